@@ -1,0 +1,131 @@
+#include "base/image.h"
+
+#include "base/error.h"
+
+#include <math.h>
+#include <string.h>
+
+static ptrdiff_t sample_bytes(const Image *image)
+{
+    return image->half ? 2 : 4;
+}
+
+static unsigned char *address(const Image *image, int x, int y, int channel)
+{
+    return image->data + y * image->row_stride + x * image->pixel_stride +
+           channel * image->channel_stride;
+}
+
+lobecl_status lcl_check_size(const char *what, int64_t width, int64_t height)
+{
+    if (width < 1 || height < 1)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "%s: a size of %lldx%lld holds no pixels", what,
+                    (long long)width, (long long)height);
+    if (width > LOBECL_MAX_SIDE || height > LOBECL_MAX_SIDE || width * height > LOBECL_MAX_PIXELS)
+        return FAIL(LOBECL_ERROR_LIMIT,
+                    "%s: %lldx%lld is past the limit of %d pixels a side and %d in all", what,
+                    (long long)width, (long long)height, LOBECL_MAX_SIDE, LOBECL_MAX_PIXELS);
+    return LOBECL_OK;
+}
+
+lobecl_status lcl_image_view(const char *what, const void *data, const lobecl_layout *layout,
+                             Image *image)
+{
+    if (!data || !layout || layout->struct_size < sizeof *layout)
+        return FAIL(LOBECL_ERROR_ARGUMENT,
+                    "%s: needs data and a layout whose struct_size is sizeof(lobecl_layout)", what);
+    if (layout->sample_type > LOBECL_FLOAT16 || layout->flags)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "%s: unknown sample type %u or flags %u", what,
+                    layout->sample_type, layout->flags);
+    if (layout->channels < 1 || layout->channels > 4)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "%s: has %u channels, expected 1 to 4", what,
+                    layout->channels);
+    TRY(lcl_check_size(what, layout->width, layout->height));
+
+    Image view = {.data = (unsigned char *)data,
+                  .width = (int)layout->width,
+                  .height = (int)layout->height,
+                  .channels = (int)layout->channels,
+                  .half = layout->sample_type == LOBECL_FLOAT16};
+    view.channel_stride = layout->channel_stride ? layout->channel_stride : sample_bytes(&view);
+    view.pixel_stride =
+        layout->pixel_stride ? layout->pixel_stride : view.channels * sample_bytes(&view);
+    view.row_stride = layout->row_stride ? layout->row_stride : view.width * view.pixel_stride;
+    *image = view;
+    return LOBECL_OK;
+}
+
+Image lcl_image_packed_like(const Image *image, void *data)
+{
+    Image packed = *image;
+    packed.data = data;
+    packed.channel_stride = sample_bytes(image);
+    packed.pixel_stride = packed.channels * packed.channel_stride;
+    packed.row_stride = packed.width * packed.pixel_stride;
+    return packed;
+}
+
+size_t lcl_image_packed_bytes(const Image *image)
+{
+    return (size_t)lcl_image_packed_like(image, NULL).row_stride * (size_t)image->height;
+}
+
+static bool rows_are_packed(const Image *image)
+{
+    return (image->channels == 1 || image->channel_stride == sample_bytes(image)) &&
+           image->pixel_stride == image->channels * sample_bytes(image);
+}
+
+bool lcl_image_is_packed(const Image *image)
+{
+    return rows_are_packed(image) && image->row_stride == image->width * image->pixel_stride;
+}
+
+static void copy_row(const Image *from, const Image *to, int y)
+{
+    if (rows_are_packed(from) && rows_are_packed(to)) {
+        memcpy(address(to, 0, y, 0), address(from, 0, y, 0),
+               (size_t)(from->width * from->pixel_stride));
+        return;
+    }
+    for (int channel = 0; channel < from->channels; channel++) {
+        for (int x = 0; x < from->width; x++) {
+            if (from->half)
+                memcpy(address(to, x, y, channel), address(from, x, y, channel), 2);
+            else
+                memcpy(address(to, x, y, channel), address(from, x, y, channel), 4);
+        }
+    }
+}
+
+void lcl_image_copy(const Image *from, const Image *to)
+{
+    for (int y = 0; y < from->height; y++)
+        copy_row(from, to, y);
+}
+
+float lcl_half_to_float(uint16_t bits)
+{
+    const int exponent = (bits >> 10) & 31;
+    const int fraction = bits & 1023;
+    float magnitude;
+    if (exponent == 31)
+        magnitude = fraction ? NAN : INFINITY;
+    else if (exponent == 0)
+        magnitude = (float)fraction * 0x1p-24F;
+    else
+        magnitude = (float)(fraction + 1024) * 0x1p-25F * (float)(1 << exponent);
+    return bits & 0x8000 ? -magnitude : magnitude;
+}
+
+float lcl_image_sample(const Image *image, int x, int y, int channel)
+{
+    if (image->half) {
+        uint16_t bits;
+        memcpy(&bits, address(image, x, y, channel), sizeof bits);
+        return lcl_half_to_float(bits);
+    }
+    float value;
+    memcpy(&value, address(image, x, y, channel), sizeof value);
+    return value;
+}

@@ -1,0 +1,36 @@
+/* What C11 lacks and systems spell differently. Paths are UTF-8. */
+#ifndef LOBECL_BASE_SYSTEM_H
+#define LOBECL_BASE_SYSTEM_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+FILE *lcl_open_file(const char *path, const char *mode);
+
+/* A file that takes its name only once it is complete, so no reader meets half of it. */
+typedef struct PendingFile {
+    FILE *stream; /* binary, seekable, open for writing and reading */
+    char *temporary_path;
+    char *path;
+} PendingFile;
+
+/* Both set errno when they return false. lcl_pending_commit releases the file either way. */
+bool lcl_pending_open(const char *path, PendingFile *file);
+bool lcl_pending_commit(PendingFile *file);
+void lcl_pending_discard(PendingFile *file);
+
+/* Creates the folder and its missing parents. */
+bool lcl_make_folders(const char *path);
+
+/* The user's folder for caches; false if the environment names none. */
+bool lcl_user_cache_folder(char *path, size_t size);
+
+/* A shared library stays loaded for good: drivers do not survive being unloaded. */
+typedef void (*AnyFunction)(void);
+void *lcl_library_open(const char *name);
+AnyFunction lcl_library_function(void *library, const char *name);
+
+/* The whole text as a finite number with a decimal point, whatever the locale. */
+bool lcl_parse_number(const char *text, double *value);
+
+#endif

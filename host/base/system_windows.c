@@ -1,0 +1,113 @@
+#include "base/system.h"
+
+#include <errno.h>
+#include <io.h>
+#include <locale.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <windows.h>
+
+enum { PATH_CHARACTERS = 4096 };
+
+typedef struct WidePath {
+    wchar_t text[PATH_CHARACTERS];
+} WidePath;
+
+/* Empty if the text is too long or not UTF-8, which every call below then refuses. */
+static const wchar_t *widen(const char *text, WidePath *wide)
+{
+    if (!MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, text, -1, wide->text, PATH_CHARACTERS))
+        wide->text[0] = L'\0';
+    return wide->text;
+}
+
+FILE *lcl_open_file(const char *path, const char *mode)
+{
+    WidePath wide_path, wide_mode;
+    return _wfopen(widen(path, &wide_path), widen(mode, &wide_mode));
+}
+
+static void release_pending(PendingFile *file)
+{
+    free(file->temporary_path);
+    free(file->path);
+    *file = (PendingFile){0};
+}
+
+bool lcl_pending_open(const char *path, PendingFile *file)
+{
+    const size_t size = strlen(path) + 64;
+    *file = (PendingFile){.path = _strdup(path), .temporary_path = malloc(size)};
+    if (file->path && file->temporary_path) {
+        snprintf(file->temporary_path, size, "%s.%lu.part", path, GetCurrentThreadId());
+        file->stream = lcl_open_file(file->temporary_path, "w+b");
+    }
+    if (!file->stream)
+        release_pending(file);
+    return file->stream != NULL;
+}
+
+bool lcl_pending_commit(PendingFile *file)
+{
+    WidePath from, to;
+    widen(file->temporary_path, &from);
+    bool done =
+        fflush(file->stream) == 0 && !ferror(file->stream) && _commit(_fileno(file->stream)) == 0;
+    done = fclose(file->stream) == 0 && done;
+    if (done && !MoveFileExW(from.text, widen(file->path, &to), MOVEFILE_REPLACE_EXISTING)) {
+        errno = EACCES;
+        done = false;
+    }
+    if (!done)
+        DeleteFileW(from.text);
+    release_pending(file);
+    return done;
+}
+
+void lcl_pending_discard(PendingFile *file)
+{
+    WidePath wide;
+    fclose(file->stream);
+    DeleteFileW(widen(file->temporary_path, &wide));
+    release_pending(file);
+}
+
+bool lcl_make_folders(const char *path)
+{
+    WidePath wide;
+    widen(path, &wide);
+    for (wchar_t *slash = wcspbrk(wide.text, L"/\\"); slash; slash = wcspbrk(slash + 1, L"/\\")) {
+        *slash = L'\0';
+        CreateDirectoryW(wide.text, NULL);
+        *slash = L'\\';
+    }
+    return CreateDirectoryW(wide.text, NULL) || GetLastError() == ERROR_ALREADY_EXISTS;
+}
+
+bool lcl_user_cache_folder(char *path, size_t size)
+{
+    const wchar_t *root = _wgetenv(L"LOCALAPPDATA");
+    return root && WideCharToMultiByte(CP_UTF8, 0, root, -1, path, (int)size, NULL, NULL) > 1;
+}
+
+void *lcl_library_open(const char *name)
+{
+    return LoadLibraryExA(name, NULL, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
+}
+
+AnyFunction lcl_library_function(void *library, const char *name)
+{
+    return (AnyFunction)GetProcAddress(library, name);
+}
+
+bool lcl_parse_number(const char *text, double *value)
+{
+    const _locale_t plain = _create_locale(LC_NUMERIC, "C");
+    if (!plain)
+        return false;
+    char *end;
+    *value = _strtod_l(text, &end, plain);
+    _free_locale(plain);
+    return end != text && *end == '\0' && isfinite(*value);
+}

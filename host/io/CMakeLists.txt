@@ -1,0 +1,1 @@
+add_library(lobecl_io INTERFACE)

@@ -1,0 +1,32 @@
+/* The images that a filter can be given. docs/library.md defines their contents. */
+#ifndef LOBECL_SPEC_ROLES_H
+#define LOBECL_SPEC_ROLES_H
+
+#include <lobecl/lobecl.h>
+
+typedef enum Role {
+    ROLE_COLOR,
+    ROLE_ALBEDO,
+    ROLE_NORMAL,
+    ROLE_DEPTH,
+    ROLE_POSITION,
+    ROLE_ROUGHNESS,
+    ROLE_VARIANCE,
+    ROLE_DIFFUSE,
+    ROLE_DIFFUSE_ALBEDO,
+    ROLE_SPECULAR_ALBEDO,
+    ROLE_EMISSION,
+    ROLE_COUNT
+} Role;
+
+typedef enum RoleKind {
+    KIND_RGB,    /* three channels, or one for grey */
+    KIND_VECTOR, /* three channels */
+    KIND_SCALAR, /* one channel */
+} RoleKind;
+
+const char *lcl_role_name(Role role);
+RoleKind lcl_role_kind(Role role);
+lobecl_status lcl_role_find(const char *name, Role *role);
+
+#endif

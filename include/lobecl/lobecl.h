@@ -1,0 +1,184 @@
+/* lobecl: denoising of renders on any OpenCL device.
+ *
+ * Filters, options and image roles are named by strings, so new ones leave the ABI alone. Strings
+ * are UTF-8. Structs that the library returns only ever gain fields at their end. One thread at a
+ * time may use a context and its filters; contexts share nothing. The library never prints or
+ * exits. docs/library.md has an example and defines every image role. */
+#ifndef LOBECL_H
+#define LOBECL_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(_WIN32) && defined(LOBECL_BUILDING)
+#define LOBECL_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define LOBECL_API __attribute__((visibility("default")))
+#else
+#define LOBECL_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* "MAJOR.MINOR.PATCH" of the library in use. */
+LOBECL_API const char *lobecl_version(void);
+
+/* ---- Errors and messages ---- */
+
+typedef int32_t lobecl_status;
+enum {
+    LOBECL_OK = 0,
+    LOBECL_ERROR_ARGUMENT = 1,      /* a bad name, value, layout or order of calls */
+    LOBECL_ERROR_MISSING_INPUT = 2, /* the job cannot be done without an image or a view */
+    LOBECL_ERROR_NO_DEVICE = 3,     /* no OpenCL loader, driver or matching device */
+    LOBECL_ERROR_DEVICE = 4,        /* every allowed device failed to build, allocate or run */
+    LOBECL_ERROR_MEMORY = 5,        /* host memory ran out */
+    LOBECL_ERROR_FILE = 6,          /* a file is missing, damaged, unsupported or unwritable */
+    LOBECL_ERROR_LIMIT = 7,         /* an image is larger than the limits below */
+};
+
+/* One line naming the cause of this thread's latest failure; valid until its next call. */
+LOBECL_API const char *lobecl_last_error(void);
+
+enum {
+    LOBECL_LOG_WARNING = 0, /* the result is weaker than it could be, or not what was asked */
+    LOBECL_LOG_INFO = 1,    /* a decision made for the user, such as the source of the view */
+    LOBECL_LOG_DEBUG = 2,   /* builds, cache hits and whole compiler logs */
+};
+
+/* Called on the thread that called the library. `message` has no final newline. */
+typedef void (*lobecl_log_fn)(void *user, int32_t level, const char *message);
+
+/* ---- Images ---- */
+
+enum { LOBECL_MAX_SIDE = 65536, LOBECL_MAX_PIXELS = 16384 * 16384 };
+
+enum { LOBECL_FLOAT32 = 0, LOBECL_FLOAT16 = 1 };
+
+/* Where an image's samples lie, relative to the first channel of its top left pixel. Strides are
+ * in bytes and may be negative; 0 means tightly packed, channels interleaved. */
+typedef struct lobecl_layout {
+    uint32_t struct_size; /* sizeof(lobecl_layout) */
+    uint32_t sample_type;
+    uint32_t width, height;
+    uint32_t channels; /* 1 to 4 */
+    uint32_t flags;    /* none is defined: 0 */
+    int64_t channel_stride, pixel_stride, row_stride;
+} lobecl_layout;
+
+/* The layout of tightly packed floats, top row first. */
+static inline lobecl_layout lobecl_packed_layout(uint32_t width, uint32_t height, uint32_t channels)
+{
+    lobecl_layout layout = {
+        sizeof(lobecl_layout), LOBECL_FLOAT32, width, height, channels, 0, 0, 0, 0};
+    return layout;
+}
+
+/* ---- Devices ---- */
+
+typedef struct lobecl_context lobecl_context;
+
+enum { LOBECL_DEVICE_GPU = 0, LOBECL_DEVICE_CPU = 1, LOBECL_DEVICE_OTHER = 2 };
+
+typedef struct lobecl_device_info {
+    uint32_t index; /* devices are numbered from 0, best first */
+    uint32_t type;
+    const char *name, *vendor, *platform, *driver;
+    uint32_t compute_units;
+    uint64_t memory_bytes;
+} lobecl_device_info;
+
+/* `device` is "auto" (or NULL), "gpu", "cpu" or a device's index. When a device fails, work moves
+ * to the next one that the choice allows, with a warning. `log` may be NULL. */
+LOBECL_API lobecl_status lobecl_context_create(const char *device, lobecl_log_fn log, void *user,
+                                               lobecl_context **out);
+/* Destroy its filters first. NULL is allowed. */
+LOBECL_API void lobecl_context_destroy(lobecl_context *context);
+/* Every usable device of the machine, chosen or not; NULL past the last. */
+LOBECL_API const lobecl_device_info *lobecl_context_device_at(const lobecl_context *context,
+                                                              size_t index);
+/* The device that work now goes to. */
+LOBECL_API const lobecl_device_info *lobecl_context_device(const lobecl_context *context);
+
+/* ---- Filters and their options ---- */
+
+typedef struct lobecl_filter lobecl_filter;
+
+typedef struct lobecl_filter_info {
+    const char *name, *summary;
+} lobecl_filter_info;
+
+enum { LOBECL_OPTION_NUMBER = 0, LOBECL_OPTION_INTEGER = 1, LOBECL_OPTION_CHOICE = 2 };
+
+typedef struct lobecl_option_info {
+    const char *key, *help;
+    const char *default_value; /* "auto" where the filter or the frame decides */
+    const char *choices;       /* "a|b|c" for a choice, else NULL */
+    uint32_t type;
+    double minimum, maximum; /* of a number or integer */
+} lobecl_option_info;
+
+/* Both give NULL past the last. A NULL `filter` lists the options of all filters. */
+LOBECL_API const lobecl_filter_info *lobecl_filter_at(size_t index);
+LOBECL_API const lobecl_option_info *lobecl_option_at(const char *filter, size_t index);
+
+/* A NULL `name` gives the default filter, which is lobecl_filter_at(0). */
+LOBECL_API lobecl_status lobecl_filter_create(lobecl_context *context, const char *name,
+                                              lobecl_filter **out);
+LOBECL_API void lobecl_filter_destroy(lobecl_filter *filter);
+
+/* An unknown key, a key that this filter ignores and a value out of range are errors. Numbers in
+ * text use a decimal point whatever the locale. */
+LOBECL_API lobecl_status lobecl_filter_set(lobecl_filter *filter, const char *key,
+                                           const char *value);
+LOBECL_API lobecl_status lobecl_filter_set_number(lobecl_filter *filter, const char *key,
+                                                  double value);
+
+/* A perspective camera. It looks down its -z axis, with +y up and +x right. */
+typedef struct lobecl_camera {
+    uint32_t struct_size;       /* sizeof(lobecl_camera) */
+    uint32_t flags;             /* none is defined: 0 */
+    double fov_x, fov_y;        /* degrees across the image; one may be 0, for square pixels */
+    double camera_to_world[16]; /* row-major, column vectors; all 0 when unknown */
+} lobecl_camera;
+
+/* The view for filters that need one; it takes precedence over a position image. NULL removes it. */
+LOBECL_API lobecl_status lobecl_filter_set_camera(lobecl_filter *filter,
+                                                  const lobecl_camera *camera);
+
+/* Binds memory, which must stay valid while it is bound, to a role; NULL `data` unbinds it.
+ * Inputs: "color", and optionally "albedo", "normal", "depth", "position", "roughness",
+ * "variance", "diffuse", "diffuse-albedo", "specular-albedo" and "emission".
+ * Outputs: "color", which may be the input's memory, and optionally "weight". */
+LOBECL_API lobecl_status lobecl_filter_input(lobecl_filter *filter, const char *role,
+                                             const void *data, const lobecl_layout *layout);
+LOBECL_API lobecl_status lobecl_filter_output(lobecl_filter *filter, const char *role, void *data,
+                                              const lobecl_layout *layout);
+
+/* Checks the bindings, builds kernels and allocates device memory. lobecl_filter_run does it too
+ * when needed; call this to choose when the cost is paid. */
+LOBECL_API lobecl_status lobecl_filter_commit(lobecl_filter *filter);
+/* Filters one frame, and returns when the outputs are written. */
+LOBECL_API lobecl_status lobecl_filter_run(lobecl_filter *filter);
+
+typedef struct lobecl_step_info {
+    const char *name;
+    double device_ms;
+} lobecl_step_info;
+
+typedef struct lobecl_run_info {
+    double device_ms;    /* from the start of the first kernel to the end of the last */
+    uint64_t peak_bytes; /* all device buffers, copies of inputs and outputs included */
+    uint64_t bad_pixels; /* pixels where an input held NaN or infinity */
+} lobecl_run_info;
+
+/* Describe the latest run until the filter's next call; NULL before one, or past the last step. */
+LOBECL_API const lobecl_run_info *lobecl_filter_last_run(const lobecl_filter *filter);
+LOBECL_API const lobecl_step_info *lobecl_filter_step_at(const lobecl_filter *filter, size_t index);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

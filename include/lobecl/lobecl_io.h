@@ -1,0 +1,77 @@
+/* Image files for lobecl: OpenEXR, TIFF, PNG and PFM, and the recognition of renderers' passes.
+ * The conventions of lobecl.h hold here. docs/files.md says what is read and written. */
+#ifndef LOBECL_IO_H
+#define LOBECL_IO_H
+
+#include "lobecl.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* One render: a main file, and the passes found in it or assigned from other files. */
+typedef struct lobecl_frame lobecl_frame;
+
+typedef struct lobecl_frame_info {
+    const char *format;     /* "OpenEXR", "TIFF", "PNG" or "PFM" */
+    const char *renderer;   /* NULL when not recognised */
+    uint32_t width, height; /* of the colour's pixels, to which every pass is aligned */
+} lobecl_frame_info;
+
+typedef struct lobecl_layer_info {
+    const char *name;     /* "" for channels without a prefix */
+    const char *channels; /* as named in the file: "R,G,B,A" */
+    const char *type;     /* as stored: "half", "float", "8-bit" */
+} lobecl_layer_info;
+
+typedef struct lobecl_pass_info {
+    const char *role;   /* as in lobecl_filter_input */
+    const char *source; /* for people: the layers it comes from, and their file if another */
+} lobecl_pass_info;
+
+/* Reads the header and recognises passes; pixels are read when first asked for. `log` may be NULL. */
+LOBECL_API lobecl_status lobecl_frame_open(const char *path, lobecl_log_fn log, void *user,
+                                           lobecl_frame **out);
+/* The same for a file's bytes, which must outlive the frame. `name` is for messages. */
+LOBECL_API lobecl_status lobecl_frame_open_memory(const char *name, const void *bytes, size_t size,
+                                                  lobecl_log_fn log, void *user,
+                                                  lobecl_frame **out);
+/* NULL is allowed. */
+LOBECL_API void lobecl_frame_close(lobecl_frame *frame);
+
+LOBECL_API const lobecl_frame_info *lobecl_frame_describe(const lobecl_frame *frame);
+/* The main file's layers, and the passes recognised or assigned; NULL past the last. */
+LOBECL_API const lobecl_layer_info *lobecl_frame_layer_at(const lobecl_frame *frame, size_t index);
+LOBECL_API const lobecl_pass_info *lobecl_frame_pass_at(const lobecl_frame *frame, size_t index);
+
+/* Takes a role from `layer` of the file at `path`. A NULL `path` means the main file. A NULL
+ * `layer` means the layer recognised for that role, or else the file's main image. With both NULL
+ * the frame goes without the role. */
+LOBECL_API lobecl_status lobecl_frame_assign(lobecl_frame *frame, const char *role,
+                                             const char *path, const char *layer);
+
+/* A pass as linear floats, top row first, colour premultiplied, ready for lobecl_filter_input.
+ * `*data` is NULL if the frame lacks the role. It belongs to the frame, and stays valid until the
+ * frame is closed or that role is assigned. */
+LOBECL_API lobecl_status lobecl_frame_read(lobecl_frame *frame, const char *role,
+                                           const float **data, lobecl_layout *layout);
+
+/* The camera in the main file's header, or NULL. */
+LOBECL_API const lobecl_camera *lobecl_frame_camera(const lobecl_frame *frame);
+
+/* Fails as lobecl_image_write would for an unknown extension or an unwritable place, so that a
+ * program can find out before doing the work. */
+LOBECL_API lobecl_status lobecl_image_check_path(const char *path);
+
+/* Writes linear grey, RGB or premultiplied RGBA in the format of the path's extension. The file
+ * appears whole or not at all. `like`, if not NULL, is the frame that the image was made from: its
+ * windows, metadata and kind of alpha carry over. PNG holds sRGB(`gain` * value); the other formats
+ * hold `gain` * value. */
+LOBECL_API lobecl_status lobecl_image_write(const char *path, const void *data,
+                                            const lobecl_layout *layout, const lobecl_frame *like,
+                                            double gain);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
