@@ -1,0 +1,150 @@
+/* lobecl-trace renders noisy versions and a reference of random scenes or of the sample. */
+#include "base/system.h"
+#include "cli/options.h"
+#include "cli/output.h"
+#include "compose/random.h"
+#include "compose/scenes.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+/* A set leaves out the passes that only the sample's Blender layers need. */
+enum { SET_PLANES = PASS_TRANSMISSION };
+
+typedef struct Job {
+    const Options *options;
+    size_t pixels;
+    Renderer *renderer;
+    Scene *scene;
+    float *planes;
+    char name[16]; /* of the current scene */
+    char path[FILENAME_MAX];
+    double render_seconds;
+} Job;
+
+static double seconds_now(void)
+{
+    struct timespec now = {0};
+    timespec_get(&now, TIME_UTC);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static const char *path_ending(Job *job, const char *ending)
+{
+    snprintf(job->path, sizeof job->path, "%s/%s%s", job->options->folder, job->name, ending);
+    return job->path;
+}
+
+static lobecl_status write_versions(Job *job, const int *samples, Random noise, const char *ending)
+{
+    const Options *o = job->options;
+    const int kept = o->studio ? PASS_PLANES : SET_PLANES;
+    const double start = seconds_now();
+    /* Each version overwrites the planes that the one before does not keep. */
+    for (int i = 0; i < o->versions; i++)
+        TRY(render_passes(job->renderer,
+                          (Shot){o->width, o->height, samples[i], random_bits(&noise)},
+                          job->planes + job->pixels * kept * i));
+    job->render_seconds += seconds_now() - start;
+    return write_npy(path_ending(job, ending), job->planes,
+                     (int[]){o->versions, kept, o->height, o->width}, 4);
+}
+
+static void choose_samples(const Options *o, Random *random, int *samples)
+{
+    for (int i = 0; i < o->versions; i++) {
+        samples[i] = o->samples[i];
+        if (o->sample_range) {
+            const float drawn = log_uniform(random, o->samples[0], o->samples[1] + 1);
+            samples[i] = (int)fminf(fmaxf(drawn, o->samples[0]), o->samples[1]);
+        }
+    }
+}
+
+/* The description comes last, so that it marks a complete scene. */
+static lobecl_status write_scene(Job *job, uint32_t seed)
+{
+    const Options *o = job->options;
+    Random random = random_stream(seed, 1);
+    const Shot reference = {o->width, o->height, o->reference, random_bits(&random)};
+    int samples[MAX_VERSIONS];
+    choose_samples(o, &random, samples);
+    Description description = {
+        &job->scene->stage, (float)o->height / o->width, 1, samples, o->versions, o->reference};
+    const double start = seconds_now();
+    TRY(render_reference(job->renderer, reference, job->planes));
+    job->render_seconds += seconds_now() - start;
+    float exposure = 0;
+    TRY(measure_exposure(job->planes, job->pixels, &exposure));
+    if (!o->studio && exposure > 0)
+        description.exposure = exposure;
+    TRY(write_npy(path_ending(job, ".reference.npy"), job->planes,
+                  (int[]){REFERENCE_PLANES, o->height, o->width}, 3));
+    TRY(write_versions(job, samples, random, ".npy"));
+    if (o->studio) {
+        /* The same paths, ended at their second hit, carry just the direct light. */
+        Stage direct = job->scene->stage;
+        direct.integrator.max_bounces = 0;
+        TRY(renderer_set_stage(job->renderer, &direct));
+        TRY(write_versions(job, samples, random, ".direct.npy"));
+    }
+    return write_description(path_ending(job, ".json"), &description);
+}
+
+static lobecl_status write_studio(Job *job)
+{
+    snprintf(job->name, sizeof job->name, "studio");
+    compose_studio(job->scene);
+    TRY(renderer_load(job->renderer, job->scene));
+    return write_scene(job, 0);
+}
+
+static lobecl_status write_set(Job *job)
+{
+    const Options *o = job->options;
+    const double start = seconds_now();
+    for (int seed = o->first; seed < o->first + o->count; seed++) {
+        snprintf(job->name, sizeof job->name, "%d", seed);
+        TRY(load_random_scene(job->renderer, seed, (float)o->height / o->width, job->scene));
+        TRY(write_scene(job, seed));
+    }
+    printf("%d scenes, %.1f ms each, of which rendering %.1f ms\n", o->count,
+           1000 * (seconds_now() - start) / o->count, 1000 * job->render_seconds / o->count);
+    return LOBECL_OK;
+}
+
+static lobecl_status run(Job *job)
+{
+    const Options *o = job->options;
+    if (strlen(o->folder) + 2 * sizeof job->name >= sizeof job->path)
+        return FAIL(LOBECL_ERROR_FILE, "the name of the folder is too long");
+    if (!lcl_make_folders(o->folder))
+        return FAIL(LOBECL_ERROR_FILE, "cannot create %s: %s", o->folder, strerror(errno));
+    job->pixels = (size_t)o->width * o->height;
+    job->scene = malloc(sizeof(Scene));
+    job->planes = calloc(job->pixels, sizeof(float) * PASS_PLANES * o->versions);
+    if (!job->scene || !job->planes)
+        return FAIL_MEMORY();
+    TRY(renderer_create(o->device, &job->renderer));
+    printf("device: %s\n", renderer_device_name(job->renderer));
+    fflush(stdout);
+    return o->studio ? write_studio(job) : write_set(job);
+}
+
+int main(int argc, const char **argv)
+{
+    Options options;
+    Job job = {.options = &options};
+    lobecl_status status = options_parse(argc, argv, &options);
+    if (status == LOBECL_OK)
+        status = run(&job);
+    if (status != LOBECL_OK)
+        fprintf(stderr, "lobecl-trace: %s\n", lobecl_last_error());
+    renderer_destroy(job.renderer);
+    free(job.planes);
+    free(job.scene);
+    free(options.folder);
+    return status == LOBECL_OK ? EXIT_SUCCESS : EXIT_FAILURE;
+}
