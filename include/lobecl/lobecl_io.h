@@ -19,7 +19,7 @@ typedef struct lobecl_frame_info {
 } lobecl_frame_info;
 
 typedef struct lobecl_layer_info {
-    const char *name;     /* "" for channels without a prefix */
+    const char *name;     /* "" for the main image's channels, which have no prefix */
     const char *channels; /* as named in the file: "R,G,B,A" */
     const char *type;     /* as stored: "half", "float", "8-bit" */
 } lobecl_layer_info;
@@ -29,7 +29,8 @@ typedef struct lobecl_pass_info {
     const char *source; /* for people: the layers it comes from, and their file if another */
 } lobecl_pass_info;
 
-/* Reads the header and recognises passes; pixels are read when first asked for. `log` may be NULL. */
+/* Reads the header and recognises passes; pixels are read when first asked for. `log` may be NULL.
+ */
 LOBECL_API lobecl_status lobecl_frame_open(const char *path, lobecl_log_fn log, void *user,
                                            lobecl_frame **out);
 /* The same for a file's bytes, which must outlive the frame. `name` is for messages. */
@@ -46,13 +47,14 @@ LOBECL_API const lobecl_pass_info *lobecl_frame_pass_at(const lobecl_frame *fram
 
 /* Takes a role from `layer` of the file at `path`. A NULL `path` means the main file. A NULL
  * `layer` means the layer recognised for that role, or else the file's main image. With both NULL
- * the frame goes without the role. */
+ * the frame goes without the role. Assign "color" first: other passes must fit it, and it drops the
+ * recognised "diffuse", "emission" and "variance", as "albedo" drops the recognised parts of it. */
 LOBECL_API lobecl_status lobecl_frame_assign(lobecl_frame *frame, const char *role,
                                              const char *path, const char *layer);
 
 /* A pass as linear floats, top row first, colour premultiplied, ready for lobecl_filter_input.
  * `*data` is NULL if the frame lacks the role. It belongs to the frame, and stays valid until the
- * frame is closed or that role is assigned. */
+ * frame is closed, or that role is assigned or dropped, or "color" is assigned. */
 LOBECL_API lobecl_status lobecl_frame_read(lobecl_frame *frame, const char *role,
                                            const float **data, lobecl_layout *layout);
 

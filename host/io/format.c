@@ -1,0 +1,55 @@
+#include "io/format.h"
+
+#include "io/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define FORMAT_NAMES "OpenEXR, TIFF, PNG or PFM"
+
+static const Format FORMATS[] = {
+    {"OpenEXR", "exr", "762f3101", true, lcl_exr_open, lcl_exr_read, lcl_exr_close, lcl_exr_write},
+    {"TIFF", "tif|tiff", "49492a00|4d4d002a|49492b00|4d4d002b", false, lcl_tiff_open, lcl_tiff_read,
+     lcl_tiff_close, lcl_tiff_write},
+    {"PNG", "png", "89504e47", false, lcl_png_open, lcl_png_read, NULL, lcl_png_write},
+    {"PFM", "pfm", "5046|5066", true, lcl_pfm_open, lcl_pfm_read, free, lcl_pfm_write},
+};
+
+static bool starts_with_any(const char *digits, const char *signatures)
+{
+    for (Span rest = lcl_span(signatures), item; lcl_span_next(&rest, '|', &item);)
+        if (strncmp(digits, item.start, item.length) == 0)
+            return true;
+    return false;
+}
+
+lobecl_status lcl_format_of_source(Source *source, const Format **format)
+{
+    unsigned char start[4];
+    char digits[2 * sizeof start + 1] = "";
+    const size_t count = lcl_source_read(source, 0, start, sizeof start);
+    for (size_t i = 0; i < count; i++)
+        snprintf(digits + 2 * i, 3, "%02x", start[i]);
+    for (*format = FORMATS; *format < FORMATS + COUNT_OF(FORMATS); ++*format)
+        if (starts_with_any(digits, (*format)->signatures))
+            return LOBECL_OK;
+    *format = NULL;
+    if (source->size == 0)
+        return FAIL(LOBECL_ERROR_FILE, "%s: the file is empty", source->name);
+    if (count < sizeof start)
+        return lcl_source_fail(source, "image", "");
+    if (starts_with_any(digits, "ffd8ff"))
+        return FAIL(LOBECL_ERROR_FILE, "%s: JPEG is not supported: convert it to " FORMAT_NAMES,
+                    source->name);
+    return FAIL(LOBECL_ERROR_FILE, "%s: not an " FORMAT_NAMES " file", source->name);
+}
+
+lobecl_status lcl_format_of_path(const char *path, const Format **format)
+{
+    const char *dot = strrchr(path, '.');
+    for (*format = FORMATS; dot && *format < FORMATS + COUNT_OF(FORMATS); ++*format)
+        if (lcl_name_in(lcl_span(dot + 1), (*format)->extensions))
+            return LOBECL_OK;
+    return FAIL(LOBECL_ERROR_FILE,
+                "%s: unknown extension: expected .exr, .tif, .tiff, .png or .pfm", path);
+}

@@ -1,0 +1,65 @@
+/* What each file format supplies. A new one is a file pair and a row in format.c. */
+#ifndef LOBECL_IO_FORMAT_H
+#define LOBECL_IO_FORMAT_H
+
+#include "base/image.h"
+#include "io/picture.h"
+
+/* Rows handled at once by formats that stream: a multiple of every OpenEXR block height. */
+enum { BAND_ROWS = 256 };
+
+/* Whole rows of a part, counted from the top of its data window. */
+typedef struct Band {
+    int part, first_row, rows;
+    float *const *planes; /* one for each of the part's channels; NULL where it is not wanted */
+} Band;
+
+typedef struct Output {
+    const char *path; /* for messages */
+    FILE *stream;
+    Image image; /* 1, 3 or 4 channels */
+    float gain;
+    const Picture *like; /* whose metadata to keep: NULL unless it has the same format */
+    int like_part;
+    Window data, display;
+    bool straight_alpha; /* wanted, where the format has a choice */
+} Output;
+
+typedef struct Format {
+    const char *name;
+    const char *extensions; /* "a|b" */
+    const char *signatures; /* "a|b": how files start, in hexadecimal */
+    bool reads_bands;       /* if not, every Band is the whole part */
+    lobecl_status (*open)(Picture *picture);
+    lobecl_status (*read)(Picture *picture, const Band *band);
+    void (*close)(void *decoder);
+    lobecl_status (*write)(const Output *output);
+} Format;
+
+lobecl_status lcl_format_of_source(Source *source, const Format **format);
+lobecl_status lcl_format_of_path(const char *path, const Format **format);
+
+/* For encoders: row `y`, interleaved, with the gain applied. */
+void lcl_output_row(const Output *output, int y, bool straight_alpha, float *row);
+/* Reports an encoder's failure: as the stream's error if it has one, else as `detail`. */
+lobecl_status lcl_output_fail(const Output *output, const char *detail);
+
+lobecl_status lcl_exr_open(Picture *picture);
+lobecl_status lcl_exr_read(Picture *picture, const Band *band);
+void lcl_exr_close(void *decoder);
+lobecl_status lcl_exr_write(const Output *output);
+
+lobecl_status lcl_tiff_open(Picture *picture);
+lobecl_status lcl_tiff_read(Picture *picture, const Band *band);
+void lcl_tiff_close(void *decoder);
+lobecl_status lcl_tiff_write(const Output *output);
+
+lobecl_status lcl_png_open(Picture *picture);
+lobecl_status lcl_png_read(Picture *picture, const Band *band);
+lobecl_status lcl_png_write(const Output *output);
+
+lobecl_status lcl_pfm_open(Picture *picture);
+lobecl_status lcl_pfm_read(Picture *picture, const Band *band);
+lobecl_status lcl_pfm_write(const Output *output);
+
+#endif

@@ -1,0 +1,48 @@
+/* A picture's channels, grouped into layers by their names. */
+#ifndef LOBECL_IO_LAYERS_H
+#define LOBECL_IO_LAYERS_H
+
+#include "io/picture.h"
+#include "io/text.h"
+
+#include <lobecl/lobecl_io.h>
+
+enum { NO_CHANNEL = -1 };
+
+/* A layer, or one of its channels, as indices of the picture's channels. */
+typedef struct Selection {
+    const char *name; /* borrowed */
+    int layer;
+    int count;     /* of values: 0 for a lone alpha, 1 for grey, up to 3 */
+    int values[3]; /* in the order R, G, B or X, Y, Z */
+    int alpha;     /* or NO_CHANNEL */
+} Selection;
+
+typedef struct Layer {
+    lobecl_layer_info info;
+    Selection whole;
+    int part;
+    char *name;
+    char channels[256], type[32];
+} Layer;
+
+typedef struct Layers {
+    const Picture *picture;
+    Layer *items;
+    int count;
+    int *of_channel;
+} Layers;
+
+/* Free the layers even if this fails. */
+lobecl_status lcl_layers_build(const Picture *picture, Layers *layers);
+void lcl_layers_free(Layers *layers);
+
+/* The layer or "layer.channel" called `name` under `prefix`, in the first part's view. */
+bool lcl_layers_find(const Layers *layers, Span prefix, Span name, Selection *found);
+
+/* What a person means by `name`: a layer or channel in full, under `prefix`, or under any prefix.
+ * The error lists the layers. */
+lobecl_status lcl_layers_choose(const Layers *layers, Span prefix, const char *name,
+                                Selection *found);
+
+#endif

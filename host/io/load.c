@@ -1,0 +1,143 @@
+/* Reads a frame's passes, aligned to its colour. A band of rows at a time is decoded and combined,
+ * so a file is decompressed once and its dozens of channels are never all in memory. */
+#include "io/format.h"
+#include "io/frame.h"
+
+#include <stdlib.h>
+
+typedef struct Sweep {
+    lobecl_frame *frame;
+    Input *input;
+    int band_rows;
+    bool roles[ROLE_COUNT];
+    bool *needed;   /* by channel */
+    float **planes; /* by channel: one band, or NULL */
+} Sweep;
+
+static bool same_size(Window a, Window b)
+{
+    return a.width == b.width && a.height == b.height;
+}
+
+/* Where the colour's data window lies, counted from the corner of the part's; false if the two are
+ * not images of one frame. Display windows are what correspond; a format without windows may
+ * instead hold just the colour's crop. */
+static bool locate(const lobecl_frame *frame, const Part *part, Window *area)
+{
+    const Part *color = &frame->color_picture->parts[frame->color_part];
+    *area = (Window){0, 0, color->data.width, color->data.height};
+    if (!same_size(part->display, color->display))
+        return same_size(part->data, color->data);
+    const int64_t x = (int64_t)color->data.x - color->display.x + part->display.x - part->data.x;
+    const int64_t y = (int64_t)color->data.y - color->display.y + part->display.y - part->data.y;
+    /* Any larger distance leaves just as little overlap, and might not fit an int. */
+    area->x = llabs(x) < LOBECL_MAX_SIDE ? (int)x : LOBECL_MAX_SIDE;
+    area->y = llabs(y) < LOBECL_MAX_SIDE ? (int)y : LOBECL_MAX_SIDE;
+    return true;
+}
+
+static const Part *part_of(const Input *input, const Recipe *recipe)
+{
+    return &input->picture.parts[input->layers.items[recipe->terms[0].layer.layer].part];
+}
+
+lobecl_status lcl_frame_check_fit(const lobecl_frame *frame, const Input *input,
+                                  const Recipe *recipe, Role role)
+{
+    const Part *part = part_of(input, recipe);
+    Window area;
+    if (locate(frame, part, &area))
+        return LOBECL_OK;
+    return FAIL(LOBECL_ERROR_ARGUMENT, "%s: %s is %dx%d, but the color in %s is %dx%d",
+                input->picture.source.name, lcl_role_name(role), part->data.width,
+                part->data.height, frame->color_picture->source.name, area.width, area.height);
+}
+
+static lobecl_status allocate(Sweep *sweep)
+{
+    lobecl_frame *frame = sweep->frame;
+    const Picture *picture = &sweep->input->picture;
+    const size_t row_bytes = frame->info.width * sizeof(float);
+    sweep->needed = calloc((size_t)picture->channel_count, sizeof *sweep->needed);
+    sweep->planes = calloc((size_t)picture->channel_count, sizeof *sweep->planes);
+    if (!sweep->needed || !sweep->planes)
+        return FAIL_MEMORY();
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        Pass *pass = &frame->passes[role];
+        Window area;
+        if (pass->input != sweep->input || pass->pixels ||
+            !locate(frame, part_of(pass->input, &pass->recipe), &area))
+            continue;
+        sweep->roles[role] = true;
+        lcl_recipe_mark(&pass->recipe, role, sweep->needed);
+        pass->pixels = calloc(frame->info.height,
+                              row_bytes * (size_t)lcl_recipe_channels(&pass->recipe, role));
+        if (!pass->pixels)
+            return FAIL_MEMORY();
+    }
+    for (int c = 0; c < picture->channel_count; c++) {
+        sweep->planes[c] = sweep->needed[c] ? calloc((size_t)sweep->band_rows, row_bytes) : NULL;
+        if (sweep->needed[c] && !sweep->planes[c])
+            return FAIL_MEMORY();
+    }
+    return LOBECL_OK;
+}
+
+static bool part_is_needed(const Sweep *sweep, const Part *part)
+{
+    for (int c = 0; c < part->channel_count; c++)
+        if (sweep->needed[part->first_channel + c])
+            return true;
+    return false;
+}
+
+static lobecl_status load_band(const Sweep *sweep, int top, int rows)
+{
+    Picture *picture = &sweep->input->picture;
+    for (int i = 0; i < picture->part_count; i++) {
+        const Part *part = &picture->parts[i];
+        Window area;
+        if (!part_is_needed(sweep, part) || !locate(sweep->frame, part, &area))
+            continue;
+        area.y += top;
+        area.height = rows;
+        TRY(lcl_picture_read(picture, i, area, sweep->planes + part->first_channel));
+    }
+    const size_t width = sweep->frame->info.width;
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        const Pass *pass = &sweep->frame->passes[role];
+        if (!sweep->roles[role])
+            continue;
+        const size_t row_size = width * (size_t)lcl_recipe_channels(&pass->recipe, role);
+        lcl_recipe_apply(&pass->recipe, role, picture, sweep->planes, width * (size_t)rows,
+                         pass->pixels + row_size * (size_t)top);
+    }
+    return LOBECL_OK;
+}
+
+lobecl_status lcl_frame_load(lobecl_frame *frame, Role role)
+{
+    Input *input = frame->passes[role].input;
+    TRY(lcl_frame_check_fit(frame, input, &frame->passes[role].recipe, role));
+    const int height = (int)frame->info.height;
+    const bool in_bands = input->picture.format->reads_bands && height > BAND_ROWS;
+    Sweep sweep = {.frame = frame, .input = input, .band_rows = in_bands ? BAND_ROWS : height};
+
+    lobecl_status status = allocate(&sweep);
+    for (int top = 0; status == LOBECL_OK && top < height; top += sweep.band_rows)
+        status =
+            load_band(&sweep, top, height - top < sweep.band_rows ? height - top : sweep.band_rows);
+
+    for (Role other = 0; status != LOBECL_OK && other < ROLE_COUNT; other++) {
+        if (sweep.roles[other]) {
+            free(frame->passes[other].pixels);
+            frame->passes[other].pixels = NULL;
+        }
+    }
+    for (int c = 0; sweep.planes && c < input->picture.channel_count; c++)
+        free(sweep.planes[c]);
+    free(sweep.planes);
+    free(sweep.needed);
+    lcl_source_suspend(&input->picture.source);
+    return status;
+}

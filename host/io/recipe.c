@@ -1,0 +1,137 @@
+#include "io/recipe.h"
+
+#include "io/srgb.h"
+
+/* The largest half below 1 is 0.9995, so this accepts only an alpha that rounds to 1. */
+static const float OPAQUE_ALPHA = 0.9998F;
+
+/* Light is premultiplied; guides never are. */
+static bool is_light(Role role)
+{
+    return role == ROLE_COLOR || role == ROLE_DIFFUSE || role == ROLE_EMISSION;
+}
+
+static bool is_color(Role role)
+{
+    return lcl_role_kind(role) == KIND_RGB && role != ROLE_VARIANCE;
+}
+
+static int value_count(Role role)
+{
+    return lcl_role_kind(role) == KIND_SCALAR ? 1 : 3;
+}
+
+/* Grey is repeated, a lone alpha serves as grey, and a missing third value is 0. */
+static int channel_for(const Selection *selection, int value)
+{
+    if (selection->count == 0)
+        return selection->alpha;
+    if (selection->count == 1)
+        return selection->values[0];
+    return value < selection->count ? selection->values[value] : NO_CHANNEL;
+}
+
+static int alpha_of(const Recipe *recipe, Role role)
+{
+    const Selection *first = &recipe->terms[0].layer;
+    return is_light(role) && first->count ? first->alpha : NO_CHANNEL;
+}
+
+int lcl_recipe_channels(const Recipe *recipe, Role role)
+{
+    return value_count(role) + (role == ROLE_COLOR && alpha_of(recipe, role) != NO_CHANNEL);
+}
+
+static void mark(int channel, bool *needed)
+{
+    if (channel != NO_CHANNEL)
+        needed[channel] = true;
+}
+
+void lcl_recipe_mark(const Recipe *recipe, Role role, bool *needed)
+{
+    mark(alpha_of(recipe, role), needed);
+    for (const Term *term = recipe->terms; term < recipe->terms + recipe->term_count; term++) {
+        mark(term->gate, needed);
+        for (int value = 0; value < value_count(role); value++) {
+            mark(channel_for(&term->layer, value), needed);
+            if (term->tint.count)
+                mark(channel_for(&term->tint, value), needed);
+        }
+    }
+}
+
+static const float *plane_of(float *const *planes, int channel)
+{
+    return channel == NO_CHANNEL ? NULL : planes[channel];
+}
+
+/* Fills every `stride`th float of `out` with one of the pass's values. */
+static void sum_terms(const Recipe *recipe, float *const *planes, int value, size_t count,
+                      float *out, size_t stride)
+{
+    for (size_t i = 0; i < count; i++)
+        out[i * stride] = recipe->offset;
+    for (const Term *term = recipe->terms; term < recipe->terms + recipe->term_count; term++) {
+        const float *layer = plane_of(planes, channel_for(&term->layer, value));
+        const float *tint =
+            term->tint.count ? plane_of(planes, channel_for(&term->tint, value)) : NULL;
+        const float *gate = plane_of(planes, term->gate);
+        for (size_t i = 0; layer && i < count; i++)
+            if (!gate || gate[i] >= OPAQUE_ALPHA)
+                out[i * stride] += recipe->scale * layer[i] * (tint ? tint[i] : 1);
+    }
+}
+
+/* Integer files apply the curve to the straight colour, and premultiply after it if at all. */
+static void make_linear(const Part *part, const float *alpha, size_t count, float *out,
+                        size_t stride)
+{
+    for (size_t i = 0; i < count; i++) {
+        float value = out[i * stride];
+        const float coverage = alpha ? alpha[i] : 1;
+        if (part->straight_alpha)
+            value = coverage * (part->integer ? srgb_to_linear(value) : value);
+        else
+            value =
+                coverage > 0 ? coverage * srgb_to_linear(value / coverage) : srgb_to_linear(value);
+        out[i * stride] = value;
+    }
+}
+
+void lcl_recipe_apply(const Recipe *recipe, Role role, const Picture *picture, float *const *planes,
+                      size_t count, float *pixels)
+{
+    const size_t stride = (size_t)lcl_recipe_channels(recipe, role);
+    const int first = channel_for(&recipe->terms[0].layer, 0);
+    const Part *part = &picture->parts[picture->channels[first].part];
+    const float *alpha = plane_of(planes, alpha_of(recipe, role));
+    for (int value = 0; value < value_count(role); value++) {
+        sum_terms(recipe, planes, value, count, pixels + value, stride);
+        if (is_color(role) && (part->integer || part->straight_alpha))
+            make_linear(part, alpha, count, pixels + value, stride);
+    }
+    for (size_t i = 0; alpha && stride == 4 && i < count; i++)
+        pixels[4 * i + 3] = alpha[i];
+}
+
+/* Passes after the first are named without the view layer, which they share. */
+static const char *short_name(const Selection *selection)
+{
+    return lcl_span_tail(lcl_span(selection->name)).start;
+}
+
+void lcl_recipe_describe(const Recipe *recipe, const Layers *layers, char *text, size_t size)
+{
+    const Selection *first = &recipe->terms[0].layer;
+    lcl_text_append(text, size, "%s%s", recipe->offset ? "1 - " : "",
+                    first->name[0] ? first->name : layers->items[first->layer].channels);
+    for (const Term *term = recipe->terms; term < recipe->terms + recipe->term_count; term++) {
+        if (term > recipe->terms)
+            lcl_text_append(text, size, " + %s", short_name(&term->layer));
+        if (term->tint.count)
+            lcl_text_append(text, size, " * %s", short_name(&term->tint));
+    }
+    if (recipe->scale > 0 && recipe->scale < 1)
+        lcl_text_append(text, size, " / %.0f", 1 / recipe->scale);
+}

@@ -1,0 +1,41 @@
+/* How a pass is computed from a picture's channels, and the computation. */
+#ifndef LOBECL_IO_RECIPE_H
+#define LOBECL_IO_RECIPE_H
+
+#include "io/layers.h"
+#include "spec/roles.h"
+
+enum { MAX_TERMS = 3 };
+
+typedef struct Term {
+    Selection layer;
+    Selection tint; /* multiplies the layer; its count is 0 if there is none */
+    int gate;       /* the term counts only where this channel is 1; or NO_CHANNEL */
+} Term;
+
+/* offset + scale * (the sum of the terms) */
+typedef struct Recipe {
+    int term_count; /* 0 for an absent pass */
+    Term terms[MAX_TERMS];
+    float scale, offset;
+} Recipe;
+
+static inline Recipe recipe_of(Selection layer)
+{
+    return (Recipe){.term_count = 1, .terms = {{.layer = layer, .gate = NO_CHANNEL}}, .scale = 1};
+}
+
+/* Of the pass that the recipe makes. */
+int lcl_recipe_channels(const Recipe *recipe, Role role);
+
+/* Sets the entries of the channels that lcl_recipe_apply reads. */
+void lcl_recipe_mark(const Recipe *recipe, Role role, bool *needed);
+
+/* Writes `count` interleaved pixels. `planes` is indexed by the picture's channels. */
+void lcl_recipe_apply(const Recipe *recipe, Role role, const Picture *picture, float *const *planes,
+                      size_t count, float *pixels);
+
+/* Appends the formula, for people. */
+void lcl_recipe_describe(const Recipe *recipe, const Layers *layers, char *text, size_t size);
+
+#endif

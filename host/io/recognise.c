@@ -1,0 +1,261 @@
+#include "io/recognise.h"
+
+#include <string.h>
+
+typedef enum Conversion {
+    AS_IS,
+    COMPLEMENT, /* 1 - x: glossiness to roughness */
+    PER_SAMPLE, /* the variance of single samples to that of their mean */
+} Conversion;
+
+static const struct {
+    const char *name, *attributes, *layers;
+} RENDERERS[RENDERER_COUNT] = {
+#define RENDERER(id, name, attributes, layers) [RENDERER_##id] = {name, attributes, layers},
+#define PASS(renderer, role, conversion, formulas)
+#include "io/passes.def"
+#undef RENDERER
+#undef PASS
+};
+
+static const struct PassRow {
+    Renderer renderer;
+    Role role;
+    Conversion conversion;
+    const char *formulas;
+} PASSES[] = {
+#define RENDERER(id, name, attributes, layers)
+#define PASS(renderer, role, conversion, formulas)                                                 \
+    {RENDERER_##renderer, ROLE_##role, conversion, formulas},
+#include "io/passes.def"
+#undef RENDERER
+#undef PASS
+};
+
+/* Where the names of a formula are looked up. */
+typedef struct Scope {
+    const Layers *layers;
+    Renderer renderer;
+    Span view_layer;
+    int beauty_alpha;
+} Scope;
+
+const char *lcl_renderer_name(Renderer renderer)
+{
+    return RENDERERS[renderer].name;
+}
+
+static bool has_attribute(const Picture *picture, const char *prefixes)
+{
+    for (Span rest = lcl_span(prefixes), prefix; lcl_span_next(&rest, '|', &prefix);)
+        for (int i = 0; i < picture->attribute_count; i++)
+            if (strncmp(picture->attributes[i].name, prefix.start, prefix.length) == 0)
+                return true;
+    return false;
+}
+
+static bool has_layer(const Layers *layers, const char *names)
+{
+    for (int i = 0; i < layers->count; i++)
+        if (lcl_name_in(lcl_span_tail(lcl_span(layers->items[i].name)), names))
+            return true;
+    return false;
+}
+
+static Renderer identify(const Layers *layers)
+{
+    for (Renderer id = RENDERER_ANY + 1; id < RENDERER_COUNT; id++)
+        if (RENDERERS[id].attributes && has_attribute(layers->picture, RENDERERS[id].attributes))
+            return id;
+    for (Renderer id = RENDERER_ANY + 1; id < RENDERER_COUNT; id++)
+        if (has_layer(layers, RENDERERS[id].layers))
+            return id;
+    return RENDERER_ANY;
+}
+
+static bool find(const Scope *scope, Span name, Selection *found)
+{
+    /* Channels without a prefix are the beauty of whichever view layer has none of its own. */
+    const Span prefix = name.length ? scope->view_layer : name;
+    return lcl_layers_find(scope->layers, prefix, name, found) && found->count > 0;
+}
+
+static bool resolve_term(const Scope *scope, Role role, Span factors, Term *term)
+{
+    Span name;
+    *term = (Term){.gate = NO_CHANNEL};
+    if (!lcl_span_next(&factors, '*', &name) || !find(scope, name, &term->layer) ||
+        (lcl_role_kind(role) == KIND_VECTOR && term->layer.count < 3))
+        return false;
+    if (!lcl_span_next(&factors, '*', &name))
+        return true;
+    if (!lcl_name_in(name, "opaque"))
+        return find(scope, name, &term->tint);
+    term->gate = scope->beauty_alpha;
+    return true;
+}
+
+static bool resolve_formula(const Scope *scope, Role role, Span formula, Recipe *recipe)
+{
+    Span sum = formula, text;
+    Selection unused;
+    lcl_span_next(&formula, '&', &sum);
+    if (lcl_span_next(&formula, '&', &text) && !find(scope, text, &unused))
+        return false;
+    *recipe = (Recipe){.scale = 1};
+    while (recipe->term_count < MAX_TERMS && lcl_span_next(&sum, '+', &text)) {
+        const bool optional = text.length && text.start[text.length - 1] == '?';
+        text.length -= optional;
+        if (resolve_term(scope, role, text, &recipe->terms[recipe->term_count]))
+            recipe->term_count++;
+        else if (!optional)
+            return false;
+    }
+    return recipe->term_count > 0;
+}
+
+/* False if the header lacks what the conversion needs. */
+static bool convert(const Picture *picture, Conversion conversion, Recipe *recipe)
+{
+    if (conversion == COMPLEMENT) {
+        recipe->offset = 1;
+        recipe->scale = -1;
+    } else if (conversion == PER_SAMPLE) {
+        const Attribute *samples = lcl_picture_attribute(picture, "samplesPerPixel");
+        if (!samples || !(samples->numbers[0] >= 1))
+            return false;
+        recipe->scale = (float)(1 / samples->numbers[0]);
+    }
+    return true;
+}
+
+static bool is_just(const Recipe *recipe, const Selection *layer)
+{
+    return recipe->term_count == 1 && !recipe->terms[0].tint.count &&
+           recipe->terms[0].layer.layer == layer->layer;
+}
+
+/* The first formula that fits; if `only` is given, the first that is just that layer. */
+static Recipe resolve_role(const Scope *scope, Role role, const Selection *only)
+{
+    for (const struct PassRow *row = PASSES; row < PASSES + COUNT_OF(PASSES); row++) {
+        if (row->role != role ||
+            (row->renderer != scope->renderer && row->renderer != RENDERER_ANY))
+            continue;
+        for (Span rest = lcl_span(row->formulas), formula; lcl_span_next(&rest, '|', &formula);) {
+            Recipe recipe;
+            if (resolve_formula(scope, role, formula, &recipe) && (!only || is_just(&recipe, only)))
+                return convert(scope->layers->picture, row->conversion, &recipe) ? recipe
+                                                                                 : (Recipe){0};
+        }
+    }
+    return (Recipe){0};
+}
+
+static Recognition recognise_view_layer(const Layers *layers, Renderer renderer, Span view_layer)
+{
+    Recognition found = {.renderer = renderer, .view_layer = view_layer};
+    Scope scope = {layers, renderer, view_layer, NO_CHANNEL};
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        found.recipes[role] = resolve_role(&scope, role, NULL);
+        if (role == ROLE_COLOR && found.recipes[role].term_count)
+            scope.beauty_alpha = found.recipes[role].terms[0].layer.alpha;
+    }
+    return found;
+}
+
+/* A beauty counts for more than guides, and both for more than either. */
+static int merit(const Recognition *found)
+{
+    bool guided = false;
+    for (Role role = ROLE_COLOR + 1; role < ROLE_COUNT; role++)
+        guided |= found->recipes[role].term_count > 0;
+    return 2 * found->recipes[ROLE_COLOR].term_count + guided;
+}
+
+static bool is_guide(const Recognition *found, int layer)
+{
+    for (Role role = ROLE_COLOR + 1; role < ROLE_COUNT; role++)
+        for (int i = 0; i < found->recipes[role].term_count; i++)
+            if (found->recipes[role].terms[i].layer.layer == layer)
+                return true;
+    return false;
+}
+
+/* The first layer that is no guide and has most values. */
+static Selection main_image(const Layers *layers, const Recognition *found)
+{
+    int best = 0, best_score = -1;
+    for (int i = 0; i < layers->count; i++) {
+        const int count = layers->items[i].whole.count;
+        const int score = count + (count && !is_guide(found, i) ? 3 : 0);
+        if (score > best_score) {
+            best = i;
+            best_score = score;
+        }
+    }
+    return layers->items[best].whole;
+}
+
+static void complete_color(const Layers *layers, Recognition *found)
+{
+    Recipe *color = &found->recipes[ROLE_COLOR];
+    if (!color->term_count)
+        *color = recipe_of(main_image(layers, found));
+    /* RenderMan keeps alpha apart from "Ci", as "a". */
+    Selection bare;
+    if (color->terms[0].layer.alpha == NO_CHANNEL &&
+        lcl_layers_find(layers, lcl_span(""), lcl_span(""), &bare) && bare.count == 0)
+        color->terms[0].layer.alpha = bare.alpha;
+}
+
+static Span prefix_of(const Layers *layers, int layer)
+{
+    return lcl_span_head(lcl_span(layers->items[layer].name));
+}
+
+static bool starts_view_layer(const Layers *layers, int layer)
+{
+    const Span prefix = prefix_of(layers, layer);
+    for (int i = 0; i < layer; i++)
+        if (lcl_same_name(prefix_of(layers, i), prefix))
+            return false;
+    return prefix.length > 0;
+}
+
+void lcl_recognise(const Layers *layers, const Log *log, Recognition *found)
+{
+    const Renderer renderer = identify(layers);
+    char names[1024] = "";
+    int choices = 0;
+    *found = recognise_view_layer(layers, renderer, lcl_span(""));
+    for (int i = 0; i < layers->count; i++) {
+        if (!starts_view_layer(layers, i))
+            continue;
+        const Span name = prefix_of(layers, i);
+        const Recognition candidate = recognise_view_layer(layers, renderer, name);
+        const Recipe *color = &candidate.recipes[ROLE_COLOR];
+        if (color->term_count && color->terms[0].layer.name[0])
+            lcl_text_append(names, sizeof names, "%s%.*s", choices++ ? ", " : "", (int)name.length,
+                            name.start);
+        if (merit(&candidate) > merit(found))
+            *found = candidate;
+    }
+    if (choices > 1 && found->view_layer.length)
+        lcl_log(log, LOBECL_LOG_INFO, "%s: using view layer '%.*s' (of %s)",
+                layers->picture->source.name, (int)found->view_layer.length,
+                found->view_layer.start, names);
+    complete_color(layers, found);
+}
+
+Recipe lcl_recognise_as(const Layers *layers, Renderer renderer, Role role, Selection layer)
+{
+    const Scope scope = {layers, renderer, prefix_of(layers, layer.layer), NO_CHANNEL};
+    const Recipe known = resolve_role(&scope, role, &layer);
+    Recipe recipe = recipe_of(layer);
+    if (known.term_count) {
+        recipe.scale = known.scale;
+        recipe.offset = known.offset;
+    }
+    return recipe;
+}

@@ -1,0 +1,92 @@
+/* Writing an image: what all formats share. */
+#include "base/system.h"
+#include "io/format.h"
+#include "io/frame.h"
+
+#include <errno.h>
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+void lcl_output_row(const Output *output, int y, bool straight_alpha, float *row)
+{
+    const Image *image = &output->image;
+    const int colors = image->channels == 1 ? 1 : 3;
+    for (int x = 0; x < image->width; x++, row += image->channels) {
+        float scale = output->gain;
+        if (image->channels == 4) {
+            row[3] = lcl_image_sample(image, x, y, 3);
+            if (straight_alpha && row[3] >= FLT_MIN)
+                scale /= row[3];
+        }
+        for (int c = 0; c < colors; c++)
+            row[c] = scale * lcl_image_sample(image, x, y, c);
+    }
+}
+
+static lobecl_status fail_to_write(const char *path, const char *cause)
+{
+    return FAIL(LOBECL_ERROR_FILE, "%s: cannot write: %s", path, cause);
+}
+
+lobecl_status lcl_output_fail(const Output *output, const char *detail)
+{
+    return fail_to_write(output->path, ferror(output->stream) ? strerror(errno) : detail);
+}
+
+static lobecl_status begin(const char *path, const Format **format, PendingFile *file)
+{
+    if (!path)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "the output's path is NULL");
+    TRY(lcl_format_of_path(path, format));
+    return lcl_pending_open(path, file) ? LOBECL_OK : fail_to_write(path, strerror(errno));
+}
+
+lobecl_status lobecl_image_check_path(const char *path)
+{
+    const Format *format;
+    PendingFile file;
+    TRY(begin(path, &format, &file));
+    lcl_pending_discard(&file);
+    return LOBECL_OK;
+}
+
+static void inherit(const lobecl_frame *like, const Format *format, Output *output)
+{
+    const Part *part = &like->color_picture->parts[like->color_part];
+    output->straight_alpha = part->straight_alpha;
+    if (part->data.width == output->image.width && part->data.height == output->image.height) {
+        output->data = part->data;
+        output->display = part->display;
+    }
+    if (like->color_picture->format == format) {
+        output->like = like->color_picture;
+        output->like_part = like->color_part;
+    }
+}
+
+lobecl_status lobecl_image_write(const char *path, const void *data, const lobecl_layout *layout,
+                                 const lobecl_frame *like, double gain)
+{
+    Output output = {.path = path};
+    TRY(lcl_image_view("the image to write", data, layout, &output.image));
+    if (output.image.channels == 2)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "the image to write has 2 channels, expected 1, 3 or 4");
+    if (!(fabs(gain) <= FLT_MAX))
+        return FAIL(LOBECL_ERROR_ARGUMENT, "the gain is %g, expected a finite number", gain);
+    output.gain = (float)gain;
+    output.data = output.display = (Window){0, 0, output.image.width, output.image.height};
+
+    const Format *format;
+    PendingFile file;
+    TRY(begin(path, &format, &file));
+    output.stream = file.stream;
+    if (like)
+        inherit(like, format, &output);
+    const lobecl_status status = format->write(&output);
+    if (status != LOBECL_OK) {
+        lcl_pending_discard(&file);
+        return status;
+    }
+    return lcl_pending_commit(&file) ? LOBECL_OK : fail_to_write(path, strerror(errno));
+}
