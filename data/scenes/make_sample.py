@@ -33,13 +33,14 @@ def positions(depth: Planes, camera: dict[str, Any]) -> Planes:
     y, x = np.indices(depth.shape) + 0.5
     local = [(x - width / 2) * pixel * depth, (height / 2 - y) * pixel * depth, -depth]
     world = np.tensordot(camera["camera_to_world"], [*local, np.ones_like(depth)], axes=1)
-    return np.asarray(world[:3], dtype=np.float32)
+    # Depth in half is good to 2 mm; finer digits would only enlarge the file.
+    return np.asarray(np.round(world[:3] * 512) / 512, dtype=np.float32)
 
 
-def shortened(light: Planes) -> Planes:
-    """Rounded to 7 significant bits, far below the noise, which keeps the file under 2 MB."""
-    mantissa, exponent = np.frexp(light)
-    return np.asarray(np.ldexp(np.round(mantissa * 128) / 128, exponent), dtype=np.float32)
+def shortened(planes: Planes, bits: int) -> Planes:
+    """Rounded to that many significant bits, which keeps the file under 2 MB."""
+    mantissa, exponent = np.frexp(planes)
+    return np.asarray(np.ldexp(np.round(mantissa * 2**bits), exponent - bits), dtype=np.float32)
 
 
 def light_by_lobe(passes: Planes) -> dict[str, Planes]:
@@ -65,13 +66,14 @@ def blender_layers(passes: Planes, direct: Planes, camera: dict[str, Any]) -> di
         "Trans": passes[TRANSMISSION_ALBEDO],
     }
     total, first = light_by_lobe(passes), light_by_lobe(direct)
-    for lobe, color in colors.items():
+    for lobe, exact in colors.items():
+        color = shortened(exact, 8)
         layers.append((f"{lobe}Col", "RGB", color))
         for part, light in ("Dir", first[lobe]), ("Ind", total[lobe] - first[lobe]):
             # Differences of halves leave a residue where there is no light.
             lit = (color > 0) & (light > 1e-3 * passes[COLOR])
             divided = np.divide(light, color, out=np.zeros_like(color), where=lit)
-            layers.append((lobe + part, "RGB", shortened(divided)))
+            layers.append((lobe + part, "RGB", shortened(divided, 6)))
     return {
         f"ViewLayer.{name}.{letter}": plane
         for name, letters, planes in layers
@@ -83,7 +85,7 @@ def write_exr(path: Path, channels: dict[str, Planes], attributes: dict[str, str
     pixels = np.stack(list(channels.values()), axis=-1)
     spec = oiio.ImageSpec(pixels.shape[1], pixels.shape[0], len(channels), oiio.HALF)
     spec.channelnames = tuple(channels)
-    for name, value in {"compression": "zip", "DateTime": "", **attributes}.items():
+    for name, value in {"compression": "zip:9", "DateTime": "", **attributes}.items():
         spec.attribute(name, value)
     output = oiio.ImageOutput.create(str(path))
     if not (output.open(str(path), spec) and output.write_image(pixels) and output.close()):
@@ -93,12 +95,12 @@ def write_exr(path: Path, channels: dict[str, Planes], attributes: dict[str, str
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tracer", type=Path, help="the lobecl-trace program")
-    parser.add_argument("--reference", default="4096", help="samples of the reference")
+    parser.add_argument("--reference", default="2048", help="samples of the reference")
     parser.add_argument("-o", "--output", type=Path, default=Path(__file__).parent / "../samples")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
-        command = [arguments.tracer, "studio", "--reference", arguments.reference, "-o", name]
-        subprocess.run(command, check=True)
+        options = ["--reference", arguments.reference, "-o", name]
+        subprocess.run([arguments.tracer.resolve(), "studio", *options], check=True)
         folder = Path(name)
         description = json.loads((folder / "studio.json").read_text())
         passes, direct = load(folder / "studio.npy")[0], load(folder / "studio.direct.npy")[0]

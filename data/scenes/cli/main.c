@@ -69,7 +69,7 @@ static lobecl_status write_scene(Job *job, uint32_t seed)
     const Options *o = job->options;
     Random random = random_stream(seed, 1);
     const Shot reference = {o->width, o->height, o->reference, random_bits(&random)};
-    int samples[MAX_VERSIONS];
+    int samples[MAX_VERSIONS] = {0};
     choose_samples(o, &random, samples);
     Description description = {
         &job->scene->stage, (float)o->height / o->width, 1, samples, o->versions, o->reference};

@@ -11,6 +11,7 @@ typedef struct Composer {
     Random *random;
     float textured, glossy, metallic, glassy, bumpy; /* chances for a material */
     float saturation;                                /* 0 to 1 */
+    bool lights_by_power; /* newer renderers pick lights so, older ones evenly */
 } Composer;
 
 /* ---- materials.c: each returns a material's index. `size` is that of the object. ---- */

@@ -34,29 +34,37 @@ Vec3 light_color(const Composer *c, float strength)
     return times(vec(1 + 0.6f * warmth, 1, 1 - warmth), strength);
 }
 
+static void add_light(const Composer *c, Light light, float strength)
+{
+    light.share = c->lights_by_power ? strength : 1;
+    scene_add_light(c->scene, light);
+}
+
 void add_lamp(const Composer *c, Vec3 position, Vec3 target, float strength)
 {
     Random *r = c->random;
     const Vec3 color = light_color(c, strength);
-    const float size = length(sub(target, position)) * log_uniform(r, 0.008f, 0.45f);
+    const float size =
+        length(sub(target, position)) *
+        (chance(r, 0.3f) ? log_uniform(r, 0.006f, 0.05f) : log_uniform(r, 0.05f, 0.5f));
     Light lamp = chance(r, 0.45f)
                      ? sphere_lamp(position, target, 0.6f * size, color)
                      : quad_lamp(position, target, size, size * log_uniform(r, 0.2f, 1.5f), color);
     lamp.hidden = chance(r, 0.6f);
-    /* Older renderers pick lamps evenly, newer ones by their power. */
-    lamp.share = chance(r, 0.7f) ? 1 : 0.3f + strength;
-    scene_add_light(c->scene, lamp);
+    add_light(c, lamp, strength);
 }
 
 void add_sun(const Composer *c, Vec3 direction, float strength)
 {
     const float radius = log_uniform(c->random, 0.005f, 0.15f);
-    scene_add_light(c->scene, (Light){.kind = LIGHT_SUN,
-                                      .hidden = true,
-                                      .position = direction,
-                                      .radius = radius,
-                                      .radiance = light_color(c, strength / (radius * radius)),
-                                      .share = 1});
+    const Vec3 radiance = light_color(c, strength / (radius * radius));
+    add_light(c,
+              (Light){.kind = LIGHT_SUN,
+                      .hidden = true,
+                      .position = direction,
+                      .radius = radius,
+                      .radiance = radiance},
+              strength);
 }
 
 /* Clouds, a skyline and bright patches stand in for a photographed environment. */
@@ -87,12 +95,12 @@ void add_sky(const Composer *c, float strength)
     const Vec3 blue = times(vec(0.45f, 0.8f, 1.6f), strength);
     sky->zenith = blend(light_color(c, strength), blue, chance(r, 0.4f) ? 0 : uniform(r, 0, 1));
     sky->horizon = sky->ground = sky->zenith;
-    const bool varied = chance(r, 0.6f);
+    const bool varied = chance(r, 0.5f);
     if (varied)
         vary_sky(c, sky, strength);
     /* Cycles sends no shadow rays towards a world of one colour. */
-    if (chance(r, varied ? 0.7f : 0.2f))
-        scene_add_light(c->scene, (Light){.kind = LIGHT_SKY, .share = 1});
+    if (chance(r, varied ? 0.5f : 0.1f))
+        add_light(c, (Light){.kind = LIGHT_SKY}, 0.3f * fminf(strength, 1));
 }
 
 void light_open_set(const Composer *c, Vec3 target, float size)
@@ -105,10 +113,11 @@ void light_open_set(const Composer *c, Vec3 target, float size)
         return;
     }
     if (chance(r, 0.75f))
-        add_sky(c, log_uniform(r, 0.02f, 0.5f));
-    for (int i = 0, count = integer(r, 1, 4); i < count; i++) {
-        /* The key lamp stays on the camera's side of any backdrop. */
-        const float azimuth = i == 0 ? uniform(r, -PI - 0.2f, 0.2f) : within(r, PI);
+        add_sky(c, log_uniform(r, 0.04f, 0.8f));
+    for (int i = 0, count = chance(r, 0.45f) ? 1 : integer(r, 2, 4); i < count; i++) {
+        /* The key lamp and most others stay on the camera's side of any backdrop. */
+        const float azimuth =
+            i == 0 || chance(r, 0.6f) ? uniform(r, -PI - 0.2f, 0.2f) : within(r, PI);
         const Vec3 offset =
             times(heading(azimuth, uniform(r, 0.25f, 1.4f)), size * uniform(r, 1.5f, 5));
         add_lamp(c, add(target, offset), target, i == 0 ? 1 : log_uniform(r, 0.1f, 1));

@@ -6,12 +6,13 @@
 Composer composer_draw(Scene *scene, Random *random)
 {
     Composer c = {.scene = scene, .random = random};
-    c.textured = uniform(random, 0.05f, 0.85f);
+    c.textured = uniform(random, 0.1f, 0.95f);
     c.glossy = chance(random, 0.15f) ? 0 : uniform(random, 0.2f, 1);
     c.metallic = log_uniform(random, 0.06f, 0.7f);
-    c.glassy = chance(random, 0.2f) ? uniform(random, 0.4f, 0.9f) : uniform(random, 0, 0.2f);
+    c.glassy = chance(random, 0.28f) ? uniform(random, 0.5f, 1) : uniform(random, 0, 0.2f);
     c.bumpy = uniform(random, 0, 0.5f);
     c.saturation = uniform(random, 0.3f, 1);
+    c.lights_by_power = chance(random, 0.65f);
     return c;
 }
 
@@ -55,9 +56,10 @@ static float random_roughness(Random *r)
 static void paint(const Composer *c, Material *m, Pattern pattern)
 {
     Random *r = c->random;
-    const float contrast = chance(r, 0.6f) ? 1 : log_uniform(r, 0.1f, 1);
+    const float contrast = chance(r, 0.7f) ? 1 : log_uniform(r, 0.1f, 1);
     m->color_pattern = pattern;
-    m->figure_color = blend(m->color, random_color(c), contrast);
+    const Vec3 figure = chance(r, 0.3f) ? grey(uniform(r, 0.65f, 0.85f)) : random_color(c);
+    m->figure_color = blend(m->color, figure, contrast);
     if (chance(r, 0.5f))
         m->cell_color = blend(m->color, random_color(c), contrast * uniform(r, 0, 1));
 }
@@ -199,11 +201,12 @@ int floor_material(const Composer *c)
     Random *r = c->random;
     if (chance(r, 0.22f))
         return finish(c, wood(c, PATTERN_PLANKS), 2);
-    Material m = chance(r, 0.1f + 0.4f * c->metallic) ? bare_metal(c)
-                                                      : dielectric(c, random_color(c), c->glossy);
-    if (m.kind != MATERIAL_LAMBERT && chance(r, 0.35f))
+    const Vec3 color = blend(random_color(c), grey(uniform(r, 0.1f, 0.7f)), uniform(r, 0, 1));
+    Material m =
+        chance(r, 0.1f + 0.4f * c->metallic) ? bare_metal(c) : dielectric(c, color, c->glossy);
+    if (m.kind != MATERIAL_LAMBERT && chance(r, m.kind == MATERIAL_METAL ? 0.6f : 0.25f))
         vary_roughness(r, &m, 2.5f);
-    else if (chance(r, 0.2f + c->textured))
+    else if (chance(r, 0.35f + c->textured))
         paint(c, &m, any_pattern(r, 2));
     return finish(c, m, 2);
 }

@@ -44,12 +44,12 @@ static Integrator draw_integrator(Random *r)
     Integrator integrator = {.filter = chance(r, 0.45f) ? FILTER_BOX : FILTER_BELL};
     if (chance(r, 0.12f))
         integrator.filter = FILTER_TENT;
-    integrator.white_noise = chance(r, 0.25f);
+    integrator.white_noise = chance(r, 0.2f);
     integrator.max_bounces = integer(r, 5, 10);
     integrator.max_diffuse_bounces = chance(r, 0.06f) ? 0 : integer(r, 1, 4);
-    integrator.clamp_indirect = chance(r, 0.75f) ? 10 : chance(r, 0.5f) ? 0 : log_uniform(r, 2, 50);
+    integrator.clamp_indirect = chance(r, 0.8f) ? 10 : chance(r, 0.5f) ? 0 : log_uniform(r, 2, 50);
     /* Without either remedy, caustics leave fireflies even in the reference. */
-    integrator.blur_glossy = integrator.clamp_indirect > 0 && chance(r, 0.2f) ? 0 : 1;
+    integrator.blur_glossy = integrator.clamp_indirect > 0 && chance(r, 0.12f) ? 0 : 1;
     integrator.follow_roughness = chance(r, 0.75f) ? 0.274f : chance(r, 0.6f) ? 0.07f : 0;
     integrator.plain_specular_albedo = chance(r, 0.5f);
     return integrator;
@@ -69,8 +69,8 @@ lobecl_status measure_exposure(const float *color, size_t pixels, float *exposur
     for (size_t i = 0; i < pixels; i++)
         levels[i] = (color[i] + color[pixels + i] + color[2 * pixels + i]) / 3;
     qsort(levels, pixels, sizeof(float), compare_floats);
-    /* The median becomes mid grey, unless that would burn out more than a sixth of the image. */
-    const float white = fmaxf(levels[pixels / 2] / 0.22f, levels[pixels * 5 / 6] / 0.7f);
+    /* The median becomes mid grey, unless that would burn out more than a tenth of the image. */
+    const float white = fmaxf(levels[pixels / 2] / 0.22f, levels[pixels * 9 / 10] / 0.8f);
     free(levels);
     *exposure = white > 1e-6f ? 1 / white : 0;
     return LOBECL_OK;
@@ -116,7 +116,7 @@ static lobecl_status find_camera(Renderer *renderer, Random *r, View view, float
         *found = worth_rendering(probe, exposure, stage->camera.focus_depth);
     }
     /* Artists light for an exposure near 1, and that decides how much the clamp takes. */
-    stage->light_gain = exposure * log_uniform(r, 0.4f, 2);
+    stage->light_gain = exposure * log_uniform(r, 0.5f, 3);
     return renderer_set_stage(renderer, stage);
 }
 

@@ -162,13 +162,13 @@ View compose_room(const Composer *c)
         chance(r, 0.3f)
             ? wood_material(c)
             : scene_add_material(c->scene, plain_material(MATERIAL_PLASTIC, grey(0.8f), 0.4f));
-    room.window_lamps = chance(r, 0.6f);
+    room.window_lamps = chance(r, 0.7f);
     const Vec3 across = vec(room.half_x + 0.2f, 0, 0), along = vec(0, room.half_y + 0.2f, 0);
     add_quad(world, vec(0, 0, 0), across, along, floor_material(c));
     add_quad(world, vec(0, 0, room.height), along, across,
              chance(r, 0.7f) ? room.trim : room.walls);
 
-    const int window_side = chance(r, 0.8f) ? integer(r, 0, 3) : -1;
+    const int window_side = chance(r, 0.75f) ? integer(r, 0, 3) : -1;
     for (int side = 0; side < 4; side++) {
         const float half_length = side % 2 ? room.half_y : room.half_x;
         const Place wall =
@@ -189,12 +189,12 @@ View compose_room(const Composer *c)
         add_box(middle, vec(0, 0, 0), vec(1.3f, 1, 0.01f), 0, fabric_material(c));
 
     if (window_side >= 0) {
-        add_sky(c, room.window_lamps ? log_uniform(r, 0.5f, 3) : log_uniform(r, 3, 8));
-        if (chance(r, 0.45f))
+        add_sky(c, room.window_lamps ? log_uniform(r, 0.5f, 2) : log_uniform(r, 1.5f, 8));
+        if (chance(r, 0.35f))
             add_sun(c, heading((window_side + 1) * PI / 2 + within(r, 1), uniform(r, 0.2f, 0.9f)),
                     log_uniform(r, 1, 10));
     }
-    if (window_side < 0 || chance(r, room.window_lamps ? 0.35f : 0.65f))
+    if (window_side < 0 || chance(r, room.window_lamps ? 0.35f : 0.8f))
         hang_lamps(c, &room, integer(r, 1, 3));
     return view_room(r, &room, table);
 }

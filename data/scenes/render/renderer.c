@@ -5,7 +5,8 @@
 #include <stdlib.h>
 
 enum {
-    GPU_ITEMS = 1 << 19,      /* several times what the largest GPUs hold at once */
+    GPU_ITEMS = 1 << 19, /* several times what the largest GPUs hold at once */
+    CPU_ITEMS = 1 << 12,
     PATHS_A_LAUNCH = 1 << 25, /* a fraction of a second on a GPU, which spares its watchdog */
 };
 
@@ -100,8 +101,9 @@ lobecl_status renderer_load(Renderer *renderer, const Scene *scene)
 /* Work-items a pixel. */
 static cl_uint lane_count(const Device *device, cl_uint pixels, cl_uint samples)
 {
+    const cl_uint wanted = device->is_gpu ? GPU_ITEMS : CPU_ITEMS;
     cl_uint lanes = 1;
-    while (device->is_gpu && 2 * lanes <= samples && lanes * pixels < GPU_ITEMS)
+    while (2 * lanes <= samples && lanes * pixels < wanted)
         lanes *= 2;
     return lanes;
 }
