@@ -290,10 +290,12 @@ bool is_stale(const char *name)
 void copy_metadata(const Imf::Header &from, Imf::Header &to)
 {
     for (auto entry = from.begin(); entry != from.end(); ++entry) {
-        if (!is_stale(entry.name())) {
-            to.erase(entry.name());
+        /* An attribute cannot change its type, and erasing it first would leak it. */
+        const auto old = to.find(entry.name());
+        const bool fits = old == to.end() ||
+                          !std::strcmp(old.attribute().typeName(), entry.attribute().typeName());
+        if (fits && !is_stale(entry.name()))
             to.insert(entry.name(), entry.attribute());
-        }
     }
 }
 

@@ -1,4 +1,4 @@
-/* What each file format supplies. A new one is a file pair and a row in format.c. */
+/* What each file format supplies. A new one is a source file and a row in format.c. */
 #ifndef LOBECL_IO_FORMAT_H
 #define LOBECL_IO_FORMAT_H
 

@@ -67,14 +67,22 @@ static void align_to_color(lobecl_frame *frame)
         forget_pixels(&frame->passes[role]);
 }
 
+static void describe_source(const lobecl_frame *frame, Pass *pass)
+{
+    pass->source[0] = '\0';
+    if (pass->input != frame->inputs)
+        lcl_text_append(pass->source, sizeof pass->source,
+                        "%s: ", pass->input->picture.source.name);
+    lcl_recipe_describe(&pass->recipe, &pass->input->layers, pass->source, sizeof pass->source);
+}
+
 static void set_pass(lobecl_frame *frame, Role role, Input *input, const Recipe *recipe)
 {
     Pass *pass = &frame->passes[role];
     drop_pass(pass);
     *pass = (Pass){.input = input, .recipe = *recipe, .info = {lcl_role_name(role), pass->source}};
-    if (input != frame->inputs)
-        lcl_text_append(pass->source, sizeof pass->source, "%s: ", input->picture.source.name);
-    lcl_recipe_describe(recipe, &input->layers, pass->source, sizeof pass->source);
+    pass->recipe.srgb = lcl_role_is_srgb_in(role, lcl_recipe_part(recipe, &input->picture));
+    describe_source(frame, pass);
     if (role == ROLE_COLOR)
         align_to_color(frame);
 }
@@ -207,6 +215,23 @@ lobecl_status lobecl_frame_assign(lobecl_frame *frame, const char *role, const c
     for (Role other = 0; other < ROLE_COUNT; other++)
         if (depends_on(other, target) && !frame->passes[other].assigned)
             drop_pass(&frame->passes[other]);
+    return LOBECL_OK;
+}
+
+lobecl_status lobecl_frame_set_curve(lobecl_frame *frame, const char *role, const char *curve)
+{
+    if (!frame || !curve)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "lobecl_frame_set_curve: frame or curve is NULL");
+    Role target;
+    TRY(lcl_role_find(role, &target));
+    Pass *pass = &frame->passes[target];
+    if (!lcl_name_in(lcl_span(curve), "srgb|linear"))
+        return FAIL(LOBECL_ERROR_ARGUMENT, "unknown curve '%s': expected srgb or linear", curve);
+    if (!pass->input)
+        return FAIL(LOBECL_ERROR_MISSING_INPUT, "there is no %s to give a curve", role);
+    forget_pixels(pass);
+    pass->recipe.srgb = lcl_name_in(lcl_span(curve), "srgb");
+    describe_source(frame, pass);
     return LOBECL_OK;
 }
 

@@ -36,15 +36,10 @@ static bool locate(const lobecl_frame *frame, const Part *part, Window *area)
     return true;
 }
 
-static const Part *part_of(const Input *input, const Recipe *recipe)
-{
-    return &input->picture.parts[input->layers.items[recipe->terms[0].layer.layer].part];
-}
-
 lobecl_status lcl_frame_check_fit(const lobecl_frame *frame, const Input *input,
                                   const Recipe *recipe, Role role)
 {
-    const Part *part = part_of(input, recipe);
+    const Part *part = lcl_recipe_part(recipe, &input->picture);
     Window area;
     if (locate(frame, part, &area))
         return LOBECL_OK;
@@ -66,7 +61,7 @@ static lobecl_status allocate(Sweep *sweep)
         Pass *pass = &frame->passes[role];
         Window area;
         if (pass->input != sweep->input || pass->pixels ||
-            !locate(frame, part_of(pass->input, &pass->recipe), &area))
+            !locate(frame, lcl_recipe_part(&pass->recipe, picture), &area))
             continue;
         sweep->roles[role] = true;
         lcl_recipe_mark(&pass->recipe, role, sweep->needed);

@@ -11,9 +11,9 @@ static bool is_light(Role role)
     return role == ROLE_COLOR || role == ROLE_DIFFUSE || role == ROLE_EMISSION;
 }
 
-static bool is_color(Role role)
+bool lcl_role_is_srgb_in(Role role, const Part *part)
 {
-    return lcl_role_kind(role) == KIND_RGB && role != ROLE_VARIANCE;
+    return part->integer && lcl_role_kind(role) == KIND_RGB && role != ROLE_VARIANCE;
 }
 
 static int value_count(Role role)
@@ -29,6 +29,11 @@ static int channel_for(const Selection *selection, int value)
     if (selection->count == 1)
         return selection->values[0];
     return value < selection->count ? selection->values[value] : NO_CHANNEL;
+}
+
+const Part *lcl_recipe_part(const Recipe *recipe, const Picture *picture)
+{
+    return &picture->parts[picture->channels[channel_for(&recipe->terms[0].layer, 0)].part];
 }
 
 static int alpha_of(const Recipe *recipe, Role role)
@@ -83,33 +88,26 @@ static void sum_terms(const Recipe *recipe, float *const *planes, int value, siz
     }
 }
 
-/* Integer files apply the curve to the straight colour, and premultiply after it if at all. */
-static void make_linear(const Part *part, const float *alpha, size_t count, float *out,
-                        size_t stride)
+/* Files apply the curve to the straight colour, and premultiply after it if at all. */
+static float make_linear(float value, float alpha, bool srgb, bool straight)
 {
-    for (size_t i = 0; i < count; i++) {
-        float value = out[i * stride];
-        const float coverage = alpha ? alpha[i] : 1;
-        if (part->straight_alpha)
-            value = coverage * (part->integer ? srgb_to_linear(value) : value);
-        else
-            value =
-                coverage > 0 ? coverage * srgb_to_linear(value / coverage) : srgb_to_linear(value);
-        out[i * stride] = value;
-    }
+    if (straight)
+        return alpha * (srgb ? srgb_to_linear(value) : value);
+    return alpha > 0 ? alpha * srgb_to_linear(value / alpha) : srgb_to_linear(value);
 }
 
 void lcl_recipe_apply(const Recipe *recipe, Role role, const Picture *picture, float *const *planes,
                       size_t count, float *pixels)
 {
     const size_t stride = (size_t)lcl_recipe_channels(recipe, role);
-    const int first = channel_for(&recipe->terms[0].layer, 0);
-    const Part *part = &picture->parts[picture->channels[first].part];
     const float *alpha = plane_of(planes, alpha_of(recipe, role));
+    const bool straight = alpha && lcl_recipe_part(recipe, picture)->straight_alpha;
     for (int value = 0; value < value_count(role); value++) {
-        sum_terms(recipe, planes, value, count, pixels + value, stride);
-        if (is_color(role) && (part->integer || part->straight_alpha))
-            make_linear(part, alpha, count, pixels + value, stride);
+        float *out = pixels + value;
+        sum_terms(recipe, planes, value, count, out, stride);
+        for (size_t i = 0; (recipe->srgb || straight) && i < count; i++)
+            out[i * stride] =
+                make_linear(out[i * stride], alpha ? alpha[i] : 1, recipe->srgb, straight);
     }
     for (size_t i = 0; alpha && stride == 4 && i < count; i++)
         pixels[4 * i + 3] = alpha[i];
@@ -134,4 +132,6 @@ void lcl_recipe_describe(const Recipe *recipe, const Layers *layers, char *text,
     }
     if (recipe->scale > 0 && recipe->scale < 1)
         lcl_text_append(text, size, " / %.0f", 1 / recipe->scale);
+    if (recipe->srgb)
+        lcl_text_append(text, size, " (sRGB)");
 }

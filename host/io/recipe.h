@@ -18,12 +18,19 @@ typedef struct Recipe {
     int term_count; /* 0 for an absent pass */
     Term terms[MAX_TERMS];
     float scale, offset;
+    bool srgb; /* the result is then decoded */
 } Recipe;
 
 static inline Recipe recipe_of(Selection layer)
 {
     return (Recipe){.term_count = 1, .terms = {{.layer = layer, .gate = NO_CHANNEL}}, .scale = 1};
 }
+
+/* The guess for `srgb`: files say nothing dependable. */
+bool lcl_role_is_srgb_in(Role role, const Part *part);
+
+/* The part of its first layer. */
+const Part *lcl_recipe_part(const Recipe *recipe, const Picture *picture);
 
 /* Of the pass that the recipe makes. */
 int lcl_recipe_channels(const Recipe *recipe, Role role);

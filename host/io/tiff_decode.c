@@ -81,7 +81,7 @@ static float to_float(const TiffPage *page, uint64_t bits)
     if (page->sample_format == SAMPLEFORMAT_INT && page->bits > 1) {
         const uint64_t positive = largest >> 1;
         const double value = bits > positive ? -(double)(largest - bits) - 1 : (double)bits;
-        return (float)fmax(value / (double)positive, -1);
+        return (float)(value / (double)positive);
     }
     if (page->sample_format != SAMPLEFORMAT_IEEEFP)
         return (float)((double)bits / (double)largest);

@@ -52,9 +52,14 @@ LOBECL_API const lobecl_pass_info *lobecl_frame_pass_at(const lobecl_frame *fram
 LOBECL_API lobecl_status lobecl_frame_assign(lobecl_frame *frame, const char *role,
                                              const char *path, const char *layer);
 
+/* Says whether the file of a role that the frame has holds "srgb" or "linear" values, until the
+ * role is assigned again. By default only colours and albedos stored as integers are sRGB. */
+LOBECL_API lobecl_status lobecl_frame_set_curve(lobecl_frame *frame, const char *role,
+                                                const char *curve);
+
 /* A pass as linear floats, top row first, colour premultiplied, ready for lobecl_filter_input.
  * `*data` is NULL if the frame lacks the role. It belongs to the frame, and stays valid until the
- * frame is closed, or that role is assigned or dropped, or "color" is assigned. */
+ * frame is closed, or that role is assigned, dropped or given a curve, or "color" is assigned. */
 LOBECL_API lobecl_status lobecl_frame_read(lobecl_frame *frame, const char *role,
                                            const float **data, lobecl_layout *layout);
 

@@ -2,7 +2,7 @@
  * are a list of steps; each prints lines of tab-separated fields, and a failure does not stop the
  * next. "-" stands for NULL.
  *     open PATH | memory PATH | assign ROLE PATH LAYER | describe
- *     read ROLE RAW_FILE | write ROLE PATH GAIN */
+ *     curve ROLE CURVE | read ROLE RAW_FILE | write ROLE PATH GAIN */
 #include <lobecl/lobecl_io.h>
 
 #include <stdio.h>
@@ -62,6 +62,11 @@ static lobecl_status step_assign(Probe *probe, char **arguments)
                                optional(arguments[2]));
 }
 
+static lobecl_status step_curve(Probe *probe, char **arguments)
+{
+    return lobecl_frame_set_curve(probe->frame, arguments[0], arguments[1]);
+}
+
 static lobecl_status step_describe(Probe *probe, char **arguments)
 {
     (void)arguments;
@@ -117,13 +122,10 @@ static const struct Step {
     int needs_frame;
     lobecl_status (*run)(Probe *probe, char **arguments);
 } STEPS[] = {
-    {"open", 1, 0, step_open},
-    {"memory", 1, 0, step_memory},
-    {"assign", 3, 1, step_assign},
-    {"describe", 0, 1, step_describe},
-    {"read", 2, 1, step_read},
-    {"write", 3, 1, step_write},
-    {NULL, 0, 0, NULL},
+    {"open", 1, 0, step_open},         {"memory", 1, 0, step_memory},
+    {"assign", 3, 1, step_assign},     {"curve", 2, 1, step_curve},
+    {"describe", 0, 1, step_describe}, {"read", 2, 1, step_read},
+    {"write", 3, 1, step_write},       {NULL, 0, 0, NULL},
 };
 
 int main(int argc, char **argv)
