@@ -1,0 +1,9 @@
+if(NOT TARGET lobecl_tracer)
+    return()
+endif()
+
+add_executable(test_tracer test_tracer.c)
+target_link_libraries(test_tracer PRIVATE lobecl_tracer PkgConfig::cmocka)
+lobecl_add_test(tracer_laws test_tracer)
+lobecl_add_test(tracer_command
+    ${LOBECL_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/test_command.py $<TARGET_FILE:lobecl-trace>)

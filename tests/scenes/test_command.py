@@ -1,0 +1,103 @@
+"""lobecl-trace as its users run it, and the shipped sample. The argument is the program."""
+
+import json
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+import numpy as np
+import OpenImageIO as oiio
+
+TRACER = sys.argv.pop(1)
+SAMPLES = Path(__file__).resolve().parents[2] / "data/samples"
+
+
+class Command(unittest.TestCase):
+    def trace(self, arguments):
+        scratch = tempfile.TemporaryDirectory()
+        self.addCleanup(scratch.cleanup)
+        folder = Path(scratch.name) / "out"
+        command = [TRACER, *arguments.split(), "-o", folder]
+        return subprocess.run(command, capture_output=True, text=True), folder
+
+    def render(self, arguments):
+        result, folder = self.trace(f"set --size 24x16 --reference 64 {arguments}")
+        self.assertEqual(result.returncode, 0, result.stderr)
+        return folder
+
+    def test_a_set_has_the_documented_layout(self):
+        folder = self.render("--first 10 --count 6 --samples 1,64")
+        for seed in range(10, 16):
+            versions = np.load(folder / f"{seed}.npy")
+            reference = np.load(folder / f"{seed}.reference.npy")
+            description = json.loads((folder / f"{seed}.json").read_text())
+            self.assertEqual((versions.shape, versions.dtype), ((2, 29, 16, 24), np.float16))
+            self.assertEqual(reference.shape, (9, 16, 24))
+            self.assertTrue(np.isfinite(versions).all() and np.isfinite(reference).all())
+            self.assertEqual(description["samples"], [1, 64])
+            self.assertFalse(np.array_equal(versions[1, :3], reference[:3]))
+            shown = (reference[:3].astype(float) * description["exposure"]).clip(0, 1)
+            self.assertTrue(0.05 < shown.mean() < 0.6)
+            # With one sample, a rough surface's two normals are the same one in two spaces.
+            single = versions[0].astype(float)
+            rough = single[13] > 0.3
+            rotation = np.array(description["camera"]["camera_to_world"])[:3, :3] * [1, 1, -1]
+            np.testing.assert_allclose(
+                rotation @ single[6:9, rough], single[9:12, rough], atol=3e-3
+            )
+
+    def test_a_seed_gives_the_same_files_in_any_set(self):
+        alone = self.render("--first 3 --samples 2-32 --versions 5")
+        among = self.render("--first 2 --count 2 --samples 2-32 --versions 5")
+        for name in "3.npy", "3.reference.npy", "3.json":
+            self.assertEqual((alone / name).read_bytes(), (among / name).read_bytes())
+        counts = json.loads((alone / "3.json").read_text())["samples"]
+        self.assertTrue(len(counts) == 5 and 2 <= min(counts) < max(counts) <= 32)
+
+    def test_bad_arguments_get_one_line_and_no_files(self):
+        for arguments, cause in {
+            "": "command",
+            "set --size 12": "--size",
+            "set --size 0x4": "--size",
+            "set --samples 64-4": "--samples",
+            "set --samples 4,": "--samples",
+            "set --samples 4,8 --versions 3": "--versions",
+            "set --count 0": "--count",
+            "set --device tpu": "--device",
+            "set --colour": "--colour",
+        }.items():
+            result, folder = self.trace(arguments)
+            self.assertEqual(result.returncode, 1)
+            self.assertIn(cause, result.stderr)
+            self.assertEqual(result.stderr.count("\n"), 1)
+            self.assertFalse(folder.exists())
+
+
+class Sample(unittest.TestCase):
+    def setUp(self):
+        self.image = oiio.ImageBuf(str(SAMPLES / "studio.exr"))
+
+    def layer(self, name, letters="RGB"):
+        names = self.image.spec().channelnames
+        indices = [names.index(f"ViewLayer.{name}.{letter}") for letter in letters]
+        return self.image.get_pixels(oiio.FLOAT)[..., indices]
+
+    def test_layers_add_up_as_blenders_do(self):
+        total = self.layer("Emit") + sum(
+            (self.layer(lobe + "Dir") + self.layer(lobe + "Ind")) * self.layer(lobe + "Col")
+            for lobe in ("Diff", "Gloss", "Trans")
+        )
+        np.testing.assert_allclose(total, self.layer("Combined"), rtol=0.02, atol=1e-3)
+
+    def test_the_floor_lies_at_height_zero(self):
+        np.testing.assert_allclose(self.layer("Position", "Z")[-1], 0, atol=0.005)
+
+    def test_the_reference_has_the_same_energy(self):
+        reference = oiio.ImageBuf(str(SAMPLES / "studio.reference.exr")).get_pixels(oiio.FLOAT)
+        self.assertAlmostEqual(self.layer("Combined").mean() / reference.mean(), 1, delta=0.02)
+
+
+if __name__ == "__main__":
+    unittest.main()
