@@ -1,4 +1,7 @@
 find_library(MATH_LIBRARY m)
+# Headers only: the loader is opened at run time, and the hash is compiled in.
+find_path(OPENCL_HEADERS CL/cl.h REQUIRED)
+find_path(XXHASH_HEADERS xxhash.h REQUIRED)
 
 # What every internal part compiles with.
 add_library(lobecl_internal INTERFACE)
@@ -8,12 +11,33 @@ target_link_libraries(lobecl_internal INTERFACE
     ${CMAKE_DL_LIBS} $<$<BOOL:${MATH_LIBRARY}>:${MATH_LIBRARY}>)
 
 add_library(lobecl_base OBJECT
-    base/error.c base/image.c base/system_$<IF:$<BOOL:${WIN32}>,windows,posix>.c spec/roles.c)
+    base/error.c base/image.c base/system_$<IF:$<BOOL:${WIN32}>,windows,posix>.c base/text.c
+    spec/roles.c)
 target_link_libraries(lobecl_base PUBLIC lobecl_internal)
+
+# The filters, without any file format.
+add_library(lobecl_core OBJECT
+    analysis/algebra.c analysis/analysis.c analysis/levels.c analysis/normals.c
+    analysis/projection.c analysis/survey.c analysis/view.c
+    api/context.c api/filter.c api/run.c
+    cl/advice.c cl/buffer.c cl/cache.c cl/devices.c cl/loader.c cl/program.c cl/runtime.c
+    cl/source.c
+    engine/execution.c engine/fitted.c engine/passes.c engine/plan.c engine/request.c
+    engine/schedule.c engine/smoothing.c
+    spec/filters.c spec/options.c)
+target_link_libraries(lobecl_core PUBLIC lobecl_internal)
+target_include_directories(lobecl_core PUBLIC ${PROJECT_SOURCE_DIR}/kernels)
+target_include_directories(lobecl_core SYSTEM PUBLIC ${OPENCL_HEADERS} PRIVATE ${XXHASH_HEADERS})
+target_compile_definitions(lobecl_core PRIVATE LOBECL_VERSION="${PROJECT_VERSION}")
+file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/kernels
+    ${PROJECT_SOURCE_DIR}/kernels/*.cl ${PROJECT_SOURCE_DIR}/kernels/*.h)
+lobecl_embed(lobecl_core lcl_kernels ${PROJECT_SOURCE_DIR}/kernels ${kernel_files})
 
 add_subdirectory(io)
 
 add_library(lobecl SHARED)
-target_link_libraries(lobecl PRIVATE lobecl_base lobecl_io)
+target_link_libraries(lobecl PRIVATE lobecl_base lobecl_core lobecl_io)
 target_include_directories(lobecl INTERFACE ${PROJECT_SOURCE_DIR}/include)
 set_target_properties(lobecl PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+
+add_subdirectory(cli)

@@ -1,0 +1,92 @@
+#include "analysis/analysis.h"
+
+#include "analysis/levels.h"
+#include "analysis/normals.h"
+#include "analysis/projection.h"
+#include "analysis/view.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+Analysis lcl_analysis_neutral(void)
+{
+    return (Analysis){.exposure = 1, .normal_scale = 1, .depth_scale = 1};
+}
+
+static void take_depth_from_position(const Projection *projection, Survey *survey,
+                                     Analysis *analysis)
+{
+    analysis->has_depth_plane = true;
+    memcpy(analysis->depth_plane, projection->rows[2], sizeof analysis->depth_plane);
+    for (size_t i = 0; i < survey->count; i++) {
+        Patch *patch = &survey->patches[i];
+        if (length_of(patch->position[0]) > 0)
+            patch->depth[0] =
+                dot(vector_from(projection->rows[2]), patch->position[0]) + projection->rows[2][3];
+    }
+}
+
+lobecl_status lcl_analyse(const Image inputs[ROLE_COUNT], const lobecl_camera *camera,
+                          bool needs_view, Analysis *analysis)
+{
+    Survey *survey = malloc(sizeof *survey);
+    if (!survey)
+        return FAIL_MEMORY();
+    lcl_survey_take(inputs, survey);
+    *analysis = lcl_analysis_neutral();
+    if (inputs[ROLE_NORMAL].data)
+        lcl_normals_decode(survey, analysis);
+    analysis->exposure = lcl_exposure(survey);
+    analysis->noise_variance = lcl_noise_variance(survey, analysis->exposure);
+
+    Projection projection;
+    const bool lacks_depth = !inputs[ROLE_DEPTH].data;
+    const bool is_solved = inputs[ROLE_POSITION].data && (lacks_depth || (needs_view && !camera)) &&
+                           lcl_projection_solve(survey, &projection);
+    if (needs_view && camera)
+        lcl_view_from_camera(camera, survey, analysis);
+    else if (needs_view && is_solved)
+        lcl_view_from_projection(&projection, survey, analysis);
+    if (is_solved && lacks_depth)
+        take_depth_from_position(&projection, survey, analysis);
+    analysis->depth_scale = lcl_depth_scale(survey);
+    free(survey);
+
+    if (needs_view && analysis->view_source == VIEW_NONE &&
+        analysis->normal_encoding != NORMALS_EMPTY)
+        return FAIL(LOBECL_ERROR_MISSING_INPUT,
+                    "no view can be solved from the position pass, which is empty or not from a "
+                    "plain camera: supply a camera or a field of view (--camera, --fov)");
+    return LOBECL_OK;
+}
+
+void lcl_analysis_report(const Analysis *analysis, const Analysis *previous, const Log *log)
+{
+    if (analysis->normal_encoding != previous->normal_encoding) {
+        if (analysis->normal_encoding == NORMALS_OFFSET)
+            lcl_log(log, LOBECL_LOG_INFO, "normals are stored as (n + 1) / 2");
+        if (analysis->normal_encoding == NORMALS_CLIPPED)
+            lcl_log(
+                log, LOBECL_LOG_WARNING,
+                "the normals have lost their negative parts, so some edges will blur: save them "
+                "as floats, or as (n + 1) / 2");
+        if (analysis->normal_encoding == NORMALS_EMPTY)
+            lcl_log(log, LOBECL_LOG_WARNING, "the normal pass is empty, so edges will blur");
+    }
+    if (analysis->view_source == VIEW_NONE || (analysis->view_source == previous->view_source &&
+                                               analysis->normal_space == previous->normal_space))
+        return;
+    static const char *const SOURCES[] = {
+        [VIEW_CAMERA] = "taken from the camera",
+        [VIEW_POSITION] = "solved from the position pass",
+        [VIEW_POSITION_GUESSED] = "solved from a flat position pass, assuming a 50 mm lens"};
+    static const char *const SPACES[] = {
+        [SPACE_WORLD] = "in world space",
+        [SPACE_CAMERA] = "in camera space",
+        [SPACE_FITTED] = "in a space fitted to the geometry",
+        [SPACE_UNKNOWN] =
+            "in no space that fits it, so lobes are rough: supply depth or a position"};
+    lcl_log(log, analysis->normal_space == SPACE_UNKNOWN ? LOBECL_LOG_WARNING : LOBECL_LOG_INFO,
+            "the view is %s; normals are %s", SOURCES[analysis->view_source],
+            SPACES[analysis->normal_space]);
+}

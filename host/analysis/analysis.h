@@ -1,0 +1,55 @@
+/* Decisions about a whole frame. They are made once, before any kernel runs, so that every part of
+ * the frame is treated alike. */
+#ifndef LOBECL_ANALYSIS_ANALYSIS_H
+#define LOBECL_ANALYSIS_ANALYSIS_H
+
+#include "analysis/algebra.h"
+#include "base/error.h"
+#include "base/image.h"
+#include "spec/roles.h"
+
+typedef enum NormalEncoding {
+    NORMALS_SIGNED,
+    NORMALS_OFFSET,  /* (n + 1) / 2 */
+    NORMALS_CLIPPED, /* signed, with the negative parts lost */
+    NORMALS_EMPTY,
+} NormalEncoding;
+
+typedef enum ViewSource {
+    VIEW_NONE,
+    VIEW_CAMERA,
+    VIEW_POSITION,
+    VIEW_POSITION_GUESSED, /* a wall seen square on does not show the field of view */
+} ViewSource;
+
+typedef enum NormalSpace { SPACE_WORLD, SPACE_CAMERA, SPACE_FITTED, SPACE_UNKNOWN } NormalSpace;
+
+/* Pixel (x, y) looks along origin + x * right + y * down. */
+typedef struct View {
+    Vector origin, right, down;
+} View;
+
+typedef struct Analysis {
+    double exposure;       /* brings the typical level to 0.18 */
+    double noise_variance; /* typical, of compressed colour, where the guides are smooth */
+    NormalEncoding normal_encoding;
+    double normal_scale, normal_offset; /* n = scale * stored + offset */
+    double depth_scale;                 /* brings the median depth to 1 */
+    bool has_depth_plane;
+    double depth_plane[4]; /* depth = plane . (position, 1) */
+    ViewSource view_source;
+    NormalSpace normal_space;
+    View view; /* in the normals' space */
+} Analysis;
+
+/* For planning before the pixels are there. */
+Analysis lcl_analysis_neutral(void);
+
+/* `camera` may be NULL. Without `needs_view`, the view is left alone. */
+lobecl_status lcl_analyse(const Image inputs[ROLE_COUNT], const lobecl_camera *camera,
+                          bool needs_view, Analysis *analysis);
+
+/* Tells the user of the decisions that differ from the previous frame's. */
+void lcl_analysis_report(const Analysis *analysis, const Analysis *previous, const Log *log);
+
+#endif

@@ -1,0 +1,77 @@
+#include "analysis/levels.h"
+
+static double mean_of_corners(const double values[4])
+{
+    return (values[0] + values[1] + values[2] + values[3]) / 4;
+}
+
+/* The geometric mean of the cells' means. Black cells are left out, and none counts as more than 7
+ * stops from the median. */
+double lcl_exposure(Survey *survey)
+{
+    enum { CELLS = SURVEY_CELLS * SURVEY_CELLS };
+    double sums[CELLS] = {0}, counts[CELLS] = {0};
+    for (size_t i = 0; i < survey->count; i++) {
+        sums[survey->patches[i].cell] += mean_of_corners(survey->patches[i].grey);
+        counts[survey->patches[i].cell]++;
+    }
+    double *stops = survey->scratch;
+    size_t lit = 0;
+    for (int cell = 0; cell < CELLS; cell++)
+        if (sums[cell] > 0)
+            stops[lit++] = log2(sums[cell] / counts[cell]);
+    if (!lit)
+        return 1;
+    const double median = lcl_quantile(stops, lit, 0.5);
+    double mean = 0;
+    for (size_t i = 0; i < lit; i++)
+        mean += fmin(fmax(stops[i], median - 7), median + 7) / (double)lit;
+    return 0.18 * exp2(-fmin(fmax(mean, -100), 100));
+}
+
+/* Near 1 where a patch's guides show no detail. */
+static double smoothness(const Patch *patch)
+{
+    const double albedo = mean_of_corners(patch->albedo) + 0.04;
+    double detail = 0;
+    for (int corner = 1; corner < 4; corner++) {
+        const Vector turn = moved(patch->normal[corner], patch->normal[0], -1);
+        const double contrast = (patch->albedo[corner] - patch->albedo[0]) / albedo;
+        detail += dot(turn, turn) + contrast * contrast;
+    }
+    return 1 / (1 + 300 * detail);
+}
+
+/* From each patch's checkerboard pattern, which gradients and straight edges lack. Patches that
+ * have none are background or lights, and say nothing of the number of samples. */
+double lcl_noise_variance(const Survey *survey, double exposure)
+{
+    double sum = 0, total_weight = 0;
+    for (size_t i = 0; i < survey->count; i++) {
+        const Patch *patch = &survey->patches[i];
+        double light[4];
+        for (int corner = 0; corner < 4; corner++)
+            light[corner] = exposure * patch->grey[corner] / (patch->albedo[corner] + 0.04);
+        const double pattern =
+            fabs(light[0] - light[1] - light[2] + light[3]) / 2 / (mean_of_corners(light) + 0.25);
+        const double weight = smoothness(patch) * (0.02 + pattern / (pattern + 1e-3));
+        sum += weight * pattern;
+        total_weight += weight;
+    }
+    const double mean_to_deviation = 1.2533; /* of a Gaussian's absolute value */
+    return pow(mean_to_deviation * sum / total_weight, 2);
+}
+
+double lcl_depth_scale(Survey *survey)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < survey->count; i++)
+        if (survey->patches[i].depth[0] > 0)
+            survey->scratch[count++] = survey->patches[i].depth[0];
+    if (count)
+        return 1 / fmax(lcl_quantile(survey->scratch, count, 0.5), 1e-30);
+    for (size_t i = 0; i < survey->count; i++)
+        if (survey->patches[i].depth[0] < 0)
+            survey->scratch[count++] = survey->patches[i].depth[0];
+    return count ? 1 / fmin(lcl_quantile(survey->scratch, count, 0.5), -1e-30) : 1;
+}

@@ -1,0 +1,13 @@
+/* A frame's typical brightness, noise and depth. analysis.h gives their meanings. */
+#ifndef LOBECL_ANALYSIS_LEVELS_H
+#define LOBECL_ANALYSIS_LEVELS_H
+
+#include "analysis/survey.h"
+
+double lcl_exposure(Survey *survey);
+/* The survey's normals must be decoded. */
+double lcl_noise_variance(const Survey *survey, double exposure);
+/* Negative where depth is a camera-space z that points backwards. */
+double lcl_depth_scale(Survey *survey);
+
+#endif

@@ -1,0 +1,60 @@
+#include "analysis/survey.h"
+
+static Vector read_vector(const Image *image, int x, int y)
+{
+    if (!image->data)
+        return (Vector){0};
+    const int next = image->channels >= 3;
+    const Vector value = {lcl_image_sample(image, x, y, 0), lcl_image_sample(image, x, y, next),
+                          lcl_image_sample(image, x, y, 2 * next)};
+    return isfinite(value.x + value.y + value.z) ? value : (Vector){0};
+}
+
+static double read_grey(const Image *image, int x, int y)
+{
+    const Vector value = read_vector(image, x, y);
+    return (fmax(value.x, 0) + fmax(value.y, 0) + fmax(value.z, 0)) / 3;
+}
+
+static double read_depth(const Image *image, int x, int y)
+{
+    const double depth = image->data ? lcl_image_sample(image, x, y, 0) : 0;
+    return fabs(depth) < 1e10 && fabs(depth) != 65504 ? depth : 0;
+}
+
+/* Within stratum `index` of `count`, at an irregular place that no texture keeps step with. */
+static int place(int index, int count, int size, double jitter)
+{
+    const int coordinate = (int)((index + jitter - floor(jitter)) * (size - 1) / count);
+    return coordinate < size - 1 ? coordinate : 0;
+}
+
+static int smaller(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+void lcl_survey_take(const Image inputs[ROLE_COUNT], Survey *survey)
+{
+    const int width = survey->width = inputs[ROLE_COLOR].width;
+    const int height = survey->height = inputs[ROLE_COLOR].height;
+    const int columns = smaller(SURVEY_SIDE, width), rows = smaller(SURVEY_SIDE, height);
+    survey->count = (size_t)columns * (size_t)rows;
+    for (int i = 0; i < columns * rows; i++) {
+        Patch *patch = &survey->patches[i];
+        const int column = i % columns, row = i / columns;
+        patch->x = place(column, columns, width, i * 0.7548776662);
+        patch->y = place(row, rows, height, i * 0.5698402910);
+        patch->cell = row * SURVEY_CELLS / rows * SURVEY_CELLS + column * SURVEY_CELLS / columns;
+        for (int corner = 0; corner < 4; corner++) {
+            const int x = smaller(patch->x + corner % 2, width - 1);
+            const int y = smaller(patch->y + corner / 2, height - 1);
+            patch->grey[corner] = read_grey(&inputs[ROLE_COLOR], x, y);
+            patch->albedo[corner] =
+                inputs[ROLE_ALBEDO].data ? fmin(read_grey(&inputs[ROLE_ALBEDO], x, y), 1) : 1;
+            patch->depth[corner] = read_depth(&inputs[ROLE_DEPTH], x, y);
+            patch->normal[corner] = read_vector(&inputs[ROLE_NORMAL], x, y);
+            patch->position[corner] = read_vector(&inputs[ROLE_POSITION], x, y);
+        }
+    }
+}

@@ -1,0 +1,30 @@
+/* A fixed number of 2x2 pixel patches, spread over a frame. Whole-frame decisions look at nothing
+ * else, so their cost does not grow with the frame. */
+#ifndef LOBECL_ANALYSIS_SURVEY_H
+#define LOBECL_ANALYSIS_SURVEY_H
+
+#include "analysis/algebra.h"
+#include "base/image.h"
+#include "spec/roles.h"
+
+/* Patches lie in SURVEY_CELLS^2 cells of the frame. */
+enum { SURVEY_SIDE = 48, SURVEY_CELLS = 12, SURVEY_PATCHES = SURVEY_SIDE * SURVEY_SIDE };
+
+/* Corners are in reading order. Values that are not finite, background depths and absent images
+ * are 0, but an absent albedo is 1. */
+typedef struct Patch {
+    int x, y, cell;
+    double grey[4], albedo[4], depth[4];
+    Vector normal[4], position[4];
+} Patch;
+
+typedef struct Survey {
+    int width, height;
+    size_t count;
+    Patch patches[SURVEY_PATCHES];
+    double scratch[SURVEY_PATCHES];
+} Survey;
+
+void lcl_survey_take(const Image inputs[ROLE_COUNT], Survey *survey);
+
+#endif

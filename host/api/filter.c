@@ -1,0 +1,116 @@
+/* Making a filter and telling it what to do. */
+#include "api/handles.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define NEEDS(handle)                                                                              \
+    do {                                                                                           \
+        if (!(handle))                                                                             \
+            return FAIL(LOBECL_ERROR_ARGUMENT, "%s: %s is NULL", __func__, #handle);               \
+    } while (0)
+
+lobecl_status lobecl_filter_create(lobecl_context *context, const char *name, lobecl_filter **out)
+{
+    NEEDS(out);
+    *out = NULL;
+    NEEDS(context);
+    FilterKind kind;
+    TRY(lcl_filter_find(name, &kind));
+    lobecl_filter *filter = *out = calloc(1, sizeof *filter);
+    if (!filter)
+        return FAIL_MEMORY();
+    filter->context = context;
+    filter->request.settings = lcl_settings_default(kind);
+    filter->fitted = &lcl_fitted;
+    filter->analysis = lcl_analysis_neutral();
+    return LOBECL_OK;
+}
+
+void lobecl_filter_destroy(lobecl_filter *filter)
+{
+    if (filter)
+        lcl_execution_release(&filter->execution, &filter->context->runtime);
+    free(filter);
+}
+
+lobecl_status lobecl_filter_set(lobecl_filter *filter, const char *key, const char *value)
+{
+    NEEDS(filter);
+    return lcl_settings_set(&filter->request.settings, key, value);
+}
+
+lobecl_status lobecl_filter_set_number(lobecl_filter *filter, const char *key, double value)
+{
+    NEEDS(filter);
+    return lcl_settings_set_number(&filter->request.settings, key, value);
+}
+
+static lobecl_status check_camera(const lobecl_camera *camera)
+{
+    if (camera->struct_size < sizeof *camera || camera->flags)
+        return FAIL(LOBECL_ERROR_ARGUMENT,
+                    "camera: struct_size must be sizeof(lobecl_camera), and flags 0");
+    const double x = camera->fov_x, y = camera->fov_y;
+    if (!(x >= 0 && x < 180 && y >= 0 && y < 180 && x + y > 0))
+        return FAIL(LOBECL_ERROR_ARGUMENT,
+                    "camera: expected a field of view between 0 and 180 degrees, not %g",
+                    x > 0 && x < 180 ? y : x);
+    for (int i = 0; i < 16; i++)
+        if (!isfinite(camera->camera_to_world[i]))
+            return FAIL(LOBECL_ERROR_ARGUMENT, "camera: its matrix holds NaN or infinity");
+    return LOBECL_OK;
+}
+
+lobecl_status lobecl_filter_set_camera(lobecl_filter *filter, const lobecl_camera *camera)
+{
+    NEEDS(filter);
+    if (camera) {
+        TRY(check_camera(camera));
+        filter->request.camera = *camera;
+    }
+    filter->request.has_camera = camera != NULL;
+    return LOBECL_OK;
+}
+
+static lobecl_status bind(const char *role, RoleKind kind, const void *data,
+                          const lobecl_layout *layout, Image *bound)
+{
+    Image image = {0};
+    if (data)
+        TRY(lcl_image_view(role, data, layout, &image));
+    if (data && kind != KIND_SCALAR && image.channels < 3 &&
+        (kind == KIND_VECTOR || image.channels == 2))
+        return FAIL(LOBECL_ERROR_ARGUMENT, "%s: has %d channel%s, expected %s3 or 4", role,
+                    image.channels, image.channels == 1 ? "" : "s", kind == KIND_RGB ? "1, " : "");
+    *bound = image;
+    return LOBECL_OK;
+}
+
+lobecl_status lobecl_filter_input(lobecl_filter *filter, const char *role, const void *data,
+                                  const lobecl_layout *layout)
+{
+    NEEDS(filter);
+    Role found;
+    TRY(lcl_role_find(role, &found));
+    if (lcl_has(&filter->request, found) != (data != NULL))
+        filter->request_is_reported = false;
+    return bind(role, lcl_role_kind(found), data, layout, &filter->request.inputs[found]);
+}
+
+lobecl_status lobecl_filter_output(lobecl_filter *filter, const char *role, void *data,
+                                   const lobecl_layout *layout)
+{
+    NEEDS(filter);
+    NEEDS(role);
+    if (strcmp(role, "color") == 0)
+        return bind(role, KIND_RGB, data, layout, &filter->request.result);
+    if (strcmp(role, "weight") != 0)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "unknown output '%s': expected color or weight", role);
+    Image image;
+    TRY(bind(role, KIND_SCALAR, data, layout, &image));
+    if (image.channels > 1)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "weight: has %d channels, expected 1", image.channels);
+    filter->request.weight_map = image;
+    return LOBECL_OK;
+}

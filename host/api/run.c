@@ -1,0 +1,91 @@
+/* Running a filter: analyse the frame, plan, and execute on the first device that can. */
+#include "api/handles.h"
+#include "engine/smoothing.h"
+
+#include <inttypes.h>
+
+static lobecl_status check(lobecl_filter *filter)
+{
+    if (!filter)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "the filter is NULL");
+    filter->has_run = false;
+    TRY(lcl_request_check(&filter->request));
+    if (!filter->request_is_reported)
+        lcl_request_report(&filter->request, &filter->context->log);
+    filter->request_is_reported = true;
+    return LOBECL_OK;
+}
+
+static lobecl_status analyse(lobecl_filter *filter)
+{
+    const Request *request = &filter->request;
+    Analysis analysis;
+    TRY(lcl_analyse(request->inputs, request->has_camera ? &request->camera : NULL,
+                    request->settings.filter == FILTER_LOBE, &analysis));
+    lcl_analysis_report(&analysis, &filter->analysis, &filter->context->log);
+    filter->analysis = analysis;
+    return LOBECL_OK;
+}
+
+static lobecl_status prepare(lobecl_filter *filter)
+{
+    Runtime *runtime = &filter->context->runtime;
+    Tuning tuning;
+    TRY(lcl_tuning_choose(runtime->device, lcl_choice(&filter->request.settings, OPTION_SCHEDULE),
+                          &tuning));
+    return lcl_execution_prepare(&filter->execution, runtime, &tuning, &filter->plan);
+}
+
+static lobecl_status execute(lobecl_filter *filter)
+{
+    const Runtime *runtime = &filter->context->runtime;
+    TRY(prepare(filter));
+    TRY(lcl_execution_upload(&filter->execution, runtime, &filter->request));
+    TRY(lcl_execution_run(&filter->execution, runtime, &filter->plan, 0, filter->plan.step_count));
+    return lcl_execution_download(&filter->execution, runtime, &filter->request);
+}
+
+static lobecl_status plan_and_try(lobecl_filter *filter, lobecl_status (*work)(lobecl_filter *))
+{
+    TRY(lcl_plan_smoothing(&filter->request, &filter->analysis, filter->fitted, &filter->plan));
+    for (;;) {
+        const lobecl_status status = work(filter);
+        if (status != LOBECL_ERROR_DEVICE)
+            return status;
+        lcl_execution_release(&filter->execution, &filter->context->runtime);
+        if (!lcl_context_fall_back(filter->context))
+            return status;
+    }
+}
+
+lobecl_status lobecl_filter_commit(lobecl_filter *filter)
+{
+    TRY(check(filter));
+    return plan_and_try(filter, prepare);
+}
+
+lobecl_status lobecl_filter_run(lobecl_filter *filter)
+{
+    TRY(check(filter));
+    TRY(analyse(filter));
+    TRY(plan_and_try(filter, execute));
+    filter->has_run = true;
+    const uint64_t bad = filter->execution.run.bad_pixels;
+    if (bad)
+        lcl_log(&filter->context->log, LOBECL_LOG_WARNING,
+                "%" PRIu64 " pixel%s held NaN or infinity, and took values from neighbours", bad,
+                bad == 1 ? "" : "s");
+    return LOBECL_OK;
+}
+
+const lobecl_run_info *lobecl_filter_last_run(const lobecl_filter *filter)
+{
+    return filter && filter->has_run ? &filter->execution.run : NULL;
+}
+
+const lobecl_step_info *lobecl_filter_step_at(const lobecl_filter *filter, size_t index)
+{
+    return lobecl_filter_last_run(filter) && index < (size_t)filter->plan.step_count
+               ? &filter->execution.steps[index]
+               : NULL;
+}

@@ -1,0 +1,80 @@
+#include "cl/buffer.h"
+
+lobecl_status lcl_buffer_create(const Runtime *runtime, uint64_t bytes, Buffer *buffer)
+{
+    *buffer = (Buffer){0};
+    if (bytes > runtime->device->buffer_limit || bytes > SIZE_MAX)
+        return FAIL(LOBECL_ERROR_DEVICE,
+                    "the frame needs a buffer of %.0f MiB, past the %.0f allowed",
+                    (double)bytes / 0x1p20, (double)runtime->device->buffer_limit / 0x1p20);
+    cl_int code;
+    buffer->memory =
+        runtime->cl->CreateBuffer(runtime->context, CL_MEM_READ_WRITE, (size_t)bytes, NULL, &code);
+    TRY(CHECK_CL(code, "allocating"));
+    buffer->bytes = (size_t)bytes;
+    return lcl_buffer_clear(runtime, buffer);
+}
+
+void lcl_buffer_release(const Runtime *runtime, Buffer *buffer)
+{
+    if (buffer->memory)
+        runtime->cl->ReleaseMemObject(buffer->memory);
+    *buffer = (Buffer){0};
+}
+
+lobecl_status lcl_buffer_clear(const Runtime *runtime, const Buffer *buffer)
+{
+    /* Drivers fill pattern by pattern, so the longest that divides the size is fastest. */
+    static const unsigned char ZEROS[128] = {0};
+    size_t pattern = sizeof ZEROS;
+    while (buffer->bytes % pattern)
+        pattern /= 2;
+    const cl_int code = runtime->cl->EnqueueFillBuffer(runtime->queue, buffer->memory, ZEROS,
+                                                       pattern, 0, buffer->bytes, 0, NULL, NULL);
+    return CHECK_CL(code, "allocating");
+}
+
+lobecl_status lcl_buffer_write(const Runtime *runtime, const Buffer *buffer, const void *from)
+{
+    const cl_int code = runtime->cl->EnqueueWriteBuffer(runtime->queue, buffer->memory, CL_TRUE, 0,
+                                                        buffer->bytes, from, 0, NULL, NULL);
+    return CHECK_CL(code, "uploading");
+}
+
+lobecl_status lcl_buffer_read(const Runtime *runtime, const Buffer *buffer, void *to)
+{
+    const cl_int code = runtime->cl->EnqueueReadBuffer(runtime->queue, buffer->memory, CL_TRUE, 0,
+                                                       buffer->bytes, to, 0, NULL, NULL);
+    return CHECK_CL(code, "downloading");
+}
+
+static lobecl_status copy_strided(const Runtime *runtime, const Buffer *buffer, const Image *image,
+                                  cl_map_flags access)
+{
+    const OpenCl *cl = runtime->cl;
+    cl_int code;
+    void *mapped = cl->EnqueueMapBuffer(runtime->queue, buffer->memory, CL_TRUE, access, 0,
+                                        buffer->bytes, 0, NULL, NULL, &code);
+    TRY(CHECK_CL(code, "mapping device memory"));
+    const Image packed = lcl_image_packed_like(image, mapped);
+    if (access == CL_MAP_READ)
+        lcl_image_copy(&packed, image);
+    else
+        lcl_image_copy(image, &packed);
+    code = cl->EnqueueUnmapMemObject(runtime->queue, buffer->memory, mapped, 0, NULL, NULL);
+    return CHECK_CL(code, "unmapping device memory");
+}
+
+lobecl_status lcl_buffer_write_image(const Runtime *runtime, const Buffer *buffer,
+                                     const Image *from)
+{
+    return lcl_image_is_packed(from)
+               ? lcl_buffer_write(runtime, buffer, from->data)
+               : copy_strided(runtime, buffer, from, CL_MAP_WRITE_INVALIDATE_REGION);
+}
+
+lobecl_status lcl_buffer_read_image(const Runtime *runtime, const Buffer *buffer, const Image *to)
+{
+    return lcl_image_is_packed(to) ? lcl_buffer_read(runtime, buffer, to->data)
+                                   : copy_strided(runtime, buffer, to, CL_MAP_READ);
+}

@@ -1,0 +1,69 @@
+#include "cl/cache.h"
+
+#include "base/system.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+enum { PATH_BYTES = 4096, LARGEST_BINARY = 1 << 28 };
+
+/* Drivers may crash on a damaged binary, so each carries its checksum. */
+typedef struct Header {
+    uint64_t size, checksum;
+} Header;
+
+static bool find_folder(char folder[PATH_BYTES])
+{
+    const char *chosen = getenv("LOBECL_CACHE_DIR");
+    if (chosen)
+        return chosen[0] && snprintf(folder, PATH_BYTES, "%s", chosen) < PATH_BYTES;
+    char user_folder[PATH_BYTES - 16];
+    return lcl_user_cache_folder(user_folder, sizeof user_folder) &&
+           snprintf(folder, PATH_BYTES, "%s/lobecl", user_folder) > 0;
+}
+
+static bool find_path(const char *folder, const char *key, char path[PATH_BYTES])
+{
+    const XXH128_hash_t hash = XXH3_128bits(key, strlen(key));
+    return snprintf(path, PATH_BYTES, "%s/v1-%016" PRIx64 "%016" PRIx64 ".bin", folder, hash.high64,
+                    hash.low64) < PATH_BYTES;
+}
+
+unsigned char *lcl_cache_load(const char *key, size_t *size)
+{
+    char folder[PATH_BYTES], path[PATH_BYTES];
+    FILE *file =
+        find_folder(folder) && find_path(folder, key, path) ? lcl_open_file(path, "rb") : NULL;
+    if (!file)
+        return NULL;
+    Header header;
+    unsigned char *binary = NULL;
+    if (fread(&header, sizeof header, 1, file) == 1 && header.size && header.size < LARGEST_BINARY)
+        binary = malloc((size_t)header.size);
+    if (binary) {
+        *size = (size_t)header.size;
+        if (fread(binary, *size, 1, file) != 1 || XXH3_64bits(binary, *size) != header.checksum) {
+            free(binary);
+            binary = NULL;
+        }
+    }
+    fclose(file);
+    return binary;
+}
+
+void lcl_cache_store(const char *key, const unsigned char *binary, size_t size)
+{
+    char folder[PATH_BYTES], path[PATH_BYTES];
+    PendingFile file;
+    if (!find_folder(folder) || !find_path(folder, key, path) || !lcl_make_folders(folder) ||
+        !lcl_pending_open(path, &file))
+        return;
+    const Header header = {size, XXH3_64bits(binary, size)};
+    fwrite(&header, sizeof header, 1, file.stream);
+    fwrite(binary, size, 1, file.stream);
+    lcl_pending_commit(&file);
+}

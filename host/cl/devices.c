@@ -1,0 +1,166 @@
+#include "cl/devices.h"
+
+#include "cl/advice.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_PLATFORMS = 32, MAX_DEVICES_EACH = 64, LONGEST_TEXT = 2048 };
+
+/* Drivers pad names with spaces. */
+static void keep_trimmed(const char *text, char *kept, size_t size)
+{
+    text += strspn(text, " ");
+    size_t length = strlen(text);
+    while (length > 0 && (text[length - 1] == ' ' || length >= size))
+        length--;
+    memcpy(kept, text, length);
+    kept[length] = '\0';
+}
+
+static void device_text(const OpenCl *cl, cl_device_id id, cl_device_info key, char *kept,
+                        size_t size)
+{
+    char text[LONGEST_TEXT] = "";
+    cl->GetDeviceInfo(id, key, sizeof text - 1, text, NULL);
+    keep_trimmed(text, kept, size);
+}
+
+#define QUERY(key, variable) cl->GetDeviceInfo(id, key, sizeof(variable), &(variable), NULL)
+
+static bool is_usable(const OpenCl *cl, cl_device_id id)
+{
+    cl_bool available = CL_FALSE, has_compiler = CL_FALSE;
+    char version[64];
+    QUERY(CL_DEVICE_AVAILABLE, available);
+    QUERY(CL_DEVICE_COMPILER_AVAILABLE, has_compiler);
+    device_text(cl, id, CL_DEVICE_OPENCL_C_VERSION, version, sizeof version);
+    return available && has_compiler && strncmp(version, "OpenCL C 1.2", 12) >= 0;
+}
+
+/* Vendors count compute units differently: these are rough floats a cycle for each. */
+static double unit_width(cl_uint vendor, const Device *device)
+{
+    enum { NVIDIA = 0x10de, AMD = 0x1002, INTEL = 0x8086 };
+    if (device->info.type != LOBECL_DEVICE_GPU)
+        return device->vector_floats;
+    return vendor == NVIDIA ? 128 : vendor == AMD ? 96 : vendor == INTEL ? 8 : 64;
+}
+
+static Device describe(const OpenCl *cl, cl_platform_id platform, cl_device_id id)
+{
+    Device device = {.platform = platform, .id = id};
+    char text[LONGEST_TEXT] = "";
+    cl->GetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof text - 1, text, NULL);
+    keep_trimmed(text, device.platform_name, sizeof device.platform_name);
+    device_text(cl, id, CL_DEVICE_NAME, device.name, sizeof device.name);
+    device_text(cl, id, CL_DEVICE_VENDOR, device.vendor, sizeof device.vendor);
+    device_text(cl, id, CL_DRIVER_VERSION, device.driver, sizeof device.driver);
+
+    cl_device_type type = 0;
+    cl_uint units = 1, megahertz = 0, vendor = 0, vector_floats = 1;
+    cl_ulong memory = 0, local_bytes = 0, buffer_limit = 0;
+    cl_bool unified = CL_FALSE;
+    size_t shape[16] = {1, 1};
+    device.group_limit = 1;
+    QUERY(CL_DEVICE_TYPE, type);
+    QUERY(CL_DEVICE_MAX_COMPUTE_UNITS, units);
+    QUERY(CL_DEVICE_MAX_CLOCK_FREQUENCY, megahertz);
+    QUERY(CL_DEVICE_VENDOR_ID, vendor);
+    QUERY(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, vector_floats);
+    QUERY(CL_DEVICE_GLOBAL_MEM_SIZE, memory);
+    QUERY(CL_DEVICE_LOCAL_MEM_SIZE, local_bytes);
+    QUERY(CL_DEVICE_MAX_MEM_ALLOC_SIZE, buffer_limit);
+    QUERY(CL_DEVICE_HOST_UNIFIED_MEMORY, unified);
+    QUERY(CL_DEVICE_MAX_WORK_GROUP_SIZE, device.group_limit);
+    QUERY(CL_DEVICE_MAX_WORK_ITEM_SIZES, shape);
+
+    device.info.type = type & CL_DEVICE_TYPE_GPU   ? LOBECL_DEVICE_GPU
+                       : type & CL_DEVICE_TYPE_CPU ? LOBECL_DEVICE_CPU
+                                                   : LOBECL_DEVICE_OTHER;
+    device.info.compute_units = units;
+    device.info.memory_bytes = memory;
+    device.shares_host_memory = unified;
+    device.vector_floats = (int)vector_floats;
+    device.local_bytes = (size_t)local_bytes;
+    device.buffer_limit = buffer_limit;
+    device.group_shape_limit[0] = shape[0];
+    device.group_shape_limit[1] = shape[1];
+    device.speed = (double)units * (megahertz ? megahertz : 1000) * unit_width(vendor, &device);
+    return device;
+}
+
+static bool is_better(const Device *a, const Device *b)
+{
+    if (a->info.type != b->info.type)
+        return a->info.type < b->info.type;
+    if (a->shares_host_memory != b->shares_host_memory && a->info.type == LOBECL_DEVICE_GPU)
+        return b->shares_host_memory;
+    return a->speed > b->speed;
+}
+
+/* Equals keep the driver's order, so that indices are the same from run to run. */
+static lobecl_status insert(DeviceList *list, const Device *device)
+{
+    Device *grown = realloc(list->devices, (list->count + 1) * sizeof *grown);
+    if (!grown)
+        return FAIL_MEMORY();
+    list->devices = grown;
+    size_t place = list->count++;
+    for (; place > 0 && is_better(device, &grown[place - 1]); place--)
+        grown[place] = grown[place - 1];
+    grown[place] = *device;
+    return LOBECL_OK;
+}
+
+static lobecl_status add_platform(const OpenCl *cl, const Log *log, cl_platform_id platform,
+                                  DeviceList *list)
+{
+    cl_device_id ids[MAX_DEVICES_EACH];
+    cl_uint count = 0;
+    if (cl->GetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MAX_DEVICES_EACH, ids, &count) != CL_SUCCESS)
+        return LOBECL_OK;
+    for (cl_uint i = 0; i < count && i < MAX_DEVICES_EACH; i++) {
+        const Device device = describe(cl, platform, ids[i]);
+        if (is_usable(cl, ids[i]))
+            TRY(insert(list, &device));
+        else
+            lcl_log(log, LOBECL_LOG_INFO, "skipping %s: it is busy or lacks OpenCL C 1.2",
+                    device.name);
+    }
+    return LOBECL_OK;
+}
+
+lobecl_status lcl_devices_find(OpenCl *cl, const Log *log, DeviceList *list)
+{
+    *list = (DeviceList){0};
+    char advice[ADVICE_BYTES];
+    if (!lcl_opencl_load(cl)) {
+        lcl_advise_install(ADVISE_LOADER | ADVISE_CPU | ADVISE_GPU, advice);
+        return FAIL(LOBECL_ERROR_NO_DEVICE, "OpenCL is not installed: %s", advice);
+    }
+    cl_platform_id platforms[MAX_PLATFORMS];
+    cl_uint count = 0;
+    if (cl->GetPlatformIDs(MAX_PLATFORMS, platforms, &count) != CL_SUCCESS)
+        count = 0;
+    for (cl_uint i = 0; i < count && i < MAX_PLATFORMS; i++)
+        TRY(add_platform(cl, log, platforms[i], list));
+    if (!list->count) {
+        lcl_advise_install(ADVISE_CPU | ADVISE_GPU, advice);
+        return FAIL(LOBECL_ERROR_NO_DEVICE, "no OpenCL device was found: %s", advice);
+    }
+
+    bool has_nvidia = false;
+    for (size_t i = 0; i < list->count; i++) {
+        Device *device = &list->devices[i];
+        device->info.index = (uint32_t)i;
+        device->info.name = device->name;
+        device->info.vendor = device->vendor;
+        device->info.platform = device->platform_name;
+        device->info.driver = device->driver;
+        has_nvidia |= strstr(device->vendor, "NVIDIA") != NULL;
+    }
+    if (!has_nvidia && lcl_nvidia_is_unregistered())
+        lcl_log(log, LOBECL_LOG_WARNING, "%s", NVIDIA_ADVICE);
+    return LOBECL_OK;
+}

@@ -1,0 +1,149 @@
+/* Building programs, and keeping them in memory and on disk. */
+#include "cl/cache.h"
+#include "cl/runtime.h"
+#include "cl/source.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Without -w, some drivers print a count of warnings. */
+static const char BUILD_FLAGS[] = "-cl-std=CL1.2 -cl-mad-enable -cl-denorms-are-zero "
+                                  "-cl-no-signed-zeros -w";
+
+static cl_int build(const Runtime *runtime, cl_program program)
+{
+    return runtime->cl->BuildProgram(program, 1, &runtime->device->id, BUILD_FLAGS, NULL, NULL);
+}
+
+static cl_program load_binary(const Runtime *runtime, const char *key)
+{
+    size_t size;
+    unsigned char *binary = lcl_cache_load(key, &size);
+    if (!binary)
+        return NULL;
+    const unsigned char *binaries[] = {binary};
+    cl_program program = runtime->cl->CreateProgramWithBinary(
+        runtime->context, 1, &runtime->device->id, &size, binaries, NULL, NULL);
+    if (program && build(runtime, program) != CL_SUCCESS) {
+        runtime->cl->ReleaseProgram(program);
+        program = NULL;
+    }
+    free(binary);
+    return program;
+}
+
+static void store_binary(const Runtime *runtime, const char *key, cl_program program)
+{
+    const OpenCl *cl = runtime->cl;
+    size_t size = 0;
+    cl->GetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
+    unsigned char *binary = size ? malloc(size) : NULL;
+    if (binary && cl->GetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL) ==
+                      CL_SUCCESS)
+        lcl_cache_store(key, binary, size);
+    free(binary);
+}
+
+/* The whole log goes to the debug output, and its first error into the message. */
+static lobecl_status report_failed_build(const Runtime *runtime, const Program *program,
+                                         cl_int code)
+{
+    const OpenCl *cl = runtime->cl;
+    cl_device_id id = runtime->device->id;
+    size_t size = 0;
+    cl->GetProgramBuildInfo(program->program, id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *log = calloc(size + 1, 1);
+    if (!log)
+        return FAIL_MEMORY();
+    cl->GetProgramBuildInfo(program->program, id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    lcl_log(runtime->log, LOBECL_LOG_DEBUG, "%s", log);
+    const char *line = strstr(log, "error");
+    while (line && line > log && line[-1] != '\n')
+        line--;
+    line = line ? line : log;
+    lcl_set_error("%s does not build (OpenCL error %d): %.*s", program->file, (int)code,
+                  (int)strcspn(line, "\n"), line);
+    free(log);
+    return LOBECL_ERROR_DEVICE;
+}
+
+static lobecl_status compile(const Runtime *runtime, const char *source, Program *program)
+{
+    program->program = load_binary(runtime, source);
+    lcl_log(runtime->log, LOBECL_LOG_DEBUG, "%s %s", program->program ? "cached:" : "building",
+            program->file);
+    if (program->program)
+        return LOBECL_OK;
+    cl_int code;
+    program->program =
+        runtime->cl->CreateProgramWithSource(runtime->context, 1, &source, NULL, &code);
+    TRY(CHECK_CL(code, program->file));
+    code = build(runtime, program->program);
+    if (code != CL_SUCCESS)
+        return report_failed_build(runtime, program, code);
+    store_binary(runtime, source, program->program);
+    return LOBECL_OK;
+}
+
+static lobecl_status make_kernel(const Runtime *runtime, Program *program)
+{
+    const Device *device = runtime->device;
+    /* The first line makes the source its own cache key. */
+    Text source = {0};
+    lcl_text_add(&source, "// %s, %s, %s, %s\n%s", device->platform_name, device->name,
+                 device->driver, BUILD_FLAGS, program->defines);
+    lobecl_status status = lcl_source_assemble(program->file, &source);
+    if (status == LOBECL_OK)
+        status = compile(runtime, source.characters, program);
+    free(source.characters);
+    TRY(status);
+
+    cl_int code;
+    program->kernel = runtime->cl->CreateKernel(program->program, "run", &code);
+    if (code == CL_SUCCESS)
+        code = runtime->cl->GetKernelWorkGroupInfo(program->kernel, device->id,
+                                                   CL_KERNEL_WORK_GROUP_SIZE, sizeof(size_t),
+                                                   &program->group_limit, NULL);
+    return CHECK_CL(code, program->file);
+}
+
+static void release(const OpenCl *cl, Program *program)
+{
+    if (program->kernel)
+        cl->ReleaseKernel(program->kernel);
+    if (program->program)
+        cl->ReleaseProgram(program->program);
+    free(program);
+}
+
+lobecl_status lcl_program_get(Runtime *runtime, const char *file, const char *defines,
+                              const Program **program)
+{
+    for (*program = runtime->programs; *program; *program = (*program)->next)
+        if (strcmp((*program)->file, file) == 0 && strcmp((*program)->defines, defines) == 0)
+            return LOBECL_OK;
+
+    const size_t file_size = strlen(file) + 1, defines_size = strlen(defines) + 1;
+    Program *made = calloc(1, sizeof *made + file_size + defines_size);
+    if (!made)
+        return FAIL_MEMORY();
+    made->file = memcpy(made + 1, file, file_size);
+    made->defines = memcpy(made->file + file_size, defines, defines_size);
+    const lobecl_status status = make_kernel(runtime, made);
+    if (status != LOBECL_OK) {
+        release(runtime->cl, made);
+        return status;
+    }
+    made->next = runtime->programs;
+    *program = runtime->programs = made;
+    return LOBECL_OK;
+}
+
+void lcl_programs_release(Runtime *runtime)
+{
+    while (runtime->programs) {
+        Program *program = runtime->programs;
+        runtime->programs = program->next;
+        release(runtime->cl, program);
+    }
+}

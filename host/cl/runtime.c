@@ -1,0 +1,59 @@
+#include "cl/runtime.h"
+
+lobecl_status lcl_runtime_open(Runtime *runtime)
+{
+    if (runtime->context)
+        return LOBECL_OK;
+    const OpenCl *cl = runtime->cl;
+    const Device *device = runtime->device;
+    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
+                                                (cl_context_properties)device->platform, 0};
+    cl_int code;
+    runtime->context = cl->CreateContext(properties, 1, &device->id, NULL, NULL, &code);
+    if (code == CL_SUCCESS)
+        runtime->queue =
+            cl->CreateCommandQueue(runtime->context, device->id, CL_QUEUE_PROFILING_ENABLE, &code);
+    if (code != CL_SUCCESS)
+        lcl_runtime_close(runtime);
+    return CHECK_CL(code, "opening the device");
+}
+
+void lcl_runtime_close(Runtime *runtime)
+{
+    if (runtime->queue) {
+        runtime->cl->Finish(runtime->queue);
+        runtime->cl->ReleaseCommandQueue(runtime->queue);
+    }
+    lcl_programs_release(runtime);
+    if (runtime->context)
+        runtime->cl->ReleaseContext(runtime->context);
+    runtime->queue = NULL;
+    runtime->context = NULL;
+}
+
+lobecl_status lcl_launch(const Runtime *runtime, const Program *program, const Argument *arguments,
+                         size_t argument_count, const Range *range, cl_event *event)
+{
+    cl_int code = CL_SUCCESS;
+    for (cl_uint i = 0; i < argument_count && code == CL_SUCCESS; i++)
+        code = runtime->cl->SetKernelArg(program->kernel, i, arguments[i].size, arguments[i].value);
+    const size_t items[2] = {range->groups[0] * range->group_size[0],
+                             range->groups[1] * range->group_size[1]};
+    if (code == CL_SUCCESS)
+        code = runtime->cl->EnqueueNDRangeKernel(runtime->queue, program->kernel, 2, NULL, items,
+                                                 range->group_size, 0, NULL, event);
+    return CHECK_CL(code, program->file);
+}
+
+lobecl_status lcl_event_finish(const Runtime *runtime, cl_event event, uint64_t times[2])
+{
+    const OpenCl *cl = runtime->cl;
+    cl_ulong start = 0, end = 0;
+    const cl_int code = cl->WaitForEvents(1, &event);
+    cl->GetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL);
+    cl->GetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);
+    cl->ReleaseEvent(event);
+    times[0] = start;
+    times[1] = end;
+    return CHECK_CL(code, "running the kernels");
+}

@@ -1,0 +1,166 @@
+#include "arguments.h"
+
+#include <popt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { HELP_BYTES = 256, USAGE_STATUS = 2 };
+
+struct Arguments {
+    poptContext parser;
+    const char **operands;
+    int flag_count;
+    const char *names[MAX_FLAGS];
+    char *values[MAX_FLAGS];
+    bool given[MAX_FLAGS];
+    /* What the parser points into: */
+    char help[MAX_FLAGS][HELP_BYTES];
+    struct poptOption rows[MAX_FLAGS + MAX_GROUPS + 1], tables[MAX_GROUPS + 2];
+    int row_count, table_count;
+};
+
+static const Flag COMMON_FLAGS[] = {
+    {"quiet", 'q', NULL, "print only errors"},
+    {"verbose", 'v', NULL, "also print builds and compiler logs"},
+    {"help", 'h', NULL, "show this help"},
+    {0},
+};
+
+static void add_flag(Arguments *arguments, const Flag *flag)
+{
+    arguments->names[arguments->flag_count++] = flag->name;
+    arguments->rows[arguments->row_count++] =
+        (struct poptOption){.longName = flag->name,
+                            .shortName = flag->letter,
+                            .argInfo = flag->value_name ? POPT_ARG_STRING : POPT_ARG_NONE,
+                            .val = arguments->flag_count,
+                            .descrip = flag->help,
+                            .argDescrip = flag->value_name};
+}
+
+static void add_filter_options(Arguments *arguments)
+{
+    const lobecl_option_info *option;
+    for (size_t i = 0; (option = lobecl_option_at(NULL, i)); i++) {
+        char *help = arguments->help[arguments->flag_count];
+        snprintf(help, HELP_BYTES, "%s (default: %s)", option->help, option->default_value);
+        add_flag(arguments, &(Flag){option->key, 0, option->choices ? option->choices : "N", help});
+    }
+}
+
+static void add_group(Arguments *arguments, const FlagGroup *group)
+{
+    arguments->tables[arguments->table_count++] =
+        (struct poptOption){.argInfo = POPT_ARG_INCLUDE_TABLE,
+                            .arg = &arguments->rows[arguments->row_count],
+                            .descrip = group->title};
+    if (!group->flags)
+        add_filter_options(arguments);
+    for (const Flag *flag = group->flags; flag && flag->name; flag++)
+        add_flag(arguments, flag);
+    arguments->row_count++; /* an empty row ends the table */
+}
+
+/* --fireflies may stand alone. popt's optional values would take a file's name for its value. */
+static void complete_fireflies(int count, const char **words)
+{
+    for (int i = 1; i < count && strcmp(words[i], "--") != 0; i++) {
+        const char *next = i + 1 < count ? words[i + 1] : "";
+        if (strcmp(words[i], "--fireflies") == 0 && strcmp(next, "off") != 0 &&
+            strcmp(next, "replace") != 0 && strcmp(next, "spread") != 0)
+            words[i] = "--fireflies=spread";
+    }
+}
+
+static bool parse(Arguments *arguments, const Command *command)
+{
+    int code;
+    while ((code = poptGetNextOpt(arguments->parser)) > 0) {
+        free(arguments->values[code - 1]);
+        arguments->values[code - 1] = poptGetOptArg(arguments->parser);
+        arguments->given[code - 1] = true;
+    }
+    if (code < -1)
+        return REFUSE("%s: %s (see lobecl %s --help)",
+                      poptBadOption(arguments->parser, POPT_BADOPTION_NOALIAS), poptStrerror(code),
+                      command->name);
+    arguments->operands = poptGetArgs(arguments->parser);
+    if (argument(arguments, "help"))
+        return true;
+    if (command->fewest_operands && !operand(arguments, command->fewest_operands - 1))
+        return REFUSE("a file is missing: lobecl %s %s", command->name, command->usage);
+    const char *extra = operand(arguments, command->most_operands);
+    return !extra || REFUSE("unexpected '%s': lobecl %s %s", extra, command->name, command->usage);
+}
+
+static int parse_and_run(Arguments *arguments, const Command *command)
+{
+    if (!parse(arguments, command))
+        return USAGE_STATUS;
+    if (argument(arguments, "help")) {
+        printf("lobecl %s: %s.\n", command->name, command->summary);
+        poptPrintHelp(arguments->parser, stdout, 0);
+        return EXIT_SUCCESS;
+    }
+    if (argument(arguments, "quiet"))
+        console_set_level(-1);
+    if (argument(arguments, "verbose"))
+        console_set_level(LOBECL_LOG_DEBUG);
+    const bool done = command->run(arguments);
+    console_flush();
+    return done ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+int command_run(const Command *command, int count, const char **words)
+{
+    Arguments *arguments = calloc(1, sizeof *arguments);
+    if (!arguments) {
+        console_error("out of memory");
+        return EXIT_FAILURE;
+    }
+    for (const FlagGroup *group = command->groups; group->title; group++)
+        add_group(arguments, group);
+    add_group(arguments, &(FlagGroup){"Messages:", COMMON_FLAGS});
+    complete_fireflies(count, words);
+
+    char usage[256];
+    snprintf(usage, sizeof usage, "%s %s [OPTION...]", command->name, command->usage);
+    words[0] = "lobecl";
+    arguments->parser = poptGetContext(NULL, count, words, arguments->tables, POPT_CONTEXT_NO_EXEC);
+    poptSetOtherOptionHelp(arguments->parser, usage);
+    const int status = parse_and_run(arguments, command);
+    for (int i = 0; i < arguments->flag_count; i++)
+        free(arguments->values[i]);
+    poptFreeContext(arguments->parser);
+    free(arguments);
+    return status;
+}
+
+const char *argument(const Arguments *arguments, const char *flag)
+{
+    for (int i = 0; i < arguments->flag_count; i++)
+        if (arguments->given[i] && strcmp(arguments->names[i], flag) == 0)
+            return arguments->values[i] ? arguments->values[i] : "";
+    return NULL;
+}
+
+const char *operand(const Arguments *arguments, int index)
+{
+    for (int i = 0; arguments->operands && arguments->operands[i]; i++)
+        if (i == index)
+            return arguments->operands[i];
+    return NULL;
+}
+
+bool argument_number(const Arguments *arguments, const char *flag, double least, double most,
+                     double *value)
+{
+    const char *text = argument(arguments, flag);
+    if (!text)
+        return true;
+    char *end;
+    *value = strtod(text, &end);
+    return (end != text && !*end && *value >= least && *value <= most) ||
+           REFUSE("%s: expected a number from %g to %g, not '%s'", flag, least, most, text);
+}

@@ -1,0 +1,43 @@
+/* Commands, and their arguments. */
+#ifndef LOBECL_CLI_ARGUMENTS_H
+#define LOBECL_CLI_ARGUMENTS_H
+
+#include "console.h"
+
+typedef struct Flag {
+    const char *name; /* NULL ends a list */
+    char letter;
+    const char *value_name; /* NULL for a switch */
+    const char *help;
+} Flag;
+
+typedef struct FlagGroup {
+    const char *title;
+    const Flag *flags; /* NULL stands for the library's filter options */
+} FlagGroup;
+
+enum { MAX_GROUPS = 6, MAX_FLAGS = 128 };
+
+typedef struct Arguments Arguments;
+
+typedef struct Command {
+    const char *name, *usage, *summary;
+    int fewest_operands, most_operands;
+    FlagGroup groups[MAX_GROUPS];
+    bool (*run)(const Arguments *arguments);
+} Command;
+
+/* Parses the words after the command's name and runs it. Gives the exit status: 1 for a failure,
+ * 2 for wrong usage. */
+int command_run(const Command *command, int count, const char **words);
+
+/* NULL if the flag was not given, and "" for a switch that was. */
+const char *argument(const Arguments *arguments, const char *flag);
+/* NULL past the last. */
+const char *operand(const Arguments *arguments, int index);
+
+/* Leaves `value` alone if the flag was not given. */
+bool argument_number(const Arguments *arguments, const char *flag, double least, double most,
+                     double *value);
+
+#endif

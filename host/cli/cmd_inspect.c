@@ -1,0 +1,70 @@
+#include "commands.h"
+#include "render.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const char *source_of(const lobecl_frame *frame, const char *role)
+{
+    const lobecl_pass_info *pass;
+    for (size_t i = 0; (pass = lobecl_frame_pass_at(frame, i)); i++)
+        if (strcmp(pass->role, role) == 0)
+            return pass->source;
+    return NULL;
+}
+
+static void print_pass(const char *role, const char *source)
+{
+    printf("  %-17s", role);
+    console_print_cell(source ? source : "-", 0);
+    putchar('\n');
+}
+
+static void print_view(const lobecl_frame *frame)
+{
+    const char *view = source_of(frame, "position") ? "from the position pass"
+                       : lobecl_frame_camera(frame) ? "from the camera in the header"
+                                                    : NULL;
+    print_pass("view", view);
+}
+
+static void print_layers(const lobecl_frame *frame)
+{
+    puts("\nLayers:");
+    const lobecl_layer_info *layer;
+    for (size_t i = 0; (layer = lobecl_frame_layer_at(frame, i)); i++) {
+        printf("  ");
+        console_print_cell(layer->name[0] ? layer->name : "(main)", 39);
+        printf(" %-8s ", layer->type);
+        console_print_cell(layer->channels, 0);
+        putchar('\n');
+    }
+}
+
+static bool run(const Arguments *arguments)
+{
+    lobecl_frame *frame = NULL;
+    const bool opened = render_open(arguments, operand(arguments, 0), &frame);
+    if (opened) {
+        const lobecl_frame_info *info = lobecl_frame_describe(frame);
+        printf("%s, %ux%u%s%s\n\nPasses:\n", info->format, info->width, info->height,
+               info->renderer ? ", from " : "", info->renderer ? info->renderer : "");
+        print_pass("color", source_of(frame, "color"));
+        for (const Flag *flag = PASS_FLAGS; flag->name; flag++)
+            print_pass(flag->name, source_of(frame, flag->name));
+        print_view(frame);
+        print_layers(frame);
+    }
+    lobecl_frame_close(frame);
+    return opened;
+}
+
+const Command INSPECT_COMMAND = {
+    .name = "inspect",
+    .usage = "FILE[:LAYER]",
+    .summary = "show a file's layers and the passes recognised in it",
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .groups = {{"Passes, as for denoise:", PASS_FLAGS}},
+    .run = run,
+};

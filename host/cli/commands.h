@@ -1,0 +1,8 @@
+#ifndef LOBECL_CLI_COMMANDS_H
+#define LOBECL_CLI_COMMANDS_H
+
+#include "arguments.h"
+
+extern const Command DENOISE_COMMAND, INSPECT_COMMAND, DEVICES_COMMAND, BENCH_COMMAND;
+
+#endif

@@ -1,0 +1,39 @@
+/* The command's messages, all on standard error. */
+#ifndef LOBECL_CLI_CONSOLE_H
+#define LOBECL_CLI_CONSOLE_H
+
+#include <lobecl/lobecl.h>
+#include <stdbool.h>
+
+#ifdef __GNUC__
+#define PRINTF_LIKE __attribute__((format(printf, 1, 2)))
+#else
+#define PRINTF_LIKE
+#endif
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Messages above this LOBECL_LOG_ level are dropped; -1 drops all but errors. */
+void console_set_level(int level);
+
+/* A lobecl_log_fn. Messages wait for console_flush, and an error drops them, so that a failure is
+ * one line. Debug output is never held back. */
+void console_log(void *user, int32_t level, const char *message);
+void console_flush(void);
+
+void console_warning(const char *format, ...) PRINTF_LIKE;
+void console_error(const char *format, ...) PRINTF_LIKE;
+
+/* Prints an error, and is false. */
+#define REFUSE(...) (console_error(__VA_ARGS__), false)
+
+/* Prints the library's error, if it is one. */
+static inline bool succeeded(lobecl_status status)
+{
+    return status == LOBECL_OK || REFUSE("%s", lobecl_last_error());
+}
+
+/* To standard output, padded to `width`, with control characters made harmless. */
+void console_print_cell(const char *text, int width);
+
+#endif

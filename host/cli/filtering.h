@@ -1,0 +1,14 @@
+/* The device and the filter that the user chose. */
+#ifndef LOBECL_CLI_FILTERING_H
+#define LOBECL_CLI_FILTERING_H
+
+#include "arguments.h"
+
+extern const Flag FILTER_FLAGS[];
+
+const char *filtering_name(const Arguments *arguments);
+bool filtering_context(const Arguments *arguments, lobecl_context **context);
+/* With the user's options set. The caller destroys the filter, also after a failure. */
+bool filtering_filter(const Arguments *arguments, lobecl_context *context, lobecl_filter **filter);
+
+#endif

@@ -1,0 +1,59 @@
+#include "commands.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const Command *const COMMANDS[] = {&DENOISE_COMMAND, &INSPECT_COMMAND, &DEVICES_COMMAND,
+                                          &BENCH_COMMAND};
+
+static void print_help(FILE *stream)
+{
+    fputs("lobecl cleans noisy renders on any OpenCL device.\n\n"
+          "    lobecl denoise render.exr -o clean.exr\n\nCommands:\n",
+          stream);
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
+        fprintf(stream, "  %-14s%s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
+    fputs("\nFilters:\n", stream);
+    const lobecl_filter_info *filter;
+    for (size_t i = 0; (filter = lobecl_filter_at(i)); i++)
+        fprintf(stream, "  %-14s%s\n", filter->name, filter->summary);
+    fputs(
+        "\nlobecl COMMAND --help lists a command's options; lobecl --version gives the version.\n",
+        stream);
+}
+
+static int dispatch(int count, const char **words)
+{
+    if (count < 2) {
+        print_help(stderr);
+        return 2;
+    }
+    const char *name = words[1];
+    if (strcmp(name, "--version") == 0) {
+        printf("lobecl %s\n", lobecl_version());
+        return EXIT_SUCCESS;
+    }
+    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
+        if (count == 2) {
+            print_help(stdout);
+            return EXIT_SUCCESS;
+        }
+        name = words[2];
+        words[2] = "--help";
+    }
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
+        if (strcmp(name, COMMANDS[i]->name) == 0)
+            return command_run(COMMANDS[i], count - 1, words + 1);
+    console_error("unknown command '%s' (see lobecl --help)", name);
+    return 2;
+}
+
+int main(int count, char **words)
+{
+    const int status = dispatch(count, (const char **)words);
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return status;
+    console_error("cannot write to standard output");
+    return EXIT_FAILURE;
+}

@@ -1,0 +1,23 @@
+/* Questions about the paths that users type. */
+#ifndef LOBECL_CLI_PATHS_H
+#define LOBECL_CLI_PATHS_H
+
+#include <stdbool.h>
+
+enum { PATH_BYTES = 4096 };
+
+/* FILE, FILE:LAYER or :LAYER. Either name may itself hold colons. */
+typedef struct Place {
+    char file[PATH_BYTES]; /* empty for the main file */
+    const char *layer;     /* NULL if none is named; points into the text */
+} Place;
+
+Place place_parse(const char *text);
+
+bool path_exists(const char *path);
+/* Also through links and different spellings. */
+bool paths_are_same(const char *a, const char *b);
+/* In any case; `extension` is in lower case, with its dot. */
+bool path_ends_in(const char *path, const char *extension);
+
+#endif

@@ -1,0 +1,98 @@
+#include "render.h"
+
+#include "camera_file.h"
+#include "paths.h"
+
+#include <string.h>
+
+/* Named after their roles. The albedo comes before the parts' albedos, which assigning it drops. */
+const Flag PASS_FLAGS[] = {
+    {"albedo", 0, "PASS", "surface colour, 0 to 1"},
+    {"normal", 0, "PASS", "shading normals, in any space"},
+    {"depth", 0, "PASS", "distance from the camera, in any unit"},
+    {"position", 0, "PASS", "positions, which give the view and stand in for depth"},
+    {"roughness", 0, "PASS", "0 to 1; GGX alpha is its square"},
+    {"variance", 0, "PASS", "variance of each pixel's mean"},
+    {"diffuse", 0, "PASS", "the diffuse part of the colour; the rest is specular"},
+    {"diffuse-albedo", 0, "PASS", "albedo of the diffuse part"},
+    {"specular-albedo", 0, "PASS", "albedo of the specular part"},
+    {"emission", 0, "PASS", "lights and background, which are left alone"},
+    {0},
+};
+
+const Flag VIEW_FLAGS[] = {
+    {"camera", 0, "FILE", "a JSON file with fov_x_deg and camera_to_world"},
+    {"fov", 0, "DEGREES", "horizontal field of view"},
+    {0},
+};
+
+static bool assign(lobecl_frame *frame, const char *role, const char *text)
+{
+    if (strcmp(text, "none") == 0)
+        return succeeded(lobecl_frame_assign(frame, role, NULL, NULL));
+    const Place place = place_parse(text);
+    if (!place.file[0] && !place.layer)
+        return REFUSE("%s: expected FILE, FILE:LAYER, :LAYER or none", role);
+    return succeeded(
+        lobecl_frame_assign(frame, role, place.file[0] ? place.file : NULL, place.layer));
+}
+
+bool render_open(const Arguments *arguments, const char *main_file, lobecl_frame **frame)
+{
+    const Place place = place_parse(main_file);
+    if (!succeeded(lobecl_frame_open(place.file, console_log, NULL, frame)))
+        return false;
+    if (place.layer && !succeeded(lobecl_frame_assign(*frame, "color", NULL, place.layer)))
+        return false;
+    for (const Flag *flag = PASS_FLAGS; flag->name; flag++) {
+        const char *text = argument(arguments, flag->name);
+        if (text && !assign(*frame, flag->name, text))
+            return false;
+    }
+    return true;
+}
+
+/* The user's word comes first; then the position pass, which cannot disagree with the picture. */
+static bool bind_view(const Arguments *arguments, const lobecl_frame *frame, bool has_position,
+                      lobecl_filter *filter)
+{
+    const char *path = argument(arguments, "camera");
+    if (!path && !argument(arguments, "fov")) {
+        const lobecl_camera *header = has_position ? NULL : lobecl_frame_camera(frame);
+        return succeeded(lobecl_filter_set_camera(filter, header));
+    }
+    lobecl_camera camera = {.struct_size = sizeof camera};
+    if (path && !camera_read(path, &camera))
+        return false;
+    if (argument(arguments, "fov"))
+        camera.fov_y = 0;
+    return argument_number(arguments, "fov", 0.01, 179, &camera.fov_x) &&
+           succeeded(lobecl_filter_set_camera(filter, &camera));
+}
+
+bool render_bind(const Arguments *arguments, lobecl_frame *frame, lobecl_filter *filter)
+{
+    bool has_position = false;
+    const lobecl_pass_info *pass;
+    for (size_t i = 0; (pass = lobecl_frame_pass_at(frame, i)); i++) {
+        const float *data;
+        lobecl_layout layout;
+        if (!succeeded(lobecl_frame_read(frame, pass->role, &data, &layout)) ||
+            !succeeded(lobecl_filter_input(filter, pass->role, data, &layout)))
+            return false;
+        has_position |= strcmp(pass->role, "position") == 0;
+    }
+    return bind_view(arguments, frame, has_position, filter);
+}
+
+bool render_allows_output(const Arguments *arguments, const char *main_file, const char *path)
+{
+    bool is_input = paths_are_same(place_parse(main_file).file, path);
+    for (const Flag *flag = PASS_FLAGS; flag->name; flag++) {
+        const char *text = argument(arguments, flag->name);
+        is_input |= text && paths_are_same(place_parse(text).file, path);
+    }
+    if (is_input && path[0])
+        return REFUSE("%s is an input, and writing there would lose it: choose another name", path);
+    return succeeded(lobecl_image_check_path(path));
+}

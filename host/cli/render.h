@@ -1,0 +1,20 @@
+/* A render as the user named it: a main file, passes from elsewhere, and a view. */
+#ifndef LOBECL_CLI_RENDER_H
+#define LOBECL_CLI_RENDER_H
+
+#include "arguments.h"
+
+#include <lobecl/lobecl_io.h>
+
+extern const Flag PASS_FLAGS[], VIEW_FLAGS[];
+
+/* `main_file` is FILE or FILE:LAYER. The caller closes the frame, also after a failure. */
+bool render_open(const Arguments *arguments, const char *main_file, lobecl_frame **frame);
+
+/* Reads every pass, and gives them and the view to the filter. */
+bool render_bind(const Arguments *arguments, lobecl_frame *frame, lobecl_filter *filter);
+
+/* Refuses a path that cannot be written, or that is one of the render's own files. */
+bool render_allows_output(const Arguments *arguments, const char *main_file, const char *path);
+
+#endif

@@ -1,0 +1,113 @@
+#include "engine/execution.h"
+
+#include <string.h>
+
+void lcl_execution_release(Execution *execution, const Runtime *runtime)
+{
+    for (BufferId id = 0; id < MAX_BUFFERS; id++)
+        lcl_buffer_release(runtime, &execution->buffers[id]);
+    execution->device = NULL;
+}
+
+/* Kernels rely on the zeros between planes, so buffers serve again only in the same layout. */
+static bool buffers_suit(const Execution *execution, const Runtime *runtime, const Plan *plan)
+{
+    bool suit = execution->device == runtime->device &&
+                memcmp(&execution->grid, &plan->grid, sizeof plan->grid) == 0;
+    for (BufferId id = 0; id < MAX_BUFFERS; id++)
+        suit &= execution->buffers[id].bytes == plan->buffer_bytes[id];
+    return suit;
+}
+
+static lobecl_status allocate(Execution *execution, const Runtime *runtime, const Plan *plan)
+{
+    lcl_execution_release(execution, runtime);
+    uint64_t total = 0;
+    for (BufferId id = 0; id < plan->buffer_count; id++)
+        total += plan->buffer_bytes[id];
+    if (total > runtime->device->info.memory_bytes)
+        return FAIL(LOBECL_ERROR_DEVICE, "the frame needs %.0f MiB of memory, and it has %.0f",
+                    (double)total / 0x1p20, (double)runtime->device->info.memory_bytes / 0x1p20);
+    for (BufferId id = 0; id < plan->buffer_count; id++)
+        if (plan->buffer_bytes[id])
+            TRY(lcl_buffer_create(runtime, plan->buffer_bytes[id], &execution->buffers[id]));
+    execution->device = runtime->device;
+    execution->grid = plan->grid;
+    execution->run.peak_bytes = total;
+    return LOBECL_OK;
+}
+
+lobecl_status lcl_execution_prepare(Execution *execution, Runtime *runtime, const Tuning *tuning,
+                                    const Plan *plan)
+{
+    TRY(lcl_runtime_open(runtime));
+    if (!buffers_suit(execution, runtime, plan))
+        TRY(allocate(execution, runtime, plan));
+    for (int i = 0; i < plan->step_count; i++)
+        TRY(lcl_schedule(runtime, tuning, &plan->steps[i], &execution->launches[i]));
+    return LOBECL_OK;
+}
+
+lobecl_status lcl_execution_upload(const Execution *execution, const Runtime *runtime,
+                                   const Request *request)
+{
+    for (Role role = 0; role < ROLE_COUNT; role++)
+        if (execution->buffers[role].memory)
+            TRY(lcl_buffer_write_image(runtime, &execution->buffers[role], &request->inputs[role]));
+    return lcl_buffer_clear(runtime, &execution->buffers[BUFFER_BAD_COUNTS]);
+}
+
+static lobecl_status launch_step(const Execution *execution, const Runtime *runtime,
+                                 const Step *step, const Launch *launch, cl_event *event)
+{
+    static const Buffer NONE = {0};
+    Argument arguments[2 + MAX_STEP_BUFFERS] = {{&step->grid, sizeof step->grid},
+                                                {&step->params, step->params_size}};
+    for (int i = 0; i < step->buffer_count; i++) {
+        const BufferId id = step->buffers[i];
+        const Buffer *buffer = id == NO_BUFFER ? &NONE : &execution->buffers[id];
+        arguments[2 + i] = (Argument){&buffer->memory, sizeof(cl_mem)};
+    }
+    return lcl_launch(runtime, launch->program, arguments, 2 + (size_t)step->buffer_count,
+                      &launch->range, event);
+}
+
+lobecl_status lcl_execution_run(Execution *execution, const Runtime *runtime, const Plan *plan,
+                                int first_step, int step_count)
+{
+    cl_event events[MAX_STEPS];
+    lobecl_status status = LOBECL_OK;
+    int end = first_step;
+    while (end < first_step + step_count && status == LOBECL_OK) {
+        status = launch_step(execution, runtime, &plan->steps[end], &execution->launches[end],
+                             &events[end]);
+        end += status == LOBECL_OK;
+    }
+    uint64_t began = 0;
+    for (int i = first_step; i < end; i++) {
+        uint64_t times[2];
+        if (lcl_event_finish(runtime, events[i], times) != LOBECL_OK)
+            status = LOBECL_ERROR_DEVICE;
+        if (i == first_step)
+            began = times[0];
+        execution->steps[i] =
+            (lobecl_step_info){plan->steps[i].name, (double)(times[1] - times[0]) * 1e-6};
+        execution->run.device_ms = (double)(times[1] - began) * 1e-6;
+    }
+    return status;
+}
+
+lobecl_status lcl_execution_download(Execution *execution, const Runtime *runtime,
+                                     const Request *request)
+{
+    const Buffer *buffers = execution->buffers;
+    uint32_t bad[PART_COUNT];
+    TRY(lcl_buffer_read(runtime, &buffers[BUFFER_BAD_COUNTS], bad));
+    execution->run.bad_pixels = 0;
+    for (int part = 0; part < PART_COUNT; part++)
+        if (bad[part] > execution->run.bad_pixels)
+            execution->run.bad_pixels = bad[part];
+    if (request->weight_map.data)
+        TRY(lcl_buffer_read_image(runtime, &buffers[BUFFER_WEIGHT_MAP], &request->weight_map));
+    return lcl_buffer_read_image(runtime, &buffers[BUFFER_RESULT], &request->result);
+}

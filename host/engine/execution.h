@@ -1,0 +1,31 @@
+/* A plan made real on one device. */
+#ifndef LOBECL_ENGINE_EXECUTION_H
+#define LOBECL_ENGINE_EXECUTION_H
+
+#include "cl/buffer.h"
+#include "engine/schedule.h"
+
+/* Starts zeroed. */
+typedef struct Execution {
+    const Device *device; /* that holds the buffers */
+    Grid grid;
+    Buffer buffers[MAX_BUFFERS];
+    Launch launches[MAX_STEPS];
+    lobecl_run_info run;
+    lobecl_step_info steps[MAX_STEPS]; /* names point into the plan */
+} Execution;
+
+/* Builds and allocates only what the previous plan did not have. */
+lobecl_status lcl_execution_prepare(Execution *execution, Runtime *runtime, const Tuning *tuning,
+                                    const Plan *plan);
+void lcl_execution_release(Execution *execution, const Runtime *runtime);
+
+/* A frame is these three in turn. Outputs are untouched until every step has succeeded. */
+lobecl_status lcl_execution_upload(const Execution *execution, const Runtime *runtime,
+                                   const Request *request);
+lobecl_status lcl_execution_run(Execution *execution, const Runtime *runtime, const Plan *plan,
+                                int first_step, int step_count);
+lobecl_status lcl_execution_download(Execution *execution, const Runtime *runtime,
+                                     const Request *request);
+
+#endif

@@ -1,0 +1,80 @@
+#include "engine/plan.h"
+
+#include <assert.h>
+#include <stdio.h>
+#include <string.h>
+
+Grid lcl_grid(int width, int height)
+{
+    /* 128 bytes: a GPU's widest memory transaction, and two CPU vectors. */
+    const int pitch = (width + 31) / 32 * 32;
+    /* Planes an odd number of those apart fall into different sets of a cache. */
+    return (Grid){width, height, pitch, (pitch * height + PLANE_GUARD) | 32, 1};
+}
+
+void lcl_plan_begin(Plan *plan, const Request *request)
+{
+    memset(plan, 0, sizeof *plan);
+    plan->grid = lcl_grid(request->result.width, request->result.height);
+    plan->buffer_bytes[BUFFER_RESULT] = lcl_image_packed_bytes(&request->result);
+    if (request->weight_map.data)
+        plan->buffer_bytes[BUFFER_WEIGHT_MAP] = lcl_image_packed_bytes(&request->weight_map);
+    plan->buffer_bytes[BUFFER_BAD_COUNTS] = PART_COUNT * sizeof(int32_t);
+    plan->buffer_count = FIRST_WORKING_BUFFER;
+}
+
+BufferId lcl_plan_planes(Plan *plan, int planes)
+{
+    if (!planes)
+        return NO_BUFFER;
+    assert(plan->buffer_count < MAX_BUFFERS);
+    plan->buffer_bytes[plan->buffer_count] =
+        (PLANE_GUARD + (uint64_t)planes * (uint64_t)plan->grid.plane) * sizeof(float);
+    return plan->buffer_count++;
+}
+
+BufferId lcl_plan_input(Plan *plan, const Request *request, Role role, bool wanted, Format *format)
+{
+    const Image *image = &request->inputs[role];
+    *format = (Format){0};
+    if (!wanted || !image->data)
+        return NO_BUFFER;
+    *format = (Format){image->channels, image->half};
+    plan->buffer_bytes[role] = lcl_image_packed_bytes(image);
+    return (BufferId)role;
+}
+
+Step *lcl_plan_step(Plan *plan, const char *prefix, const char *name, const char *file)
+{
+    assert(plan->step_count < MAX_STEPS);
+    Step *step = &plan->steps[plan->step_count++];
+    snprintf(step->name, sizeof step->name, "%s%s", prefix, name);
+    step->file = file;
+    step->grid = plan->grid;
+    return step;
+}
+
+void lcl_step_window(Step *step, int reach, int spacing, int tap_floats)
+{
+    assert(reach * spacing <= PLANE_GUARD);
+    step->shape = SHAPE_WINDOW;
+    step->reach = reach;
+    step->grid.spacing = spacing;
+    step->tap_floats = tap_floats;
+}
+
+void lcl_step_define(Step *step, const char *name, int value)
+{
+    Define *define = step->defines;
+    while (define->name)
+        define++;
+    assert(define < step->defines + MAX_DEFINES - 1);
+    *define = (Define){name, value};
+}
+
+void lcl_step_buffers(Step *step, const BufferId *buffers, size_t count)
+{
+    assert(count <= MAX_STEP_BUFFERS);
+    memcpy(step->buffers, buffers, count * sizeof *buffers);
+    step->buffer_count = (int)count;
+}

@@ -1,0 +1,80 @@
+/* A frame's work as plain data: buffers, and the kernels that run on them in order. A plan knows
+ * nothing of devices. */
+#ifndef LOBECL_ENGINE_PLAN_H
+#define LOBECL_ENGINE_PLAN_H
+
+#include "engine/request.h"
+
+#include <params.h>
+
+/* An input's buffer has its role's number. Working buffers follow these. */
+typedef int BufferId;
+enum {
+    NO_BUFFER = -1,
+    BUFFER_RESULT = ROLE_COUNT,
+    BUFFER_WEIGHT_MAP,
+    BUFFER_BAD_COUNTS, /* an int for each part of the light */
+    FIRST_WORKING_BUFFER
+};
+
+enum { MAX_BUFFERS = 48, MAX_STEPS = 48, MAX_DEFINES = 8, MAX_STEP_BUFFERS = 16 };
+
+typedef enum Shape { SHAPE_POINT, SHAPE_WINDOW } Shape;
+
+typedef struct Define {
+    const char *name; /* NULL ends the list */
+    int value;
+} Define;
+
+typedef struct Step {
+    char name[40];
+    const char *file; /* under kernels/ */
+    Shape shape;
+    Grid grid;
+    int reach;      /* taps to each side of a window's centre */
+    int tap_floats; /* in the kernel's Tap, which sets the size of a tile */
+    Define defines[MAX_DEFINES];
+    union {
+        PackParams pack;
+        UnpackParams unpack;
+        OutlierParams outlier;
+        ResidualParams residual;
+        NoiseParams noise;
+        SmoothParams smooth;
+    } params;
+    size_t params_size;
+    BufferId buffers[MAX_STEP_BUFFERS]; /* in the order of the kernel's BUFFERS */
+    int buffer_count;
+} Step;
+
+typedef struct Plan {
+    Grid grid;
+    uint64_t buffer_bytes[MAX_BUFFERS]; /* 0 where unused */
+    BufferId buffer_count;
+    Step steps[MAX_STEPS];
+    int step_count;
+} Plan;
+
+Grid lcl_grid(int width, int height);
+
+/* Starts a plan that has the request's outputs and no steps. */
+void lcl_plan_begin(Plan *plan, const Request *request);
+/* NO_BUFFER for no planes. */
+BufferId lcl_plan_planes(Plan *plan, int planes);
+/* Has the input uploaded, and gives its format. NO_BUFFER if it is not bound or not `wanted`. */
+BufferId lcl_plan_input(Plan *plan, const Request *request, Role role, bool wanted, Format *format);
+
+Step *lcl_plan_step(Plan *plan, const char *prefix, const char *name, const char *file);
+void lcl_step_window(Step *step, int reach, int spacing, int tap_floats);
+void lcl_step_define(Step *step, const char *name, int value);
+void lcl_step_buffers(Step *step, const BufferId *buffers, size_t count);
+
+#define STEP_BUFFERS(step, ...)                                                                    \
+    lcl_step_buffers(step, (const BufferId[]){__VA_ARGS__},                                        \
+                     sizeof((const BufferId[]){__VA_ARGS__}) / sizeof(BufferId))
+
+/* The member of the step's params that its kernel takes. */
+#define STEP_PARAMS(step, member)                                                                  \
+    ((step)->params_size = sizeof((step)->params.member), &(step)->params.member)
+
+#endif

@@ -1,0 +1,83 @@
+#include "engine/request.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static lobecl_status check_size(const char *what, const Image *image, const Image *color)
+{
+    if (!image->data || (image->width == color->width && image->height == color->height))
+        return LOBECL_OK;
+    return FAIL(LOBECL_ERROR_ARGUMENT, "%s is %dx%d, but the colour is %dx%d", what, image->width,
+                image->height, color->width, color->height);
+}
+
+/* A list for people: "a, b and c". */
+static void join(const char *const *items, size_t count, char *text, size_t size)
+{
+    text[0] = '\0';
+    for (size_t i = 0; i < count; i++) {
+        const size_t used = strlen(text);
+        snprintf(text + used, size - used, "%s%s",
+                 !i              ? ""
+                 : i + 1 < count ? ", "
+                                 : " and ",
+                 items[i]);
+    }
+}
+
+static lobecl_status check_lobe_inputs(const Request *request)
+{
+    const char *lacking[3];
+    size_t count = 0;
+    if (!lcl_has(request, ROLE_NORMAL))
+        lacking[count++] = "normals (--normal FILE)";
+    if (!lcl_has(request, ROLE_ROUGHNESS) &&
+        !lcl_is_set(&request->settings, OPTION_FIXED_ROUGHNESS))
+        lacking[count++] = "roughness (--roughness FILE or --fixed-roughness 0.3; in Blender, a "
+                           "shader AOV named Roughness)";
+    if (!lcl_has(request, ROLE_POSITION) && !request->has_camera)
+        lacking[count++] = "a view (--position FILE, --camera FILE or --fov DEGREES)";
+    char list[512];
+    join(lacking, count, list, sizeof list);
+    return count ? FAIL(LOBECL_ERROR_MISSING_INPUT, "the lobe filter needs %s", list) : LOBECL_OK;
+}
+
+lobecl_status lcl_request_check(const Request *request)
+{
+    const Image *color = &request->inputs[ROLE_COLOR];
+    if (!color->data || !request->result.data)
+        return FAIL(LOBECL_ERROR_MISSING_INPUT, "no %s is bound to the role 'color'",
+                    color->data ? "output" : "input");
+    for (Role role = 0; role < ROLE_COUNT; role++)
+        TRY(check_size(lcl_role_name(role), &request->inputs[role], color));
+    TRY(check_size("the output", &request->result, color));
+    TRY(check_size("the weight map", &request->weight_map, color));
+    if (request->result.channels < 3 && color->channels >= 3)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "the output has one channel, but the colour has %d",
+                    color->channels);
+    return request->settings.filter == FILTER_LOBE ? check_lobe_inputs(request) : LOBECL_OK;
+}
+
+void lcl_request_report(const Request *request, const Log *log)
+{
+    const bool is_split = lcl_splits_light(request);
+    const char *lacking[3];
+    size_t count = 0;
+    const bool lacks_albedo =
+        !lcl_has(request, ROLE_ALBEDO) && !(is_split && lcl_has(request, ROLE_DIFFUSE_ALBEDO));
+    if (lacks_albedo)
+        lacking[count++] = "albedo";
+    if (!lcl_has(request, ROLE_NORMAL))
+        lacking[count++] = "normal";
+    if (!lcl_has(request, ROLE_DEPTH) && !lcl_has(request, ROLE_POSITION))
+        lacking[count++] = "depth";
+    char list[64];
+    join(lacking, count, list, sizeof list);
+    if (count)
+        lcl_log(log, LOBECL_LOG_WARNING, "without %s, %s may blur", list,
+                !lacks_albedo ? "edges"
+                : count == 1  ? "textures"
+                              : "textures and edges");
+    if (is_split)
+        lcl_log(log, LOBECL_LOG_INFO, "diffuse and specular light are filtered apart");
+}

@@ -1,0 +1,34 @@
+/* What a user has asked of a filter. */
+#ifndef LOBECL_ENGINE_REQUEST_H
+#define LOBECL_ENGINE_REQUEST_H
+
+#include "base/error.h"
+#include "base/image.h"
+#include "spec/options.h"
+#include "spec/roles.h"
+
+typedef struct Request {
+    Settings settings;
+    Image inputs[ROLE_COUNT];
+    Image result, weight_map;
+    bool has_camera;
+    lobecl_camera camera;
+} Request;
+
+/* Sizes agree, and the filter has what it cannot do without. */
+lobecl_status lcl_request_check(const Request *request);
+/* Warns of missing guides, and says how the light is treated. */
+void lcl_request_report(const Request *request, const Log *log);
+
+static inline bool lcl_has(const Request *request, Role role)
+{
+    return request->inputs[role].data != NULL;
+}
+
+static inline bool lcl_splits_light(const Request *request)
+{
+    return lcl_has(request, ROLE_DIFFUSE) &&
+           lcl_choice(&request->settings, OPTION_SPLIT) == SPLIT_AUTO;
+}
+
+#endif

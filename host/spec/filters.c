@@ -1,0 +1,31 @@
+#include "spec/filters.h"
+
+#include "base/error.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const lobecl_filter_info FILTERS[FILTER_COUNT] = {
+    [FILTER_DISTRIBUTION] = {"distribution", "weights by the overlap of colour and normal "
+                                             "distributions; fades out as noise falls"},
+    [FILTER_GEOMETRY] = {"geometry", "per-pixel Gaussian weights on distance, depth and normal"},
+    [FILTER_LOBE] = {"lobe", "weights by the overlap of specular lobes; needs normals, roughness "
+                             "and a view"},
+};
+
+const lobecl_filter_info *lobecl_filter_at(size_t index)
+{
+    return index < FILTER_COUNT ? &FILTERS[index] : NULL;
+}
+
+lobecl_status lcl_filter_find(const char *name, FilterKind *kind)
+{
+    char names[256] = "";
+    for (*kind = 0; *kind < FILTER_COUNT; ++*kind) {
+        if (!name || strcmp(name, FILTERS[*kind].name) == 0)
+            return LOBECL_OK;
+        const size_t used = strlen(names);
+        snprintf(names + used, sizeof names - used, "%s%s", used ? "|" : "", FILTERS[*kind].name);
+    }
+    return FAIL(LOBECL_ERROR_ARGUMENT, "unknown filter '%s': expected %s", name, names);
+}

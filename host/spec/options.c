@@ -1,0 +1,122 @@
+#include "spec/options.h"
+
+#include "base/error.h"
+#include "base/system.h"
+
+#include <string.h>
+
+#define ONLY(filter) (1U << FILTER_##filter)
+#define HAND_SET (ONLY(GEOMETRY) | ONLY(DISTRIBUTION) | ONLY(LOBE))
+#define EVERY_FILTER (~0U)
+
+static const struct {
+    lobecl_option_info info;
+    unsigned filters;
+} OPTIONS[OPTION_COUNT] = {
+#define NUMBER(id, key, filters, initial, least, most, help)                                       \
+    {{key, help, initial, NULL, LOBECL_OPTION_NUMBER, least, most}, filters},
+#define INTEGER(id, key, filters, initial, least, most, help)                                      \
+    {{key, help, initial, NULL, LOBECL_OPTION_INTEGER, least, most}, filters},
+#define CHOICE(id, key, filters, initial, choices, help)                                           \
+    {{key, help, initial, choices, LOBECL_OPTION_CHOICE, 0, 0}, filters},
+#include "spec/options.def"
+};
+
+static bool applies(Option option, FilterKind filter)
+{
+    return OPTIONS[option].filters >> filter & 1;
+}
+
+const lobecl_option_info *lobecl_option_at(const char *filter, size_t index)
+{
+    FilterKind kind;
+    if (lcl_filter_find(filter, &kind) != LOBECL_OK)
+        return NULL;
+    for (Option option = 0; option < OPTION_COUNT; option++)
+        if ((!filter || applies(option, kind)) && index-- == 0)
+            return &OPTIONS[option].info;
+    return NULL;
+}
+
+static lobecl_status find(const Settings *settings, const char *key, Option *option)
+{
+    for (*option = 0; key && *option < OPTION_COUNT; ++*option) {
+        if (strcmp(key, OPTIONS[*option].info.key) != 0)
+            continue;
+        if (applies(*option, settings->filter))
+            return LOBECL_OK;
+        FilterKind owner = 0;
+        while (!applies(*option, owner))
+            owner++;
+        return FAIL(LOBECL_ERROR_ARGUMENT, "the %s filter has no option '%s'; the %s filter has",
+                    lobecl_filter_at(settings->filter)->name, key, lobecl_filter_at(owner)->name);
+    }
+    return FAIL(LOBECL_ERROR_ARGUMENT, "unknown option '%s'", key ? key : "");
+}
+
+static bool allows(const lobecl_option_info *info, double value)
+{
+    return info->type != LOBECL_OPTION_CHOICE && value >= info->minimum && value <= info->maximum &&
+           (info->type == LOBECL_OPTION_NUMBER || value == floor(value));
+}
+
+static lobecl_status refuse(const lobecl_option_info *info, const char *text)
+{
+    if (info->type == LOBECL_OPTION_CHOICE)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "%s: expected %s, not '%s'", info->key, info->choices,
+                    text);
+    return FAIL(LOBECL_ERROR_ARGUMENT, "%s: expected a %s from %g to %g, not '%s'", info->key,
+                info->type == LOBECL_OPTION_INTEGER ? "whole number" : "number", info->minimum,
+                info->maximum, text);
+}
+
+static bool parse(const lobecl_option_info *info, const char *text, double *value)
+{
+    if (info->type == LOBECL_OPTION_CHOICE) {
+        *value = 0;
+        for (const char *choice = info->choices; *choice; ++*value) {
+            const size_t length = strcspn(choice, "|");
+            if (strlen(text) == length && memcmp(choice, text, length) == 0)
+                return true;
+            choice += length + (choice[length] == '|');
+        }
+        return false;
+    }
+    if (strcmp(text, "auto") == 0) {
+        *value = NAN;
+        return strcmp(info->default_value, "auto") == 0;
+    }
+    return lcl_parse_number(text, value) && allows(info, *value);
+}
+
+Settings lcl_settings_default(FilterKind filter)
+{
+    Settings settings = {.filter = filter};
+    for (Option option = 0; option < OPTION_COUNT; option++)
+        parse(&OPTIONS[option].info, OPTIONS[option].info.default_value, &settings.values[option]);
+    return settings;
+}
+
+lobecl_status lcl_settings_set(Settings *settings, const char *key, const char *text)
+{
+    Option option;
+    TRY(find(settings, key, &option));
+    double value;
+    if (!text || !parse(&OPTIONS[option].info, text, &value))
+        return refuse(&OPTIONS[option].info, text ? text : "");
+    settings->values[option] = value;
+    return LOBECL_OK;
+}
+
+lobecl_status lcl_settings_set_number(Settings *settings, const char *key, double value)
+{
+    Option option;
+    TRY(find(settings, key, &option));
+    if (!allows(&OPTIONS[option].info, value)) {
+        char text[32];
+        snprintf(text, sizeof text, "%g", value);
+        return refuse(&OPTIONS[option].info, text);
+    }
+    settings->values[option] = value;
+    return LOBECL_OK;
+}

@@ -1,0 +1,159 @@
+/* One pass of the geometry, distribution or lobe filter, as WEIGHT chooses: a normalised weighted
+ * sum of colour and albedo alike. DENSE makes it the whole Gaussian, not one sparse pass of
+ * several; TOTAL adds up the weights for the weight map. */
+#include "lib/adaptive.h"
+#include "lib/light.h"
+#include "lib/planes.h"
+#include "weights/gaussian.h"
+#include "weights/lobe.h"
+
+typedef SmoothParams Params;
+// clang-format off
+#define BUFFERS(IN, OUT)                                                                           \
+    IN(light) IN(statistics) IN(guides) IN(lobes) IN(noise)                                        \
+    OUT(next_light) OUT(next_statistics) OUT(total)
+// clang-format on
+#include "lib/job.h"
+
+typedef struct Tap {
+    vf3 color, albedo, normal;
+    vf nearness;
+#if WEIGHT == WEIGHT_DISTRIBUTION
+    vf3 mean;
+    vf variance, normal_variance;
+#elif WEIGHT == WEIGHT_SG
+    vf3 axis;
+    vf variance;
+#elif WEIGHT == WEIGHT_ASG
+    Lobe lobe;
+#endif
+} Tap;
+
+typedef struct Sums {
+    Tap centre;
+    Surface surface;
+    vf x_sharpness, y_sharpness, normal_sharpness, albedo_sharpness;
+    vf beta, smoothing, normal_smoothing;
+#if WEIGHT == WEIGHT_ASG
+    TangentLobe lobe;
+#endif
+    vf3 color, albedo;
+    vf weight, variance;
+} Sums;
+
+INLINE Tap fetch(const Job *job, int at)
+{
+    const Grid *grid = &job->grid;
+    Tap tap;
+    tap.color = load3(grid, job->light, LIGHT_COLOR, at);
+    tap.albedo = load3(grid, job->light, LIGHT_ALBEDO, at);
+    tap.normal = load3(grid, job->guides, GUIDE_NORMAL, at);
+    tap.nearness = load(grid, job->guides, GUIDE_NEARNESS, at);
+#if WEIGHT == WEIGHT_DISTRIBUTION
+    tap.mean = load3(grid, job->statistics, STATISTIC_MEAN, at);
+    tap.variance = load(grid, job->statistics, STATISTIC_VARIANCE, at);
+    tap.normal_variance = normal_variance(tap.normal);
+#elif WEIGHT == WEIGHT_SG
+    tap.axis = load3(grid, job->lobes, LOBE_AXIS, at);
+    tap.variance = load(grid, job->lobes, LOBE_VARIANCE, at);
+#elif WEIGHT == WEIGHT_ASG
+    tap.lobe.axis = load3(grid, job->lobes, LOBE_AXIS, at);
+    tap.lobe.variance = load(grid, job->lobes, LOBE_VARIANCE, at);
+    tap.lobe.stretch = load3(grid, job->lobes, LOBE_STRETCH, at);
+#endif
+    return tap;
+}
+
+INLINE vf spatial_sharpness(const Job *job, vf sigma)
+{
+    return DENSE ? gaussian_sharpness(sigma)
+                 : sparse_sharpness(sigma, job->params.covered, job->grid.spacing);
+}
+
+INLINE Sums begin(const Job *job, const Tap *centre, int at)
+{
+    const Grid *grid = &job->grid;
+    const Params *params = &job->params;
+    const vf3 noise = load3(grid, job->noise, NOISE_COLOR, at);
+    Sums sums;
+    sums.centre = *centre;
+    sums.surface = surface_at(centre->nearness,
+                              load(grid, job->guides, GUIDE_SLOPE_X, at) * (float)grid->spacing,
+                              load(grid, job->guides, GUIDE_SLOPE_Y, at) * (float)grid->spacing,
+                              adapt(params->sigma_depth, noise));
+    sums.x_sharpness = spatial_sharpness(job, adapt(params->sigma_x, noise));
+    sums.y_sharpness = spatial_sharpness(job, adapt(params->sigma_y, noise));
+    const vf sigma_normal = adapt(params->sigma_normal, noise);
+    sums.normal_sharpness = gaussian_sharpness(sigma_normal);
+    sums.normal_smoothing = 0.5f * square(sigma_normal); /* the same weight, for point values */
+    sums.albedo_sharpness = gaussian_sharpness(adapt(params->sigma_albedo, noise));
+    sums.beta = adapt(params->beta, noise);
+    sums.smoothing = square(adapt(params->tau, noise));
+#if WEIGHT == WEIGHT_ASG
+    sums.lobe = tangent_lobe(&centre->lobe, sums.smoothing);
+#elif WEIGHT == WEIGHT_DISTRIBUTION
+    sums.variance = centre->variance;
+#endif
+    sums.color = centre->color;
+    sums.albedo = centre->albedo;
+    sums.weight = 1.0f;
+    return sums;
+}
+
+/* Every term but those of distance and depth. */
+INLINE vf likeness_penalty(const Sums *sums, const Tap *tap)
+{
+    const Tap *centre = &sums->centre;
+    const vf turn = squared_distance3(tap->normal, centre->normal);
+#if WEIGHT == WEIGHT_GEOMETRY
+    return sums->normal_sharpness * turn;
+#elif WEIGHT == WEIGHT_DISTRIBUTION
+    return overlap_penalty(turn, centre->normal_variance + sums->normal_smoothing,
+                           tap->normal_variance + sums->normal_smoothing, 2.0f) +
+           sums->albedo_sharpness * squared_distance3(tap->albedo, centre->albedo) +
+           sums->beta * overlap_penalty(squared_distance3(tap->mean, centre->mean),
+                                        centre->variance + sums->smoothing,
+                                        tap->variance + sums->smoothing, 3.0f);
+#elif WEIGHT == WEIGHT_SG
+    return sums->normal_sharpness * turn +
+           sums->beta * overlap_penalty(squared_distance3(tap->axis, centre->axis),
+                                        centre->variance + sums->smoothing,
+                                        tap->variance + sums->smoothing, 2.0f);
+#else
+    return sums->normal_sharpness * turn +
+           sums->beta * anisotropic_penalty(&sums->lobe, &tap->lobe);
+#endif
+}
+
+INLINE void add(Sums *sums, const Tap *tap, float dx, float dy, vf penalty)
+{
+    penalty += sums->x_sharpness * (dx * dx);
+    penalty += sums->y_sharpness * (dy * dy);
+    penalty += depth_penalty(&sums->surface, tap->nearness, dx, dy);
+    const vf weight = power_of_two(-penalty - likeness_penalty(sums, tap));
+    sums->color = add_scaled3(sums->color, tap->color, weight);
+    sums->albedo = add_scaled3(sums->albedo, tap->albedo, weight);
+    sums->weight += weight;
+#if WEIGHT == WEIGHT_DISTRIBUTION
+    sums->variance += weight * weight * tap->variance;
+#endif
+}
+
+INLINE void finish(const Job *job, const Sums *sums, int at)
+{
+    const Grid *grid = &job->grid;
+    const vf share = reciprocal(sums->weight);
+    const vf3 color = scale3(sums->color, share), albedo = scale3(sums->albedo, share);
+    store3(grid, job->next_light, LIGHT_COLOR, at, color);
+    store3(grid, job->next_light, LIGHT_ALBEDO, at, albedo);
+#if WEIGHT == WEIGHT_DISTRIBUTION
+    store3(grid, job->next_statistics, STATISTIC_MEAN, at, EACH2(compress, color, albedo));
+    store(grid, job->next_statistics, STATISTIC_VARIANCE, at, sums->variance * square(share));
+#endif
+    if (TOTAL) {
+        const vf earlier = job->params.is_first ? (vf)0.0f : load(grid, job->total, 0, at);
+        store(grid, job->total, 0, at, earlier + (sums->weight - 1.0f));
+    }
+}
+
+#include "schedules/window.h"

@@ -1,0 +1,19 @@
+/* A kernel's arguments. Each step first defines the type Params and BUFFERS(IN, OUT), the list of
+ * its buffers; the schedule that it includes last supplies the entry point. */
+#pragma once
+#include "params.h"
+
+#define FIELD_IN(name) global const float *name;
+#define FIELD_OUT(name) global float *name;
+#define ARGUMENT_IN(name) , global const float *restrict name
+#define ARGUMENT_OUT(name) , global float *restrict name
+#define VALUE(name) , name
+
+typedef struct Job {
+    Grid grid;
+    Params params;
+    BUFFERS(FIELD_IN, FIELD_OUT)
+} Job;
+
+#define JOB_ARGUMENTS const Grid grid, const Params params BUFFERS(ARGUMENT_IN, ARGUMENT_OUT)
+#define JOB_VALUES grid, params BUFFERS(VALUE, VALUE)

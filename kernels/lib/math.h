@@ -1,0 +1,86 @@
+/* Elementary functions on vf, good to about 1e-6. GPUs have them in hardware. CPU runtimes make a
+ * slow call for each lane, so there they are polynomials. */
+#pragma once
+#include "lib/vec.h"
+
+#if NATIVE_MATH
+
+#define lesser(a, b) fmin((vf)(a), (vf)(b))
+#define greater(a, b) fmax((vf)(a), (vf)(b))
+#define reciprocal native_recip
+#define square_root native_sqrt
+#define power_of_two native_exp2
+#define binary_log native_log2
+
+#else
+
+INLINE vf lesser(vf a, vf b)
+{
+    return a < b ? a : b;
+}
+
+INLINE vf greater(vf a, vf b)
+{
+    return a > b ? a : b;
+}
+
+INLINE vf reciprocal(vf x)
+{
+    return 1.0f / x;
+}
+
+#define square_root sqrt
+
+/* For x < 127; 0 below -126.5. */
+INLINE vf power_of_two(vf x)
+{
+    x = greater(x, -127.0f);
+    /* The sum's last place is 1, which rounds x and leaves it, biased, in the low bits. */
+    const float rounder = 0x1.8p23f + 127.0f;
+    const vf shifted = x + rounder;
+    const vf f = x - (shifted - rounder);
+    vf p = 0.0013264727f;
+    p = p * f + 0.0096715127f;
+    p = p * f + 0.055507337f;
+    p = p * f + 0.24022242f;
+    p = p * f + 0.69314698f;
+    return (p * f + 1.0f) * as_vf(as_vi(shifted) << 23);
+}
+
+/* For x > 0; -127 at 0. */
+INLINE vf binary_log(vf x)
+{
+    const vi exponent = (as_vi(x) - 0x3f3504f3) >> 23; /* leaves sqrt(1/2) to sqrt(2) */
+    const vf f = as_vf(as_vi(x) - exponent * 0x800000) - 1.0f;
+    vf p = 0.17063435f;
+    p = p * f - 0.27269789f;
+    p = p * f + 0.29726262f;
+    p = p * f - 0.35896185f;
+    p = p * f + 0.48046503f;
+    p = p * f - 0.72137587f;
+    p = p * f + 1.4426997f;
+    return p * f + convert_vf(exponent);
+}
+
+#endif
+
+INLINE vf square(vf x)
+{
+    return x * x;
+}
+
+INLINE vf between(vf x, vf least, vf most)
+{
+    return lesser(greater(x, least), most);
+}
+
+INLINE vf positive_part(vf x)
+{
+    return greater(x, 0.0f);
+}
+
+/* A zero vector stays zero. */
+INLINE vf3 normalize3(vf3 a)
+{
+    return scale3(a, reciprocal(square_root(dot3(a, a) + 1e-30f)));
+}

@@ -1,0 +1,96 @@
+/* The type that formulas are written on. A vf holds one value for each of LANES adjacent pixels: 1
+ * on GPUs, 4 to 16 on CPUs. A comparison is 1 for scalars but -1 for vectors, so its result goes
+ * only into `?:`, logic and any_lane. */
+#pragma once
+
+#define JOIN_NOW(a, b) a##b
+#define JOIN(a, b) JOIN_NOW(a, b)
+#define INLINE static inline __attribute__((always_inline))
+
+#if LANES == 1
+typedef float vf;
+typedef int vi;
+#define as_vf as_float
+#define as_vi as_int
+#define convert_vf convert_float
+#define load_lanes(pointer) (*(pointer))
+#define store_lanes(value, pointer) (*(pointer) = (value))
+#define any_lane(condition) (condition)
+#define LANE_INDEX 0
+#else
+typedef JOIN(float, LANES) vf;
+typedef JOIN(int, LANES) vi;
+#define as_vf JOIN(as_float, LANES)
+#define as_vi JOIN(as_int, LANES)
+#define convert_vf JOIN(convert_float, LANES)
+#define load_lanes(pointer) JOIN(vload, LANES)(0, pointer)
+#define store_lanes(value, pointer) JOIN(vstore, LANES)(value, 0, pointer)
+#define any_lane any
+#define LANE_INDEX_4 (int4)(0, 1, 2, 3)
+#define LANE_INDEX_8 (int8)(LANE_INDEX_4, LANE_INDEX_4 + 4)
+#define LANE_INDEX_16 (int16)(LANE_INDEX_8, LANE_INDEX_8 + 8)
+#define LANE_INDEX JOIN(LANE_INDEX_, LANES)
+#endif
+
+/* A colour or a direction. */
+typedef struct vf3 {
+    vf x, y, z;
+} vf3;
+
+INLINE vf3 make3(vf x, vf y, vf z)
+{
+    const vf3 made = {x, y, z};
+    return made;
+}
+
+INLINE vf3 all3(vf value)
+{
+    return make3(value, value, value);
+}
+
+/* `function` applied to each component. */
+#define EACH(function, a) make3(function((a).x), function((a).y), function((a).z))
+#define EACH2(function, a, b)                                                                      \
+    make3(function((a).x, (b).x), function((a).y, (b).y), function((a).z, (b).z))
+
+INLINE vf3 add3(vf3 a, vf3 b)
+{
+    return make3(a.x + b.x, a.y + b.y, a.z + b.z);
+}
+
+INLINE vf3 sub3(vf3 a, vf3 b)
+{
+    return make3(a.x - b.x, a.y - b.y, a.z - b.z);
+}
+
+INLINE vf3 mul3(vf3 a, vf3 b)
+{
+    return make3(a.x * b.x, a.y * b.y, a.z * b.z);
+}
+
+INLINE vf3 scale3(vf3 a, vf factor)
+{
+    return mul3(a, all3(factor));
+}
+
+/* sum + a * factor */
+INLINE vf3 add_scaled3(vf3 sum, vf3 a, vf factor)
+{
+    return make3(a.x * factor + sum.x, a.y * factor + sum.y, a.z * factor + sum.z);
+}
+
+INLINE vf sum3(vf3 a)
+{
+    return a.x + a.y + a.z;
+}
+
+INLINE vf dot3(vf3 a, vf3 b)
+{
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+INLINE vf squared_distance3(vf3 a, vf3 b)
+{
+    const vf3 difference = sub3(a, b);
+    return dot3(difference, difference);
+}

@@ -1,0 +1,108 @@
+/* What the host passes to kernels. This file is both C and OpenCL C, so every field is a 4-byte
+ * int or float. */
+#ifndef LOBECL_KERNELS_PARAMS_H
+#define LOBECL_KERNELS_PARAMS_H
+
+/* A working buffer is a stack of float planes. Zeros lie before each plane and after the last, so
+ * that a vector may be loaded up to PLANE_GUARD floats beside any row. */
+enum { PLANE_GUARD = 96 };
+
+typedef struct Grid {
+    int width, height;
+    int pitch;   /* floats from row to row: whole vectors */
+    int plane;   /* floats from plane to plane */
+    int spacing; /* pixels between a window's taps */
+} Grid;
+
+/* The planes of each working buffer. Colour is exposed: the frame's typical level is 0.18. */
+enum { LIGHT_COLOR = 0, LIGHT_ALBEDO = 3, LIGHT_PLANES = 6 };
+enum { GUIDE_NORMAL = 0, GUIDE_NEARNESS = 3, GUIDE_SLOPE_X, GUIDE_SLOPE_Y, GUIDE_PLANES };
+enum { LOBE_AXIS = 0, LOBE_VARIANCE = 3, SG_PLANES = 4, LOBE_STRETCH = 4, ASG_PLANES = 7 };
+enum { STATISTIC_MEAN = 0, STATISTIC_VARIANCE = 3, STATISTIC_PLANES };
+enum { OUTLIER_KEPT = 0, OUTLIER_SHARE = 3, OUTLIER_PLANES = 6 };
+enum {
+    RESIDUAL_COLOR,   /* squared departure of a pixel from its similar neighbours */
+    RESIDUAL_ALBEDO,  /* the same, as predicted from the albedo */
+    RESIDUAL_PRODUCT, /* of the two departures */
+    RESIDUAL_FREEDOM, /* the share of a pixel's variance that RESIDUAL_COLOR shows */
+    RESIDUAL_NORMAL,  /* squared distance to the nearest neighbouring normal */
+    RESIDUAL_GIVEN,   /* the variance pass, in the units of RESIDUAL_COLOR */
+    RESIDUAL_PLANES
+};
+enum { NOISE_COLOR, NOISE_NORMAL, NOISE_ALBEDO, NOISE_TEXTURE, NOISE_PLANES };
+
+/* Values of the WEIGHT define. */
+#define WEIGHT_GEOMETRY 0
+#define WEIGHT_DISTRIBUTION 1
+#define WEIGHT_SG 2
+#define WEIGHT_ASG 3
+
+/* A user's image: tightly packed, channels interleaved. No channels means absent. */
+typedef struct Format {
+    int channels, is_half;
+} Format;
+
+enum { PART_WHOLE, PART_DIFFUSE, PART_SPECULAR, PART_COUNT };
+
+/* The direction seen through pixel (x, y) is origin + x * right + y * down, in the normals' space.
+ */
+typedef struct Rays {
+    float origin[3], right[3], down[3];
+} Rays;
+
+typedef struct PackParams {
+    Format color, diffuse, emission, albedo, normal, depth, position, roughness, variance;
+    int part;
+    float exposure;
+    float normal_scale, normal_offset; /* n = scale * stored + offset */
+    float depth_scale;                 /* brings typical depths to 1 */
+    float depth_plane[4];              /* without a depth pass, depth = plane . (position, 1) */
+    float fixed_roughness;             /* without a roughness pass */
+    Rays rays;
+} PackParams;
+
+typedef struct UnpackParams {
+    Format color, emission, albedo, result;
+    int part;
+    float exposure;
+    int weight_is_half;
+    float weight_scale;
+} UnpackParams;
+
+/* A setting that follows the noise around each pixel. Its log2 is `base` plus the three NOISE_
+ * planes times their powers, and at most `ceiling`. */
+typedef struct Adaptive {
+    float base, color_power, normal_power, albedo_power, ceiling;
+} Adaptive;
+
+typedef struct OutlierParams {
+    float sigma_normal, sigma_depth;
+    float threshold; /* standard deviations */
+    float kept;      /* share of an outlier's excess that goes to its neighbours: 0 or 1 */
+} OutlierParams;
+
+typedef struct ResidualParams {
+    float sigma_normal, sigma_depth;
+    int has_variance;
+} ResidualParams;
+
+typedef struct NoiseParams {
+    float frame_variance, frame_weight; /* stand in where few neighbours are alike */
+    float normal_floor, albedo_floor;   /* grain below these does not count */
+    float texture_gain, texture_prior;
+    float texture_least, texture_most;
+    float own_share; /* of a pixel's own residual in its variance */
+    Adaptive variance;
+    int has_variance;
+} NoiseParams;
+
+typedef struct SmoothParams {
+    Adaptive sigma_x, sigma_y; /* pixels, of all passes together */
+    float covered;             /* pixels squared that earlier passes can supply */
+    Adaptive sigma_depth, sigma_normal, sigma_albedo;
+    Adaptive beta;
+    Adaptive tau; /* width of the smoothing kernel; for lobes, 1 / sqrt(kappa) */
+    int is_first; /* starts the weight map */
+} SmoothParams;
+
+#endif

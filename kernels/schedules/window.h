@@ -1,0 +1,68 @@
+/* For steps that visit the taps within REACH of each pixel, SPACING pixels apart. A step defines
+ *     Tap fetch(const Job *, int at);                      what is needed of a neighbour
+ *     Sums begin(const Job *, const Tap *centre, int at);  counts the centre itself
+ *     void add(Sums *, const Tap *, float dx, float dy, vf penalty);
+ *     void finish(const Job *, const Sums *, int at);
+ * Offsets are in taps. `penalty` is 0, or OUTSIDE for a tap beyond the image, whose values are
+ * finite but mean nothing. */
+#pragma once
+#include "lib/planes.h"
+
+#define OUTSIDE 1e9f
+
+#ifndef SPACING
+#define SPACING (job->grid.spacing)
+#endif
+
+/* A work-group takes `rows` rows that lie SPACING apart, and so share their taps. */
+INLINE int first_row_of_group(const Job *job, int rows)
+{
+    const int group = (int)get_group_id(1);
+    return group / SPACING * rows * SPACING + group % SPACING;
+}
+
+#include "schedules/direct.h"
+#include "schedules/tiled.h"
+
+#if REACH > 2
+#define UNROLL_COLUMNS _Pragma("unroll 1")
+#else
+#define UNROLL_COLUMNS _Pragma("unroll")
+#endif
+#if REACH > 2 || LANES > 1
+#define UNROLL_ROWS _Pragma("unroll 1")
+#else
+#define UNROLL_ROWS _Pragma("unroll")
+#endif
+
+/* Filters ROWS pixels, from (x, y) down, reading each tap once for all of them. */
+INLINE void filter_column(const Job *job, Taps taps, int x, int y)
+{
+    const Grid *grid = &job->grid;
+    Sums sums[ROWS];
+#pragma unroll
+    for (int row = 0; row < ROWS; row++) {
+        const Tap centre = tap_at(job, taps, 0, row);
+        sums[row] = begin(job, &centre, min(y + row * SPACING, grid->height - 1) * grid->pitch + x);
+    }
+    UNROLL_ROWS
+    for (int dy = -REACH; dy < REACH + ROWS; dy++) {
+        const bool row_outside = (uint)(y + dy * SPACING) >= (uint)grid->height;
+        UNROLL_COLUMNS
+        for (int dx = -REACH; dx <= REACH; dx++) {
+            const vi column = LANE_INDEX + (x + dx * SPACING);
+            const vf column_penalty =
+                (column < 0) | (column >= grid->width) ? (vf)OUTSIDE : (vf)0.0f;
+            const vf penalty = row_outside ? (vf)OUTSIDE : column_penalty;
+            const Tap tap = tap_at(job, taps, dx, dy);
+#pragma unroll
+            for (int row = 0; row < ROWS; row++)
+                if (dy - row >= -REACH && dy - row <= REACH && (dx != 0 || dy != row))
+                    add(&sums[row], &tap, dx, dy - row, penalty);
+        }
+    }
+#pragma unroll
+    for (int row = 0; row < ROWS; row++)
+        if (y + row * SPACING < grid->height)
+            finish(job, &sums[row], (y + row * SPACING) * grid->pitch + x);
+}

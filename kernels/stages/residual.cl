@@ -1,0 +1,82 @@
+/* How far each pixel departs from the neighbours that share its geometry, and how much of that its
+ * albedo predicts. Detail that the guides show is not counted as noise. */
+#include "lib/light.h"
+#include "lib/planes.h"
+#include "weights/gaussian.h"
+
+typedef ResidualParams Params;
+#define BUFFERS(IN, OUT) IN(light) IN(guides) IN(deviation) OUT(residuals)
+#include "lib/job.h"
+
+typedef struct Tap {
+    vf3 color, albedo, normal;
+    vf nearness;
+} Tap;
+
+typedef struct Sums {
+    Tap centre;
+    Surface surface;
+    vf normal_sharpness;
+    vf3 color, albedo;
+    vf weight, squared_weight, nearest_normal;
+} Sums;
+
+INLINE Tap fetch(const Job *job, int at)
+{
+    const vf3 color = load3(&job->grid, job->light, LIGHT_COLOR, at);
+    const Tap tap = {EACH(positive_part, color), load3(&job->grid, job->light, LIGHT_ALBEDO, at),
+                     load3(&job->grid, job->guides, GUIDE_NORMAL, at),
+                     load(&job->grid, job->guides, GUIDE_NEARNESS, at)};
+    return tap;
+}
+
+INLINE Sums begin(const Job *job, const Tap *centre, int at)
+{
+    Sums sums;
+    sums.centre = *centre;
+    sums.surface =
+        surface_at(centre->nearness, load(&job->grid, job->guides, GUIDE_SLOPE_X, at),
+                   load(&job->grid, job->guides, GUIDE_SLOPE_Y, at), job->params.sigma_depth);
+    sums.normal_sharpness = gaussian_sharpness(job->params.sigma_normal);
+    sums.color = centre->color;
+    sums.albedo = centre->albedo;
+    sums.weight = sums.squared_weight = 1.0f;
+    sums.nearest_normal = 4.0f;
+    return sums;
+}
+
+INLINE void add(Sums *sums, const Tap *tap, float dx, float dy, vf penalty)
+{
+    const vf turn = squared_distance3(tap->normal, sums->centre.normal);
+    sums->nearest_normal = lesser(sums->nearest_normal, turn + penalty);
+    penalty += sums->normal_sharpness * turn + depth_penalty(&sums->surface, tap->nearness, dx, dy);
+    const vf weight = power_of_two(-penalty);
+    sums->color = add_scaled3(sums->color, tap->color, weight);
+    sums->albedo = add_scaled3(sums->albedo, tap->albedo, weight);
+    sums->weight += weight;
+    sums->squared_weight += weight * weight;
+}
+
+INLINE void finish(const Job *job, const Sums *sums, int at)
+{
+    const Grid *grid = &job->grid;
+    const vf share = reciprocal(sums->weight);
+    const vf3 color = scale3(sums->color, share), albedo = scale3(sums->albedo, share);
+    const vf3 slope = EACH2(compress_slope, color, albedo);
+    const vf3 found = mul3(sub3(sums->centre.color, color), slope);
+    const vf3 contrast = mul3(sub3(sums->centre.albedo, albedo), EACH(reciprocal, albedo));
+    const vf3 predicted = mul3(contrast, mul3(color, slope));
+    store(grid, job->residuals, RESIDUAL_COLOR, at, dot3(found, found) * (1.0f / 3));
+    store(grid, job->residuals, RESIDUAL_ALBEDO, at, dot3(predicted, predicted) * (1.0f / 3));
+    store(grid, job->residuals, RESIDUAL_PRODUCT, at, dot3(found, predicted) * (1.0f / 3));
+    store(grid, job->residuals, RESIDUAL_FREEDOM, at,
+          positive_part(1.0f + share * (sums->squared_weight * share - 2.0f)));
+    store(grid, job->residuals, RESIDUAL_NORMAL, at, sums->nearest_normal);
+    if (job->params.has_variance) {
+        vf3 given = mul3(load3(grid, job->deviation, 0, at), slope);
+        given = EACH2(lesser, given, all3(1e3f));
+        store(grid, job->residuals, RESIDUAL_GIVEN, at, dot3(given, given) * (1.0f / 3));
+    }
+}
+
+#include "schedules/window.h"
