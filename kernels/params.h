@@ -103,6 +103,7 @@ typedef struct SmoothParams {
     Adaptive beta;
     Adaptive tau; /* width of the smoothing kernel; for lobes, 1 / sqrt(kappa) */
     int is_first; /* starts the weight map */
+    int is_last;  /* need not pass on its statistics */
 } SmoothParams;
 
 #endif

@@ -13,3 +13,4 @@ function(lobecl_add_test name)
 endfunction()
 
 add_subdirectory(io)
+add_subdirectory(scenes)

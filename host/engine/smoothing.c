@@ -185,7 +185,8 @@ static SmoothParams smooth_params(const Builder *builder, int pass)
                                  &fitted->sigma_albedo, pass, NO_CEILING),
         .beta = adaptive(builder, setting(builder, OPTION_BETA), &fitted->beta, pass, NO_CEILING),
         .tau = adaptive(builder, tau, &fitted->tau, pass, NO_CEILING),
-        .is_first = pass == 0 && builder->part != PART_SPECULAR};
+        .is_first = pass == 0 && builder->part != PART_SPECULAR,
+        .is_last = pass == builder->passes.count - 1};
     for (int earlier = 0; earlier < pass; earlier++)
         params.covered += (float)pow(builder->passes.at[earlier].spacing, 2);
     return params;

@@ -144,7 +144,8 @@ typedef struct lobecl_camera {
     double camera_to_world[16]; /* row-major, column vectors; all 0 when unknown */
 } lobecl_camera;
 
-/* The view for filters that need one; it takes precedence over a position image. NULL removes it. */
+/* The view for filters that need one; it takes precedence over a position image. NULL removes it.
+ */
 LOBECL_API lobecl_status lobecl_filter_set_camera(lobecl_filter *filter,
                                                   const lobecl_camera *camera);
 

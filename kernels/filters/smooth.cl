@@ -127,6 +127,9 @@ INLINE vf likeness_penalty(const Sums *sums, const Tap *tap)
 
 INLINE void add(Sums *sums, const Tap *tap, float dx, float dy, vf penalty)
 {
+    /* A sparse pass's corners would weigh under 0.05 each. */
+    if (!DENSE && dx * dx + dy * dy > 5.0f)
+        return;
     penalty += sums->x_sharpness * (dx * dx);
     penalty += sums->y_sharpness * (dy * dy);
     penalty += depth_penalty(&sums->surface, tap->nearness, dx, dy);
@@ -147,8 +150,10 @@ INLINE void finish(const Job *job, const Sums *sums, int at)
     store3(grid, job->next_light, LIGHT_COLOR, at, color);
     store3(grid, job->next_light, LIGHT_ALBEDO, at, albedo);
 #if WEIGHT == WEIGHT_DISTRIBUTION
-    store3(grid, job->next_statistics, STATISTIC_MEAN, at, EACH2(compress, color, albedo));
-    store(grid, job->next_statistics, STATISTIC_VARIANCE, at, sums->variance * square(share));
+    if (!job->params.is_last) {
+        store3(grid, job->next_statistics, STATISTIC_MEAN, at, EACH2(compress, color, albedo));
+        store(grid, job->next_statistics, STATISTIC_VARIANCE, at, sums->variance * square(share));
+    }
 #endif
     if (TOTAL) {
         const vf earlier = job->params.is_first ? (vf)0.0f : load(grid, job->total, 0, at);

@@ -12,7 +12,7 @@ INLINE vf unfiltered(vf color, vf emission)
 /* How much of a pixel holds something. Glow without alpha counts as covered. */
 INLINE vf coverage(vf3 color, vf alpha)
 {
-    return (alpha <= 0.0f) & (sum3(color) > 0.0f) ? (vf)1.0f : between(alpha, 0.0f, 1.0f);
+    return ((alpha <= 0.0f) & (sum3(color) > 0.0f)) ? (vf)1.0f : between(alpha, 0.0f, 1.0f);
 }
 
 /* The m of the ratio form. It follows coverage, so that no light spreads where alpha is 0. */

@@ -8,9 +8,10 @@ INLINE vf load(const Grid *grid, global const float *buffer, int plane, int at)
     return load_lanes(buffer + (PLANE_GUARD + (size_t)plane * (uint)grid->plane) + at);
 }
 
+/* Stores are always at whole vectors, and so aligned. */
 INLINE void store(const Grid *grid, global float *buffer, int plane, int at, vf value)
 {
-    store_lanes(value, buffer + (PLANE_GUARD + (size_t)plane * (uint)grid->plane) + at);
+    *(global vf *)(buffer + (PLANE_GUARD + (size_t)plane * (uint)grid->plane) + at) = value;
 }
 
 INLINE vf3 load3(const Grid *grid, global const float *buffer, int plane, int at)

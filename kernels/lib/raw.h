@@ -21,53 +21,78 @@ INLINE Raw raw_image(global const float *data, Format format, const Grid *grid)
 /* By bit pattern, which no compiler option can optimise away. */
 #define IS_BAD(bits) (((bits)&0x7f800000) == 0x7f800000)
 
-INLINE float read_one(Raw raw, int index)
+/* Rare paths stay out of line, which keeps builds short. Their arguments are scalars: some
+ * compilers mishandle structs passed by value. */
+#define RARE static __attribute__((noinline))
+#if LANES == 1
+#define BY_LANE INLINE
+#else
+#define BY_LANE RARE
+#endif
+#define RAW_PARAMETERS global const float *data, int channels, int is_half, int width, int height
+#define RAW_VALUES(raw)                                                                            \
+    (raw).data, (raw).format.channels, (raw).format.is_half, (raw).width, (raw).height
+
+BY_LANE vf read_by_lane(RAW_PARAMETERS, int x, int y, int channel)
 {
-    return raw.format.is_half ? vload_half(index, (global const half *)raw.data) : raw.data[index];
+    float values[LANES];
+    for (int lane = 0; lane < LANES; lane++) {
+        const int pixel = clamp(y, 0, height - 1) * width + clamp(x + lane, 0, width - 1);
+        const int index = pixel * channels + channel;
+        values[lane] = is_half ? vload_half(index, (global const half *)data) : data[index];
+    }
+    return load_lanes(values);
+}
+
+/* Whole vectors of floats, which a compiler that knows `channels` reads by shuffles. */
+INLINE bool is_plain(Raw raw, int channels, int x, int y)
+{
+    return LANES > 1 && raw.format.channels == channels && !raw.format.is_half && x >= 0 &&
+           x + LANES <= raw.width && y >= 0 && y < raw.height;
+}
+
+INLINE vf read_plain(Raw raw, int channels, int x, int y, int channel)
+{
+    global const float *first = raw.data + (y * raw.width + x) * channels;
+    float values[LANES];
+#pragma unroll
+    for (int lane = 0; lane < LANES; lane++)
+        values[lane] = first[lane * channels + channel];
+    return load_lanes(values);
 }
 
 /* Coordinates are clamped to the image. */
 INLINE vf read_unchecked(Raw raw, int x, int y, int channel)
 {
-    const int row = clamp(y, 0, raw.height - 1) * raw.width;
-    const int channels = raw.format.channels;
-    float values[LANES];
-    if (!raw.format.is_half && x >= 0 && x + LANES <= raw.width) {
-        global const float *first = raw.data + (row + x) * channels + channel;
-#pragma unroll
-        for (int lane = 0; lane < LANES; lane++)
-            values[lane] = first[lane * channels];
-        return load_lanes(values);
-    }
-#pragma unroll 1
-    for (int lane = 0; lane < LANES; lane++)
-        values[lane] =
-            read_one(raw, (row + clamp(x + lane, 0, raw.width - 1)) * channels + channel);
-    return load_lanes(values);
+    return is_plain(raw, 1, x, y) ? read_plain(raw, 1, x, y, 0)
+                                  : read_by_lane(RAW_VALUES(raw), x, y, channel);
 }
 
-/* The mean of the finite values among a pixel's neighbours, or 0. */
-static __attribute__((noinline)) vf neighbours_mean(global const float *data, int channels,
-                                                    int is_half, int width, int height, int x,
-                                                    int y, int channel)
+/* Grey is repeated. */
+INLINE vf3 read_unchecked_triple(Raw raw, int x, int y)
 {
-    const Raw raw = {data, {channels, is_half}, width, height};
-    vf sum = 0.0f, count = 0.0f;
+    if (is_plain(raw, 3, x, y))
+        return make3(read_plain(raw, 3, x, y, 0), read_plain(raw, 3, x, y, 1),
+                     read_plain(raw, 3, x, y, 2));
+    const int next = raw.format.channels >= 3;
+    return make3(read_by_lane(RAW_VALUES(raw), x, y, 0), read_by_lane(RAW_VALUES(raw), x, y, next),
+                 read_by_lane(RAW_VALUES(raw), x, y, 2 * next));
+}
+
+/* Where a value is not finite, the mean of its finite neighbours, or 0. */
+RARE vf read_mended(RAW_PARAMETERS, int x, int y, int channel)
+{
+    vf sum = 0.0f, count = 0.0f, own = 0.0f;
 #pragma unroll 1
     for (int tap = 0; tap < 9; tap++) {
-        const vf value = read_unchecked(raw, x + tap % 3 - 1, y + tap / 3 - 1, channel);
+        const vf value = read_by_lane(data, channels, is_half, width, height, x + tap % 3 - 1,
+                                      y + tap / 3 - 1, channel);
         const vi bad = IS_BAD(as_vi(value));
         sum += bad ? (vf)0.0f : value * 0.125f; /* eighths cannot overflow */
         count += bad ? (vf)0.0f : (vf)0.125f;
+        own = tap == 4 ? value : own;
     }
-    return sum / greater(count, 0.125f);
-}
-
-INLINE vf mended(Raw raw, int x, int y, int channel, vf value)
-{
-    const vf mean = neighbours_mean(raw.data, raw.format.channels, raw.format.is_half, raw.width,
-                                    raw.height, x, y, channel);
-    return IS_BAD(as_vi(value)) ? mean : value;
+    return IS_BAD(as_vi(own)) ? sum / greater(count, 0.125f) : own;
 }
 
 /* A finite value. Lanes that had to be mended become true in `bad`. */
@@ -78,7 +103,7 @@ INLINE vf read_channel(Raw raw, int x, int y, int channel, vi *bad)
     if (!any_lane(is_bad))
         return value;
     *bad |= is_bad;
-    return mended(raw, x, y, channel, value);
+    return read_mended(RAW_VALUES(raw), x, y, channel);
 }
 
 /* The same for three channels. Grey is repeated, and an absent image is 0. */
@@ -86,15 +111,27 @@ INLINE vf3 read_triple(Raw raw, int x, int y, vi *bad)
 {
     if (!raw.format.channels)
         return all3(0.0f);
-    const int next = raw.format.channels >= 3;
-    const vf3 value = make3(read_unchecked(raw, x, y, 0), read_unchecked(raw, x, y, next),
-                            read_unchecked(raw, x, y, 2 * next));
+    const vf3 value = read_unchecked_triple(raw, x, y);
     const vi is_bad = IS_BAD(as_vi(value.x)) | IS_BAD(as_vi(value.y)) | IS_BAD(as_vi(value.z));
     if (!any_lane(is_bad))
         return value;
     *bad |= is_bad;
-    return make3(mended(raw, x, y, 0, value.x), mended(raw, x, y, next, value.y),
-                 mended(raw, x, y, 2 * next, value.z));
+    const int next = raw.format.channels >= 3;
+    return make3(read_mended(RAW_VALUES(raw), x, y, 0), read_mended(RAW_VALUES(raw), x, y, next),
+                 read_mended(RAW_VALUES(raw), x, y, 2 * next));
+}
+
+BY_LANE void write_by_lane(global float *data, int channels, int is_half, int first, int count,
+                           vf value)
+{
+    float values[LANES];
+    store_lanes(value, values);
+    for (int lane = 0; lane < count; lane++) {
+        if (is_half)
+            vstore_half(values[lane], first + lane * channels, (global half *)data);
+        else
+            data[first + lane * channels] = values[lane];
+    }
 }
 
 /* Lanes past the right edge are not written, and values stop at the type's largest. */
@@ -102,14 +139,7 @@ INLINE void write_channel(global float *data, Format format, int width, int x, i
                           vf value)
 {
     const float largest = format.is_half ? 65504.0f : FLT_MAX;
-    float values[LANES];
-    store_lanes(between(value, -largest, largest), values);
-    const int first = (y * width + x) * format.channels + channel;
-    const int count = LANES == 1 ? 1 : min(LANES, width - x);
-    for (int lane = 0; lane < count; lane++) {
-        if (format.is_half)
-            vstore_half(values[lane], first + lane * format.channels, (global half *)data);
-        else
-            data[first + lane * format.channels] = values[lane];
-    }
+    write_by_lane(data, format.channels, format.is_half,
+                  (y * width + x) * format.channels + channel,
+                  LANES == 1 ? 1 : min(LANES, width - x), between(value, -largest, largest));
 }

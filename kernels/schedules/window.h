@@ -52,7 +52,7 @@ INLINE void filter_column(const Job *job, Taps taps, int x, int y)
         for (int dx = -REACH; dx <= REACH; dx++) {
             const vi column = LANE_INDEX + (x + dx * SPACING);
             const vf column_penalty =
-                (column < 0) | (column >= grid->width) ? (vf)OUTSIDE : (vf)0.0f;
+                ((column < 0) | (column >= grid->width)) ? (vf)OUTSIDE : (vf)0.0f;
             const vf penalty = row_outside ? (vf)OUTSIDE : column_penalty;
             const Tap tap = tap_at(job, taps, dx, dy);
 #pragma unroll

@@ -63,9 +63,7 @@ INLINE vf read_depth(const Job *job, int x, int y)
 {
     if (job->params.depth.channels)
         return read_unchecked(RAW(job, depth), x, y, 0);
-    const Raw raw = RAW(job, position);
-    const vf3 point = make3(read_unchecked(raw, x, y, 0), read_unchecked(raw, x, y, 1),
-                            read_unchecked(raw, x, y, 2));
+    const vf3 point = read_unchecked_triple(RAW(job, position), x, y);
     const float *plane = job->params.depth_plane;
     const vf depth = dot3(point, make3(plane[0], plane[1], plane[2])) + plane[3];
     return dot3(point, point) == 0.0f ? (vf)0.0f : depth;
@@ -132,7 +130,7 @@ INLINE void pack_lobe(const Job *job, vf3 normal, int x, int y, int at, vi *bad)
 INLINE void count_bad(const Job *job, int x, vi bad)
 {
     float counts[LANES];
-    store_lanes(bad & (LANE_INDEX + x < job->grid.width) ? (vf)1.0f : (vf)0.0f, counts);
+    store_lanes((bad & (LANE_INDEX + x < job->grid.width)) ? (vf)1.0f : (vf)0.0f, counts);
     for (int lane = 0; lane < LANES; lane++)
         if (counts[lane] > 0.0f)
             atomic_inc((global int *)job->bad_counts + job->params.part);

@@ -1,0 +1,176 @@
+#!/usr/bin/env python3
+"""Fits the hand-set filters' defaults to a folder of scenes from `lobecl-trace set`.
+
+Levenberg-Marquardt on random batches, with derivatives by finite differences through the real
+kernels. It starts from the constants that the library was built with, and rewrites fitted.inc.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from constants import FILTERS, NAMES, PARTS, TABLE_SHAPE, as_source, used_names
+from library import Filter, Floats, Library
+from numpy.typing import NDArray
+
+Doubles = NDArray[np.float64]
+Index = tuple[int, int, int]
+
+PLANES = {
+    "color": slice(0, 3),
+    "albedo": slice(3, 6),
+    "normal": slice(9, 12),
+    "depth": slice(12, 13),
+    "roughness": slice(13, 14),
+}
+SPLIT_PLANES = {
+    "diffuse": slice(17, 20),
+    "diffuse-albedo": slice(20, 23),
+    "specular-albedo": slice(23, 26),
+    "emission": slice(26, 29),
+}
+FOLLOWED_NORMAL = slice(6, 9)
+ERROR_FLOOR = 2e-5  # mean square; about the noise of the references
+ENERGY_WEIGHT = 8.0  # losing 3% of the light costs as much as 0.03 dB
+# A step in each kind of constant that changes a setting about equally.
+UNITS = {"color_noise": 0.15, "frame_noise": 0.15, "normal_grain": 0.3, "albedo_grain": 0.3}
+
+
+def interleaved(planes: Floats) -> Floats:
+    return np.ascontiguousarray(planes.transpose(1, 2, 0), np.float32)
+
+
+def display(linear: Floats, exposure: float) -> Floats:
+    """Close to sRGB, and cheap."""
+    shown: Floats = np.sqrt(np.clip(linear * exposure, 0, 1) + 0.002)
+    return shown
+
+
+@dataclass
+class Example:
+    filter: Filter
+    target: Floats
+    exposure: float
+
+    def residuals(self) -> tuple[Floats, float]:
+        """Each value's error, and the relative change in energy."""
+        result = self.filter.run()
+        gained = result.sum() / self.filter.inputs["color"].sum() - 1
+        return (display(result, self.exposure) - self.target).ravel(), float(gained)
+
+    def loss(self) -> float:
+        error, gained = self.residuals()
+        return float(np.log(error @ error / error.size + ERROR_FLOOR) + ENERGY_WEIGHT * gained**2)
+
+
+def draw_example(
+    library: Library, scene: Path, filter_name: str, split: bool, random: np.random.Generator
+) -> Example:
+    facts = json.loads(scene.read_text())
+    planes = random.choice(np.load(scene.with_suffix(".npy")))
+    inputs = {
+        r: interleaved(planes[p]) for r, p in (PLANES | (SPLIT_PLANES if split else {})).items()
+    }
+    if not split and filter_name != "lobe":
+        # Files without the light's parts often lack other passes too.
+        kind = random.random()
+        if kind < 0.3:
+            inputs["normal"] = interleaved(planes[FOLLOWED_NORMAL])
+        for role, dropped in (
+            ("depth", kind < 0.15),
+            ("normal", kind > 0.8),
+            ("albedo", kind > 0.85),
+        ):
+            if dropped or (role == "depth" and kind > 0.8):
+                del inputs[role]
+    camera = facts["camera"]
+    numbers = [camera["fov_x_deg"], camera["fov_y_deg"], *np.ravel(camera["camera_to_world"])]
+    reference = interleaved(np.load(scene.with_suffix(".reference.npy"))[:3])
+    return Example(
+        Filter(library, filter_name, inputs, numbers),
+        display(reference, facts["exposure"]),
+        facts["exposure"],
+    )
+
+
+def linearise(
+    table: Floats, free: list[Index], units: Doubles, example: Example
+) -> tuple[Doubles, Doubles]:
+    """Half of the loss's Gauss-Newton matrix and gradient, in `units`."""
+    probe = 0.02
+    error, gained = example.residuals()
+    slopes = np.empty((len(free), error.size), np.float32)
+    energy_slopes = np.empty(len(free))
+    for row, index in enumerate(free):
+        kept = table[index]
+        table[index] += probe * units[row]
+        moved_error, moved_gained = example.residuals()
+        table[index] = kept
+        slopes[row] = (moved_error - error) / probe
+        energy_slopes[row] = (moved_gained - gained) / probe
+    scale = 1 / (error @ error + ERROR_FLOOR * error.size)
+    return (
+        scale * (slopes @ slopes.T) + ENERGY_WEIGHT * np.outer(energy_slopes, energy_slopes),
+        scale * (slopes @ error) + ENERGY_WEIGHT * energy_slopes * gained,
+    )
+
+
+def improve(table: Floats, free: list[Index], batch: list[Example], judges: list[Example]) -> float:
+    """Takes the step from `batch` that the judges like best, or none. Gives their loss in dB."""
+    units = np.array([UNITS.get(NAMES[index[2]].split(".")[-1], 1.0) for index in free])
+    terms = [linearise(table, free, units, example) for example in batch]
+    matrix, gradient = (np.mean(term, axis=0) for term in zip(*terms))
+    start = table.copy()
+    trials = []
+    for damping, length in (1, 0), (3e-4, 1), (3e-4, 0.4), (3e-3, 2), (3e-3, 0.8), (3e-2, 1):
+        step = np.linalg.solve(matrix + damping * np.eye(len(free)), -gradient)
+        table[...] = start
+        table[tuple(zip(*free))] += length * units * step
+        trials.append((float(np.mean([judge.loss() for judge in judges])), table.copy()))
+    loss, table[...] = min(trials, key=lambda trial: trial[0])
+    return float(-10 * loss / np.log(10))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("library", type=Path, help="build/lib/liblobecl_fit.so")
+    parser.add_argument("scenes", type=Path)
+    parser.add_argument("--filters", nargs="+", choices=FILTERS, default=FILTERS)
+    parser.add_argument(
+        "--light", nargs="+", choices=["whole", "split"], default=["whole", "split"]
+    )
+    parser.add_argument("--rounds", type=int, default=12)
+    parser.add_argument("--batch", type=int, default=40, help="scenes for each round's derivatives")
+    parser.add_argument("--seed", type=int, default=0)
+    default_output = Path(__file__).parents[2] / "host/engine/fitted.inc"
+    parser.add_argument("--output", type=Path, default=default_output)
+    arguments = parser.parse_args()
+
+    library = Library(arguments.library, TABLE_SHAPE)
+    scenes = sorted(arguments.scenes.glob("*.json"))
+    random = np.random.default_rng(arguments.seed)
+    for name in arguments.filters:
+        for split in (light == "split" for light in arguments.light):
+            free = [
+                (FILTERS.index(name), PARTS.index(part), NAMES.index(constant))
+                for part in (PARTS[1:] if split else PARTS[:1])
+                for constant in used_names(name, part)
+            ]
+            judges = [draw_example(library, scene, name, split, random) for scene in scenes]
+            for round_number in range(arguments.rounds):
+                chosen = random.permutation(len(scenes))[: arguments.batch]
+                batch = [draw_example(library, scenes[i], name, split, random) for i in chosen]
+                score = improve(library.table, free, batch, judges)
+                print(
+                    f"{name}, {'split' if split else 'whole'}, {round_number}: {score:.3f} dB",
+                    flush=True,
+                )
+                arguments.output.write_text(as_source(library.table))
+
+
+if __name__ == "__main__":
+    main()
