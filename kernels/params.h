@@ -70,9 +70,9 @@ typedef struct UnpackParams {
 } UnpackParams;
 
 /* A setting that follows the noise around each pixel. Its log2 is `base` plus the three NOISE_
- * planes times their powers, and at most `ceiling`. */
+ * planes and the log2 of its lobe's breadth times their powers, and at most `ceiling`. */
 typedef struct Adaptive {
-    float base, color_power, normal_power, albedo_power, ceiling;
+    float base, color_power, normal_power, albedo_power, lobe_power, ceiling;
 } Adaptive;
 
 typedef struct OutlierParams {

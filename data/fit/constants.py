@@ -8,8 +8,8 @@ FILTERS = ["distribution", "geometry", "lobe"]
 PARTS = ["whole", "diffuse", "specular"]
 TRENDS = ["sigma_spatial", "sigma_depth", "sigma_normal", "sigma_albedo", "beta", "tau", "variance"]
 TREND_FIELDS = [
-    *("base", "color_noise", "normal_grain", "albedo_grain", "frame_noise"),
-    *("pass", "no_normal", "no_albedo"),
+    *("base", "color_noise", "normal_grain", "albedo_grain", "lobe_breadth"),
+    *("frame_noise", "pass", "no_normal", "no_albedo"),
 ]
 SCALARS = [
     *("residual_sigma_normal", "residual_sigma_depth", "frame_variance", "frame_weight"),
@@ -19,8 +19,8 @@ NAMES = [f"{trend}.{field}" for trend in TRENDS for field in TREND_FIELDS] + SCA
 TABLE_SHAPE = (len(FILTERS), len(PARTS), len(NAMES))
 
 UNUSED = {
-    "distribution": {"variance.pass"},
-    "geometry": {"sigma_albedo", "beta", "tau", "variance", "own_share"},
+    "distribution": {"variance.pass", "lobe_breadth"},
+    "geometry": {"sigma_albedo", "beta", "tau", "variance", "own_share", "lobe_breadth"},
     "lobe": {"sigma_albedo", "variance", "own_share", "no_normal"},
 }
 

@@ -37,7 +37,13 @@ FOLLOWED_NORMAL = slice(6, 9)
 ERROR_FLOOR = 2e-5  # mean square; about the noise of the references
 ENERGY_WEIGHT = 8.0  # losing 3% of the light costs as much as 0.03 dB
 # A step in each kind of constant that changes a setting about equally.
-UNITS = {"color_noise": 0.15, "frame_noise": 0.15, "normal_grain": 0.3, "albedo_grain": 0.3}
+UNITS = {
+    "color_noise": 0.15,
+    "frame_noise": 0.15,
+    "normal_grain": 0.3,
+    "albedo_grain": 0.3,
+    "lobe_breadth": 0.5,
+}
 
 
 def interleaved(planes: Floats) -> Floats:

@@ -11,6 +11,7 @@
 typedef struct Trend {
     float base;
     float color_noise, normal_grain, albedo_grain; /* around the pixel: the NOISE_ planes */
+    float lobe_breadth;                            /* of the pixel itself */
     float frame_noise;                             /* log2 of the frame's typical variance */
     float pass;                                    /* counted from 0 */
     float no_normal, no_albedo;                    /* 1 where that guide is missing */

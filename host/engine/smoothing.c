@@ -65,8 +65,8 @@ static Adaptive adaptive(const Builder *builder, double fixed, const Trend *tren
                         trend->frame_noise * log2(builder->analysis->noise_variance + 1e-6) +
                         trend->no_normal * no_normal +
                         trend->no_albedo * !lcl_has(builder->request, builder->albedo);
-    return (Adaptive){(float)base, trend->color_noise, trend->normal_grain, trend->albedo_grain,
-                      (float)log2(ceiling)};
+    return (Adaptive){(float)base,         trend->color_noise,  trend->normal_grain,
+                      trend->albedo_grain, trend->lobe_breadth, (float)log2(ceiling)};
 }
 
 static void copy_vector(Vector from, float to[3])

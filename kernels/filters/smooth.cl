@@ -75,20 +75,28 @@ INLINE Sums begin(const Job *job, const Tap *centre, int at)
     const Grid *grid = &job->grid;
     const Params *params = &job->params;
     const vf3 noise = load3(grid, job->noise, NOISE_COLOR, at);
+#if WEIGHT == WEIGHT_SG
+    const vf breadth = lobe_breadth(centre->variance);
+#elif WEIGHT == WEIGHT_ASG
+    const vf breadth = lobe_breadth(centre->lobe.variance +
+                                    0.5f * dot3(centre->lobe.stretch, centre->lobe.stretch));
+#else
+    const vf breadth = 0.0f;
+#endif
     Sums sums;
     sums.centre = *centre;
     sums.surface = surface_at(centre->nearness,
                               load(grid, job->guides, GUIDE_SLOPE_X, at) * (float)grid->spacing,
                               load(grid, job->guides, GUIDE_SLOPE_Y, at) * (float)grid->spacing,
-                              adapt(params->sigma_depth, noise));
-    sums.x_sharpness = spatial_sharpness(job, adapt(params->sigma_x, noise));
-    sums.y_sharpness = spatial_sharpness(job, adapt(params->sigma_y, noise));
-    const vf sigma_normal = adapt(params->sigma_normal, noise);
+                              adapt(params->sigma_depth, noise, breadth));
+    sums.x_sharpness = spatial_sharpness(job, adapt(params->sigma_x, noise, breadth));
+    sums.y_sharpness = spatial_sharpness(job, adapt(params->sigma_y, noise, breadth));
+    const vf sigma_normal = adapt(params->sigma_normal, noise, breadth);
     sums.normal_sharpness = gaussian_sharpness(sigma_normal);
     sums.normal_smoothing = 0.5f * square(sigma_normal); /* the same weight, for point values */
-    sums.albedo_sharpness = gaussian_sharpness(adapt(params->sigma_albedo, noise));
-    sums.beta = adapt(params->beta, noise);
-    sums.smoothing = square(adapt(params->tau, noise));
+    sums.albedo_sharpness = gaussian_sharpness(adapt(params->sigma_albedo, noise, breadth));
+    sums.beta = adapt(params->beta, noise, breadth);
+    sums.smoothing = square(adapt(params->tau, noise, breadth));
 #if WEIGHT == WEIGHT_ASG
     sums.lobe = tangent_lobe(&centre->lobe, sums.smoothing);
 #elif WEIGHT == WEIGHT_DISTRIBUTION

@@ -7,7 +7,6 @@
 
 #define lesser(a, b) fmin((vf)(a), (vf)(b))
 #define greater(a, b) fmax((vf)(a), (vf)(b))
-#define reciprocal native_recip
 #define square_root native_sqrt
 #define power_of_two native_exp2
 #define binary_log native_log2
@@ -22,11 +21,6 @@ INLINE vf lesser(vf a, vf b)
 INLINE vf greater(vf a, vf b)
 {
     return a > b ? a : b;
-}
-
-INLINE vf reciprocal(vf x)
-{
-    return 1.0f / x;
 }
 
 #define square_root sqrt
@@ -63,6 +57,12 @@ INLINE vf binary_log(vf x)
 }
 
 #endif
+
+/* On NVIDIA this is one instruction, where native_recip is several. */
+INLINE vf reciprocal(vf x)
+{
+    return 1.0f / x;
+}
 
 INLINE vf square(vf x)
 {

@@ -92,7 +92,7 @@ INLINE void finish(const Job *job, const Sums *sums, int at)
         const vf3 color = load3(grid, job->light, LIGHT_COLOR, at);
         const vf3 albedo = load3(grid, job->light, LIGHT_ALBEDO, at);
         store3(grid, job->statistics, STATISTIC_MEAN, at, EACH2(compress, color, albedo));
-        const vf scale = adapt(params->variance, noise);
+        const vf scale = adapt(params->variance, noise, 0.0f);
         store(grid, job->statistics, STATISTIC_VARIANCE, at,
               scale * (variance + params->own_share * own));
     }

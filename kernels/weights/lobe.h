@@ -30,6 +30,13 @@ INLINE Lobe specular_lobe(vf3 normal, vf3 ray, vf roughness, bool anisotropic)
     return lobe;
 }
 
+/* A broad lobe blurs what it reflects, so settings follow this: -2 for a mirror, 0 near a roughness
+ * of 0.3, and 3.5 at 1. */
+INLINE vf lobe_breadth(vf variance)
+{
+    return 0.5f * binary_log(64.0f * variance + 0.0625f);
+}
+
 /* A smoothed anisotropic lobe in its own tangent plane. */
 typedef struct TangentLobe {
     vf3 axis, u, v;

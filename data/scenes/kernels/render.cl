@@ -59,11 +59,14 @@ __attribute__((always_inline)) Passes trace_samples(const World *world, uint wid
     return passes;
 }
 
-float centre_depth(const World *world, uint pixel, uint width, uint height)
+/* As in Cycles, the ray goes through a random point of the lens, so blur makes depth noisy. */
+float centre_depth(const World *world, uint pixel, uint width, uint height, uint seed)
 {
     __global const Camera *camera = &world->stage->camera;
     const float2 centre = filter_centre(world->stage, pixel, width, height);
-    const Ray ray = camera_ray(camera, centre, width, (float2)(0.0f));
+    const Sampler sampler = {hash_pair(hash(seed), pixel), 0, true};
+    const Ray ray =
+        camera_ray(camera, centre, width, sample_disc(sample_pair(&sampler, PAIR_LENS)));
     float distance = FAR;
     visible_lamp(world->stage, ray, &distance);
     distance = intersect(world, ray, distance, false).distance;
@@ -121,7 +124,7 @@ __kernel void trace_passes(TRACE_PARAMETERS)
     add_planes(sums, items, PASS_TRANSMISSION_ALBEDO, passes.transmission_albedo);
     sums[PASS_ROUGHNESS * items + item] += passes.roughness;
     if (item % lanes == 0)
-        sums[PASS_DEPTH * items + item] = centre_depth(&world, item / lanes, width, height);
+        sums[PASS_DEPTH * items + item] = centre_depth(&world, item / lanes, width, height, seed);
 }
 
 float sum_lanes(__global const float *sums, uint value, uint lanes)
