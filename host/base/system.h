@@ -14,8 +14,10 @@ typedef struct PendingFile {
     char *path;
 } PendingFile;
 
-/* Both set errno when they return false. lcl_pending_commit releases the file either way. */
+/* These set errno when they return false. lcl_pending_commit flushes too, and releases the file
+ * either way. */
 bool lcl_pending_open(const char *path, PendingFile *file);
+bool lcl_pending_flush(const PendingFile *file);
 bool lcl_pending_commit(PendingFile *file);
 void lcl_pending_discard(PendingFile *file);
 

@@ -46,6 +46,8 @@ bool lcl_pending_open(const char *path, PendingFile *file)
     *file = (PendingFile){0};
     struct stat old;
     const bool exists = stat(path, &old) == 0;
+    if (!exists && errno != ENOENT)
+        return false;
     if (exists && !S_ISREG(old.st_mode)) {
         errno = S_ISDIR(old.st_mode) ? EISDIR : EINVAL;
         return false;
@@ -65,10 +67,14 @@ bool lcl_pending_open(const char *path, PendingFile *file)
     return true;
 }
 
+bool lcl_pending_flush(const PendingFile *file)
+{
+    return fflush(file->stream) == 0 && !ferror(file->stream) && fsync(fileno(file->stream)) == 0;
+}
+
 bool lcl_pending_commit(PendingFile *file)
 {
-    bool done =
-        fflush(file->stream) == 0 && !ferror(file->stream) && fsync(fileno(file->stream)) == 0;
+    bool done = lcl_pending_flush(file);
     done = fclose(file->stream) == 0 && done && rename(file->temporary_path, file->path) == 0;
     const int cause = errno;
     if (!done)

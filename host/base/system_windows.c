@@ -48,12 +48,17 @@ bool lcl_pending_open(const char *path, PendingFile *file)
     return file->stream != NULL;
 }
 
+bool lcl_pending_flush(const PendingFile *file)
+{
+    return fflush(file->stream) == 0 && !ferror(file->stream) &&
+           _commit(_fileno(file->stream)) == 0;
+}
+
 bool lcl_pending_commit(PendingFile *file)
 {
     WidePath from, to;
     widen(file->temporary_path, &from);
-    bool done =
-        fflush(file->stream) == 0 && !ferror(file->stream) && _commit(_fileno(file->stream)) == 0;
+    bool done = lcl_pending_flush(file);
     done = fclose(file->stream) == 0 && done;
     if (done && !MoveFileExW(from.text, widen(file->path, &to), MOVEFILE_REPLACE_EXISTING)) {
         errno = EACCES;

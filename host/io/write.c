@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <float.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 void lcl_output_row(const Output *output, int y, bool straight_alpha, float *row)
@@ -65,28 +66,49 @@ static void inherit(const lobecl_frame *like, const Format *format, Output *outp
     }
 }
 
-lobecl_status lobecl_image_write(const char *path, const void *data, const lobecl_layout *layout,
-                                 const lobecl_frame *like, double gain)
+/* The caller commits or discards `pending` if it has a stream, also after a failure. */
+static lobecl_status encode(const lobecl_image_file *file, PendingFile *pending)
 {
-    Output output = {.path = path};
-    TRY(lcl_image_view("the image to write", data, layout, &output.image));
+    Output output = {.path = file->path};
+    TRY(lcl_image_view("the image to write", file->data, file->layout, &output.image));
     if (output.image.channels == 2)
         return FAIL(LOBECL_ERROR_ARGUMENT, "the image to write has 2 channels, expected 1, 3 or 4");
-    if (!(fabs(gain) <= FLT_MAX))
-        return FAIL(LOBECL_ERROR_ARGUMENT, "the gain is %g, expected a finite number", gain);
-    output.gain = (float)gain;
+    if (!(fabs(file->gain) <= FLT_MAX))
+        return FAIL(LOBECL_ERROR_ARGUMENT, "the gain is %g, expected a finite number", file->gain);
+    output.gain = (float)file->gain;
     output.data = output.display = (Window){0, 0, output.image.width, output.image.height};
 
     const Format *format;
-    PendingFile file;
-    TRY(begin(path, &format, &file));
-    output.stream = file.stream;
-    if (like)
-        inherit(like, format, &output);
-    const lobecl_status status = format->write(&output);
-    if (status != LOBECL_OK) {
-        lcl_pending_discard(&file);
-        return status;
+    TRY(begin(file->path, &format, pending));
+    output.stream = pending->stream;
+    if (file->like)
+        inherit(file->like, format, &output);
+    TRY(format->write(&output));
+    return lcl_pending_flush(pending) ? LOBECL_OK : fail_to_write(file->path, strerror(errno));
+}
+
+lobecl_status lobecl_image_write_all(const lobecl_image_file *files, size_t count)
+{
+    if (!files || !count)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "lobecl_image_write_all: no file is given");
+    PendingFile *pending = calloc(count, sizeof *pending);
+    if (!pending)
+        return FAIL_MEMORY();
+    lobecl_status status = LOBECL_OK;
+    for (size_t i = 0; i < count && status == LOBECL_OK; i++)
+        status = encode(&files[i], &pending[i]);
+    for (size_t i = 0; i < count && pending[i].stream; i++) {
+        if (status != LOBECL_OK)
+            lcl_pending_discard(&pending[i]);
+        else if (!lcl_pending_commit(&pending[i]))
+            status = fail_to_write(files[i].path, strerror(errno));
     }
-    return lcl_pending_commit(&file) ? LOBECL_OK : fail_to_write(path, strerror(errno));
+    free(pending);
+    return status;
+}
+
+lobecl_status lobecl_image_write(const char *path, const void *data, const lobecl_layout *layout,
+                                 const lobecl_frame *like, double gain)
+{
+    return lobecl_image_write_all(&(lobecl_image_file){path, data, layout, like, gain}, 1);
 }

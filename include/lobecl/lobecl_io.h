@@ -78,6 +78,18 @@ LOBECL_API lobecl_status lobecl_image_write(const char *path, const void *data,
                                             const lobecl_layout *layout, const lobecl_frame *like,
                                             double gain);
 
+/* The arguments of lobecl_image_write. This struct never grows. */
+typedef struct lobecl_image_file {
+    const char *path;
+    const void *data;
+    const lobecl_layout *layout;
+    const lobecl_frame *like;
+    double gain;
+} lobecl_image_file;
+
+/* Writes files that belong together: none takes its name until all are complete on disk. */
+LOBECL_API lobecl_status lobecl_image_write_all(const lobecl_image_file *files, size_t count);
+
 #ifdef __cplusplus
 }
 #endif
