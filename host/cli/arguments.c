@@ -13,7 +13,7 @@ struct Arguments {
     int flag_count;
     const char *names[MAX_FLAGS];
     char *values[MAX_FLAGS];
-    bool given[MAX_FLAGS];
+    bool given[MAX_FLAGS], is_list[MAX_FLAGS];
     /* What the parser points into: */
     char help[MAX_FLAGS][HELP_BYTES];
     struct poptOption rows[MAX_FLAGS + MAX_GROUPS + 1], tables[MAX_GROUPS + 2];
@@ -29,6 +29,8 @@ static const Flag COMMON_FLAGS[] = {
 
 static void add_flag(Arguments *arguments, const Flag *flag)
 {
+    arguments->is_list[arguments->flag_count] =
+        flag->value_name && strstr(flag->value_name, ",...");
     arguments->names[arguments->flag_count++] = flag->name;
     arguments->rows[arguments->row_count++] =
         (struct poptOption){.longName = flag->name,
@@ -73,14 +75,31 @@ static void complete_fireflies(int count, const char **words)
     }
 }
 
+static bool take_value(Arguments *arguments, int flag)
+{
+    char *earlier = arguments->values[flag], *value = poptGetOptArg(arguments->parser);
+    if (earlier && arguments->is_list[flag]) {
+        const size_t size = strlen(earlier) + strlen(value) + 2;
+        char *list = malloc(size);
+        if (list)
+            snprintf(list, size, "%s,%s", earlier, value);
+        free(value);
+        if (!list)
+            return REFUSE("out of memory");
+        value = list;
+    }
+    free(earlier);
+    arguments->values[flag] = value;
+    arguments->given[flag] = true;
+    return true;
+}
+
 static bool parse(Arguments *arguments, const Command *command)
 {
     int code;
-    while ((code = poptGetNextOpt(arguments->parser)) > 0) {
-        free(arguments->values[code - 1]);
-        arguments->values[code - 1] = poptGetOptArg(arguments->parser);
-        arguments->given[code - 1] = true;
-    }
+    while ((code = poptGetNextOpt(arguments->parser)) > 0)
+        if (!take_value(arguments, code - 1))
+            return false;
     if (code < -1)
         return REFUSE("%s: %s (see lobecl %s --help)",
                       poptBadOption(arguments->parser, POPT_BADOPTION_NOALIAS), poptStrerror(code),
@@ -90,6 +109,9 @@ static bool parse(Arguments *arguments, const Command *command)
         return true;
     if (command->fewest_operands && !operand(arguments, command->fewest_operands - 1))
         return REFUSE("a file is missing: lobecl %s %s", command->name, command->usage);
+    if (command->required_flag && !argument(arguments, command->required_flag))
+        return REFUSE("--%s is missing: lobecl %s %s", command->required_flag, command->name,
+                      command->usage);
     const char *extra = operand(arguments, command->most_operands);
     return !extra || REFUSE("unexpected '%s': lobecl %s %s", extra, command->name, command->usage);
 }

@@ -7,7 +7,7 @@
 typedef struct Flag {
     const char *name; /* NULL ends a list */
     char letter;
-    const char *value_name; /* NULL for a switch */
+    const char *value_name; /* NULL for a switch; a final ",..." makes repeats add to a list */
     const char *help;
 } Flag;
 
@@ -16,13 +16,14 @@ typedef struct FlagGroup {
     const Flag *flags; /* NULL stands for the library's filter options */
 } FlagGroup;
 
-enum { MAX_GROUPS = 6, MAX_FLAGS = 128 };
+enum { MAX_GROUPS = 8, MAX_FLAGS = 128 };
 
 typedef struct Arguments Arguments;
 
 typedef struct Command {
     const char *name, *usage, *summary;
     int fewest_operands, most_operands;
+    const char *required_flag; /* or NULL */
     FlagGroup groups[MAX_GROUPS];
     bool (*run)(const Arguments *arguments);
 } Command;

@@ -24,6 +24,7 @@ typedef struct Bench {
     lobecl_filter *filter;
     BenchFrame frame;
     float *expected, *result;
+    const lobecl_device_info *device; /* that ran the first timed frame */
     double total_ms[MAX_RUNS], device_ms[MAX_RUNS], step_ms[MAX_TIMED_STEPS][MAX_RUNS];
 } Bench;
 
@@ -88,6 +89,8 @@ static bool check(const Bench *bench, cJSON *figures)
 static bool time_runs(Bench *bench, cJSON *figures)
 {
     const lobecl_step_info *step;
+    if (!bench->device)
+        bench->device = lobecl_context_device(bench->context);
     for (int run = 0; run < bench->runs; run++) {
         const double start = now_ms();
         if (!succeeded(lobecl_filter_run(bench->filter)))
@@ -164,6 +167,8 @@ static bool benchmark(Bench *bench, cJSON *report)
         !bench_frame_make(width, height, &bench->frame))
         return false;
     bench->runs = (int)runs;
+    if (bench->runs != runs)
+        return REFUSE("runs: expected a whole number, not '%s'", argument(arguments, "runs"));
     bench->expected = calloc((size_t)width * height, 3 * sizeof(float));
     bench->result = calloc((size_t)width * height, 3 * sizeof(float));
     if (!bench->expected || !bench->result)
@@ -172,11 +177,10 @@ static bool benchmark(Bench *bench, cJSON *report)
     cJSON_AddStringToObject(report, "filter", filtering_name(arguments));
     cJSON_AddNumberToObject(report, "width", width);
     cJSON_AddNumberToObject(report, "height", height);
-    if (!measure(bench, false, report))
+    if (!measure(bench, false, report) ||
+        !measure(bench, true, cJSON_AddObjectToObject(report, "split")))
         return false;
-    const lobecl_device_info *device = lobecl_context_device(bench->context);
-    if (!measure(bench, true, cJSON_AddObjectToObject(report, "split")))
-        return false;
+    const lobecl_device_info *device = bench->device;
     if (device != lobecl_context_device(bench->context))
         return REFUSE("%s failed part of the way through", device->name);
     cJSON_AddStringToObject(report, "device", device->name);

@@ -31,8 +31,6 @@ static size_t pixel_count(const Job *job)
 
 static bool check_outputs(const Arguments *arguments, Job *job)
 {
-    if (!job->output)
-        return REFUSE("no output is named: add -o FILE");
     if (!render_allows_output(arguments, job->input, job->output) ||
         (job->weight_map && !render_allows_output(arguments, job->input, job->weight_map)) ||
         !argument_number(arguments, "exposure", 1e-30, 1e30, &job->exposure))
@@ -80,13 +78,23 @@ static void report_energy(const Job *job)
 }
 
 /* A picture to look at is scaled to its largest weight; a file of floats holds the sums. */
-static bool write_weight_map(const Job *job)
+static double weight_gain(const Job *job)
 {
+    if (!job->weight_map || !path_ends_in(job->weight_map, ".png"))
+        return 1;
     float largest = 1;
-    for (size_t i = 0; i < pixel_count(job) && path_ends_in(job->weight_map, ".png"); i++)
+    for (size_t i = 0; i < pixel_count(job); i++)
         largest = fmaxf(largest, job->weights[i]);
-    return succeeded(lobecl_image_write(job->weight_map, job->weights, &job->weights_layout,
-                                        job->frame, 1 / largest));
+    return 1 / largest;
+}
+
+static bool write_outputs(const Job *job)
+{
+    const lobecl_image_file files[] = {
+        {job->output, job->clean, &job->layout, job->frame, job->exposure},
+        {job->weight_map, job->weights, &job->weights_layout, job->frame, weight_gain(job)},
+    };
+    return succeeded(lobecl_image_write_all(files, job->weight_map ? 2 : 1));
 }
 
 static bool denoise(const Arguments *arguments, Job *job)
@@ -98,9 +106,7 @@ static bool denoise(const Arguments *arguments, Job *job)
         !succeeded(lobecl_filter_run(job->filter)))
         return false;
     report_energy(job);
-    return (!job->weight_map || write_weight_map(job)) &&
-           succeeded(lobecl_image_write(job->output, job->clean, &job->layout, job->frame,
-                                        job->exposure));
+    return write_outputs(job);
 }
 
 static bool run(const Arguments *arguments)
@@ -124,10 +130,12 @@ const Command DENOISE_COMMAND = {
     .summary = "remove the noise from a render",
     .fewest_operands = 1,
     .most_operands = 1,
+    .required_flag = "output",
     .groups = {{"Output:", OUTPUT_FLAGS},
                {"Filter:", FILTER_FLAGS},
                {"Passes, found in the file unless given as FILE, FILE:LAYER, :LAYER or none:",
                 PASS_FLAGS},
+               {"Encodings:", ENCODING_FLAGS},
                {"View, for the lobe filter:", VIEW_FLAGS},
                {"Filter options:", NULL}},
     .run = run,

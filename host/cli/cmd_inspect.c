@@ -44,7 +44,7 @@ static void print_layers(const lobecl_frame *frame)
 static bool run(const Arguments *arguments)
 {
     lobecl_frame *frame = NULL;
-    const bool opened = render_open(arguments, operand(arguments, 0), &frame);
+    const bool opened = render_open(arguments, operand(arguments, 0), &frame) && render_read(frame);
     if (opened) {
         const lobecl_frame_info *info = lobecl_frame_describe(frame);
         printf("%s, %ux%u%s%s\n\nPasses:\n", info->format, info->width, info->height,
@@ -65,6 +65,6 @@ const Command INSPECT_COMMAND = {
     .summary = "show a file's layers and the passes recognised in it",
     .fewest_operands = 1,
     .most_operands = 1,
-    .groups = {{"Passes, as for denoise:", PASS_FLAGS}},
+    .groups = {{"Passes, as for denoise:", PASS_FLAGS}, {"Encodings:", ENCODING_FLAGS}},
     .run = run,
 };

@@ -1,5 +1,6 @@
 #include "commands.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -51,6 +52,10 @@ static int dispatch(int count, const char **words)
 
 int main(int count, char **words)
 {
+#ifdef SIGXFSZ
+    /* Past a limit on file sizes, a write then fails and is tidied up. */
+    signal(SIGXFSZ, SIG_IGN);
+#endif
     const int status = dispatch(count, (const char **)words);
     if (fflush(stdout) == 0 && !ferror(stdout))
         return status;

@@ -6,21 +6,23 @@
 #include <string.h>
 #include <sys/stat.h>
 
-bool path_exists(const char *path)
+static bool is_file(const char *path)
 {
     struct stat status;
-    return stat(path, &status) == 0;
+    return stat(path, &status) == 0 && (status.st_mode & S_IFMT) != S_IFDIR;
 }
 
 Place place_parse(const char *text)
 {
     Place place = {.layer = NULL};
-    for (const char *colon = strchr(text, ':'); colon && !path_exists(text);
-         colon = strchr(colon + 1, ':')) {
-        snprintf(place.file, sizeof place.file, "%.*s", (int)(colon - text), text);
-        const bool is_drive = colon == text + 1 && (colon[1] == '\\' || colon[1] == '/');
-        if (colon == text || (!is_drive && path_exists(place.file))) {
-            place.layer = colon + 1;
+    /* The longest start that names a file wins: "a:b.exr:N" is not a layer of a file "a". */
+    for (size_t length = is_file(text) ? 0 : strlen(text); length-- > 0;) {
+        if (text[length] != ':')
+            continue;
+        snprintf(place.file, sizeof place.file, "%.*s", (int)length, text);
+        const bool is_drive = length == 1 && (text[2] == '\\' || text[2] == '/');
+        if (length == 0 || (!is_drive && is_file(place.file))) {
+            place.layer = text + length + 1;
             return place;
         }
     }
@@ -28,18 +30,40 @@ Place place_parse(const char *text)
     return place;
 }
 
+#ifdef _WIN32
+
 bool paths_are_same(const char *a, const char *b)
 {
-#ifdef _WIN32
     char full_a[PATH_BYTES], full_b[PATH_BYTES];
     return _fullpath(full_a, a, PATH_BYTES) && _fullpath(full_b, b, PATH_BYTES) &&
            _stricmp(full_a, full_b) == 0;
-#else
-    struct stat first, second;
-    return strcmp(a, b) == 0 || (stat(a, &first) == 0 && stat(b, &second) == 0 &&
-                                 first.st_dev == second.st_dev && first.st_ino == second.st_ino);
-#endif
 }
+
+#else
+
+static bool exist_as_one(const char *a, const char *b)
+{
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+/* Gives the name within the folder. */
+static const char *split(const char *path, char folder[PATH_BYTES])
+{
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    snprintf(folder, PATH_BYTES, "%.*s.", (int)(name - path), path);
+    return name;
+}
+
+bool paths_are_same(const char *a, const char *b)
+{
+    char folder_a[PATH_BYTES], folder_b[PATH_BYTES];
+    return exist_as_one(a, b) || (strcmp(split(a, folder_a), split(b, folder_b)) == 0 &&
+                                  exist_as_one(folder_a, folder_b));
+}
+
+#endif
 
 bool path_ends_in(const char *path, const char *extension)
 {

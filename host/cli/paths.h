@@ -14,8 +14,7 @@ typedef struct Place {
 
 Place place_parse(const char *text);
 
-bool path_exists(const char *path);
-/* Also through links and different spellings. */
+/* Also through links and different spellings, and before the file exists. */
 bool paths_are_same(const char *a, const char *b);
 /* In any case; `extension` is in lower case, with its dot. */
 bool path_ends_in(const char *path, const char *extension);

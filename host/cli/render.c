@@ -3,6 +3,7 @@
 #include "camera_file.h"
 #include "paths.h"
 
+#include <stdio.h>
 #include <string.h>
 
 /* Named after their roles. The albedo comes before the parts' albedos, which assigning it drops. */
@@ -17,6 +18,13 @@ const Flag PASS_FLAGS[] = {
     {"diffuse-albedo", 0, "PASS", "albedo of the diffuse part"},
     {"specular-albedo", 0, "PASS", "albedo of the specular part"},
     {"emission", 0, "PASS", "lights and background, which are left alone"},
+    {0},
+};
+
+const Flag ENCODING_FLAGS[] = {
+    {"input-curve", 0, "ROLE=CURVE,...",
+     "whether a pass is stored as srgb or linear, such as albedo=linear (default: srgb for colour "
+     "and albedo in integer files)"},
     {0},
 };
 
@@ -37,9 +45,28 @@ static bool assign(lobecl_frame *frame, const char *role, const char *text)
         lobecl_frame_assign(frame, role, place.file[0] ? place.file : NULL, place.layer));
 }
 
+static bool set_curves(lobecl_frame *frame, const char *list)
+{
+    for (const char *rest = list; rest;) {
+        const int length = (int)strcspn(rest, ",");
+        char role[64];
+        snprintf(role, sizeof role, "%.*s", length, rest);
+        char *equals = strchr(role, '=');
+        if (!equals)
+            return REFUSE("input-curve: expected ROLE=srgb or ROLE=linear, not '%s'", role);
+        *equals = '\0';
+        if (lobecl_frame_set_curve(frame, role, equals + 1) != LOBECL_OK)
+            return REFUSE("input-curve: %s", lobecl_last_error());
+        rest = rest[length] ? rest + length + 1 : NULL;
+    }
+    return true;
+}
+
 bool render_open(const Arguments *arguments, const char *main_file, lobecl_frame **frame)
 {
     const Place place = place_parse(main_file);
+    if (!place.file[0])
+        return REFUSE("expected FILE or FILE:LAYER, not '%s'", main_file);
     if (!succeeded(lobecl_frame_open(place.file, console_log, NULL, frame)))
         return false;
     if (place.layer && !succeeded(lobecl_frame_assign(*frame, "color", NULL, place.layer)))
@@ -47,6 +74,18 @@ bool render_open(const Arguments *arguments, const char *main_file, lobecl_frame
     for (const Flag *flag = PASS_FLAGS; flag->name; flag++) {
         const char *text = argument(arguments, flag->name);
         if (text && !assign(*frame, flag->name, text))
+            return false;
+    }
+    return set_curves(*frame, argument(arguments, "input-curve"));
+}
+
+bool render_read(lobecl_frame *frame)
+{
+    const lobecl_pass_info *pass;
+    for (size_t i = 0; (pass = lobecl_frame_pass_at(frame, i)); i++) {
+        const float *data;
+        lobecl_layout layout;
+        if (!succeeded(lobecl_frame_read(frame, pass->role, &data, &layout)))
             return false;
     }
     return true;
@@ -67,7 +106,8 @@ static bool bind_view(const Arguments *arguments, const lobecl_frame *frame, boo
     if (argument(arguments, "fov"))
         camera.fov_y = 0;
     return argument_number(arguments, "fov", 0.01, 179, &camera.fov_x) &&
-           succeeded(lobecl_filter_set_camera(filter, &camera));
+           (lobecl_filter_set_camera(filter, &camera) == LOBECL_OK ||
+            REFUSE("%s: %s", path ? path : "fov", lobecl_last_error()));
 }
 
 bool render_bind(const Arguments *arguments, lobecl_frame *frame, lobecl_filter *filter)

@@ -6,10 +6,13 @@
 
 #include <lobecl/lobecl_io.h>
 
-extern const Flag PASS_FLAGS[], VIEW_FLAGS[];
+extern const Flag PASS_FLAGS[], ENCODING_FLAGS[], VIEW_FLAGS[];
 
 /* `main_file` is FILE or FILE:LAYER. The caller closes the frame, also after a failure. */
 bool render_open(const Arguments *arguments, const char *main_file, lobecl_frame **frame);
+
+/* Only reading shows whether the pixels are all there. */
+bool render_read(lobecl_frame *frame);
 
 /* Reads every pass, and gives them and the view to the filter. */
 bool render_bind(const Arguments *arguments, lobecl_frame *frame, lobecl_filter *filter);
