@@ -22,7 +22,7 @@ static lobecl_status choose_type(lobecl_context *context, uint32_t type)
     if (context->runtime.device)
         return LOBECL_OK;
     char advice[ADVICE_BYTES];
-    lcl_advise_install(type == LOBECL_DEVICE_CPU ? ADVISE_CPU : ADVISE_GPU, advice);
+    lcl_advise_install(type == LOBECL_DEVICE_CPU ? lcl_cpu_advice(list) : ADVISE_GPU, advice);
     return FAIL(LOBECL_ERROR_NO_DEVICE, "no OpenCL %s was found: %s",
                 type == LOBECL_DEVICE_CPU ? "driver for the CPU" : "GPU", advice);
 }

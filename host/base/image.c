@@ -28,6 +28,18 @@ lobecl_status lcl_check_size(const char *what, int64_t width, int64_t height)
     return LOBECL_OK;
 }
 
+/* So that no sum of the three offsets overflows. */
+static bool is_addressable(int64_t stride, uint32_t count)
+{
+    const int64_t longest = PTRDIFF_MAX / 4 / count;
+    return stride >= -longest && stride <= longest;
+}
+
+static lobecl_status refuse_stride(const char *what)
+{
+    return FAIL(LOBECL_ERROR_ARGUMENT, "%s: a stride is longer than any memory", what);
+}
+
 lobecl_status lcl_image_view(const char *what, const void *data, const lobecl_layout *layout,
                              Image *image)
 {
@@ -41,6 +53,10 @@ lobecl_status lcl_image_view(const char *what, const void *data, const lobecl_la
         return FAIL(LOBECL_ERROR_ARGUMENT, "%s: has %u channels, expected 1 to 4", what,
                     layout->channels);
     TRY(lcl_check_size(what, layout->width, layout->height));
+    if (!is_addressable(layout->channel_stride, layout->channels) ||
+        !is_addressable(layout->pixel_stride, layout->width) ||
+        !is_addressable(layout->row_stride, layout->height))
+        return refuse_stride(what);
 
     Image view = {.data = (unsigned char *)data,
                   .width = (int)layout->width,
@@ -51,6 +67,8 @@ lobecl_status lcl_image_view(const char *what, const void *data, const lobecl_la
     view.pixel_stride =
         layout->pixel_stride ? layout->pixel_stride : view.channels * sample_bytes(&view);
     view.row_stride = layout->row_stride ? layout->row_stride : view.width * view.pixel_stride;
+    if (!is_addressable(view.row_stride, layout->height))
+        return refuse_stride(what);
     *image = view;
     return LOBECL_OK;
 }

@@ -105,6 +105,10 @@ void lcl_advise_install(unsigned topics, char advice[ADVICE_BYTES])
         append(advice, "for the loader, ", system->install, " ", system->loader);
     if (topics & ADVISE_CPU)
         append(advice, "for the CPU, ", system->install, " ", system->cpu);
+    if (topics & ADVISE_POCL_CACHE)
+        append(advice,
+               "PoCL is installed but offers no device, as when it cannot write its cache: ",
+               "set POCL_CACHE_DIR to a writable folder", "", "");
     if (!(topics & ADVISE_GPU))
         return;
     if (lcl_nvidia_is_unregistered()) {

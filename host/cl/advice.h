@@ -13,7 +13,7 @@ enum { ADVICE_BYTES = 1024 };
 /* Its library can be loaded, but no .icd file that the loader reads names it. */
 bool lcl_nvidia_is_unregistered(void);
 
-enum { ADVISE_LOADER = 1, ADVISE_CPU = 2, ADVISE_GPU = 4 };
+enum { ADVISE_LOADER = 1, ADVISE_CPU = 2, ADVISE_GPU = 4, ADVISE_POCL_CACHE = 8 };
 
 /* One line on each of the `topics`, for this system and the GPUs in it. */
 void lcl_advise_install(unsigned topics, char advice[ADVICE_BYTES]);

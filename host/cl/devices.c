@@ -26,6 +26,13 @@ static void device_text(const OpenCl *cl, cl_device_id id, cl_device_info key, c
     keep_trimmed(text, kept, size);
 }
 
+static void platform_name(const OpenCl *cl, cl_platform_id platform, char *kept, size_t size)
+{
+    char text[LONGEST_TEXT] = "";
+    cl->GetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof text - 1, text, NULL);
+    keep_trimmed(text, kept, size);
+}
+
 #define QUERY(key, variable) cl->GetDeviceInfo(id, key, sizeof(variable), &(variable), NULL)
 
 static bool is_usable(const OpenCl *cl, cl_device_id id)
@@ -50,9 +57,7 @@ static double unit_width(cl_uint vendor, const Device *device)
 static Device describe(const OpenCl *cl, cl_platform_id platform, cl_device_id id)
 {
     Device device = {.platform = platform, .id = id};
-    char text[LONGEST_TEXT] = "";
-    cl->GetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof text - 1, text, NULL);
-    keep_trimmed(text, device.platform_name, sizeof device.platform_name);
+    platform_name(cl, platform, device.platform_name, sizeof device.platform_name);
     device_text(cl, id, CL_DEVICE_NAME, device.name, sizeof device.name);
     device_text(cl, id, CL_DEVICE_VENDOR, device.vendor, sizeof device.vendor);
     device_text(cl, id, CL_DRIVER_VERSION, device.driver, sizeof device.driver);
@@ -119,7 +124,10 @@ static lobecl_status add_platform(const OpenCl *cl, const Log *log, cl_platform_
     cl_device_id ids[MAX_DEVICES_EACH];
     cl_uint count = 0;
     if (cl->GetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MAX_DEVICES_EACH, ids, &count) != CL_SUCCESS)
-        return LOBECL_OK;
+        count = 0;
+    char name[128];
+    platform_name(cl, platform, name, sizeof name);
+    list->pocl_is_idle |= !count && strcmp(name, "Portable Computing Language") == 0;
     for (cl_uint i = 0; i < count && i < MAX_DEVICES_EACH; i++) {
         const Device device = describe(cl, platform, ids[i]);
         if (is_usable(cl, ids[i]))
@@ -129,6 +137,11 @@ static lobecl_status add_platform(const OpenCl *cl, const Log *log, cl_platform_
                     device.name);
     }
     return LOBECL_OK;
+}
+
+unsigned lcl_cpu_advice(const DeviceList *list)
+{
+    return list->pocl_is_idle ? ADVISE_POCL_CACHE : ADVISE_CPU;
 }
 
 lobecl_status lcl_devices_find(OpenCl *cl, const Log *log, DeviceList *list)
@@ -146,7 +159,7 @@ lobecl_status lcl_devices_find(OpenCl *cl, const Log *log, DeviceList *list)
     for (cl_uint i = 0; i < count && i < MAX_PLATFORMS; i++)
         TRY(add_platform(cl, log, platforms[i], list));
     if (!list->count) {
-        lcl_advise_install(ADVISE_CPU | ADVISE_GPU, advice);
+        lcl_advise_install(lcl_cpu_advice(list) | ADVISE_GPU, advice);
         return FAIL(LOBECL_ERROR_NO_DEVICE, "no OpenCL device was found: %s", advice);
     }
 

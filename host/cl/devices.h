@@ -20,10 +20,14 @@ typedef struct Device {
 typedef struct DeviceList {
     Device *devices; /* best first; the caller frees it */
     size_t count;
+    bool pocl_is_idle; /* installed, but it offers no device */
 } DeviceList;
 
 /* Loads OpenCL and lists the devices that can compile OpenCL C 1.2. Having none is an error that
  * says what to install. */
 lobecl_status lcl_devices_find(OpenCl *cl, const Log *log, DeviceList *list);
+
+/* The topic for lcl_advise_install when the list has no CPU. */
+unsigned lcl_cpu_advice(const DeviceList *list);
 
 #endif

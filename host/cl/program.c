@@ -56,7 +56,8 @@ static lobecl_status report_failed_build(const Runtime *runtime, const Program *
     if (!log)
         return FAIL_MEMORY();
     cl->GetProgramBuildInfo(program->program, id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-    lcl_log(runtime->log, LOBECL_LOG_DEBUG, "%s", log);
+    if (runtime->log->function) /* lcl_log would cut it short */
+        runtime->log->function(runtime->log->user, LOBECL_LOG_DEBUG, log);
     const char *line = strstr(log, "error");
     while (line && line > log && line[-1] != '\n')
         line--;

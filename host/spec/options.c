@@ -60,14 +60,29 @@ static bool allows(const lobecl_option_info *info, double value)
            (info->type == LOBECL_OPTION_NUMBER || value == floor(value));
 }
 
+typedef struct Digits {
+    char text[32];
+} Digits;
+
+/* As lcl_settings_set would take it, also where the locale has a decimal comma. */
+static Digits digits_of(double value)
+{
+    Digits digits;
+    snprintf(digits.text, sizeof digits.text, "%.15g", value);
+    char *comma = strchr(digits.text, ',');
+    if (comma)
+        *comma = '.';
+    return digits;
+}
+
 static lobecl_status refuse(const lobecl_option_info *info, const char *text)
 {
     if (info->type == LOBECL_OPTION_CHOICE)
         return FAIL(LOBECL_ERROR_ARGUMENT, "%s: expected %s, not '%s'", info->key, info->choices,
                     text);
-    return FAIL(LOBECL_ERROR_ARGUMENT, "%s: expected a %s from %g to %g, not '%s'", info->key,
-                info->type == LOBECL_OPTION_INTEGER ? "whole number" : "number", info->minimum,
-                info->maximum, text);
+    return FAIL(LOBECL_ERROR_ARGUMENT, "%s: expected a %s from %s to %s, not '%s'", info->key,
+                info->type == LOBECL_OPTION_INTEGER ? "whole number" : "number",
+                digits_of(info->minimum).text, digits_of(info->maximum).text, text);
 }
 
 static bool parse(const lobecl_option_info *info, const char *text, double *value)
@@ -112,11 +127,8 @@ lobecl_status lcl_settings_set_number(Settings *settings, const char *key, doubl
 {
     Option option;
     TRY(find(settings, key, &option));
-    if (!allows(&OPTIONS[option].info, value)) {
-        char text[32];
-        snprintf(text, sizeof text, "%g", value);
-        return refuse(&OPTIONS[option].info, text);
-    }
+    if (!allows(&OPTIONS[option].info, value))
+        return refuse(&OPTIONS[option].info, digits_of(value).text);
     settings->values[option] = value;
     return LOBECL_OK;
 }
