@@ -1,0 +1,41 @@
+"""Every filter option reaches its filter."""
+
+from command import CommandCase
+from harness import close, main
+
+# The flags of a first run, and the flag that changes its picture.
+CHANGES = {
+    "-f geometry": [
+        *("--radius 2", "--window dense", "--sigma-spatial 0.5", "--sigma-x 0.5", "--sigma-y=0.5"),
+        *("--sigma-depth 1e-4", "--sigma-normal 0.01", "--texture 0", "--split off"),
+        *("--fireflies replace", "--fireflies spread"),
+    ],
+    "-f geometry --fireflies replace": ["--firefly-threshold 0.5"],
+    "-f distribution": ["--sigma-albedo 0.001", "--tau 10", "--beta 100"],
+    "-f lobe": ["--beta 100", "--kappa 0.01", "--lobe asg", "--fixed-roughness 0.05"],
+}
+
+
+class Options(CommandCase):
+    def test_each_changes_the_picture(self):
+        for flags, changes in CHANGES.items():
+            usual = self.denoise("in.exr", *flags.split())
+            for change in changes:
+                with self.subTest(f"{flags} {change}"):
+                    self.differ(self.denoise("in.exr", *flags.split(), *change.split()), usual)
+
+    def test_the_schedule_does_not(self):
+        close(self.denoise("in.exr", "--schedule", "direct"), self.denoise("in.exr"), 2e-3)
+
+    def test_fireflies_alone_means_spread(self):
+        spread = self.denoise("in.exr", "--fireflies=spread")
+        close(self.denoise("--fireflies", "in.exr"), spread)
+        close(self.denoise("in.exr", "--fireflies"), spread)
+
+    def test_the_last_of_a_repeated_flag_counts(self):
+        flags = ["in.exr", "-f", "geometry", "--radius", "2"]
+        close(self.denoise(*flags, "--radius", "auto"), self.denoise(*flags[:3]))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,111 @@
+"""Passes from other files and layers, their curves, and the view."""
+
+import json
+
+import numpy as np
+from command import DENOISE, SAMPLE, CommandCase, layer
+from harness import close, main, srgb_to_linear
+
+CAMERA = SAMPLE.with_suffix(".json")
+LAYERS = {
+    "albedo": "Denoising Albedo",
+    "normal": "Normal",
+    "depth": "Depth",
+    "position": "Position",
+    "roughness": "Roughness",
+}
+
+
+class Passes(CommandCase):
+    def test_files_and_layers_equal_one_multilayer_file(self):
+        flags = ["--filter", "lobe", "--split", "off"]
+        expected = self.denoise("in.exr", *flags)
+        self.save("color.tif", layer("Combined"))
+        from_files, from_layers = [], []
+        for role, name in LAYERS.items():
+            self.save(f"{role}.tif", layer(name))
+            from_files += [f"--{role}", f"{role}.tif"]
+            from_layers += [f"--{role}", f"in.exr:{name}"]
+        close(self.denoise("color.tif", *from_files, *flags), expected)
+        close(self.denoise("color.tif", *from_layers, *flags), expected)
+        close(self.denoise("in.exr:ViewLayer.Combined", "--normal", ":Normal", *flags), expected)
+
+    def test_each_pass_matters(self):
+        usual = self.denoise("in.exr", "--filter", "distribution")
+        self.save("noise.exr", self.noise(3, *usual.shape[:2]))
+        for role in "variance", "diffuse", "diffuse-albedo", "specular-albedo", "emission":
+            with self.subTest(role):
+                changed = self.denoise("in.exr", "-f", "distribution", f"--{role}", "noise.exr")
+                self.differ(changed, usual)
+
+    def test_none_drops_a_pass(self):
+        self.says(self.succeeds(*DENOISE, "--normal", "none"), "warning: without normal")
+
+    def test_curves(self):
+        stored = np.uint8(layer("Denoising Albedo").clip(0, 1) * 255)
+        self.save("albedo.png", stored, sample="uint8")
+        self.save("linear.exr", np.float32(stored / 255))
+        self.save("decoded.exr", np.float32(srgb_to_linear(stored / 255)))
+
+        def with_albedo(name, *flags):
+            return self.denoise(
+                "in.exr", "--split", "off", "-f", "geometry", "--albedo", name, *flags
+            )
+
+        linear, decoded = with_albedo("linear.exr"), with_albedo("decoded.exr")
+        self.differ(linear, decoded)
+        close(with_albedo("albedo.png"), decoded, 1e-4)
+        close(with_albedo("albedo.png", "--input-curve", "albedo=linear"), linear, 1e-4)
+        close(with_albedo("linear.exr", "--input-curve", "albedo=srgb"), decoded, 1e-4)
+
+    def test_curves_add_up(self):
+        flags = ["--input-curve", "color=srgb,depth=srgb", "--input-curve=albedo=srgb"]
+        curved = {role for role, text in self.passes("in.exr", *flags).items() if "sRGB" in text}
+        self.assertEqual(curved, {"color", "depth", "albedo"})
+
+
+class View(CommandCase):
+    def lobe(self, *flags):
+        done = self.succeeds(*DENOISE, "--filter", "lobe", *flags)
+        return self.pixels("out.exr"), done
+
+    def test_sources_of_the_view_agree(self):
+        camera = json.loads(CAMERA.read_text())["camera"]
+        solved, done = self.lobe()
+        self.says(done, "solved from the position pass")
+        given, done = self.lobe("--camera", CAMERA)
+        self.says(done, "taken from the camera", "in world space")
+        by_angle, done = self.lobe("--fov", camera["fov_x_deg"], "--position", "none")
+        self.says(done, "taken from the camera")
+        wrong, _ = self.lobe("--camera", CAMERA, "--fov", "150")
+        for picture in given, by_angle:
+            self.assertLess(np.abs(picture - solved).mean(), np.abs(wrong - solved).mean() / 4)
+
+        camera["camera_to_world"] = np.ravel(camera["camera_to_world"][:3]).tolist()
+        (self.folder / "flat.json").write_text(json.dumps(camera))
+        close(self.lobe("--camera", "flat.json")[0], given)
+
+    def test_lobe_says_what_to_supply(self):
+        lobe = [*DENOISE, "--filter", "lobe"]
+        self.fails([*lobe, "--position", "none"], "needs a view", "--camera", "--fov")
+        self.fails([*lobe, "--roughness", "none"], "--roughness", "--fixed-roughness")
+        self.fails([*lobe, "--normal", "none"], "--normal")
+
+    def test_bad_cameras(self):
+        self.fails([*DENOISE, "--camera", "gone.json"], "gone.json", "No such file")
+        self.fails([*DENOISE, "--camera", "."], "directory")
+        for content, cause in (
+            (b'{\n"fov_x_deg": 40,', "not valid JSON at line 2"),
+            (b"[]", "fov_x_deg"),
+            (b'{"fov_x_deg": "40"}', "fov_x_deg"),
+            (b'{"fov_x_deg": 200}', "between 0 and 180 degrees, not 200"),
+            (b'{"fov_x_deg": 40, "camera_to_world": [[1, 0, 0]]}', "four rows of four"),
+            ('{"fov_x_deg": 40}'.encode("utf-16"), "UTF-16"),
+        ):
+            with self.subTest(cause):
+                (self.folder / "bad.json").write_bytes(content)
+                self.fails([*DENOISE, "--camera", "bad.json"], "bad.json", cause)
+
+
+if __name__ == "__main__":
+    main()

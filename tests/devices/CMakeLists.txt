@@ -1,0 +1,23 @@
+# The mock is found as Linux's loaders find drivers.
+if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
+    return()
+endif()
+
+add_library(mock_driver MODULE mock_platform.c mock_work.c)
+target_include_directories(mock_driver SYSTEM PRIVATE ${OPENCL_HEADERS})
+set(mock_vendors ${CMAKE_CURRENT_BINARY_DIR}/vendors)
+file(GENERATE OUTPUT ${mock_vendors}/mock.icd CONTENT "$<TARGET_FILE:mock_driver>\n")
+
+# A library without OpenCL's functions, which tests copy under other libraries' names.
+add_library(empty_library MODULE empty_library.c)
+
+add_executable(devices_contexts test_contexts.c)
+target_link_libraries(devices_contexts PRIVATE api_fixture)
+lobecl_add_test(devices.contexts devices_contexts)
+set_property(TEST devices.contexts APPEND PROPERTY ENVIRONMENT OCL_ICD_VENDORS=${mock_vendors})
+
+foreach(name advice cache choice failures)
+    lobecl_add_command_test(devices ${name})
+    set_property(TEST devices.${name} APPEND PROPERTY ENVIRONMENT
+        MOCK_DRIVER=$<TARGET_FILE:mock_driver> EMPTY_LIBRARY=$<TARGET_FILE:empty_library>)
+endforeach()

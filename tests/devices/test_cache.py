@@ -1,0 +1,78 @@
+"""The cache of compiled kernels. The mock crashes if it is given a damaged binary."""
+
+import re
+
+from command import DENOISE
+from harness import main
+from machine import MachineCase
+
+
+class Cache(MachineCase):
+    def setUp(self):
+        super().setUp()
+        self.cache = self.folder / "deep/cache"
+        self.environment["LOBECL_CACHE_DIR"] = str(self.cache)
+
+    def origins(self):
+        """Where one run's programs came from."""
+        messages = self.succeeds(*DENOISE, "--verbose").stderr
+        return set(re.findall(r"^lobecl: (building|cached)", messages, re.MULTILINE))
+
+    def test_the_second_run_builds_nothing(self):
+        self.assertEqual([self.origins(), self.origins()], [{"building"}, {"cached"}])
+
+    def test_another_driver_builds_anew(self):
+        self.origins()
+        self.use("gpu+updated")
+        self.assertEqual(self.origins(), {"building"})
+
+    def test_a_refused_binary_is_rebuilt(self):
+        self.origins()
+        self.use("gpu+no-binary")
+        self.assertEqual(self.origins(), {"building"})
+
+    def test_damage_is_repaired(self):
+        self.origins()
+        for name, damage in {
+            "empty": lambda content: b"",
+            "half a header": lambda content: content[:9],
+            "truncated": lambda content: content[:-1],
+            "changed": lambda content: content[:-5] + b"?" + content[-4:],
+            "huge size": lambda content: b"\xff" * 8 + content[8:],
+            "zeros": lambda content: bytes(len(content)),
+        }.items():
+            with self.subTest(name):
+                for entry in self.cache.iterdir():
+                    entry.write_bytes(damage(entry.read_bytes()))
+                self.assertEqual([self.origins(), self.origins()], [{"building"}, {"cached"}])
+
+    def test_unwritable_entries(self):
+        self.origins()
+        entries = sorted(self.cache.iterdir())
+        for entry in entries:
+            entry.unlink()
+            entry.mkdir()
+        self.assertEqual(self.origins(), {"building"})
+        self.assertEqual(sorted(self.cache.iterdir()), entries)
+
+    def test_unwritable_folder(self):
+        # Unlike permissions, a file in the way stops root too.
+        self.cache.parent.write_text("")
+        self.assertEqual([self.origins(), self.origins()], [{"building"}, {"building"}])
+
+    def test_turned_off(self):
+        self.environment["LOBECL_CACHE_DIR"] = ""
+        self.assertEqual([self.origins(), self.origins()], [{"building"}, {"building"}])
+
+    def test_default_places(self):
+        for name in "LOBECL_CACHE_DIR", "XDG_CACHE_HOME", "HOME":
+            self.environment.pop(name, None)
+        self.assertEqual([self.origins(), self.origins()], [{"building"}, {"building"}])
+        for name, place in ("HOME", ".cache/lobecl"), ("XDG_CACHE_HOME", "lobecl"):
+            self.environment[name] = str(self.folder / name)
+            self.origins()
+            self.assertTrue(list((self.folder / name / place).glob("*.bin")))
+
+
+if __name__ == "__main__":
+    main()

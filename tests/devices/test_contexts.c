@@ -1,0 +1,115 @@
+/* The library on mock devices: failures in mid-use, and frames too large to really filter. */
+#include "fixture.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static Fixture *start_with(void **state, const char *devices)
+{
+    setenv("MOCK_DEVICES", devices, 1);
+    fixture_set_up(state);
+    return *state;
+}
+
+static void filters_follow_their_context_to_the_next_device(void **state)
+{
+    Fixture *fixture = start_with(state, "gpu,cpu");
+    float pixels[3] = {1, 1, 1};
+    lobecl_filter *second;
+    assert_ok(lobecl_filter_create(fixture->context, NULL, &second));
+    bind_color(fixture->filter, pixels, pixels, lobecl_packed_layout(1, 1, 3));
+    bind_color(second, pixels, pixels, lobecl_packed_layout(1, 1, 3));
+    assert_ok(lobecl_filter_run(fixture->filter));
+    assert_ok(lobecl_filter_run(second));
+    assert_string_equal(lobecl_context_device(fixture->context)->name, "Mock 0");
+
+    setenv("MOCK_DEVICES", "gpu+no-run,cpu", 1);
+    assert_ok(lobecl_filter_run(fixture->filter));
+    assert_ok(lobecl_filter_run(second));
+    assert_string_equal(lobecl_context_device(fixture->context)->name, "Mock 1");
+    assert_int_equal(count_warnings(fixture, "Mock 0 failed"), 1);
+    lobecl_filter_destroy(second);
+}
+
+static void a_failure_spares_the_output_and_can_be_retried(void **state)
+{
+    Fixture *fixture = start_with(state, "gpu+no-run");
+    float pixel = 7;
+    bind_color(fixture->filter, &pixel, &pixel, lobecl_packed_layout(1, 1, 1));
+    assert_fails(lobecl_filter_run(fixture->filter), LOBECL_ERROR_DEVICE, "Mock 0 failed");
+    assert_true(pixel == 7);
+    assert_null(lobecl_filter_last_run(fixture->filter));
+
+    setenv("MOCK_DEVICES", "gpu", 1);
+    assert_ok(lobecl_filter_run(fixture->filter));
+    assert_true(pixel == 0);
+}
+
+/* A commit reads no pixels, so one will do for any size. */
+static lobecl_status commit_size(lobecl_filter *filter, uint32_t width, uint32_t height)
+{
+    static float pixel[4];
+    const lobecl_layout layout = lobecl_packed_layout(width, height, 4);
+    const lobecl_camera camera = {.struct_size = sizeof camera, .fov_x = 40};
+    bind_color(filter, pixel, pixel, layout);
+    for (const char *const *role = GUIDE_ROLES; *role; role++)
+        assert_ok(lobecl_filter_input(filter, *role, pixel, &layout));
+    assert_ok(lobecl_filter_set_camera(filter, &camera));
+    return lobecl_filter_commit(filter);
+}
+
+static double mebibytes_needed(lobecl_filter *filter, uint32_t width, uint32_t height)
+{
+    assert_fails(commit_size(filter, width, height), LOBECL_ERROR_DEVICE, "MiB of memory");
+    return strtod(strstr(lobecl_last_error(), "needs ") + strlen("needs "), NULL);
+}
+
+static void memory_grows_in_step_up_to_the_largest_frame(void **state)
+{
+    Fixture *fixture = start_with(state, "gpu+small");
+    for (size_t i = 0; lobecl_filter_at(i); i++) {
+        lobecl_filter *filter = fixture_use(fixture, lobecl_filter_at(i)->name);
+        const double expected = 64 * mebibytes_needed(filter, 2048, 2048);
+        assert_float_equal(mebibytes_needed(filter, 16384, 16384) / expected, 1, 0.02);
+        assert_float_equal(mebibytes_needed(filter, 65536, 4096) / expected, 1, 0.02);
+        assert_float_equal(mebibytes_needed(filter, 4097, 65520) / expected, 1, 0.02);
+    }
+}
+
+static void the_largest_frames_commit_where_there_is_room(void **state)
+{
+    Fixture *fixture = start_with(state, "gpu");
+    for (size_t i = 0; lobecl_filter_at(i); i++) {
+        lobecl_filter *filter = fixture_use(fixture, lobecl_filter_at(i)->name);
+        assert_ok(commit_size(filter, 16384, 16384));
+        assert_ok(commit_size(filter, LOBECL_MAX_SIDE, 1));
+        assert_ok(commit_size(filter, 1, LOBECL_MAX_SIDE));
+    }
+}
+
+static void every_radius_fits_the_longest_plan(void **state)
+{
+    Fixture *fixture = start_with(state, "gpu");
+    lobecl_filter *filter = fixture_use(fixture, "lobe");
+    assert_ok(lobecl_filter_set(filter, "fireflies", "spread"));
+    assert_ok(lobecl_filter_set(filter, "lobe", "asg"));
+    int radius = 1;
+    for (; lobecl_filter_set_number(filter, "radius", radius) == LOBECL_OK; radius++)
+        assert_ok(commit_size(filter, 9, 9));
+    assert_true(radius > 32);
+}
+
+int main(void)
+{
+    setenv("LOBECL_CACHE_DIR", "", 1);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_teardown(filters_follow_their_context_to_the_next_device,
+                                  fixture_tear_down),
+        cmocka_unit_test_teardown(a_failure_spares_the_output_and_can_be_retried,
+                                  fixture_tear_down),
+        cmocka_unit_test_teardown(memory_grows_in_step_up_to_the_largest_frame, fixture_tear_down),
+        cmocka_unit_test_teardown(the_largest_frames_commit_where_there_is_room, fixture_tear_down),
+        cmocka_unit_test_teardown(every_radius_fits_the_longest_plan, fixture_tear_down),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
