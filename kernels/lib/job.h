@@ -3,8 +3,10 @@
 #pragma once
 #include "params.h"
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): declarators */
 #define FIELD_IN(name) global const float *name;
 #define FIELD_OUT(name) global float *name;
+/* NOLINTEND(bugprone-macro-parentheses) */
 #define ARGUMENT_IN(name) , global const float *restrict name
 #define ARGUMENT_OUT(name) , global float *restrict name
 #define VALUE(name) , name

@@ -17,6 +17,7 @@
 /* A work-group takes `rows` rows that lie SPACING apart, and so share their taps. */
 INLINE int first_row_of_group(const Job *job, int rows)
 {
+    (void)job; /* unless SPACING is read from it */
     const int group = (int)get_group_id(1);
     return group / SPACING * rows * SPACING + group % SPACING;
 }
