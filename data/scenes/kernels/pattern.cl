@@ -60,7 +60,7 @@ float2 voronoi(float2 p, float joint, uint seed)
     const float2 home = floor(p);
     float nearest = 9.0f, second = 9.0f, value = 0.0f;
     for (int i = 0; i < 9; i++) {
-        const float2 cell = home + (float2)((float)(i % 3 - 1), (float)(i / 3 - 1));
+        const float2 cell = home + convert_float2((int2)(i % 3 - 1, i / 3 - 1));
         const float2 point = cell_point(cell, seed), offset = cell + point - p;
         const float squared = dot(offset, offset);
         second = fmin(second, fmax(nearest, squared));

@@ -22,8 +22,8 @@ Ray camera_ray(__global const Camera *camera, float2 point, uint width, float2 l
 
 float2 filter_centre(__global const Stage *stage, uint pixel, uint width, uint height)
 {
-    return (float2)((float)(pixel % width) + 0.5f - 0.5f * (float)width,
-                    (float)(pixel / width) + 0.5f - 0.5f * (float)height) +
+    return (float2)(convert_float(pixel % width) + 0.5f - 0.5f * (float)width,
+                    convert_float(pixel / width) + 0.5f - 0.5f * (float)height) +
            (float2)(stage->integrator.offset_x, stage->integrator.offset_y);
 }
 
