@@ -6,12 +6,13 @@ find_program(LOBECL_PYTHON python3 HINTS /usr/bin REQUIRED)
 set(LOBECL_SHARED ${PROJECT_SOURCE_DIR}/../shared CACHE PATH "Optional folder of test data")
 
 # Tests share the kernels that they build, and leave the user's caches alone. PoCL's compiler
-# allocates so much that ASan's default quarantine and stack depth nearly double its time.
+# allocates so much that ASan's default quarantine and stack depth slow it badly, and NVIDIA's
+# driver maps memory in ASan's shadow gap.
 set(test_environment
     LOBECL_SHARED=${LOBECL_SHARED}
     LOBECL_CACHE_DIR=${PROJECT_BINARY_DIR}/cache/lobecl
     POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/cache/pocl
-    ASAN_OPTIONS=quarantine_size_mb=16:malloc_context_size=6
+    ASAN_OPTIONS=quarantine_size_mb=16:malloc_context_size=6:protect_shadow_gap=0
     LSAN_OPTIONS=print_suppressions=0:suppressions='${CMAKE_CURRENT_SOURCE_DIR}/driver_leaks.txt')
 
 # Exit status 77 marks a test that skipped, after saying why.
