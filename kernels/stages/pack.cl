@@ -98,10 +98,13 @@ INLINE void pack_depth(const Job *job, int x, int y, int at, vi *bad)
         const vf below = nearness_of(job, read_depth(job, x, y + 1));
         nearness = nearness_of(job, depth);
         const vi column = LANE_INDEX + x, row = y;
-        slope_x = slope(left, nearness, right, column == 0, column == grid->width - 1);
-        slope_y = slope(above, nearness, below, row == 0, row == grid->height - 1);
+        const vi at_left = column == 0, at_right = column == grid->width - 1;
+        const vi at_top = row == 0, at_bottom = row == grid->height - 1;
+        slope_x = slope(left, nearness, right, at_left, at_right);
+        slope_y = slope(above, nearness, below, at_top, at_bottom);
         /* Infinity is a fault only where no background adjoins it. */
-        const vi alone = lesser(lesser(left, right), lesser(above, below)) > 0.0f;
+        const vi alone = (at_left | (left > 0.0f)) & (at_right | (right > 0.0f)) &
+                         (at_top | (above > 0.0f)) & (at_bottom | (below > 0.0f));
         *bad |= IS_BAD(as_vi(depth)) & (alone | (fabs(depth) != INFINITY));
     }
     store(grid, job->guides, GUIDE_NEARNESS, at, nearness);
