@@ -20,9 +20,11 @@ static void take_depth_from_position(const Projection *projection, Survey *surve
     memcpy(analysis->depth_plane, projection->rows[2], sizeof analysis->depth_plane);
     for (size_t i = 0; i < survey->count; i++) {
         Patch *patch = &survey->patches[i];
-        if (length_of(patch->position[0]) > 0)
-            patch->depth[0] =
-                dot(vector_from(projection->rows[2]), patch->position[0]) + projection->rows[2][3];
+        for (int corner = 0; corner < 4; corner++)
+            if (length_of(patch->position[corner]) > 0)
+                patch->depth[corner] =
+                    dot(vector_from(projection->rows[2]), patch->position[corner]) +
+                    projection->rows[2][3];
     }
 }
 
@@ -43,12 +45,12 @@ lobecl_status lcl_analyse(const Image inputs[ROLE_COUNT], const lobecl_camera *c
     const bool lacks_depth = !inputs[ROLE_DEPTH].data;
     const bool is_solved = inputs[ROLE_POSITION].data && (lacks_depth || (needs_view && !camera)) &&
                            lcl_projection_solve(survey, &projection);
+    if (is_solved && lacks_depth)
+        take_depth_from_position(&projection, survey, analysis);
     if (needs_view && camera)
         lcl_view_from_camera(camera, survey, analysis);
     else if (needs_view && is_solved)
         lcl_view_from_projection(&projection, survey, analysis);
-    if (is_solved && lacks_depth)
-        take_depth_from_position(&projection, survey, analysis);
     analysis->depth_scale = lcl_depth_scale(survey);
     free(survey);
 

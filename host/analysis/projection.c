@@ -129,6 +129,21 @@ static double refit(const Problem *problem, double tolerance, Projection *projec
     return lcl_quantile(survey->scratch, count, 0.5);
 }
 
+/* A plane looks the same from the eye's mirror image. Normals that lie along its axis face the true
+ * eye; failing those, the world is taken to be right-handed. `third` is that axis as a right-handed
+ * one would appear to the camera, and `centre` the plane's; gives 1 to keep it, or -1. */
+static double side_of_plane(const Problem *problem, Vector third, Vector centre)
+{
+    const Vector *axes = problem->axes.rows;
+    Vector normals = {0};
+    for (size_t i = 0; i < problem->survey->count; i++)
+        normals = moved(normals, problem->survey->patches[i].normal[0], 1);
+    const double along = dot(unit(normals), unit(axes[2]));
+    if (fabs(along) > 0.9)
+        return along * dot(third, centre) < 0 ? 1 : -1;
+    return dot(cross(axes[0], axes[1]), axes[2]) > 0 ? 1 : -1;
+}
+
 /* A plane leaves the third column open. With square pixels and a centred lens, the first two are
  * perpendicular and equally long once the focal length is divided out, which gives that length. */
 static void complete_flat(const Problem *problem, Projection *projection)
@@ -148,7 +163,9 @@ static void complete_flat(const Problem *problem, Projection *projection)
     }
     const Vector first = {rows[0][0] / focal, rows[1][0] / focal, rows[2][0]};
     const Vector second = {rows[0][1] / focal, rows[1][1] / focal, rows[2][1]};
-    const Vector third = scaled(unit(cross(first, second)), length_of(first));
+    const Vector centre = {rows[0][3] / focal, rows[1][3] / focal, rows[2][3]};
+    Vector third = unit(cross(first, second));
+    third = scaled(third, side_of_plane(problem, third, centre) * length_of(first));
     rows[0][2] = third.x * focal;
     rows[1][2] = third.y * focal;
     rows[2][2] = third.z;
