@@ -141,7 +141,9 @@ static void add_noise_estimate(const Builder *builder)
     lcl_step_window(residual, 1, 1, SURFACE_TAP);
     STEP_BUFFERS(residual, builder->light[0], builder->guides, builder->noise, builder->light[1]);
 
-    const double texture = setting(builder, OPTION_TEXTURE);
+    /* Without albedo the ratio form holds only alpha, which colour must follow wholly. */
+    const double texture =
+        lcl_has(builder->request, builder->albedo) ? setting(builder, OPTION_TEXTURE) : 1;
     Step *noise = add_step(builder, "noise", "stages/noise.cl");
     *STEP_PARAMS(noise, noise) = (NoiseParams){
         .frame_variance = exp2f(fitted->frame_variance) * (float)builder->analysis->noise_variance,
@@ -169,6 +171,16 @@ static Adaptive sigma_along(const Builder *builder, Option axis, int pass)
                     NO_CEILING);
 }
 
+/* Trends are fitted to noise as the image shows it, which is never far below the frame's. A
+ * variance pass can go down to 0, and tau must fall with its root for the filter to fade out. */
+static void fall_with_variance(const Builder *builder, Adaptive *tau)
+{
+    const float typical = (float)log2(builder->analysis->noise_variance + 1e-6);
+    tau->ceiling = tau->base + tau->color_power * typical;
+    tau->color_power = 0.5F;
+    tau->base = tau->ceiling - tau->color_power * typical;
+}
+
 static SmoothParams smooth_params(const Builder *builder, int pass)
 {
     const Fitted *fitted = builder->fitted;
@@ -187,6 +199,9 @@ static SmoothParams smooth_params(const Builder *builder, int pass)
         .tau = adaptive(builder, tau, &fitted->tau, pass, NO_CEILING),
         .is_first = pass == 0 && builder->part != PART_SPECULAR,
         .is_last = pass == builder->passes.count - 1};
+    if (builder->weight == WEIGHT_DISTRIBUTION && isnan(tau) &&
+        lcl_has(builder->request, ROLE_VARIANCE))
+        fall_with_variance(builder, &params.tau);
     for (int earlier = 0; earlier < pass; earlier++)
         params.covered += (float)pow(builder->passes.at[earlier].spacing, 2);
     return params;
