@@ -13,4 +13,5 @@ function(lobecl_add_test name)
 endfunction()
 
 add_subdirectory(io)
+add_subdirectory(kernels)
 add_subdirectory(scenes)

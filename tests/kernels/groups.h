@@ -1,0 +1,15 @@
+/* Each runs one file's tests, and gives the number that failed. */
+#ifndef LOBECL_TESTS_KERNELS_GROUPS_H
+#define LOBECL_TESTS_KERNELS_GROUPS_H
+
+int test_analysis(void);
+int test_formulas(void);
+int test_twins(void);
+int test_schedules(void);
+int test_cases(void);
+int test_laws(void);
+int test_options(void);
+int test_layouts(void);
+int test_small(void);
+
+#endif

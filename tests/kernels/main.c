@@ -1,0 +1,33 @@
+/* test_kernels [GROUP [PATTERN]] runs every group, or one, or its tests whose names match. It needs
+ * no files, so it can be copied to a machine with another device. */
+#include "check/denoise.h"
+#include "groups.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const struct {
+    const char *name;
+    int (*run)(void);
+} GROUPS[] = {{"analysis", test_analysis}, {"formulas", test_formulas},   {"twins", test_twins},
+              {"cases", test_cases},       {"laws", test_laws},           {"options", test_options},
+              {"layouts", test_layouts},   {"schedules", test_schedules}, {"small", test_small}};
+
+int main(int argc, char **argv)
+{
+    setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
+    if (argc > 2)
+        cmocka_set_test_filter(argv[2]);
+    int failures = 0;
+    bool has_run = false;
+    for (size_t i = 0; i < COUNT_OF(GROUPS); i++) {
+        if (argc > 1 && strcmp(argv[1], GROUPS[i].name) != 0)
+            continue;
+        failures += GROUPS[i].run();
+        has_run = true;
+    }
+    close_shared_context();
+    if (!has_run)
+        fprintf(stderr, "no group of tests is named '%s'\n", argv[1]);
+    return failures || !has_run;
+}

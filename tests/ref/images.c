@@ -1,0 +1,46 @@
+#include "ref/images.h"
+
+Pixel beside(const Call *call, Pixel pixel, int dx, int dy)
+{
+    return (Pixel){(int)clamped(pixel.x + dx, 0, call->grid.width - 1),
+                   (int)clamped(pixel.y + dy, 0, call->grid.height - 1)};
+}
+
+double mended(Reader *reader, int argument, Format format, int channel)
+{
+    if (!format.channels)
+        return 0;
+    const Call *call = reader->call;
+    channel = format.channels >= 3 ? channel : 0;
+    const double own = sample_at(call, argument, format, reader->pixel, channel);
+    if (isfinite(own))
+        return own;
+    reader->found_bad = true;
+    double sum = 0, count = 0;
+    for (int dy = -1; dy <= 1; dy++) {
+        for (int dx = -1; dx <= 1; dx++) {
+            const double value =
+                sample_at(call, argument, format, beside(call, reader->pixel, dx, dy), channel);
+            sum += isfinite(value) ? value : 0;
+            count += isfinite(value) ? 1 : 0;
+        }
+    }
+    return sum / fmax(count, 1);
+}
+
+double coverage_of(Reader *reader, int color, Format format)
+{
+    if (format.channels < 4)
+        return 1;
+    double light = 0;
+    for (int channel = 0; channel < 3; channel++)
+        light += mended(reader, color, format, channel);
+    const double alpha = mended(reader, color, format, 3);
+    return alpha <= 0 && light > 0 ? 1 : clamped(alpha, 0, 1);
+}
+
+double modulation(Reader *reader, int albedo, Format format, int channel, double coverage)
+{
+    const double value = format.channels ? mended(reader, albedo, format, channel) : coverage;
+    return clamped(value, 0, 1) + 0.04 * coverage + 1e-7;
+}

@@ -1,0 +1,31 @@
+/* The user's images, as packing and unpacking both read them. */
+#ifndef LOBECL_TESTS_REF_IMAGES_H
+#define LOBECL_TESTS_REF_IMAGES_H
+
+#include "ref/twin.h"
+
+/* Reads around one pixel, and notes whether any of its own values was not finite. */
+typedef struct Reader {
+    const Call *call;
+    Pixel pixel;
+    bool found_bad;
+} Reader;
+
+/* The nearest pixel of the image to the one (dx, dy) away. */
+Pixel beside(const Call *call, Pixel pixel, int dx, int dy);
+
+/* Grey serves for every channel, an absent image is 0, and a bad value is the mean of its finite
+ * neighbours. */
+double mended(Reader *reader, int argument, Format format, int channel);
+
+/* Alpha from 0 to 1; but 1 without alpha, and for glow. */
+double coverage_of(Reader *reader, int color, Format format);
+/* The m of the ratio form. */
+double modulation(Reader *reader, int albedo, Format format, int channel, double coverage);
+
+static inline double emitted(double color, double emission)
+{
+    return fmin(emission, fmax(color, 0));
+}
+
+#endif

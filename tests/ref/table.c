@@ -1,0 +1,21 @@
+#include "ref/twin.h"
+
+#include <string.h>
+
+static const Twin TWINS[] = {
+    {"stages/pack.cl", twin_pack, 1e-9, 1e-5},
+    {"stages/outliers.cl", twin_outliers, 1e-9, 1e-5},
+    {"stages/spread.cl", twin_spread, 1e-9, 1e-5},
+    {"stages/residual.cl", twin_residual, 1e-12, 2e-5},
+    {"stages/noise.cl", twin_noise, 1e-12, 2e-5},
+    {"filters/smooth.cl", twin_smooth, 1e-12, 1e-5},
+    {"stages/unpack.cl", twin_unpack, 1e-30, 1e-5},
+};
+
+const Twin *twin_of(const char *file)
+{
+    for (size_t i = 0; i < COUNT_OF(TWINS); i++)
+        if (strcmp(TWINS[i].file, file) == 0)
+            return &TWINS[i];
+    return NULL;
+}

@@ -1,0 +1,93 @@
+/* A twin says, in plain double precision, what a kernel must write for one pixel. To add one, write
+ * it in this folder and give it a row in table.c. Twins share only params.h with the kernels, or a
+ * wrong formula would agree with itself. check/mirror.c supplies the memory that they see. */
+#ifndef LOBECL_TESTS_REF_TWIN_H
+#define LOBECL_TESTS_REF_TWIN_H
+
+#include "analysis/algebra.h"
+#include "engine/plan.h"
+
+typedef struct Pixel {
+    int x, y;
+} Pixel;
+
+/* One launch. For a buffer of another size, pass on a copy with that buffer's grid. */
+typedef struct Call {
+    const Step *step;
+    Grid grid;
+    struct Mirror *mirror;
+} Call;
+
+/* A value passes within absolute + relative * |expected| + its own doubt. */
+typedef struct Twin {
+    const char *file;
+    void (*pixel)(const Call *call, Pixel pixel);
+    double absolute, relative;
+} Twin;
+
+/* NULL for a kernel file that has none. */
+const Twin *twin_of(const char *file);
+
+void twin_pack(const Call *call, Pixel pixel);
+void twin_outliers(const Call *call, Pixel pixel);
+void twin_spread(const Call *call, Pixel pixel);
+void twin_residual(const Call *call, Pixel pixel);
+void twin_noise(const Call *call, Pixel pixel);
+void twin_smooth(const Call *call, Pixel pixel);
+void twin_unpack(const Call *call, Pixel pixel);
+
+/* `doubt` is how far single precision may rightly stray where terms cancel or a threshold is near.
+ */
+typedef struct Estimate {
+    double value, doubt;
+} Estimate;
+
+/* Relative error of a few operations on floats, native ones included. */
+#define ROUNDING 1e-6
+
+static inline Estimate exactly(double value)
+{
+    return (Estimate){value, 0};
+}
+
+static inline Estimate product(Estimate a, Estimate b)
+{
+    return (Estimate){a.value * b.value,
+                      fabs(a.value) * b.doubt + fabs(b.value) * a.doubt + a.doubt * b.doubt};
+}
+
+int define_of(const Call *call, const char *name);
+
+/* Memory before the launch. `argument` counts along the kernel's BUFFERS. */
+double plane_at(const Call *call, int argument, int plane, Pixel pixel);
+double sample_at(const Call *call, int argument, Format format, Pixel pixel, int channel);
+
+/* Memory after it. Whatever is not expected must stay as it was. */
+void expect_plane(const Call *call, int argument, int plane, Pixel pixel, Estimate expected);
+void expect_sample(const Call *call, int argument, Format format, Pixel pixel, int channel,
+                   Estimate expected);
+void expect_increment(const Call *call, int argument, int index);
+
+static inline Vector vector_at(const Call *call, int argument, int plane, Pixel pixel)
+{
+    return (Vector){plane_at(call, argument, plane, pixel),
+                    plane_at(call, argument, plane + 1, pixel),
+                    plane_at(call, argument, plane + 2, pixel)};
+}
+
+static inline double clamped(double value, double least, double most)
+{
+    return fmin(fmax(value, least), most);
+}
+
+static inline double squared(double value)
+{
+    return value * value;
+}
+
+static inline double distance_between(Vector a, Vector b)
+{
+    return length_of(moved(a, b, -1));
+}
+
+#endif

@@ -1,0 +1,40 @@
+#include "ref/images.h"
+
+#include <float.h>
+
+enum { COLOR, EMISSION, ALBEDO, LIGHT, NOISE, TOTAL, RESULT, WEIGHT_MAP };
+
+static void expect_stored(const Reader *reader, int argument, Format format, int channel,
+                          Estimate expected)
+{
+    const double largest = format.is_half ? 65504 : FLT_MAX;
+    expected.value = clamped(expected.value, -largest, largest);
+    expect_sample(reader->call, argument, format, reader->pixel, channel, expected);
+}
+
+void twin_unpack(const Call *call, Pixel pixel)
+{
+    const UnpackParams *params = &call->step->params.unpack;
+    Reader reader = {call, pixel, false};
+    const double coverage = coverage_of(&reader, COLOR, params->color);
+    const double t = fmax(plane_at(call, NOISE, NOISE_TEXTURE, pixel), 1 - coverage);
+    for (int channel = 0; channel < params->result.channels && channel < 3; channel++) {
+        const double light = plane_at(call, LIGHT, LIGHT_COLOR + channel, pixel) / params->exposure;
+        const double ratio = modulation(&reader, ALBEDO, params->albedo, channel, coverage) /
+                             plane_at(call, LIGHT, LIGHT_ALBEDO + channel, pixel);
+        const double rest = params->part == PART_SPECULAR
+                                ? mended(&reader, RESULT, params->result, channel)
+                                : emitted(mended(&reader, COLOR, params->color, channel),
+                                          mended(&reader, EMISSION, params->emission, channel));
+        expect_stored(&reader, RESULT, params->result, channel,
+                      (Estimate){rest + light * (1 - t + t * ratio),
+                                 ROUNDING * (fabs(rest) + fabs(light) * (1 + ratio))});
+    }
+    if (params->result.channels == 4)
+        expect_stored(
+            &reader, RESULT, params->result, 3,
+            exactly(params->color.channels == 4 ? mended(&reader, COLOR, params->color, 3) : 1));
+    if (params->weight_scale > 0)
+        expect_stored(&reader, WEIGHT_MAP, (Format){1, params->weight_is_half}, 0,
+                      exactly(1 + params->weight_scale * plane_at(call, TOTAL, 0, pixel)));
+}

@@ -1,0 +1,45 @@
+#include "ref/window.h"
+
+void window_around(const Call *call, Pixel centre, Window *window)
+{
+    const Grid *grid = &call->grid;
+    const int reach = call->step->reach;
+    window->taps[0] = (Neighbour){centre, 0, 0, exactly(1)};
+    window->count = 1;
+    for (int dy = -reach; dy <= reach; dy++) {
+        for (int dx = -reach; dx <= reach; dx++) {
+            const Pixel at = {centre.x + dx * grid->spacing, centre.y + dy * grid->spacing};
+            if ((dx || dy) && at.x >= 0 && at.x < grid->width && at.y >= 0 && at.y < grid->height)
+                window->taps[window->count++] = (Neighbour){at, dx, dy, exactly(1)};
+        }
+    }
+}
+
+Estimate window_weight(const Window *window)
+{
+    Estimate sum = {0};
+    for (int i = 0; i < window->count; i++) {
+        sum.value += window->taps[i].weight.value;
+        sum.doubt += window->taps[i].weight.doubt;
+    }
+    return sum;
+}
+
+Estimate window_sum(const Call *call, const Window *window, int argument, int plane)
+{
+    Estimate sum = {0};
+    for (int i = 0; i < window->count; i++) {
+        const Neighbour *tap = &window->taps[i];
+        const double value = plane_at(call, argument, plane, tap->pixel);
+        sum.value += tap->weight.value * value;
+        sum.doubt += (tap->weight.doubt + ROUNDING * tap->weight.value) * fabs(value);
+    }
+    return sum;
+}
+
+Estimate window_mean(const Call *call, const Window *window, int argument, int plane)
+{
+    const Estimate weight = window_weight(window);
+    return product(window_sum(call, window, argument, plane),
+                   (Estimate){1 / weight.value, weight.doubt / squared(weight.value)});
+}
