@@ -100,9 +100,15 @@ double compression_slope(double color, double albedo)
     return 4 / (albedo + 4 * fmax(color, 0));
 }
 
+static double compress(double color, double albedo)
+{
+    return log1p(4 * fmax(color, 0) / albedo);
+}
+
 Estimate compressed(Estimate color, Estimate albedo)
 {
-    const double slope = compression_slope(color.value, albedo.value);
-    return (Estimate){log1p(4 * fmax(color.value, 0) / albedo.value),
-                      2 * ROUNDING + slope * color.doubt + albedo.doubt / albedo.value};
+    const double spread = compress(color.value + color.doubt, albedo.value) -
+                          compress(color.value - color.doubt, albedo.value);
+    return (Estimate){compress(color.value, albedo.value),
+                      2 * ROUNDING + spread + albedo.doubt / albedo.value};
 }
