@@ -13,6 +13,14 @@ static const struct {
               {"cases", test_cases},       {"laws", test_laws},           {"options", test_options},
               {"layouts", test_layouts},   {"schedules", test_schedules}, {"small", test_small}};
 
+#ifdef __SANITIZE_ADDRESS__
+/* PoCL and its compiler keep memory until exit whenever they build a program. */
+__attribute__((visibility("default"))) const char *__lsan_default_suppressions(void)
+{
+    return "leak:libpocl\nleak:libLLVM\nleak:libclang-cpp\n";
+}
+#endif
+
 int main(int argc, char **argv)
 {
     setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
