@@ -23,7 +23,8 @@ add_library(lobecl_core OBJECT
     cl/advice.c cl/buffer.c cl/cache.c cl/devices.c cl/loader.c cl/program.c cl/runtime.c
     cl/source.c
     engine/execution.c engine/fitted.c engine/passes.c engine/plan.c engine/request.c
-    engine/schedule.c engine/smoothing.c
+    engine/prediction.c engine/schedule.c engine/smoothing.c engine/stages.c engine/tuning.c
+    model/arrange.c model/model.c
     spec/filters.c spec/options.c)
 target_link_libraries(lobecl_core PUBLIC lobecl_internal)
 target_include_directories(lobecl_core PUBLIC ${PROJECT_SOURCE_DIR}/kernels)
@@ -32,6 +33,8 @@ target_compile_definitions(lobecl_core PRIVATE LOBECL_VERSION="${PROJECT_VERSION
 file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/kernels
     ${PROJECT_SOURCE_DIR}/kernels/*.cl ${PROJECT_SOURCE_DIR}/kernels/*.h)
 lobecl_embed(lobecl_core lcl_kernels ${PROJECT_SOURCE_DIR}/kernels ${kernel_files})
+lobecl_embed(lobecl_core lcl_weights ${PROJECT_SOURCE_DIR}/data/weights
+    fast.lobecl balanced.lobecl high.lobecl)
 
 add_subdirectory(io)
 

@@ -12,6 +12,7 @@ typedef struct Grid {
     int pitch;   /* floats from row to row: whole vectors */
     int plane;   /* floats from plane to plane */
     int spacing; /* pixels between a window's taps */
+    int origin;  /* floats before the first plane: PLANE_GUARD or more */
 } Grid;
 
 /* The planes of each working buffer. Colour is exposed: the frame's typical level is 0.18. */
@@ -52,6 +53,7 @@ typedef struct Rays {
 
 typedef struct PackParams {
     Format color, diffuse, emission, albedo, normal, depth, position, roughness, variance;
+    Format followed_normal, diffuse_albedo; /* for the network alone */
     int part;
     float exposure;
     float normal_scale, normal_offset; /* n = scale * stored + offset */
@@ -105,5 +107,63 @@ typedef struct SmoothParams {
     int is_first; /* starts the weight map */
     int is_last;  /* need not pass on its statistics */
 } SmoothParams;
+
+/* The network's features. A guide's end with a 1, and an absent guide has none. */
+enum {
+    FEATURE_COLOR = 0,
+    FEATURE_ALBEDO = 6,
+    FEATURE_NORMAL = 10,
+    FEATURE_FOLLOWED_NORMAL = 15,
+    FEATURE_DEPTH = 19,
+    FEATURE_ROUGHNESS = 23,
+    FEATURE_LOBE = 25,
+    FEATURE_VARIANCE = 31,
+    FEATURE_DIFFUSE = 33,
+    FEATURE_EMISSION = 43,
+    FEATURE_COUNT = 45
+};
+
+/* Layers make their outputs in blocks of this many. */
+enum { BLOCK = 8, ASCENT_BLOCK = 16 };
+
+/* A level's first planes are the keys by which its pixels are compared. One more for each part of
+ * the light says how far a pixel is trusted. */
+enum { KEYS = 4 };
+enum { TRUST_REST = KEYS, TRUST_DIFFUSE };
+
+/* A level's light is followed by its normals, pooled alike. */
+enum { POOLED_NORMAL = LIGHT_PLANES, POOLED_PLANES = POOLED_NORMAL + 3 };
+
+/* What a level's head gives for each pixel. */
+enum {
+    HEAD_FINE = 0,       /* log2 weights of a 5x5 square without its corners and centre, in rows */
+    HEAD_COARSE = 20,    /* of the 2x2 nearest pixels of the coarser level */
+    HEAD_SHARPNESS = 24, /* of each key */
+    HEAD_NORMAL_SHARPNESS = HEAD_SHARPNESS + KEYS,
+    HEAD_TEXTURE,
+    HEAD_GAIN,
+    HEAD_OUTPUTS,
+    HEAD_PITCH = 32
+};
+
+typedef struct EmbedParams {
+    PackParams images;
+    int has_view, has_cleaned_color;
+} EmbedParams;
+
+/* A layer that joins two levels runs over the coarser. */
+typedef struct LayerParams {
+    Grid finer;
+    int inputs, blocks;
+    int block_floats; /* of weights */
+} LayerParams;
+
+typedef struct BlendParams {
+    UnpackParams images; /* at the finest level */
+    Grid coarser;        /* of no width at the coarsest */
+    int inputs, trust_plane, has_albedo;
+    float gain_share; /* 0 to 1 */
+    int is_first;     /* starts the weight map */
+} BlendParams;
 
 #endif

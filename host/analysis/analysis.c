@@ -29,7 +29,7 @@ static void take_depth_from_position(const Projection *projection, Survey *surve
 }
 
 lobecl_status lcl_analyse(const Image inputs[ROLE_COUNT], const lobecl_camera *camera,
-                          bool needs_view, Analysis *analysis)
+                          ViewNeed need, Analysis *analysis)
 {
     Survey *survey = malloc(sizeof *survey);
     if (!survey)
@@ -42,6 +42,7 @@ lobecl_status lcl_analyse(const Image inputs[ROLE_COUNT], const lobecl_camera *c
     analysis->noise_variance = lcl_noise_variance(survey, analysis->exposure);
 
     Projection projection;
+    const bool needs_view = need != VIEW_UNWANTED;
     const bool lacks_depth = !inputs[ROLE_DEPTH].data;
     const bool is_solved = inputs[ROLE_POSITION].data && (lacks_depth || (needs_view && !camera)) &&
                            lcl_projection_solve(survey, &projection);
@@ -54,7 +55,7 @@ lobecl_status lcl_analyse(const Image inputs[ROLE_COUNT], const lobecl_camera *c
     analysis->depth_scale = lcl_depth_scale(survey);
     free(survey);
 
-    if (needs_view && analysis->view_source == VIEW_NONE &&
+    if (need == VIEW_NEEDED && analysis->view_source == VIEW_NONE &&
         analysis->normal_encoding != NORMALS_EMPTY)
         return FAIL(LOBECL_ERROR_MISSING_INPUT,
                     "no view can be solved from the position pass, which is empty or not from a "

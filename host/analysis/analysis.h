@@ -22,6 +22,8 @@ typedef enum ViewSource {
     VIEW_POSITION_GUESSED, /* a wall seen square on does not show the field of view */
 } ViewSource;
 
+typedef enum ViewNeed { VIEW_UNWANTED, VIEW_WELCOME, VIEW_NEEDED } ViewNeed;
+
 typedef enum NormalSpace { SPACE_WORLD, SPACE_CAMERA, SPACE_FITTED, SPACE_UNKNOWN } NormalSpace;
 
 /* Pixel (x, y) looks along origin + x * right + y * down. */
@@ -42,12 +44,17 @@ typedef struct Analysis {
     View view; /* in the normals' space */
 } Analysis;
 
+static inline bool lcl_knows_view(const Analysis *analysis)
+{
+    return analysis->view_source != VIEW_NONE && analysis->normal_space != SPACE_UNKNOWN;
+}
+
 /* For planning before the pixels are there. */
 Analysis lcl_analysis_neutral(void);
 
-/* `camera` may be NULL. Without `needs_view`, the view is left alone. */
+/* `camera` may be NULL. */
 lobecl_status lcl_analyse(const Image inputs[ROLE_COUNT], const lobecl_camera *camera,
-                          bool needs_view, Analysis *analysis);
+                          ViewNeed need, Analysis *analysis);
 
 /* Tells the user of the decisions that differ from the previous frame's. */
 void lcl_analysis_report(const Analysis *analysis, const Analysis *previous, const Log *log);

@@ -1,19 +1,39 @@
 #include "analysis/survey.h"
 
-static Vector read_vector(const Image *image, int x, int y)
+static Vector read_unchecked(const Image *image, int x, int y)
 {
     if (!image->data)
         return (Vector){0};
     const int next = image->channels >= 3;
-    const Vector value = {lcl_image_sample(image, x, y, 0), lcl_image_sample(image, x, y, next),
-                          lcl_image_sample(image, x, y, 2 * next)};
+    return (Vector){lcl_image_sample(image, x, y, 0), lcl_image_sample(image, x, y, next),
+                    lcl_image_sample(image, x, y, 2 * next)};
+}
+
+static Vector read_vector(const Image *image, int x, int y)
+{
+    const Vector value = read_unchecked(image, x, y);
     return isfinite(value.x + value.y + value.z) ? value : (Vector){0};
 }
 
 static double read_grey(const Image *image, int x, int y)
 {
-    const Vector value = read_vector(image, x, y);
-    return (fmax(value.x, 0) + fmax(value.y, 0) + fmax(value.z, 0)) / 3;
+    const Vector value = read_unchecked(image, x, y);
+    return isfinite(value.x + value.y + value.z)
+               ? (fmax(value.x, 0) + fmax(value.y, 0) + fmax(value.z, 0)) / 3
+               : NAN;
+}
+
+/* A bad corner takes the mean of the others: as black, it would pass for noise. */
+static void mend_corners(double greys[4])
+{
+    double sum = 0, count = 0;
+    for (int corner = 0; corner < 4; corner++) {
+        sum += isnan(greys[corner]) ? 0 : greys[corner];
+        count += !isnan(greys[corner]);
+    }
+    for (int corner = 0; corner < 4; corner++)
+        if (isnan(greys[corner]))
+            greys[corner] = sum / fmax(count, 1);
 }
 
 static double read_depth(const Image *image, int x, int y)
@@ -50,11 +70,14 @@ void lcl_survey_take(const Image inputs[ROLE_COUNT], Survey *survey)
             const int x = smaller(patch->x + corner % 2, width - 1);
             const int y = smaller(patch->y + corner / 2, height - 1);
             patch->grey[corner] = read_grey(&inputs[ROLE_COLOR], x, y);
-            patch->albedo[corner] =
-                inputs[ROLE_ALBEDO].data ? fmin(read_grey(&inputs[ROLE_ALBEDO], x, y), 1) : 1;
+            const double albedo =
+                inputs[ROLE_ALBEDO].data ? read_grey(&inputs[ROLE_ALBEDO], x, y) : 1;
+            patch->albedo[corner] = albedo > 1 ? 1 : albedo;
             patch->depth[corner] = read_depth(&inputs[ROLE_DEPTH], x, y);
             patch->normal[corner] = read_vector(&inputs[ROLE_NORMAL], x, y);
             patch->position[corner] = read_vector(&inputs[ROLE_POSITION], x, y);
         }
+        mend_corners(patch->grey);
+        mend_corners(patch->albedo);
     }
 }

@@ -10,8 +10,8 @@
 /* Patches lie in SURVEY_CELLS^2 cells of the frame. */
 enum { SURVEY_SIDE = 48, SURVEY_CELLS = 12, SURVEY_PATCHES = SURVEY_SIDE * SURVEY_SIDE };
 
-/* Corners are in reading order. Values that are not finite, background depths and absent images
- * are 0, but an absent albedo is 1. */
+/* Corners are in reading order. Background depths, absent images and values that are not finite
+ * are 0; but an absent albedo is 1, and bad greys and albedos are mended. */
 typedef struct Patch {
     int x, y, cell;
     double grey[4], albedo[4], depth[4];

@@ -27,17 +27,38 @@ lobecl_status lobecl_filter_create(lobecl_context *context, const char *name, lo
     return LOBECL_OK;
 }
 
+static void replace_model(lobecl_filter *filter, Model *model)
+{
+    lcl_execution_release(&filter->execution, &filter->context->runtime);
+    free(filter->model);
+    filter->model = model;
+}
+
 void lobecl_filter_destroy(lobecl_filter *filter)
 {
     if (filter)
-        lcl_execution_release(&filter->execution, &filter->context->runtime);
+        replace_model(filter, NULL);
     free(filter);
 }
 
 lobecl_status lobecl_filter_set(lobecl_filter *filter, const char *key, const char *value)
 {
     NEEDS(filter);
-    return lcl_settings_set(&filter->request.settings, key, value);
+    const Settings *before = &filter->request.settings;
+    Settings after = *before;
+    TRY(lcl_settings_set(&after, key, value));
+    const bool is_own = lcl_is_set(&after, OPTION_MODEL);
+    if (strcmp(key, "model") == 0) {
+        Model *model = NULL;
+        if (is_own)
+            TRY(lcl_model_read(value, &model));
+        replace_model(filter, model);
+    } else if (!is_own &&
+               lcl_choice(&after, OPTION_QUALITY) != lcl_choice(before, OPTION_QUALITY)) {
+        replace_model(filter, NULL);
+    }
+    filter->request.settings = after;
+    return LOBECL_OK;
 }
 
 lobecl_status lobecl_filter_set_number(lobecl_filter *filter, const char *key, double value)

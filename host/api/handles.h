@@ -5,6 +5,7 @@
 #include "analysis/analysis.h"
 #include "engine/execution.h"
 #include "engine/fitted.h"
+#include "model/model.h"
 
 struct lobecl_context {
     Log log;
@@ -22,6 +23,7 @@ struct lobecl_filter {
     lobecl_context *context;
     Request request;
     const FittedTable *fitted;
+    Model *model; /* the user's, or once needed, the built-in one */
     Analysis analysis;
     Plan plan;
     Execution execution;

@@ -1,5 +1,6 @@
 /* Running a filter: analyse the frame, plan, and execute on the first device that can. */
 #include "api/handles.h"
+#include "engine/prediction.h"
 #include "engine/smoothing.h"
 
 #include <inttypes.h>
@@ -21,7 +22,7 @@ static lobecl_status analyse(lobecl_filter *filter)
     const Request *request = &filter->request;
     Analysis analysis;
     TRY(lcl_analyse(request->inputs, request->has_camera ? &request->camera : NULL,
-                    request->settings.filter == FILTER_LOBE, &analysis));
+                    lcl_view_need(request), &analysis));
     lcl_analysis_report(&analysis, &filter->analysis, &filter->context->log);
     filter->analysis = analysis;
     return LOBECL_OK;
@@ -45,9 +46,21 @@ static lobecl_status execute(lobecl_filter *filter)
     return lcl_execution_download(&filter->execution, runtime, &filter->request);
 }
 
+static lobecl_status plan(lobecl_filter *filter)
+{
+    const Settings *settings = &filter->request.settings;
+    if (settings->filter != FILTER_AUTO)
+        return lcl_plan_smoothing(&filter->request, &filter->analysis, filter->fitted,
+                                  &filter->plan);
+    if (!filter->model)
+        TRY(lcl_model_built_in(lcl_choice(settings, OPTION_QUALITY), &filter->model));
+    lcl_plan_prediction(&filter->request, &filter->analysis, filter->model, &filter->plan);
+    return LOBECL_OK;
+}
+
 static lobecl_status plan_and_try(lobecl_filter *filter, lobecl_status (*work)(lobecl_filter *))
 {
-    TRY(lcl_plan_smoothing(&filter->request, &filter->analysis, filter->fitted, &filter->plan));
+    TRY(plan(filter));
     for (;;) {
         const lobecl_status status = work(filter);
         if (status != LOBECL_ERROR_DEVICE)

@@ -5,7 +5,7 @@ pkg_check_modules(cjson REQUIRED IMPORTED_TARGET libcjson)
 # A client like any other: it sees only the public headers.
 add_executable(lobecl_cli
     arguments.c bench_frame.c camera_file.c cmd_bench.c cmd_denoise.c cmd_devices.c cmd_inspect.c
-    console.c filtering.c main.c paths.c render.c)
+    console.c filtering.c hints.c main.c paths.c render.c)
 set_target_properties(lobecl_cli PROPERTIES OUTPUT_NAME lobecl BUILD_RPATH_USE_ORIGIN ON)
 target_link_libraries(lobecl_cli PRIVATE
     lobecl PkgConfig::popt PkgConfig::cjson $<$<BOOL:${MATH_LIBRARY}>:${MATH_LIBRARY}>)

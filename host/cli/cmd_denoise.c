@@ -1,5 +1,6 @@
 #include "commands.h"
 #include "filtering.h"
+#include "hints.h"
 #include "paths.h"
 #include "render.h"
 
@@ -105,6 +106,7 @@ static bool denoise(const Arguments *arguments, Job *job)
         !render_bind(arguments, job->frame, job->filter) || !bind_outputs(job) ||
         !succeeded(lobecl_filter_run(job->filter)))
         return false;
+    hint_at_guides(job->frame);
     report_energy(job);
     return write_outputs(job);
 }

@@ -2,16 +2,6 @@
 #include "render.h"
 
 #include <stdio.h>
-#include <string.h>
-
-static const char *source_of(const lobecl_frame *frame, const char *role)
-{
-    const lobecl_pass_info *pass;
-    for (size_t i = 0; (pass = lobecl_frame_pass_at(frame, i)); i++)
-        if (strcmp(pass->role, role) == 0)
-            return pass->source;
-    return NULL;
-}
 
 static void print_pass(const char *role, const char *source)
 {
@@ -22,9 +12,9 @@ static void print_pass(const char *role, const char *source)
 
 static void print_view(const lobecl_frame *frame)
 {
-    const char *view = source_of(frame, "position") ? "from the position pass"
-                       : lobecl_frame_camera(frame) ? "from the camera in the header"
-                                                    : NULL;
+    const char *view = render_source(frame, "position") ? "from the position pass"
+                       : lobecl_frame_camera(frame)     ? "from the camera in the header"
+                                                        : NULL;
     print_pass("view", view);
 }
 
@@ -49,9 +39,9 @@ static bool run(const Arguments *arguments)
         const lobecl_frame_info *info = lobecl_frame_describe(frame);
         printf("%s, %ux%u%s%s\n\nPasses:\n", info->format, info->width, info->height,
                info->renderer ? ", from " : "", info->renderer ? info->renderer : "");
-        print_pass("color", source_of(frame, "color"));
+        print_pass("color", render_source(frame, "color"));
         for (const Flag *flag = PASS_FLAGS; flag->name; flag++)
-            print_pass(flag->name, source_of(frame, flag->name));
+            print_pass(flag->name, render_source(frame, flag->name));
         print_view(frame);
         print_layers(frame);
     }

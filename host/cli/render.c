@@ -10,6 +10,7 @@
 const Flag PASS_FLAGS[] = {
     {"albedo", 0, "PASS", "surface colour, 0 to 1"},
     {"normal", 0, "PASS", "shading normals, in any space"},
+    {"followed-normal", 0, "PASS", "second normals, of what is seen in mirrors and through glass"},
     {"depth", 0, "PASS", "distance from the camera, in any unit"},
     {"position", 0, "PASS", "positions, which give the view and stand in for depth"},
     {"roughness", 0, "PASS", "0 to 1; GGX alpha is its square"},
@@ -33,6 +34,15 @@ const Flag VIEW_FLAGS[] = {
     {"fov", 0, "DEGREES", "horizontal field of view"},
     {0},
 };
+
+const char *render_source(const lobecl_frame *frame, const char *role)
+{
+    const lobecl_pass_info *pass;
+    for (size_t i = 0; (pass = lobecl_frame_pass_at(frame, i)); i++)
+        if (strcmp(pass->role, role) == 0)
+            return pass->source;
+    return NULL;
+}
 
 static bool assign(lobecl_frame *frame, const char *role, const char *text)
 {

@@ -14,6 +14,9 @@ bool render_open(const Arguments *arguments, const char *main_file, lobecl_frame
 /* Only reading shows whether the pixels are all there. */
 bool render_read(lobecl_frame *frame);
 
+/* Where a role's pass comes from, for people; NULL if the frame lacks it. */
+const char *render_source(const lobecl_frame *frame, const char *role);
+
 /* Reads every pass, and gives them and the view to the filter. */
 bool render_bind(const Arguments *arguments, lobecl_frame *frame, lobecl_filter *filter);
 

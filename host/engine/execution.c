@@ -28,9 +28,12 @@ static lobecl_status allocate(Execution *execution, const Runtime *runtime, cons
     if (total > runtime->device->info.memory_bytes)
         return FAIL(LOBECL_ERROR_DEVICE, "the frame needs %.0f MiB of memory, and it has %.0f",
                     (double)total / 0x1p20, (double)runtime->device->info.memory_bytes / 0x1p20);
-    for (BufferId id = 0; id < plan->buffer_count; id++)
+    for (BufferId id = 0; id < plan->buffer_count; id++) {
         if (plan->buffer_bytes[id])
             TRY(lcl_buffer_create(runtime, plan->buffer_bytes[id], &execution->buffers[id]));
+        if (plan->contents[id])
+            TRY(lcl_buffer_write(runtime, &execution->buffers[id], plan->contents[id]));
+    }
     execution->device = runtime->device;
     execution->grid = plan->grid;
     execution->run.peak_bytes = total;

@@ -15,7 +15,8 @@ typedef struct Execution {
     lobecl_step_info steps[MAX_STEPS]; /* names point into the plan */
 } Execution;
 
-/* Builds and allocates only what the previous plan did not have. */
+/* Builds and allocates only what the previous plan did not have. Release it first
+ * if the contents of constant buffers have changed. */
 lobecl_status lcl_execution_prepare(Execution *execution, Runtime *runtime, const Tuning *tuning,
                                     const Plan *plan);
 void lcl_execution_release(Execution *execution, const Runtime *runtime);

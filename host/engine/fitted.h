@@ -1,5 +1,5 @@
-/* The defaults of the hand-set filters. data/fit/ fits them to our path tracer's scenes and writes
- * fitted.inc, taking this struct as an array of floats. Every value is a log2. */
+/* The defaults of the hand-set filters. data/train/ fits them to our path tracer's scenes and
+ * writes fitted.inc, taking this struct as an array of floats. Every value is a log2. */
 #ifndef LOBECL_ENGINE_FITTED_H
 #define LOBECL_ENGINE_FITTED_H
 
@@ -25,7 +25,7 @@ typedef struct Fitted {
 } Fitted;
 
 typedef struct FittedTable {
-    Fitted sets[HAND_SET_FILTERS][PART_COUNT];
+    Fitted sets[FILTER_LOBE + 1][PART_COUNT];
 } FittedTable;
 
 extern const FittedTable lcl_fitted;

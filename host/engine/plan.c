@@ -9,7 +9,16 @@ Grid lcl_grid(int width, int height)
     /* 128 bytes: a GPU's widest memory transaction, and two CPU vectors. */
     const int pitch = (width + 31) / 32 * 32;
     /* Planes an odd number of those apart fall into different sets of a cache. */
-    return (Grid){width, height, pitch, (pitch * height + PLANE_GUARD) | 32, 1};
+    return (Grid){width, height, pitch, (pitch * height + PLANE_GUARD) | 32, 1, PLANE_GUARD};
+}
+
+Grid lcl_bordered_grid(int width, int height)
+{
+    Grid grid = lcl_grid(width + 1, height + 1);
+    grid.width = width;
+    grid.height = height;
+    grid.origin += grid.pitch;
+    return grid;
 }
 
 void lcl_plan_begin(Plan *plan, const Request *request)
@@ -23,14 +32,27 @@ void lcl_plan_begin(Plan *plan, const Request *request)
     plan->buffer_count = FIRST_WORKING_BUFFER;
 }
 
-BufferId lcl_plan_planes(Plan *plan, int planes)
+static BufferId add_buffer(Plan *plan, uint64_t floats)
+{
+    assert(plan->buffer_count < MAX_BUFFERS);
+    plan->buffer_bytes[plan->buffer_count] = floats * sizeof(float);
+    return plan->buffer_count++;
+}
+
+BufferId lcl_plan_planes(Plan *plan, const Grid *grid, int planes)
 {
     if (!planes)
         return NO_BUFFER;
-    assert(plan->buffer_count < MAX_BUFFERS);
-    plan->buffer_bytes[plan->buffer_count] =
-        (PLANE_GUARD + (uint64_t)planes * (uint64_t)plan->grid.plane) * sizeof(float);
-    return plan->buffer_count++;
+    const uint64_t overhang = (uint64_t)(grid->origin - PLANE_GUARD) * MAX_ROWS;
+    return add_buffer(plan,
+                      (uint64_t)grid->origin + (uint64_t)planes * (uint64_t)grid->plane + overhang);
+}
+
+BufferId lcl_plan_constants(Plan *plan, const float *values, size_t count)
+{
+    const BufferId id = add_buffer(plan, count);
+    plan->contents[id] = values;
+    return id;
 }
 
 BufferId lcl_plan_input(Plan *plan, const Request *request, Role role, bool wanted, Format *format)

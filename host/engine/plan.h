@@ -17,9 +17,12 @@ enum {
     FIRST_WORKING_BUFFER
 };
 
-enum { MAX_BUFFERS = 48, MAX_STEPS = 48, MAX_DEFINES = 8, MAX_STEP_BUFFERS = 16 };
+enum { MAX_BUFFERS = 144, MAX_STEPS = 96, MAX_DEFINES = 8, MAX_STEP_BUFFERS = 20 };
 
-typedef enum Shape { SHAPE_POINT, SHAPE_WINDOW } Shape;
+typedef enum Shape { SHAPE_POINT, SHAPE_WINDOW, SHAPE_BLOCKS } Shape;
+
+/* Rows that a work-item may take at once, and so read past the last. */
+enum { MAX_ROWS = 16 };
 
 typedef struct Define {
     const char *name; /* NULL ends the list */
@@ -33,6 +36,10 @@ typedef struct Step {
     Grid grid;
     int reach;      /* taps to each side of a window's centre */
     int tap_floats; /* in the kernel's Tap, which sets the size of a tile */
+    int row_cost;   /* of a layer in blocks: the registers that a row takes, against a convolution's
+                     */
+    const float *bakeable; /* weights that the kernel can take in its source, not from its buffer */
+    size_t bakeable_count;
     Define defines[MAX_DEFINES];
     union {
         PackParams pack;
@@ -41,6 +48,9 @@ typedef struct Step {
         ResidualParams residual;
         NoiseParams noise;
         SmoothParams smooth;
+        EmbedParams embed;
+        LayerParams layer;
+        BlendParams blend;
     } params;
     size_t params_size;
     BufferId buffers[MAX_STEP_BUFFERS]; /* in the order of the kernel's BUFFERS */
@@ -50,17 +60,21 @@ typedef struct Step {
 typedef struct Plan {
     Grid grid;
     uint64_t buffer_bytes[MAX_BUFFERS]; /* 0 where unused */
+    const float *contents[MAX_BUFFERS]; /* uploaded once, when the buffer is made */
     BufferId buffer_count;
     Step steps[MAX_STEPS];
     int step_count;
 } Plan;
 
 Grid lcl_grid(int width, int height);
+/* With room for a border of one pixel around each plane. */
+Grid lcl_bordered_grid(int width, int height);
 
 /* Starts a plan that has the request's outputs and no steps. */
 void lcl_plan_begin(Plan *plan, const Request *request);
 /* NO_BUFFER for no planes. */
-BufferId lcl_plan_planes(Plan *plan, int planes);
+BufferId lcl_plan_planes(Plan *plan, const Grid *grid, int planes);
+BufferId lcl_plan_constants(Plan *plan, const float *values, size_t count);
 /* Has the input uploaded, and gives its format. NO_BUFFER if it is not bound or not `wanted`. */
 BufferId lcl_plan_input(Plan *plan, const Request *request, Role role, bool wanted, Format *format);
 

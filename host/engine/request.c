@@ -58,6 +58,14 @@ lobecl_status lcl_request_check(const Request *request)
     return request->settings.filter == FILTER_LOBE ? check_lobe_inputs(request) : LOBECL_OK;
 }
 
+ViewNeed lcl_view_need(const Request *request)
+{
+    if (request->settings.filter == FILTER_LOBE)
+        return VIEW_NEEDED;
+    const bool has_lobes = lcl_has(request, ROLE_NORMAL) && lcl_has(request, ROLE_ROUGHNESS);
+    return request->settings.filter == FILTER_AUTO && has_lobes ? VIEW_WELCOME : VIEW_UNWANTED;
+}
+
 void lcl_request_report(const Request *request, const Log *log)
 {
     const bool is_split = lcl_splits_light(request);
@@ -69,7 +77,9 @@ void lcl_request_report(const Request *request, const Log *log)
         lacking[count++] = "albedo";
     if (!lcl_has(request, ROLE_NORMAL))
         lacking[count++] = "normal";
-    if (!lcl_has(request, ROLE_DEPTH) && !lcl_has(request, ROLE_POSITION))
+    /* The network finds edges well enough without it. */
+    if (!lcl_has(request, ROLE_DEPTH) && !lcl_has(request, ROLE_POSITION) &&
+        request->settings.filter != FILTER_AUTO)
         lacking[count++] = "depth";
     char list[64];
     join(lacking, count, list, sizeof list);

@@ -2,6 +2,7 @@
 #ifndef LOBECL_ENGINE_REQUEST_H
 #define LOBECL_ENGINE_REQUEST_H
 
+#include "analysis/analysis.h"
 #include "base/error.h"
 #include "base/image.h"
 #include "spec/options.h"
@@ -19,6 +20,8 @@ typedef struct Request {
 lobecl_status lcl_request_check(const Request *request);
 /* Warns of missing guides, and says how the light is treated. */
 void lcl_request_report(const Request *request, const Log *log);
+
+ViewNeed lcl_view_need(const Request *request);
 
 static inline bool lcl_has(const Request *request, Role role)
 {

@@ -2,63 +2,9 @@
 
 #include "base/text.h"
 
-#include <stddef.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-
-static lobecl_status override_from(const char *text, Tuning *tuning)
-{
-#define FIELD(name, least, most)                                                                   \
-    {                                                                                              \
-#name "=", offsetof(Tuning, name), least, most                                             \
-    }
-    static const struct {
-        const char *start;
-        size_t offset;
-        long least, most;
-    } FIELDS[] = {FIELD(lanes, 1, 16),         FIELD(tiled, 0, 1),
-                  FIELD(group_width, 1, 1024), FIELD(group_height, 1, 1024),
-                  FIELD(rows, 1, 8),           FIELD(span, 1, 4096),
-                  FIELD(turns, 1, 1024),       FIELD(local_bytes, 0, 1L << 20)};
-    while (*(text += strspn(text, " ,"))) {
-        size_t i = 0;
-        while (i < COUNT_OF(FIELDS) && strncmp(text, FIELDS[i].start, strlen(FIELDS[i].start)) != 0)
-            i++;
-        char *end;
-        const long value = i < COUNT_OF(FIELDS) ? strtol(strchr(text, '=') + 1, &end, 10) : 0;
-        if (i == COUNT_OF(FIELDS) || value < FIELDS[i].least || value > FIELDS[i].most)
-            return FAIL(LOBECL_ERROR_ARGUMENT, "LOBECL_TUNING: cannot use '%s'", text);
-        *(int *)((char *)tuning + FIELDS[i].offset) = (int)value;
-        text = end;
-    }
-    const int lanes = tuning->lanes;
-    if (lanes != 1 && (tuning->tiled || (lanes != 4 && lanes != 8 && lanes != 16)))
-        return FAIL(LOBECL_ERROR_ARGUMENT,
-                    "LOBECL_TUNING: lanes must be 4, 8 or 16 and untiled, or 1");
-    return LOBECL_OK;
-}
-
-lobecl_status lcl_tuning_choose(const Device *device, int schedule, Tuning *tuning)
-{
-    const bool is_cpu = device->info.type == LOBECL_DEVICE_CPU;
-    if (schedule == SCHEDULE_AUTO)
-        schedule = is_cpu ? SCHEDULE_LANES : SCHEDULE_TILED;
-    if (is_cpu && schedule != SCHEDULE_TILED)
-        /* Whole rows suit the prefetcher, and a band of them keeps its taps in the cache. */
-        *tuning =
-            (Tuning){.group_width = 1, .group_height = 1, .rows = 1, .span = 128, .turns = 16};
-    else
-        *tuning = (Tuning){.group_width = 32, .group_height = 8, .rows = 1, .span = 1, .turns = 1};
-    const int floats = device->vector_floats;
-    tuning->lanes = schedule != SCHEDULE_LANES ? 1 : floats >= 16 ? 16 : floats >= 8 ? 8 : 4;
-    tuning->tiled = schedule == SCHEDULE_TILED;
-    if (tuning->tiled)
-        tuning->rows = 2;
-    /* Drivers keep a little for themselves. */
-    tuning->local_bytes = (int)fmin((double)device->local_bytes, 49152) - 256;
-    const char *overrides = getenv("LOBECL_TUNING");
-    return overrides ? override_from(overrides, tuning) : LOBECL_OK;
-}
 
 static size_t divide_up(int total, int each)
 {
@@ -82,9 +28,38 @@ static bool tile_fits(const Tuning *tuning, const Step *step)
     return columns * rows * (step->tap_floats | 1) * (long)sizeof(float) <= tuning->local_bytes;
 }
 
+/* In a few sizes, so that layers share programs. */
+static int local_weight_floats(const Step *step)
+{
+    int floats = 2560;
+    while (floats < step->params.layer.block_floats)
+        floats *= 2;
+    return floats;
+}
+
+static Tuning fit_to_layer(Tuning tuning, const Step *step)
+{
+    const double sums = (double)step->grid.width * step->grid.height * step->params.layer.blocks;
+    tuning.rows = tuning.layer_rows > step->row_cost ? tuning.layer_rows / step->row_cost : 1;
+    while (tuning.rows > 2 && sums / tuning.rows < tuning.layer_items)
+        tuning.rows /= 2;
+    /* Its work-items do more than a window's, and a CPU's should end close together. */
+    tuning.group_height = (tuning.group_height + 1) / 2;
+    tuning.turns = (tuning.turns + 3) / 4;
+    tuning.tiled &= local_weight_floats(step) * (int)sizeof(float) <= tuning.local_bytes;
+    if (tuning.tiled || tuning.span == 1)
+        tuning.span = tuning.turns = 1;
+    return tuning;
+}
+
 /* Narrows the device's tuning to what this step can use. */
 static Tuning fit_to_step(Tuning tuning, const Step *step)
 {
+    if (step->shape == SHAPE_BLOCKS)
+        return fit_to_layer(tuning, step);
+    /* These leave no registers for a second row. */
+    if (step->tap_floats > 14 || step->bakeable)
+        tuning.rows = 1;
     if (step->shape == SHAPE_POINT) {
         tuning.tiled = 0;
         tuning.rows = 1;
@@ -105,6 +80,46 @@ static void define(Text *text, const char *name, int value)
     lcl_text_add(text, "#define %s %d\n", name, value);
 }
 
+/* Work-groups that each make one block of a layer. */
+static bool splits_blocks(const Tuning *tuning, const Step *step)
+{
+    return step->shape == SHAPE_BLOCKS && tuning->span == 1;
+}
+
+static void define_window(Text *text, const Tuning *tuning, const Step *step, bool is_gpu)
+{
+    define(text, "REACH", step->reach);
+    define(text, "ROWS", tuning->rows);
+    define(text, "TILED", tuning->tiled);
+    /* A CPU gains nothing from knowing it, and then builds one program for all passes. */
+    if (is_gpu || tuning->tiled)
+        define(text, "SPACING", step->grid.spacing);
+    if (tuning->tiled) {
+        define(text, "GROUP_WIDTH", tuning->group_width);
+        define(text, "GROUP_HEIGHT", tuning->group_height);
+        define(text, "TAP_FLOATS", step->tap_floats);
+    }
+}
+
+static void define_blocks(Text *text, const Tuning *tuning, const Step *step)
+{
+    define(text, "ROWS", tuning->rows);
+    define(text, "BLOCK_A_GROUP", splits_blocks(tuning, step));
+    if (tuning->tiled)
+        define(text, "LOCAL_WEIGHTS", local_weight_floats(step));
+}
+
+static void define_baked_weights(Text *text, const Step *step)
+{
+    lcl_text_add(text, "#define BAKED_WEIGHTS ");
+    for (size_t i = 0; i < step->bakeable_count; i++) {
+        uint32_t bits;
+        memcpy(&bits, &step->bakeable[i], sizeof bits);
+        lcl_text_add(text, "0x%" PRIx32 ",", bits);
+    }
+    lcl_text_add(text, "\n");
+}
+
 static lobecl_status get_program(Runtime *runtime, const Tuning *tuning, const Step *step,
                                  const Program **program)
 {
@@ -114,19 +129,12 @@ static lobecl_status get_program(Runtime *runtime, const Tuning *tuning, const S
     define(&text, "NATIVE_MATH", is_gpu);
     define(&text, "SPAN", tuning->span);
     define(&text, "TURNS", tuning->turns);
-    if (step->shape == SHAPE_WINDOW) {
-        define(&text, "REACH", step->reach);
-        define(&text, "ROWS", tuning->rows);
-        define(&text, "TILED", tuning->tiled);
-        /* A CPU gains nothing from knowing it, and then builds one program for all passes. */
-        if (is_gpu || tuning->tiled)
-            define(&text, "SPACING", step->grid.spacing);
-    }
-    if (tuning->tiled) {
-        define(&text, "GROUP_WIDTH", tuning->group_width);
-        define(&text, "GROUP_HEIGHT", tuning->group_height);
-        define(&text, "TAP_FLOATS", step->tap_floats);
-    }
+    if (step->shape == SHAPE_WINDOW)
+        define_window(&text, tuning, step, is_gpu);
+    if (step->shape == SHAPE_BLOCKS)
+        define_blocks(&text, tuning, step);
+    if (step->bakeable && tuning->bakes)
+        define_baked_weights(&text, step);
     for (const Define *own = step->defines; own->name; own++)
         define(&text, own->name, own->value);
     const lobecl_status status =
@@ -152,8 +160,10 @@ lobecl_status lcl_schedule(Runtime *runtime, const Tuning *tuning, const Step *s
 
     const Grid *grid = &step->grid;
     const int band = own.group_height * own.turns * own.rows * grid->spacing;
-    launch->range = (Range){{divide_up(grid->width, own.group_width * own.span * own.lanes),
-                             divide_up(grid->height, band) * (size_t)grid->spacing},
-                            {(size_t)own.group_width, (size_t)own.group_height}};
+    const size_t blocks = splits_blocks(&own, step) ? (size_t)step->params.layer.blocks : 1;
+    launch->range =
+        (Range){{divide_up(grid->width, own.group_width * own.span * own.lanes) * blocks,
+                 divide_up(grid->height, band) * (size_t)grid->spacing},
+                {(size_t)own.group_width, (size_t)own.group_height}};
     return LOBECL_OK;
 }

@@ -2,6 +2,7 @@
 #include "engine/smoothing.h"
 
 #include "engine/passes.h"
+#include "engine/stages.h"
 
 #include <stdio.h>
 
@@ -11,7 +12,7 @@
 #define NO_CEILING 1e6
 
 /* Floats in each kernel's Tap. */
-enum { SURFACE_TAP = 10, SPREAD_TAP = 7 };
+
 static const int SMOOTH_TAPS[] = {
     [WEIGHT_GEOMETRY] = 10, [WEIGHT_DISTRIBUTION] = 15, [WEIGHT_SG] = 14, [WEIGHT_ASG] = 17};
 
@@ -69,31 +70,14 @@ static Adaptive adaptive(const Builder *builder, double fixed, const Trend *tren
                       trend->albedo_grain, trend->lobe_breadth, (float)log2(ceiling)};
 }
 
-static void copy_vector(Vector from, float to[3])
-{
-    to[0] = (float)from.x;
-    to[1] = (float)from.y;
-    to[2] = (float)from.z;
-}
-
 static void add_pack(const Builder *builder)
 {
-    const Analysis *analysis = builder->analysis;
     const double roughness = setting(builder, OPTION_FIXED_ROUGHNESS);
     Step *step = add_step(builder, "pack", "stages/pack.cl");
     PackParams *params = STEP_PARAMS(step, pack);
+    *params = lcl_pack_params(builder->analysis);
     params->part = builder->part;
-    params->exposure = (float)analysis->exposure;
-    params->normal_scale = (float)analysis->normal_scale;
-    params->normal_offset = (float)analysis->normal_offset;
-    params->depth_scale = (float)analysis->depth_scale;
-    for (int i = 0; i < 4; i++)
-        params->depth_plane[i] = (float)analysis->depth_plane[i];
     params->fixed_roughness = isnan(roughness) ? 0 : (float)roughness;
-    copy_vector(analysis->view.origin, params->rays.origin);
-    copy_vector(analysis->view.right, params->rays.right);
-    copy_vector(analysis->view.down, params->rays.down);
-
     lcl_step_define(step, "WEIGHT", has_lobes(builder) ? builder->weight : WEIGHT_GEOMETRY);
     /* The noise planes are idle until the residuals have read the variance from them. */
     STEP_BUFFERS(
@@ -103,32 +87,10 @@ static void add_pack(const Builder *builder)
         input(builder, builder->albedo, true, &params->albedo),
         input(builder, ROLE_NORMAL, true, &params->normal),
         input(builder, ROLE_DEPTH, true, &params->depth),
-        input(builder, ROLE_POSITION, !lcl_has(builder->request, ROLE_DEPTH), &params->position),
+        input(builder, ROLE_POSITION, builder->analysis->has_depth_plane, &params->position),
         input(builder, ROLE_ROUGHNESS, has_lobes(builder) && isnan(roughness), &params->roughness),
         input(builder, ROLE_VARIANCE, true, &params->variance), builder->light[0], builder->guides,
         builder->lobes, builder->noise, BUFFER_BAD_COUNTS);
-    if (!analysis->has_depth_plane)
-        params->position = (Format){0};
-}
-
-static void add_fireflies(const Builder *builder)
-{
-    const int mode = lcl_choice(&builder->request->settings, OPTION_FIREFLIES);
-    if (mode == FIREFLIES_OFF)
-        return;
-    const OutlierParams params = {.sigma_normal = 0.4F,
-                                  .sigma_depth = 0.05F,
-                                  .threshold = (float)setting(builder, OPTION_FIREFLY_THRESHOLD),
-                                  .kept = mode == FIREFLIES_SPREAD};
-    Step *find = add_step(builder, "outliers", "stages/outliers.cl");
-    *STEP_PARAMS(find, outlier) = params;
-    lcl_step_window(find, 2, 1, SURFACE_TAP);
-    STEP_BUFFERS(find, builder->light[0], builder->guides, builder->light[1]);
-
-    Step *spread = add_step(builder, "spread", "stages/spread.cl");
-    *STEP_PARAMS(spread, outlier) = params;
-    lcl_step_window(spread, 2, 1, SPREAD_TAP);
-    STEP_BUFFERS(spread, builder->light[1], builder->guides, builder->light[0]);
 }
 
 static void add_noise_estimate(const Builder *builder)
@@ -225,15 +187,11 @@ static void add_pass(const Builder *builder, int pass)
 
 static void add_unpack(const Builder *builder)
 {
-    const Request *request = builder->request;
     Step *step = add_step(builder, "unpack", "stages/unpack.cl");
     UnpackParams *params = STEP_PARAMS(step, unpack);
-    params->result = (Format){request->result.channels, request->result.half};
-    params->part = builder->part;
-    params->exposure = (float)builder->analysis->exposure;
-    params->weight_is_half = request->weight_map.half;
-    if (request->weight_map.data && builder->part != PART_DIFFUSE)
-        params->weight_scale = builder->part == PART_WHOLE ? 1 : 0.5F;
+    *params = lcl_unpack_params(builder->request, builder->analysis, builder->part);
+    if (builder->part == PART_DIFFUSE)
+        params->weight_scale = 0;
     STEP_BUFFERS(step, input(builder, ROLE_COLOR, true, &params->color),
                  input(builder, ROLE_EMISSION,
                        spares_emission(builder) && builder->part != PART_SPECULAR,
@@ -267,7 +225,8 @@ static void add_part(Builder *builder, const FittedTable *fitted, int part)
                           ? ROLE_DIFFUSE_ALBEDO
                           : ROLE_ALBEDO;
     add_pack(builder);
-    add_fireflies(builder);
+    lcl_plan_fireflies(builder->plan, &builder->request->settings, builder->prefix, builder->light,
+                       builder->guides);
     add_noise_estimate(builder);
     for (int pass = 0; pass < builder->passes.count; pass++)
         add_pass(builder, pass);
@@ -283,16 +242,17 @@ lobecl_status lcl_plan_smoothing(const Request *request, const Analysis *analysi
     const int weight = weight_of(&request->settings);
     for (int i = 0; i < 2; i++) {
         /* The second also holds the outliers and the residuals, before the first pass. */
-        builder.light[i] = lcl_plan_planes(plan, LIGHT_PLANES);
-        builder.statistics[i] =
-            lcl_plan_planes(plan, weight == WEIGHT_DISTRIBUTION ? STATISTIC_PLANES : 0);
+        builder.light[i] = lcl_plan_planes(plan, &plan->grid, LIGHT_PLANES);
+        builder.statistics[i] = lcl_plan_planes(
+            plan, &plan->grid, weight == WEIGHT_DISTRIBUTION ? STATISTIC_PLANES : 0);
     }
-    builder.guides = lcl_plan_planes(plan, GUIDE_PLANES);
-    builder.lobes = lcl_plan_planes(plan, weight == WEIGHT_ASG  ? ASG_PLANES
-                                          : weight == WEIGHT_SG ? SG_PLANES
-                                                                : 0);
-    builder.noise = lcl_plan_planes(plan, NOISE_PLANES);
-    builder.total = lcl_plan_planes(plan, request->weight_map.data != NULL);
+    builder.guides = lcl_plan_planes(plan, &plan->grid, GUIDE_PLANES);
+    builder.lobes = lcl_plan_planes(plan, &plan->grid,
+                                    weight == WEIGHT_ASG  ? ASG_PLANES
+                                    : weight == WEIGHT_SG ? SG_PLANES
+                                                          : 0);
+    builder.noise = lcl_plan_planes(plan, &plan->grid, NOISE_PLANES);
+    builder.total = lcl_plan_planes(plan, &plan->grid, request->weight_map.data != NULL);
     if (lcl_splits_light(request)) {
         add_part(&builder, fitted, PART_DIFFUSE);
         add_part(&builder, fitted, PART_SPECULAR);

@@ -6,6 +6,8 @@
 #include <string.h>
 
 static const lobecl_filter_info FILTERS[FILTER_COUNT] = {
+    [FILTER_AUTO] = {"auto",
+                     "a small network predicts the weights; the best picture, from any guides"},
     [FILTER_DISTRIBUTION] = {"distribution", "weights by the overlap of colour and normal "
                                              "distributions; fades out as noise falls"},
     [FILTER_GEOMETRY] = {"geometry", "per-pixel Gaussian weights on distance, depth and normal"},

@@ -6,11 +6,11 @@
 
 /* The default comes first. */
 typedef enum FilterKind {
+    FILTER_AUTO,
     FILTER_DISTRIBUTION,
     FILTER_GEOMETRY,
     FILTER_LOBE,
-    FILTER_COUNT,
-    HAND_SET_FILTERS = FILTER_COUNT
+    FILTER_COUNT
 } FilterKind;
 
 /* NULL names the default. */

@@ -19,6 +19,7 @@ static const struct {
     {{key, help, initial, NULL, LOBECL_OPTION_INTEGER, least, most}, filters},
 #define CHOICE(id, key, filters, initial, choices, help)                                           \
     {{key, help, initial, choices, LOBECL_OPTION_CHOICE, 0, 0}, filters},
+#define PATH(id, key, filters, help) {{key, help, "auto", NULL, LOBECL_OPTION_PATH, 0, 0}, filters},
 #include "spec/options.def"
 };
 
@@ -56,8 +57,9 @@ static lobecl_status find(const Settings *settings, const char *key, Option *opt
 
 static bool allows(const lobecl_option_info *info, double value)
 {
-    return info->type != LOBECL_OPTION_CHOICE && value >= info->minimum && value <= info->maximum &&
-           (info->type == LOBECL_OPTION_NUMBER || value == floor(value));
+    return value >= info->minimum && value <= info->maximum &&
+           (info->type == LOBECL_OPTION_NUMBER ||
+            (info->type == LOBECL_OPTION_INTEGER && value == floor(value)));
 }
 
 typedef struct Digits {
@@ -80,6 +82,8 @@ static lobecl_status refuse(const lobecl_option_info *info, const char *text)
     if (info->type == LOBECL_OPTION_CHOICE)
         return FAIL(LOBECL_ERROR_ARGUMENT, "%s: expected %s, not '%s'", info->key, info->choices,
                     text);
+    if (info->type == LOBECL_OPTION_PATH)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "%s: expected a file's name, not '%s'", info->key, text);
     return FAIL(LOBECL_ERROR_ARGUMENT, "%s: expected a %s from %s to %s, not '%s'", info->key,
                 info->type == LOBECL_OPTION_INTEGER ? "whole number" : "number",
                 digits_of(info->minimum).text, digits_of(info->maximum).text, text);
@@ -100,6 +104,10 @@ static bool parse(const lobecl_option_info *info, const char *text, double *valu
     if (strcmp(text, "auto") == 0) {
         *value = NAN;
         return strcmp(info->default_value, "auto") == 0;
+    }
+    if (info->type == LOBECL_OPTION_PATH) {
+        *value = 1;
+        return text[0] != '\0';
     }
     return lcl_parse_number(text, value) && allows(info, *value);
 }

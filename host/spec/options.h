@@ -11,13 +11,16 @@ typedef enum Option {
 #define NUMBER(id, ...) OPTION_##id,
 #define INTEGER NUMBER
 #define CHOICE NUMBER
+#define PATH NUMBER
 #include "spec/options.def"
 #undef NUMBER
 #undef INTEGER
 #undef CHOICE
+#undef PATH
     OPTION_COUNT
 } Option;
 
+enum { QUALITY_FAST, QUALITY_BALANCED, QUALITY_HIGH };
 enum { WINDOW_SPARSE, WINDOW_DENSE };
 enum { LOBE_SG, LOBE_ASG };
 enum { SPLIT_AUTO, SPLIT_OFF };
@@ -26,7 +29,7 @@ enum { SCHEDULE_AUTO, SCHEDULE_LANES, SCHEDULE_TILED, SCHEDULE_DIRECT };
 
 typedef struct Settings {
     FilterKind filter;
-    double values[OPTION_COUNT]; /* NaN for "auto"; a choice's index */
+    double values[OPTION_COUNT]; /* NaN for "auto"; a choice's index; 1 for a path */
 } Settings;
 
 Settings lcl_settings_default(FilterKind filter);

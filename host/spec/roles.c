@@ -19,6 +19,7 @@ static const struct {
     [ROLE_DIFFUSE_ALBEDO] = {"diffuse-albedo", KIND_RGB},
     [ROLE_SPECULAR_ALBEDO] = {"specular-albedo", KIND_RGB},
     [ROLE_EMISSION] = {"emission", KIND_RGB},
+    [ROLE_FOLLOWED_NORMAL] = {"followed-normal", KIND_VECTOR},
 };
 
 const char *lcl_role_name(Role role)

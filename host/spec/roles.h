@@ -16,6 +16,7 @@ typedef enum Role {
     ROLE_DIFFUSE_ALBEDO,
     ROLE_SPECULAR_ALBEDO,
     ROLE_EMISSION,
+    ROLE_FOLLOWED_NORMAL,
     ROLE_COUNT
 } Role;
 

@@ -110,7 +110,12 @@ typedef struct lobecl_filter_info {
     const char *name, *summary;
 } lobecl_filter_info;
 
-enum { LOBECL_OPTION_NUMBER = 0, LOBECL_OPTION_INTEGER = 1, LOBECL_OPTION_CHOICE = 2 };
+enum {
+    LOBECL_OPTION_NUMBER = 0,
+    LOBECL_OPTION_INTEGER = 1,
+    LOBECL_OPTION_CHOICE = 2,
+    LOBECL_OPTION_PATH = 3, /* of a file, which is read when the option is set */
+};
 
 typedef struct lobecl_option_info {
     const char *key, *help;
@@ -151,7 +156,7 @@ LOBECL_API lobecl_status lobecl_filter_set_camera(lobecl_filter *filter,
 
 /* Binds memory, which must stay valid while it is bound, to a role; NULL `data` unbinds it.
  * Inputs: "color", and optionally "albedo", "normal", "depth", "position", "roughness",
- * "variance", "diffuse", "diffuse-albedo", "specular-albedo" and "emission".
+ * "variance", "diffuse", "diffuse-albedo", "specular-albedo", "emission" and "followed-normal".
  * Outputs: "color", which may be the input's memory, and optionally "weight". */
 LOBECL_API lobecl_status lobecl_filter_input(lobecl_filter *filter, const char *role,
                                              const void *data, const lobecl_layout *layout);

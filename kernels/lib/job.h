@@ -3,6 +3,10 @@
 #pragma once
 #include "params.h"
 
+#ifndef IMAGES
+#define IMAGES(job) (job)->params
+#endif
+
 /* NOLINTBEGIN(bugprone-macro-parentheses): declarators */
 #define FIELD_IN(name) global const float *name;
 #define FIELD_OUT(name) global float *name;

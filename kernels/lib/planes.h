@@ -3,15 +3,31 @@
 #include "lib/vec.h"
 #include "params.h"
 
+INLINE size_t plane_start(const Grid *grid, int plane)
+{
+    return (uint)grid->origin + (size_t)plane * (uint)grid->plane;
+}
+
+/* Asks for the values a few vectors to the right. A CPU cannot follow as many rows of planes as the
+ * network reads at once, and PoCL ignores OpenCL's own prefetch. */
+INLINE void load_ahead(global const float *place)
+{
+#if LANES > 1 && (defined(__x86_64__) || defined(__aarch64__))
+    __builtin_prefetch((const float *)(size_t)(place + 3 * LANES));
+#else
+    (void)place;
+#endif
+}
+
 INLINE vf load(const Grid *grid, global const float *buffer, int plane, int at)
 {
-    return load_lanes(buffer + (PLANE_GUARD + (size_t)plane * (uint)grid->plane) + at);
+    return UNALIGNED(buffer + plane_start(grid, plane) + at);
 }
 
 /* Stores are always at whole vectors, and so aligned. */
 INLINE void store(const Grid *grid, global float *buffer, int plane, int at, vf value)
 {
-    *(global vf *)(buffer + (PLANE_GUARD + (size_t)plane * (uint)grid->plane) + at) = value;
+    *(global vf *)(buffer + plane_start(grid, plane) + at) = value;
 }
 
 INLINE vf3 load3(const Grid *grid, global const float *buffer, int plane, int at)

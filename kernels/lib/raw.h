@@ -9,8 +9,9 @@ typedef struct Raw {
     int width, height;
 } Raw;
 
-/* The buffer and the format that share `name` in a job. */
-#define RAW(job, name) raw_image((job)->name, (job)->params.name, &(job)->grid)
+/* The buffer and the format that share `name` in a job. A step whose formats lie deeper in its
+ * params first defines IMAGES. */
+#define RAW(job, name) raw_image((job)->name, IMAGES(job).name, &(job)->grid)
 
 INLINE Raw raw_image(global const float *data, Format format, const Grid *grid)
 {
@@ -54,11 +55,10 @@ INLINE bool is_plain(Raw raw, int channels, int x, int y)
 INLINE vf read_plain(Raw raw, int channels, int x, int y, int channel)
 {
     global const float *first = raw.data + (y * raw.width + x) * channels;
-    float values[LANES];
-#pragma unroll
-    for (int lane = 0; lane < LANES; lane++)
-        values[lane] = first[lane * channels + channel];
-    return load_lanes(values);
+    if (channels == 1)
+        return UNALIGNED(first);
+    return pick_lanes(UNALIGNED(first), UNALIGNED(first + LANES), UNALIGNED(first + 2 * LANES),
+                      3 * LANE_INDEX + channel);
 }
 
 /* Coordinates are clamped to the image. */
@@ -142,4 +142,23 @@ INLINE void write_channel(global float *data, Format format, int width, int x, i
     write_by_lane(data, format.channels, format.is_half,
                   (y * width + x) * format.channels + channel,
                   LANES == 1 ? 1 : min(LANES, width - x), between(value, -largest, largest));
+}
+
+/* The first three channels, or the first of a grey image. */
+INLINE void write_triple(global float *data, Format format, int width, int x, int y, vf3 value)
+{
+    if (LANES == 1 || format.channels != 3 || format.is_half || x + LANES > width) {
+        write_channel(data, format, width, x, y, 0, value.x);
+        if (format.channels >= 3) {
+            write_channel(data, format, width, x, y, 1, value.y);
+            write_channel(data, format, width, x, y, 2, value.z);
+        }
+        return;
+    }
+#pragma unroll
+    for (int i = 0; i < 3; i++) {
+        const vi place = LANE_INDEX + i * LANES;
+        const vf mixed = pick_lanes(value.x, value.y, value.z, place % 3 * LANES + place / 3);
+        UNALIGNED(data + (y * width + x) * 3 + i * LANES) = between(mixed, -FLT_MAX, FLT_MAX);
+    }
 }

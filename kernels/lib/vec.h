@@ -32,6 +32,29 @@ typedef JOIN(int, LANES) vi;
 #define LANE_INDEX JOIN(LANE_INDEX_, LANES)
 #endif
 
+/* A vector at any float of global memory. PoCL's vload takes it in pieces, which its compiler then
+ * fails to shuffle as one. */
+typedef struct __attribute__((packed, aligned(4))) Unaligned {
+    vf lanes;
+} Unaligned;
+
+#define UNALIGNED(pointer) ((global Unaligned *)(pointer))->lanes
+
+#if LANES > 1
+/* With constant indices these are single instructions. */
+#define LANE_MASK(indices) JOIN(as_uint, LANES)(indices)
+
+/* Lane i is float `indices[i]` of the three vectors laid end to end. */
+INLINE vf pick_lanes(vf first, vf second, vf third, vi indices)
+{
+    const vf early = shuffle2(first, second, LANE_MASK(indices));
+    return shuffle2(early, third, LANE_MASK(indices < 2 * LANES ? LANE_INDEX : indices - LANES));
+}
+#else
+#define pick_lanes(first, second, third, index)                                                    \
+    ((index) == 0 ? (first) : (index) == 1 ? (second) : (third))
+#endif
+
 /* A colour or a direction. */
 typedef struct vf3 {
     vf x, y, z;

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from library import Floats
 
-FILTERS = ["distribution", "geometry", "lobe"]
+FILTERS = ["auto", "distribution", "geometry", "lobe"]
 PARTS = ["whole", "diffuse", "specular"]
 TRENDS = ["sigma_spatial", "sigma_depth", "sigma_normal", "sigma_albedo", "beta", "tau", "variance"]
 TREND_FIELDS = [
@@ -27,14 +27,14 @@ UNUSED = {
 
 def used_names(filter_name: str, part: str) -> list[str]:
     """The constants that one set can change. The lobe filter's diffuse light is geometry's."""
-    if (filter_name, part) == ("lobe", "diffuse"):
+    if filter_name == "auto" or (filter_name, part) == ("lobe", "diffuse"):
         return []
     unused = UNUSED[filter_name] | (set() if part == "whole" else {"no_normal", "no_albedo"})
     return [name for name in NAMES if not unused & {name, *name.split(".")}]
 
 
 def as_source(table: Floats) -> str:
-    lines = ["/* Written by data/fit/fit.py. */"]
+    lines = ["/* Written by data/train/fit_defaults.py. */"]
     for filter_name, sets in zip(FILTERS, table):
         for part, values in zip(PARTS, sets):
             used = used_names(filter_name, part)

@@ -13,27 +13,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from constants import FILTERS, NAMES, PARTS, TABLE_SHAPE, as_source, used_names
+from fitted_constants import FILTERS, NAMES, PARTS, TABLE_SHAPE, as_source, used_names
 from library import Filter, Floats, Library
 from numpy.typing import NDArray
+from set_layout import planes_named
 
 Doubles = NDArray[np.float64]
 Index = tuple[int, int, int]
 
-PLANES = {
-    "color": slice(0, 3),
-    "albedo": slice(3, 6),
-    "normal": slice(9, 12),
-    "depth": slice(12, 13),
-    "roughness": slice(13, 14),
-}
-SPLIT_PLANES = {
-    "diffuse": slice(17, 20),
-    "diffuse-albedo": slice(20, 23),
-    "specular-albedo": slice(23, 26),
-    "emission": slice(26, 29),
-}
-FOLLOWED_NORMAL = slice(6, 9)
+WHOLE_ROLES = ["color", "albedo", "normal", "depth", "roughness"]
+SPLIT_ROLES = [*WHOLE_ROLES, "diffuse", "diffuse-albedo", "specular-albedo", "emission"]
 ERROR_FLOOR = 2e-5  # mean square; about the noise of the references
 ENERGY_WEIGHT = 8.0  # losing 3% of the light costs as much as 0.03 dB
 # A step in each kind of constant that changes a setting about equally.
@@ -73,19 +62,27 @@ class Example:
         return float(np.log(error @ error / error.size + ERROR_FLOOR) + ENERGY_WEIGHT * gained**2)
 
 
+def is_glossy(scene: Path) -> bool:
+    """Nearly half of the reflected light that is seen is specular."""
+    planes = np.load(scene.with_suffix(".npy"))[0].astype(np.float32)
+    planes *= json.loads(scene.read_text())["exposure"]
+    reflected = planes[planes_named("color")] - planes[planes_named("emission")]
+    specular = reflected - planes[planes_named("diffuse")]
+    return bool(specular.clip(0, 1).mean() > 0.45 * reflected.clip(0, 1).mean())
+
+
 def draw_example(
     library: Library, scene: Path, filter_name: str, split: bool, random: np.random.Generator
 ) -> Example:
     facts = json.loads(scene.read_text())
     planes = random.choice(np.load(scene.with_suffix(".npy")))
-    inputs = {
-        r: interleaved(planes[p]) for r, p in (PLANES | (SPLIT_PLANES if split else {})).items()
-    }
+    roles = SPLIT_ROLES if split else WHOLE_ROLES
+    inputs = {role: interleaved(planes[planes_named(role.replace("-", "_"))]) for role in roles}
     if not split and filter_name != "lobe":
         # Files without the light's parts often lack other passes too.
         kind = random.random()
         if kind < 0.3:
-            inputs["normal"] = interleaved(planes[FOLLOWED_NORMAL])
+            inputs["normal"] = interleaved(planes[planes_named("followed")])
         for role, dropped in (
             ("depth", kind < 0.15),
             ("normal", kind > 0.8),
@@ -145,7 +142,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("library", type=Path, help="build/lib/liblobecl_fit.so")
     parser.add_argument("scenes", type=Path)
-    parser.add_argument("--filters", nargs="+", choices=FILTERS, default=FILTERS)
+    parser.add_argument("--filters", nargs="+", choices=FILTERS[1:], default=FILTERS[1:])
     parser.add_argument(
         "--light", nargs="+", choices=["whole", "split"], default=["whole", "split"]
     )
@@ -157,7 +154,7 @@ def main() -> None:
     arguments = parser.parse_args()
 
     library = Library(arguments.library, TABLE_SHAPE)
-    scenes = sorted(arguments.scenes.glob("*.json"))
+    every_scene = sorted(arguments.scenes.glob("*.json"))
     random = np.random.default_rng(arguments.seed)
     for name in arguments.filters:
         for split in (light == "split" for light in arguments.light):
@@ -166,6 +163,8 @@ def main() -> None:
                 for part in (PARTS[1:] if split else PARTS[:1])
                 for constant in used_names(name, part)
             ]
+            # The lobe filter's own constants act on specular light, which most scenes have little of.
+            scenes = [s for s in every_scene if name != "lobe" or not split or is_glossy(s)]
             judges = [draw_example(library, scene, name, split, random) for scene in scenes]
             for round_number in range(arguments.rounds):
                 chosen = random.permutation(len(scenes))[: arguments.batch]

@@ -1,0 +1,23 @@
+/* What suits a device. No choice here changes the picture. */
+#ifndef LOBECL_ENGINE_TUNING_H
+#define LOBECL_ENGINE_TUNING_H
+
+#include "cl/devices.h"
+
+typedef struct Tuning {
+    int lanes;                     /* pixels in a vector: 1, 4, 8 or 16 */
+    int tiled;                     /* windows and weights go through local memory where they fit */
+    int group_width, group_height; /* work-items */
+    int rows;                      /* that a window's work-item filters at once */
+    int span, turns;               /* vectors across, and rows down, that a work-item loops over */
+    int local_bytes;
+    int layer_rows;  /* that a convolution's work-item makes at once */
+    int layer_items; /* fewer work-items than this leave the device idle, so they take fewer rows */
+    int bakes;       /* small layers' weights go into the source */
+} Tuning;
+
+/* For a value of the "schedule" option. LOBECL_TUNING, such as "rows=4 group_height=4", overrides
+ * its fields. */
+lobecl_status lcl_tuning_choose(const Device *device, int schedule, Tuning *tuning);
+
+#endif

@@ -1,0 +1,60 @@
+/* Writing the user's image. For steps whose IMAGES are UnpackParams and whose buffers have the same
+ * names; they include this after lib/job.h. */
+#pragma once
+#include "lib/light.h"
+
+typedef struct Beauty {
+    vf3 color; /* read only where alpha or emission needs it */
+    vf alpha, covered;
+} Beauty;
+
+INLINE Beauty read_beauty(const Job *job, int x, int y)
+{
+    vi bad = 0;
+    Beauty beauty = {all3(0.0f), 1.0f, 1.0f};
+    if (IMAGES(job).color.channels == 4 || IMAGES(job).emission.channels)
+        beauty.color = read_triple(RAW(job, color), x, y, &bad);
+    if (IMAGES(job).color.channels == 4)
+        beauty.alpha = read_channel(RAW(job, color), x, y, 3, &bad);
+    beauty.covered = coverage(beauty.color, beauty.alpha);
+    return beauty;
+}
+
+/* The ratio form: F(c) (1 - t + t m / F(m)). */
+INLINE vf textured(vf color, vf albedo, vf own_albedo, vf t)
+{
+    return color * (1.0f - t + t * own_albedo * reciprocal(albedo));
+}
+
+/* Puts textures back into one part of the filtered light. The specular part comes last, and is
+ * added to what the diffuse part wrote. */
+INLINE void write_part(const Job *job, int x, int y, const Beauty *beauty, vf3 light, vf3 albedo,
+                       vf3 own_albedo, vf t)
+{
+    const UnpackParams *params = &IMAGES(job);
+    const int width = job->grid.width;
+    t = greater(t, 1.0f - beauty->covered);
+    const vf3 part = make3(textured(light.x, albedo.x, own_albedo.x, t),
+                           textured(light.y, albedo.y, own_albedo.y, t),
+                           textured(light.z, albedo.z, own_albedo.z, t));
+    vi bad = 0;
+    vf3 rest;
+    if (params->part == PART_SPECULAR) {
+        rest = read_triple(RAW(job, result), x, y, &bad);
+    } else {
+        const vf3 emission = read_triple(RAW(job, emission), x, y, &bad);
+        rest = EACH2(unfiltered, beauty->color, emission);
+    }
+    const vf3 sum = add_scaled3(rest, part, 1.0f / params->exposure);
+    write_triple(job->result, params->result, width, x, y, sum);
+    if (params->result.channels == 4)
+        write_channel(job->result, params->result, width, x, y, 3, beauty->alpha);
+}
+
+/* `total` leaves out the pixel's own weight of 1. */
+INLINE void write_weight(const Job *job, int x, int y, vf total)
+{
+    const Format format = {1, IMAGES(job).weight_is_half};
+    write_channel(job->weight, format, job->grid.width, x, y, 0,
+                  1.0f + IMAGES(job).weight_scale * total);
+}

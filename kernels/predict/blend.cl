@@ -1,0 +1,210 @@
+/* Filters one level's light: a normalised weighted sum of each pixel, its neighbours, and the
+ * nearest filtered pixels of the coarser level. A tap's log2 weight is what the head predicts for
+ * its place, plus how much more it is trusted than the pixel, less the distance between their keys
+ * and normals. At the FINEST level the sum goes to the user's image. */
+#include "predict/layer.h"
+#include "predict/levels.h"
+
+typedef BlendParams Params;
+#define IMAGES(job) (job)->params.images
+// clang-format off
+#define BUFFERS(IN, OUT)                                                                           \
+    IN(description) IN(light) IN(coarser_description) IN(coarser_light) IN(coarser_filtered) OUT(filtered)              \
+    IN(color) IN(emission) OUT(total) OUT(result) OUT(weight) IN(weights)
+// clang-format on
+#include "lib/job.h"
+
+#include "lib/result.h"
+
+/* Keeps sums of the brightest light finite. */
+#define LARGEST_LOG_WEIGHT 30.0f
+
+/* The normal is compared as three more keys. */
+enum { ALL_KEYS = KEYS + 3 };
+
+typedef struct Tap {
+    vf values[LIGHT_PLANES], keys[ALL_KEYS], trust;
+} Tap;
+
+typedef struct Sums {
+    vf head[HEAD_PITCH];
+    vf keys[ALL_KEYS], trust; /* the centre's; keys times their sharpness */
+    vf3 own_albedo;
+    vf values[LIGHT_PLANES], weight;
+} Sums;
+
+typedef struct Source {
+    const Grid *grid;
+    global const float *values, *light, *description;
+    bool is_coarser;
+} Source;
+
+INLINE vf read_plane(const Source *source, global const float *buffer, int plane, int at)
+{
+    return source->is_coarser ? load_parents(source->grid, buffer, plane, at)
+                              : load(source->grid, buffer, plane, at);
+}
+
+INLINE Tap read_tap(const Job *job, const Source *source, int at)
+{
+    Tap tap;
+    UNROLLED
+    for (int i = 0; i < LIGHT_PLANES; i++)
+        tap.values[i] = read_plane(source, source->values, i, at);
+    UNROLLED
+    for (int k = 0; k < ALL_KEYS; k++)
+        tap.keys[k] = k < KEYS ? read_plane(source, source->description, k, at)
+                               : read_plane(source, source->light, POOLED_NORMAL + k - KEYS, at);
+    tap.trust = read_plane(source, source->description, job->params.trust_plane, at);
+    return tap;
+}
+
+INLINE Tap fetch(const Job *job, int at)
+{
+    const Source own = {&job->grid, job->light, job->light, job->description, false};
+    return read_tap(job, &own, at);
+}
+
+INLINE vf sharpness_of(const Sums *sums, int key)
+{
+    return sums->head[key < KEYS ? HEAD_SHARPNESS + key : HEAD_NORMAL_SHARPNESS];
+}
+
+INLINE void add_tap(Sums *sums, const Tap *tap, vf log_weight)
+{
+    log_weight += tap->trust - sums->trust;
+    UNROLLED
+    for (int k = 0; k < ALL_KEYS; k++) {
+        const vf distance = sharpness_of(sums, k) * tap->keys[k] - sums->keys[k];
+        log_weight -= distance * distance;
+    }
+    const vf weight = power_of_two(lesser(log_weight, LARGEST_LOG_WEIGHT));
+    UNROLLED
+    for (int i = 0; i < LIGHT_PLANES; i++)
+        sums->values[i] += weight * tap->values[i];
+    sums->weight += weight;
+}
+
+#ifdef BAKED_WEIGHTS
+#define INPUTS(job) ((int)(sizeof BAKED / sizeof BAKED[0]) / HEAD_PITCH - 1)
+#define UNROLL_INPUTS UNROLLED
+#else
+#define INPUTS(job) (job)->params.inputs
+#define UNROLL_INPUTS _Pragma("unroll 1")
+#endif
+
+/* Outputs `first` up to `first + count`. */
+INLINE void predict(const Job *job, int at, int first, int count, vf *head)
+{
+    start_sums(head + first, count, WEIGHTS_OF(job) + first);
+    UNROLL_INPUTS
+    for (int next = 0; next < INPUTS(job); next += RUN) {
+        UNROLLED
+        for (int input = next; input < next + RUN; input++)
+            accumulate(head + first, count, load(&job->grid, job->description, input, at),
+                       WEIGHTS_OF(job) + (input + 1) * HEAD_PITCH + first);
+    }
+}
+
+/* Before any learning the two nearest parents weigh 3 to 1, as in bilinear enlargement. */
+INLINE vf parent_penalty(vi child, int side, int parents)
+{
+    const vi parent = ((child - 1) >> 1) + side;
+    const vf penalty = (child & 1) == side ? (vf)1.585f : (vf)0.0f;
+    return ((parent < 0) | (parent >= parents)) ? (vf)1e9f : penalty;
+}
+
+INLINE void add_parents(const Job *job, Sums *sums, int x, int y)
+{
+    const Grid *coarser = &job->params.coarser;
+    const Source parents = {coarser, job->coarser_filtered, job->coarser_light,
+                            job->coarser_description, true};
+    const int first = ((y - 1) >> 1) * coarser->pitch + ((x - 1) >> 1);
+    UNROLLED
+    for (int i = 0; i < 4; i++) {
+        const int at = first + i / 2 * coarser->pitch + i % 2;
+        const Tap tap = read_tap(job, &parents, at);
+        add_tap(sums, &tap,
+                sums->head[HEAD_COARSE + i] -
+                    parent_penalty(LANE_INDEX + x, i % 2, coarser->width) -
+                    parent_penalty(y, i / 2, coarser->height));
+    }
+}
+
+INLINE vf3 triple(const vf *values)
+{
+    return make3(values[0], values[1], values[2]);
+}
+
+INLINE Sums begin(const Job *job, const Tap *centre, int at)
+{
+    /* Other rows of taps have been read before. */
+    const int lowest = at + REACH * job->grid.pitch;
+    for (int i = 0; i < POOLED_PLANES; i++)
+        load_ahead(job->light + plane_start(&job->grid, i) + lowest);
+    for (int i = 0; i < job->params.inputs; i++)
+        load_ahead(job->description + plane_start(&job->grid, i) +
+                   (i <= TRUST_DIFFUSE ? lowest : at));
+
+    Sums sums;
+    /* A CPU has too few registers for all outputs at once. */
+    predict(job, at, 0, LANES == 1 ? HEAD_PITCH : HEAD_COARSE, sums.head);
+    if (LANES > 1)
+        predict(job, at, HEAD_COARSE, HEAD_PITCH - HEAD_COARSE, sums.head);
+    UNROLLED
+    for (int k = 0; k < ALL_KEYS; k++)
+        sums.keys[k] = sharpness_of(&sums, k) * centre->keys[k];
+    sums.trust = centre->trust;
+    UNROLLED
+    for (int i = 0; i < LIGHT_PLANES; i++)
+        sums.values[i] = centre->values[i];
+    sums.own_albedo = triple(centre->values + LIGHT_ALBEDO);
+    sums.weight = 1.0f;
+    if (job->params.coarser.width)
+        add_parents(job, &sums, (uint)at % job->grid.pitch, (uint)at / job->grid.pitch);
+    return sums;
+}
+
+INLINE void add(Sums *sums, const Tap *tap, float dx, float dy, vf penalty)
+{
+    const int cell = (int)(5.0f * dy + dx) + 12;
+    if (dx * dx + dy * dy <= 5.0f)
+        add_tap(sums, tap,
+                sums->head[HEAD_FINE + cell - 1 - (cell > 4) - (cell > 12) - (cell > 20)] -
+                    penalty);
+}
+
+INLINE void finish(const Job *job, const Sums *sums, int at)
+{
+    const Grid *grid = &job->grid;
+    const vf share = reciprocal(sums->weight);
+    const vf3 color = scale3(triple(sums->values + LIGHT_COLOR), share);
+    const vf3 albedo = scale3(triple(sums->values + LIGHT_ALBEDO), share);
+    if (!FINEST) {
+        store3(grid, job->filtered, LIGHT_COLOR, at, color);
+        store3(grid, job->filtered, LIGHT_ALBEDO, at, albedo);
+        return;
+    }
+    const int x = (uint)at % grid->pitch, y = (uint)at / grid->pitch;
+    /* Without an albedo the only texture is alpha, which the network does not see. */
+    const vf t = job->params.has_albedo
+                     ? reciprocal(1.0f + power_of_two(lesser(-sums->head[HEAD_TEXTURE], 60.0f)))
+                     : (vf)1.0f;
+    /* Up to a stop either way: weights that shun bright samples lose light, which this returns. */
+    const vf stops = sums->head[HEAD_GAIN] * reciprocal(4.0f + fabs(sums->head[HEAD_GAIN]));
+    const Beauty beauty = read_beauty(job, x, y);
+    /* The network takes noisy alpha for noisy light, so the gain is for opaque parts alone. */
+    const vf around = job->params.has_albedo ? (vf)1.0f : albedo.x * (1.0f / 1.04f);
+    const vf opaque = between(20.0f * lesser(beauty.covered, around) - 19.0f, 0.0f, 1.0f);
+    write_part(job, x, y, &beauty,
+               scale3(color, power_of_two(job->params.gain_share * opaque * stops)), albedo,
+               sums->own_albedo, t);
+    if (IMAGES(job).weight_scale > 0.0f) {
+        const vf total =
+            sums->weight - 1.0f + (job->params.is_first ? (vf)0.0f : load(grid, job->total, 0, at));
+        store(grid, job->total, 0, at, total);
+        write_weight(job, x, y, total);
+    }
+}
+
+#include "schedules/window.h"

@@ -1,0 +1,39 @@
+/* A level's light, albedo and normals: weighted means of each pixel's four children, by predicted
+ * weights.
+ */
+#include "predict/layer.h"
+#include "predict/levels.h"
+
+typedef LayerParams Params;
+#define BUFFERS(IN, OUT) IN(description) IN(finer_light) OUT(light) IN(weights)
+#include "lib/job.h"
+
+INLINE void process(const Job *job, int x, int y)
+{
+    const Grid *grid = &job->grid;
+    const int at = y * grid->pitch + x;
+    vf weights[4];
+    start_sums(weights, 4, WEIGHTS_OF(job));
+    for (int first = 0; first < job->params.inputs; first += BLOCK) {
+        UNROLLED
+        for (int input = first; input < first + BLOCK; input++)
+            accumulate(weights, 4, load(grid, job->description, input, at),
+                       WEIGHTS_OF(job) + 4 * input + 4);
+    }
+    const vf most = greater(greater(weights[0], weights[1]), greater(weights[2], weights[3]));
+    UNROLLED
+    for (int child = 0; child < 4; child++)
+        weights[child] = power_of_two(weights[child] - most);
+    const vf share = reciprocal(weights[0] + weights[1] + weights[2] + weights[3]);
+
+    UNROLLED
+    for (int plane = 0; plane < POOLED_PLANES; plane++) {
+        const Pair upper = load_children(&job->params.finer, job->finer_light, plane, x, y, 0);
+        const Pair lower = load_children(&job->params.finer, job->finer_light, plane, x, y, 1);
+        store(grid, job->light, plane, at,
+              share * (weights[0] * upper.even + weights[1] * upper.odd + weights[2] * lower.even +
+                       weights[3] * lower.odd));
+    }
+}
+
+#include "schedules/point.h"
