@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const GUIDE_ROLES[] = {"albedo",          "normal",   "depth",   "position",
-                                   "roughness",       "variance", "diffuse", "diffuse-albedo",
-                                   "specular-albedo", "emission", NULL};
+const char *const GUIDE_ROLES[] = {
+    "albedo",  "normal",         "depth",           "position", "roughness",       "variance",
+    "diffuse", "diffuse-albedo", "specular-albedo", "emission", "followed-normal", NULL};
 
 static void keep_warning(void *user, int32_t level, const char *message)
 {

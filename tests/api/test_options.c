@@ -53,6 +53,14 @@ static void check_choice(lobecl_filter *filter, const lobecl_option_info *option
     assert_refused(lobecl_filter_set_number(filter, option->key, 0), option->choices);
 }
 
+static void check_path(lobecl_filter *filter, const lobecl_option_info *option)
+{
+    assert_null(option->choices);
+    assert_fails(lobecl_filter_set(filter, option->key, "no such file"), LOBECL_ERROR_FILE,
+                 "no such file: ");
+    assert_refused(lobecl_filter_set_number(filter, option->key, 0), "a file's name");
+}
+
 static void filters_take_just_what_the_table_says(void **state)
 {
     const lobecl_option_info *option;
@@ -70,7 +78,12 @@ static void filters_take_just_what_the_table_says(void **state)
             assert_ok(status);
             assert_refused(lobecl_filter_set(filter, option->key, ""), option->key);
             assert_refused(lobecl_filter_set(filter, option->key, NULL), option->key);
-            (option->type == LOBECL_OPTION_CHOICE ? check_choice : check_number)(filter, option);
+            if (option->type == LOBECL_OPTION_PATH)
+                check_path(filter, option);
+            else if (option->type == LOBECL_OPTION_CHOICE)
+                check_choice(filter, option);
+            else
+                check_number(filter, option);
         }
     }
 }
@@ -84,6 +97,13 @@ static void keys_are_distinct_and_explained(void **state)
         for (size_t earlier = 0; earlier < i; earlier++)
             assert_string_not_equal(lobecl_option_at(NULL, earlier)->key, option->key);
     }
+}
+
+static void the_default_filter_is_auto(void **state)
+{
+    const Fixture *fixture = *state;
+    assert_string_equal(lobecl_filter_at(0)->name, "auto");
+    assert_refused(lobecl_filter_set(fixture->filter, "radius", "2"), "the auto filter");
 }
 
 static void unknown_keys(void **state)
@@ -120,6 +140,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(filters_take_just_what_the_table_says),
         cmocka_unit_test(keys_are_distinct_and_explained),
+        FIXTURE_TEST(the_default_filter_is_auto),
         FIXTURE_TEST(unknown_keys),
         FIXTURE_TEST(numbers_ignore_the_locale),
     };

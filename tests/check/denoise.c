@@ -5,7 +5,9 @@
 
 enum { RECIPE_BYTES = 256 };
 
-const char *const EVERY_WEIGHT[] = {"geometry", "distribution", "lobe", "lobe lobe=asg", NULL};
+#define HAND_SET "geometry", "distribution", "lobe", "lobe lobe=asg"
+const char *const HAND_SET_FILTERS[] = {HAND_SET, NULL};
+const char *const EVERY_FILTER[] = {HAND_SET, "auto", NULL};
 
 static lobecl_context *context;
 static char warnings[4096];

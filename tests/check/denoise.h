@@ -31,8 +31,16 @@ static inline bool uses_lobes(const char *recipe)
     return takes_option(recipe, "lobe");
 }
 
-/* Recipes for every weight, with default settings; NULL ends them. */
-extern const char *const EVERY_WEIGHT[];
-#define FOR_FILTERS(filter) for (const char *const *(filter) = EVERY_WEIGHT; *(filter); (filter)++)
+static inline bool is_learned(const char *recipe)
+{
+    return takes_option(recipe, "model");
+}
+
+/* Recipes with default settings; NULL ends them. */
+extern const char *const HAND_SET_FILTERS[], *const EVERY_FILTER[];
+#define FOR_RECIPES(recipes, filter)                                                               \
+    for (const char *const *(filter) = (recipes); *(filter); (filter)++)
+#define FOR_HAND_SET(filter) FOR_RECIPES (HAND_SET_FILTERS, filter)
+#define FOR_FILTERS(filter) FOR_RECIPES (EVERY_FILTER, filter)
 
 #endif

@@ -4,6 +4,8 @@
 #include "check/scene.h"
 
 #include <float.h>
+#include <stdio.h>
+#include <string.h>
 
 /* Puts one of the values into about this share of the samples. */
 static void sprinkle(Raster raster, double share, const float *values, size_t count)
@@ -105,6 +107,10 @@ static Frame make_frame(int width, int height, unsigned traits)
         add_fireflies(passes[ROLE_COLOR]);
     if (traits & FAR_SKY)
         vary_sky_depth(passes[ROLE_DEPTH]);
+    if (traits & FOLLOWED) {
+        passes[ROLE_FOLLOWED_NORMAL] = mapped_raster(passes[ROLE_NORMAL], -0.9, 0);
+        add_noise(passes[ROLE_FOLLOWED_NORMAL], 0.3);
+    }
     if (traits & ENCODED) {
         passes[ROLE_DEPTH] = mapped_raster(passes[ROLE_DEPTH], -1, 0);
         FOR_PIXELS (frame, x, y) {
@@ -128,9 +134,24 @@ static Frame make_frame(int width, int height, unsigned traits)
     return frame;
 }
 
-lobecl_filter *filter_with_inputs(const char *recipe, int width, int height, unsigned traits)
+static void forget_tuning(void *unused)
 {
-    const Frame frame = make_frame(width, height, traits);
+    (void)unused;
+    unsetenv("LOBECL_TUNING");
+}
+
+lobecl_filter *filter_with_inputs(const char *schedule, const char *options, Size size,
+                                  unsigned traits)
+{
+    const int name_length = (int)strcspn(schedule, " ");
+    char recipe[256];
+    snprintf(recipe, sizeof recipe, "%s schedule=%.*s", options, name_length, schedule);
+    describe("%s%s, %dx%d, traits %#x", recipe, schedule + name_length, size.width, size.height,
+             traits);
+    setenv("LOBECL_TUNING", schedule + name_length, 1);
+    release_later(forget_tuning, NULL);
+
+    const Frame frame = make_frame(size.width, size.height, traits);
     lobecl_filter *filter = make_filter(&frame, recipe);
     for (Role role = 0; role < ROLE_COUNT && traits & HALVES; role++) {
         lobecl_layout layout = layout_of(frame.passes[role]);
@@ -140,8 +161,8 @@ lobecl_filter *filter_with_inputs(const char *recipe, int width, int height, uns
                                           halves_of(frame.passes[role]), &layout));
     }
     for (int is_map = 0; is_map <= !!(traits & WEIGHT_MAP); is_map++) {
-        const Raster output =
-            filled_raster(width, height, is_map ? 1 : frame.passes[ROLE_COLOR].channels, 0);
+        const Raster output = filled_raster(size.width, size.height,
+                                            is_map ? 1 : frame.passes[ROLE_COLOR].channels, 0);
         lobecl_layout layout = layout_of(output);
         layout.sample_type = traits & HALVES ? LOBECL_FLOAT16 : LOBECL_FLOAT32;
         assert_ok(

@@ -22,9 +22,17 @@ enum {
     COLOR_ONLY = 1 << 13, /* which the lobe filter refuses */
     ENCODED = 1 << 14,    /* normals as (n + 1) / 2, and depth negative */
     WEIGHT_MAP = 1 << 15, /* as a second output */
+    FOLLOWED = 1 << 16,   /* a pass of followed normals */
+    ROUGH = NOISY | FIREFLIES | BAD_VALUES | FAR_SKY
 };
 
-/* A filter for the recipe, with such a frame and its outputs bound. */
-lobecl_filter *filter_with_inputs(const char *recipe, int width, int height, unsigned traits);
+typedef struct Size {
+    int width, height;
+} Size;
+
+/* A filter for the recipe in `options`, with such a frame and its outputs bound. `schedule` is that
+ * option's value, then any LOBECL_TUNING, which lasts as long as the filter. */
+lobecl_filter *filter_with_inputs(const char *schedule, const char *options, Size size,
+                                  unsigned traits);
 
 #endif

@@ -47,7 +47,7 @@ static Expectation locate(const Call *call, int argument, int plane, Pixel pixel
 static Expectation in_plane(const Call *call, int argument, int plane, Pixel pixel)
 {
     const Grid *grid = &call->grid;
-    const size_t index = PLANE_GUARD + (size_t)plane * (size_t)grid->plane +
+    const size_t index = (size_t)grid->origin + (size_t)plane * (size_t)grid->plane +
                          (size_t)pixel.y * (size_t)grid->pitch + (size_t)pixel.x;
     return locate(call, argument, plane, pixel, index, SAMPLE_FLOAT);
 }
@@ -112,6 +112,11 @@ void expect_plane(const Call *call, int argument, int plane, Pixel pixel, Estima
     if (pixel.x == call->grid.width - 1)
         mark(marks_of(call, &place) + sizeof(float),
              (size_t)(call->grid.pitch - call->grid.width) * sizeof(float), MARK_PADDING);
+}
+
+void expect_bordered(const Call *call, int argument, int plane, Pixel pixel, Estimate expected)
+{
+    expect(call, in_plane(call, argument, plane, pixel), expected);
 }
 
 void expect_sample(const Call *call, int argument, Format format, Pixel pixel, int channel,

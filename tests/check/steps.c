@@ -9,6 +9,7 @@
 typedef struct Check {
     Runtime *runtime;
     const Plan *plan;
+    const Network *network;
     Execution execution;
     Mirror mirror;
 } Check;
@@ -20,21 +21,19 @@ static void release_check(void *resource)
     free(check->mirror.expectations);
 }
 
+/* Constants are left out, so that no twin can take its weights from the host's arrangement. */
 static void begin_mirror(Check *check)
 {
     for (BufferId id = 0; id < MAX_BUFFERS; id++) {
         const Buffer *buffer = &check->execution.buffers[id];
-        if (!buffer->memory)
+        if (!buffer->memory || check->plan->contents[id])
             continue;
         check->mirror.buffers[id].size = buffer->bytes;
         check->mirror.buffers[id].before = test_memory(buffer->bytes);
         check->mirror.buffers[id].after = test_memory(buffer->bytes);
         check->mirror.buffers[id].marks = test_memory(buffer->bytes);
         assert_ok(lcl_buffer_read(check->runtime, buffer, check->mirror.buffers[id].before));
-        /* Any other buffer that the host filled shows by not being zero. */
-        bool is_given = id < ROLE_COUNT || id == BUFFER_BAD_COUNTS;
-        for (size_t i = 0; i < buffer->bytes && !is_given; i++)
-            is_given = check->mirror.buffers[id].before[i] != 0;
+        const bool is_given = id < ROLE_COUNT || id == BUFFER_BAD_COUNTS;
         memset(check->mirror.buffers[id].marks, is_given ? MARK_DEFINED : 0, buffer->bytes);
     }
 }
@@ -126,7 +125,8 @@ static void check_step(Check *check, int index)
         FAIL_TEST("%s has no twin in tests/ref/table.c", step->file);
     Mirror *mirror = &check->mirror;
     mirror->count = 0;
-    const Call call = {step, step->grid, mirror};
+    const Call call = {step, step->grid, mirror,
+                       check->network ? weights_named(check->network, step->name) : NULL};
     FOR_PIXELS (step->grid, x, y)
         twin->pixel(&call, (Pixel){x, y});
     for (BufferId id = 0; id < MAX_BUFFERS; id++)
@@ -142,25 +142,41 @@ static void check_step(Check *check, int index)
         compare_the_rest(mirror, step, id);
 }
 
-void check_plan(Runtime *runtime, const Tuning *tuning, const Request *request, const Plan *plan)
+static void compare_constants(const Check *check)
+{
+    for (BufferId id = 0; id < MAX_BUFFERS; id++) {
+        const Buffer *buffer = &check->execution.buffers[id];
+        if (!check->plan->contents[id])
+            continue;
+        void *found = test_memory(buffer->bytes);
+        assert_ok(lcl_buffer_read(check->runtime, buffer, found));
+        if (memcmp(found, check->plan->contents[id], buffer->bytes) != 0)
+            FAIL_TEST("the constants in buffer %d changed", id);
+    }
+}
+
+static void check_plan(Runtime *runtime, const Tuning *tuning, const Request *request,
+                       const Plan *plan, const Network *network)
 {
     Check *check = test_memory(sizeof *check);
     check->runtime = runtime;
     check->plan = plan;
+    check->network = network;
     release_later(release_check, check);
     assert_ok(lcl_execution_prepare(&check->execution, runtime, tuning, plan));
     assert_ok(lcl_execution_upload(&check->execution, runtime, request));
     begin_mirror(check);
     for (int i = 0; i < plan->step_count; i++)
         check_step(check, i);
+    compare_constants(check);
 }
 
-void check_filter(lobecl_filter *filter)
+void check_filter(lobecl_filter *filter, const Network *network)
 {
     run_filter(filter);
     Runtime *runtime = &filter->context->runtime;
     Tuning tuning;
     assert_ok(lcl_tuning_choose(runtime->device,
                                 lcl_choice(&filter->request.settings, OPTION_SCHEDULE), &tuning));
-    check_plan(runtime, &tuning, &filter->request, &filter->plan);
+    check_plan(runtime, &tuning, &filter->request, &filter->plan, network);
 }

@@ -2,13 +2,12 @@
 #ifndef LOBECL_TESTS_CHECK_STEPS_H
 #define LOBECL_TESTS_CHECK_STEPS_H
 
-#include "engine/schedule.h"
+#include "ref/network.h"
 
-/* Fails the test if a step has no twin, strays from it, reads what no step wrote, or changes any
- * other memory: inputs, other planes, and the zeros between planes. */
-void check_plan(Runtime *runtime, const Tuning *tuning, const Request *request, const Plan *plan);
-
-/* Runs a filter whose images are bound, then checks the plan that it followed. */
-void check_filter(lobecl_filter *filter);
+/* Runs a filter whose images are bound, then each step of the plan that it followed. Fails the test
+ * if a step has no twin, strays from it, reads what no step wrote, or changes any other memory:
+ * inputs, constants, other planes, and the zeros around planes. `network` is what the auto filter
+ * should be running, and NULL for the others. */
+void check_filter(lobecl_filter *filter, const Network *network);
 
 #endif

@@ -69,7 +69,7 @@ class Denoise(CommandCase):
         pixels[3, 3] = np.nan
         self.save("in.exr", pixels)
         done = self.succeeds(*DENOISE)
-        self.says(done, "warning: without albedo, normal and depth", "warning: 1 pixel held NaN")
+        self.says(done, "warning: without albedo and normal", "warning: 1 pixel held NaN")
         self.assertEqual(done.stdout, "")
         self.assertNotIn(".cl", done.stderr)
         self.says(self.succeeds(*DENOISE, "-v"), ".cl", "held NaN")

@@ -5,6 +5,7 @@ from harness import close, main
 
 # The flags of a first run, and the flag that changes its picture.
 CHANGES = {
+    "": ["--quality fast", "--quality high", "--split off", "--fireflies replace"],
     "-f geometry": [
         *("--radius 2", "--window dense", "--sigma-spatial 0.5", "--sigma-x 0.5", "--sigma-y=0.5"),
         *("--sigma-depth 1e-4", "--sigma-normal 0.01", "--texture 0", "--split off"),

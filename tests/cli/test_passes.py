@@ -38,8 +38,20 @@ class Passes(CommandCase):
                 changed = self.denoise("in.exr", "-f", "distribution", f"--{role}", "noise.exr")
                 self.differ(changed, usual)
 
+    def test_followed_normals(self):
+        self.save("followed.exr", layer("Normal")[::-1].copy())
+        given = self.denoise("in.exr", "--followed-normal", "followed.exr")
+        self.differ(given, self.denoise("in.exr", "--followed-normal", "none"))
+
     def test_none_drops_a_pass(self):
         self.says(self.succeeds(*DENOISE, "--normal", "none"), "warning: without normal")
+
+    def test_a_hint_names_the_setting_that_adds_guides(self):
+        self.assertNotIn("for more guides", self.succeeds(*DENOISE).stderr)
+        without_depth = self.succeeds(*DENOISE, "--depth", "none", "--position", "none")
+        self.says(without_depth, "for more guides, in Blender, tick View Layer")
+        self.save("in.exr", self.noise(3))
+        self.says(self.succeeds(*DENOISE), "give --albedo, --normal and --depth; or in Blender")
 
     def test_curves(self):
         stored = np.uint8(layer("Denoising Albedo").clip(0, 1) * 255)

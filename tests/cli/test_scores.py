@@ -1,6 +1,7 @@
-"""Quality with default options on the real renders under LOBECL_SHARED, by its own scoring tool."""
+"""Quality on the real renders under LOBECL_SHARED, by its own scoring tool."""
 
 import functools
+import itertools
 import json
 import os
 import subprocess
@@ -8,9 +9,14 @@ import sys
 import unittest
 from pathlib import Path
 
-from harness import main
+import numpy as np
+from command import linear_to_srgb
+from harness import Case, main, read_image
 
-SCORE = Path(os.environ.get("LOBECL_SHARED", ".")) / "tools/score.py"
+SHARED = Path(os.environ.get("LOBECL_SHARED", "."))
+SCORE = SHARED / "tools/score.py"
+JOBS = "spp4", "spp64"
+QUALITIES = "fast", "balanced", "high"
 LEAST_MEAN_PSNR = {
     ("geometry", "spp4"): 28.0,
     ("lobe", "spp4"): 28.0,
@@ -20,9 +26,9 @@ LEAST_MEAN_PSNR = {
 
 
 @functools.cache
-def scores(name, job):
+def scores(name, job, *flags):
     """By scene and "mean", then by denoiser."""
-    denoise = [sys.argv[1], "denoise", "{in}", "-o", "{out}", "--filter", name]
+    denoise = [sys.argv[1], "denoise", "{in}", "-o", "{out}", "--filter", name, *flags]
     return json.loads(
         subprocess.check_output([sys.executable, SCORE, "--json", job, "--", *denoise])
     )
@@ -54,6 +60,70 @@ class Scores(unittest.TestCase):
             with self.subTest(scene):
                 gained = psnr("lobe", "spp4", scene) - psnr("geometry", "spp4", scene)
                 self.assertGreaterEqual(gained, lead)
+
+
+def auto_scores(quality, job):
+    return scores("auto", job, "--quality", quality)
+
+
+def displayed(path, exposure):
+    spec, pixels = read_image(path)
+    return linear_to_srgb(exposure * pixels[..., [spec.channelnames.index(c) for c in "RGB"]])
+
+
+class Auto(Case):
+    def assert_lead(self, quality, least, measure="psnr", scene="mean"):
+        """Over the better of Open Image Denoise's modes."""
+        for job in JOBS:
+            with self.subTest(f"{scene} {job}"):
+                row = auto_scores(quality, job)[scene]
+                lead = row["ours"][measure] - max(row["oidn"][measure], row["oidn-fast"][measure])
+                print(f"{quality} {job} {scene} {measure}: {lead:+.3f}")
+                self.assertGreaterEqual(lead, least)
+
+    def test_fast_is_near_oidn(self):
+        self.assert_lead("fast", -0.8)
+
+    def test_balanced_is_level_with_oidn(self):
+        self.assert_lead("balanced", 0)
+
+    def test_high_is_ahead_of_oidn(self):
+        self.assert_lead("high", 0.5)
+
+    def test_balanced_is_level_in_ssim(self):
+        """To the three decimals that the scoring tool prints."""
+        self.assert_lead("balanced", -0.0005, measure="ssim")
+
+    def test_balanced_is_far_behind_on_no_scene(self):
+        for scene in auto_scores("balanced", JOBS[0]):
+            self.assert_lead("balanced", -0.7, scene=scene)
+
+    def test_balanced_keeps_the_energy(self):
+        for job in JOBS:
+            with self.subTest(job):
+                energy = auto_scores("balanced", job)["mean"]["ours"]["energy"]
+                self.assertAlmostEqual(energy, 1, delta=0.02)
+
+    def test_no_result_is_worse_than_its_input(self):
+        for quality, job in itertools.product(QUALITIES, JOBS):
+            for scene, row in auto_scores(quality, job).items():
+                with self.subTest(f"{quality} {job} {scene}"):
+                    self.assertGreaterEqual(row["ours"]["psnr"], row["input"]["psnr"])
+
+    def test_a_reference_comes_back_within_its_own_noise_or_45_db(self):
+        scenes = sorted(SHARED.glob("scenes/*/scene.json"))
+        self.assertTrue(scenes)
+        for quality, path in itertools.product(QUALITIES, scenes):
+            with self.subTest(f"{quality} {path.parent.name}"):
+                scene = json.loads(path.read_text())
+                given, result = path.with_name("reference.exr"), self.folder / "out.exr"
+                denoise = [sys.argv[1], "denoise", given, "-o", result, "--quality", quality]
+                subprocess.run([*denoise, "--quiet"], check=True)
+                change = displayed(result, scene["exposure"]) - displayed(given, scene["exposure"])
+                # The smallest network takes some foliage for noise: see docs/benchmarks.md.
+                enough = 42 if quality == "fast" else 45
+                least = min(scene["reference"]["estimated_psnr_vs_truth_db"], enough)
+                self.assertGreaterEqual(-10 * np.log10(np.mean(change**2)), least)
 
 
 if __name__ == "__main__":

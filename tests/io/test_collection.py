@@ -87,7 +87,7 @@ class Collection(Case):
     def test_blenders_specular_remainder_is_light(self):
         for path in sorted((SHARED / "scenes").glob("*/spp4.exr")):
             pixels = self.load(path).pixels
-            self.assertEqual(len(pixels), 10)
+            self.assertEqual(len(pixels), 11)
             color = pixels["color"][..., :3]
             specular = color - pixels["diffuse"] - pixels["emission"]
             self.assertGreater((specular / (color + 0.01)).min(), -0.01, path)

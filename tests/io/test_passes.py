@@ -103,6 +103,13 @@ class Blender(Case):
             self.assertEqual((report.renderer, report.logs), ("Blender", []))
             self.assertEqual(list(report.passes.values())[:4], [f"View.001.{s}" for s in sources])
 
+    def test_denoising_normal_is_followed_only_beside_normal(self):
+        path, layers = self.save_layers("Combined:RGBA, Normal:XYZ, Denoising Normal:XYZ", "View.")
+        close(self.load(path).pixels["followed-normal"], layers["Denoising Normal"])
+        for normal in "Normal", "Denoising Normal":
+            path, _ = self.save_layers(f"Combined:RGBA, {normal}:XYZ", "View.")
+            self.assertEqual(set(self.load(path).passes), {"color", "normal"})
+
     def test_split_light_in_one_part_and_in_many(self):
         for light in CYCLES_LIGHT, CYCLES_5_LIGHT:
             layers, names = self.make_layers(f"Combined:RGBA, {rgb_layers(light)}", "View.")

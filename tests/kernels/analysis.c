@@ -5,7 +5,7 @@
 #include "check/scene.h"
 #include "groups.h"
 
-static lobecl_status analyse(const Frame *frame, bool needs_view, Analysis *analysis)
+static lobecl_status analyse(const Frame *frame, ViewNeed need, Analysis *analysis)
 {
     Image images[ROLE_COUNT] = {{0}};
     for (Role role = 0; role < ROLE_COUNT; role++) {
@@ -13,14 +13,13 @@ static lobecl_status analyse(const Frame *frame, bool needs_view, Analysis *anal
         if (frame->passes[role].values)
             assert_ok(lcl_image_view("pass", frame->passes[role].values, &layout, &images[role]));
     }
-    return lcl_analyse(images, frame->camera.struct_size ? &frame->camera : NULL, needs_view,
-                       analysis);
+    return lcl_analyse(images, frame->camera.struct_size ? &frame->camera : NULL, need, analysis);
 }
 
-static Analysis analysed(const Frame *frame, bool needs_view)
+static Analysis analysed(const Frame *frame, ViewNeed need)
 {
     Analysis analysis;
-    assert_ok(analyse(frame, needs_view, &analysis));
+    assert_ok(analyse(frame, need, &analysis));
     return analysis;
 }
 
@@ -29,14 +28,14 @@ static void exposure_brings_the_typical_level_to_mid_grey(void **state)
     (void)state;
     const Frame frame = flat_frame(192, 96, 0);
     const Raster color = frame.passes[ROLE_COLOR];
-    assert_near(analysed(&frame, false).exposure, 1, 0);
+    assert_near(analysed(&frame, VIEW_UNWANTED).exposure, 1, 0);
     /* Black counts for nothing, and the rest by its geometric mean. */
     FOR_PIXELS (frame, x, y)
         set_grey(color, x, y, x < 68 ? 0 : y < 48 ? 2 : 8);
-    assert_near(analysed(&frame, false).exposure * 4 / 0.18, 1, 0.15);
+    assert_near(analysed(&frame, VIEW_UNWANTED).exposure * 4 / 0.18, 1, 0.15);
     FOR_PIXELS (frame, x, y)
         set_grey(color, x, y, x < 12 && y < 6 ? 1e30 : (x + 7 * y) % 97 ? 3 : NAN);
-    assert_near(analysed(&frame, false).exposure * 3 / 0.18, 1, 0.1);
+    assert_near(analysed(&frame, VIEW_UNWANTED).exposure * 3 / 0.18, 1, 0.1);
 }
 
 static void noise_is_measured_and_texture_is_not(void **state)
@@ -47,13 +46,14 @@ static void noise_is_measured_and_texture_is_not(void **state)
     const double light = 0.18 / (0.6 + 0.04), slope = 4 / (1 + 4 * light);
     FOR_PIXELS (frame, x, y)
         set_grey(color, x, y, 1 + 0.2 * random_gaussian());
-    assert_near(analysed(&frame, false).noise_variance / pow(0.2 * light * slope, 2), 1, 0.2);
+    assert_near(analysed(&frame, VIEW_UNWANTED).noise_variance / pow(0.2 * light * slope, 2), 1,
+                0.2);
     FOR_PIXELS (frame, x, y) {
         const double albedo = random_between(0.1, 0.9);
         set_grey(frame.passes[ROLE_ALBEDO], x, y, albedo);
         set_grey(color, x, y, albedo + 0.04);
     }
-    assert_at_most(analysed(&frame, false).noise_variance, 1e-10);
+    assert_at_most(analysed(&frame, VIEW_UNWANTED).noise_variance, 1e-10);
 }
 
 static void depth_is_scaled_by_its_median(void **state)
@@ -64,7 +64,7 @@ static void depth_is_scaled_by_its_median(void **state)
         const Frame frame = flat_frame(160, 60, 1);
         FOR_PIXELS (frame, x, y)
             set_grey(frame.passes[ROLE_DEPTH], x, y, sign * DEPTHS[x / 20]);
-        assert_near(analysed(&frame, false).depth_scale, sign / 7.0, 1e-9);
+        assert_near(analysed(&frame, VIEW_UNWANTED).depth_scale, sign / 7.0, 1e-9);
     }
 }
 
@@ -72,7 +72,7 @@ static void check_encoding(Frame frame, double scale, double offset, NormalEncod
 {
     describe("%g n + %g", scale, offset);
     frame.passes[ROLE_NORMAL] = mapped_raster(frame.passes[ROLE_NORMAL], scale, offset);
-    const Analysis analysis = analysed(&frame, false);
+    const Analysis analysis = analysed(&frame, VIEW_UNWANTED);
     assert_that(analysis.normal_encoding == expected);
     if (expected != NORMALS_EMPTY) {
         assert_near(analysis.normal_scale * scale, 1, 1e-5);
@@ -143,7 +143,7 @@ static double view_error(const Analysis *analysis, const Shot *shot, const Matri
 static void check_view(const Frame *frame, const Shot *shot, const Matrix *space, ViewSource source,
                        NormalSpace normal_space, double degrees)
 {
-    const Analysis analysis = analysed(frame, true);
+    const Analysis analysis = analysed(frame, VIEW_NEEDED);
     assert_near(analysis.view_source, source, 0);
     assert_near(analysis.normal_space, normal_space, 0);
     assert_at_most(view_error(&analysis, shot, space), degrees);
@@ -198,7 +198,7 @@ static void the_view_and_depth_come_from_positions(void **state)
         check_view(&frame, &shot, &space, VIEW_POSITION, i % 4 == 2 ? SPACE_CAMERA : SPACE_WORLD,
                    0.01);
 
-        const Analysis analysis = analysed(&frame, false);
+        const Analysis analysis = analysed(&frame, VIEW_UNWANTED);
         assert_that(analysis.has_depth_plane);
         double unit_depth = 0;
         FOR_PIXELS (frame, x, y) {
@@ -268,8 +268,9 @@ static void positions_that_fit_no_camera_are_refused(void **state)
     for (int level = 0; level < 2; level++) {
         frame.passes[ROLE_POSITION] = filled_raster(60, 40, 3, level);
         add_noise(frame.passes[ROLE_POSITION], 1);
-        assert_that(analyse(&frame, true, &analysis) == LOBECL_ERROR_MISSING_INPUT);
-        assert_that(!analysed(&frame, false).has_depth_plane);
+        assert_that(analyse(&frame, VIEW_NEEDED, &analysis) == LOBECL_ERROR_MISSING_INPUT);
+        assert_that(analysed(&frame, VIEW_WELCOME).view_source == VIEW_NONE);
+        assert_that(!analysed(&frame, VIEW_UNWANTED).has_depth_plane);
     }
 }
 

@@ -1,13 +1,21 @@
 /* Inputs that have broken other denoisers. */
 #include "check/denoise.h"
 #include "check/scene.h"
+#include "engine/prediction.h"
 #include "engine/smoothing.h"
 #include "groups.h"
 
-static void assert_constant(Raster raster, double value)
+/* A network may be 1% off on a constant. */
+static double tolerance_of(const char *recipe, double value, double hand_set)
 {
+    return is_learned(recipe) ? fmax(0.01 * fabs(value), hand_set) : hand_set;
+}
+
+static void assert_constant(const char *recipe, Raster raster, double value)
+{
+    const double tolerance = tolerance_of(recipe, value, 1e-5 * fabs(value));
     for (size_t i = 0; i < sample_count(raster); i++)
-        assert_near(raster.values[i], value, 1e-5 * fabs(value));
+        assert_near(raster.values[i], value, tolerance);
 }
 
 static Frame flat_frame_with(Role role)
@@ -26,6 +34,13 @@ static Frame flat_frame_with(Role role)
     return frame;
 }
 
+static bool reads(const char *recipe, Role role)
+{
+    if (is_learned(recipe))
+        return role != ROLE_SPECULAR_ALBEDO;
+    return role == ROLE_ROUGHNESS ? uses_lobes(recipe) : role != ROLE_FOLLOWED_NORMAL;
+}
+
 static void check_bad_value(const char *recipe, Role role, int x, int y, float value)
 {
     describe("%s, %g in %s at (%d, %d)", recipe, value, lcl_role_name(role), x, y);
@@ -34,8 +49,8 @@ static void check_bad_value(const char *recipe, Role role, int x, int y, float v
     lobecl_filter *filter = make_filter(&frame, recipe);
     const Raster result = bind_output(filter, "color", &frame, 3);
     run_filter(filter);
-    assert_constant(result, 0.5);
-    const bool is_read = role != ROLE_ROUGHNESS || uses_lobes(recipe);
+    assert_constant(recipe, result, 0.5);
+    const bool is_read = reads(recipe, role);
     assert_near(lobecl_filter_last_run(filter)->bad_pixels, is_read, 0);
     assert_that(was_warned("1 pixel held NaN") == is_read);
     release_everything();
@@ -65,8 +80,9 @@ static void constants_stay_at_any_size_and_level(void **state)
         for (size_t i = 0; i < COUNT_OF(SIZES); i++) {
             for (size_t k = 0; k < COUNT_OF(LEVELS); k++) {
                 const Frame frame = flat_frame(SIZES[i][0], SIZES[i][1], LEVELS[k]);
-                assert_constant(denoised(&frame, "%s", *filter), LEVELS[k]);
-                assert_constant(denoised(&frame, "%s fireflies=spread", *filter), LEVELS[k]);
+                assert_constant(*filter, denoised(&frame, "%s", *filter), LEVELS[k]);
+                assert_constant(*filter, denoised(&frame, "%s fireflies=spread", *filter),
+                                LEVELS[k]);
             }
         }
     }
@@ -92,6 +108,40 @@ static void the_largest_frame_overflows_no_size(void **state)
         for (BufferId id = FIRST_WORKING_BUFFER; id < plan->buffer_count; id++)
             assert_between(plan->buffer_bytes[id], 16 * pixels, 32 * pixels);
     }
+}
+
+/* What the device would be asked for, with every pass given as floats. */
+static double planned_bytes_a_pixel(uint32_t width, uint32_t height)
+{
+    Plan *plan = test_memory(sizeof *plan);
+    Request request = {.settings = lcl_settings_default(FILTER_AUTO)};
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        const uint32_t channels = role == ROLE_COLOR                   ? 4
+                                  : lcl_role_kind(role) == KIND_SCALAR ? 1
+                                                                       : 3;
+        const lobecl_layout layout = lobecl_packed_layout(width, height, channels);
+        assert_ok(lcl_image_view("pass", plan, &layout, &request.inputs[role]));
+    }
+    request.result = request.inputs[ROLE_COLOR];
+    Model *model;
+    assert_ok(lcl_model_built_in(QUALITY_BALANCED, &model));
+    release_later(free, model);
+    const Analysis analysis = lcl_analysis_neutral();
+    lcl_plan_prediction(&request, &analysis, model, plan);
+    double bytes = 0;
+    for (BufferId id = 0; id < plan->buffer_count; id++)
+        bytes += (double)plan->buffer_bytes[id];
+    return bytes / width / height;
+}
+
+static void the_network_takes_400_bytes_a_pixel_at_most(void **state)
+{
+    (void)state;
+    const double usual = planned_bytes_a_pixel(1920, 1080);
+    assert_at_most(usual, 400);
+    /* A size that overflowed would show. */
+    assert_near(planned_bytes_a_pixel(16384, 16384) / usual, 1, 0.03);
+    assert_near(planned_bytes_a_pixel(65536, 4096) / usual, 1, 0.03);
 }
 
 static void assert_within_window(Raster result, Raster color, int radius)
@@ -120,7 +170,7 @@ static void without_albedo_results_stay_within_the_window(void **state)
     FOR_PIXELS (frame, x, y)
         for (int channel = 0; channel < 3; channel++)
             pixel_of(color, x, y)[channel] = (float)(0.8 * (x / 10 % 2) + random_between(0, 0.2));
-    FOR_FILTERS (filter) {
+    FOR_HAND_SET (filter) {
         assert_within_window(denoised(&frame, "%s radius=2", *filter), color, 2);
         assert_within_window(denoised(&frame, "%s window=dense radius=4", *filter), color, 4);
     }
@@ -137,12 +187,14 @@ static void spreading_fireflies_keeps_their_energy(void **state)
     FOR_FILTERS (filter) {
         const Raster spread = denoised(&frame, "%s fireflies=spread", *filter);
         assert_near(mean_in(spread, whole(color)) / mean, 1, 0.06);
-        /* Weights that follow the picture are not symmetric, so only fixed ones keep it all. */
+        const Raster replaced = denoised(&frame, "%s fireflies=replace", *filter);
+        assert_at_most(mean_in(replaced, whole(color)) / mean, 0.2);
+    }
+    /* Weights that follow the picture are not symmetric, so only fixed ones keep it all. */
+    FOR_HAND_SET (filter) {
         const Raster fixed = denoised(&frame, "%s fireflies=spread sigma-spatial=4 %s", *filter,
                                       takes_option(*filter, "beta") ? "beta=0" : "");
         assert_near(mean_in(fixed, whole(color)) / mean, 1, 0.02);
-        const Raster replaced = denoised(&frame, "%s fireflies=replace", *filter);
-        assert_at_most(mean_in(replaced, whole(color)) / mean, 0.2);
     }
 }
 
@@ -163,7 +215,8 @@ static void premultiplied_colour_follows_alpha(void **state)
         FOR_PIXELS (frame, x, y) {
             const double alpha = pixel_of(result, x, y)[3];
             assert_between(alpha, 0, x < 4 ? 0.01 : 1);
-            assert_at_most(length_of(moved(vector_of(result, x, y), tint, -alpha)), 1e-4);
+            assert_at_most(length_of(moved(vector_of(result, x, y), tint, -alpha)),
+                           tolerance_of(*filter, alpha * length_of(tint), 1e-4));
         }
     }
 }
@@ -242,9 +295,14 @@ static void nothing_bleeds_across_a_silhouette(void **state)
         FOR_FILTERS (filter) {
             const Raster result = denoised(&frame, "%s", *filter);
             assert_that(!was_warned("NaN"));
+            /* The network takes a staircase for aliasing, and smooths the pixels along it. */
+            const int spared = is_learned(*filter);
             FOR_PIXELS (frame, x, y)
-                assert_near(pixel_of(result, x, y)[0], x + y > 30 ? 50 : 0.5,
-                            x + y > 30 ? 1e-3 : 0.4);
+                if (x + y < 31 - 2 * spared || x + y > 30 + 2 * spared)
+                    assert_near(pixel_of(result, x, y)[0], x + y > 30 ? 50 : 0.5,
+                                x + y <= 30 ? 0.4
+                                : spared    ? 0.02 * 50
+                                            : 1e-3);
         }
     }
 }
@@ -268,6 +326,7 @@ int test_cases(void)
     const struct CMUnitTest tests[] = {TEST(one_bad_value_is_mended_and_counted),
                                        TEST(constants_stay_at_any_size_and_level),
                                        TEST(the_largest_frame_overflows_no_size),
+                                       TEST(the_network_takes_400_bytes_a_pixel_at_most),
                                        TEST(without_albedo_results_stay_within_the_window),
                                        TEST(spreading_fireflies_keeps_their_energy),
                                        TEST(premultiplied_colour_follows_alpha),

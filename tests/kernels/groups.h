@@ -6,10 +6,14 @@ int test_analysis(void);
 int test_formulas(void);
 int test_twins(void);
 int test_schedules(void);
+int test_network(void);
+int test_network_schedules(void);
+int test_models(void);
 int test_cases(void);
 int test_laws(void);
 int test_options(void);
 int test_layouts(void);
 int test_small(void);
+int test_small_network(void);
 
 #endif

@@ -135,8 +135,8 @@ static void grazing_floors_are_filtered_like_walls(void **state)
     floor.passes[ROLE_DEPTH] = filled_raster(40, 40, 1, 0);
     FOR_PIXELS (floor, x, y)
         set_grey(floor.passes[ROLE_DEPTH], x, y, 100 / (3 + y + 0.3 * x));
-    /* Lobes would rightly see that the two face the eye differently. */
-    FOR_FILTERS (filter)
+    /* Lobes, and a network, would rightly see that the two face the eye differently. */
+    FOR_HAND_SET (filter)
         if (!uses_lobes(*filter))
             assert_at_most(worst_difference(denoised(&floor, "%s", *filter),
                                             denoised(&wall, "%s", *filter), 0.1),
@@ -166,7 +166,8 @@ static void textures_survive(void **state)
         /* Defaults are fitted to albedos that are often noisy, and hold some of it back. */
         assert_between(stripe_contrast(result) / 0.5, 0.6, 1.05);
         assert_at_most(rms_difference(result, albedo) / rms_difference(color, albedo), 0.7);
-        assert_near(stripe_contrast(denoised(&frame, "%s texture=1", *filter)) / 0.5, 1, 0.1);
+        if (takes_option(*filter, "texture"))
+            assert_near(stripe_contrast(denoised(&frame, "%s texture=1", *filter)) / 0.5, 1, 0.1);
     }
 }
 
@@ -177,18 +178,21 @@ static void noise_in_the_albedo_is_not_put_back(void **state)
     const Raster clean = mapped_raster(frame.passes[ROLE_COLOR], 1, 0);
     add_noise(frame.passes[ROLE_COLOR], 0.1);
     add_noise(frame.passes[ROLE_ALBEDO], 0.3);
-    FOR_FILTERS (filter)
+    FOR_HAND_SET (filter)
         assert_at_most(rms_difference(denoised(&frame, "%s", *filter), clean) /
                            rms_difference(denoised(&frame, "%s texture=1", *filter), clean),
                        0.7);
+    assert_at_most(rms_difference(denoised(&frame, "auto"), clean),
+                   rms_difference(frame.passes[ROLE_COLOR], clean));
 }
 
+/* The auto filter only takes it as a guide. */
 static void emission_is_left_alone(void **state)
 {
     (void)state;
     Frame frame = noisy_scene(0.4, NULL);
     const Raster color = frame.passes[ROLE_EMISSION] = frame.passes[ROLE_COLOR];
-    FOR_FILTERS (filter)
+    FOR_HAND_SET (filter)
         assert_at_most(worst_difference(denoised(&frame, "%s", *filter), color, 0.01), 1e-6);
 }
 

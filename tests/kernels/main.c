@@ -1,5 +1,5 @@
-/* test_kernels [GROUP [PATTERN]] runs every group, or one, or its tests whose names match. It needs
- * no files, so it can be copied to a machine with another device. */
+/* test_kernels [GROUP [PATTERN]] runs every group, or one, or its tests whose names match. It reads
+ * no files but those it writes, so it can be copied to a machine with another device. */
 #include "check/denoise.h"
 #include "groups.h"
 
@@ -9,9 +9,19 @@
 static const struct {
     const char *name;
     int (*run)(void);
-} GROUPS[] = {{"analysis", test_analysis}, {"formulas", test_formulas},   {"twins", test_twins},
-              {"cases", test_cases},       {"laws", test_laws},           {"options", test_options},
-              {"layouts", test_layouts},   {"schedules", test_schedules}, {"small", test_small}};
+} GROUPS[] = {{"analysis", test_analysis},
+              {"formulas", test_formulas},
+              {"twins", test_twins},
+              {"cases", test_cases},
+              {"laws", test_laws},
+              {"options", test_options},
+              {"layouts", test_layouts},
+              {"schedules", test_schedules},
+              {"small", test_small},
+              {"network", test_network},
+              {"network_schedules", test_network_schedules},
+              {"small_network", test_small_network},
+              {"models", test_models}};
 
 #ifdef __SANITIZE_ADDRESS__
 /* PoCL and its compiler keep memory until exit whenever they build a program. */

@@ -21,8 +21,9 @@ static const struct {
               {"fixed-roughness", "0.05", "0.8", "beta=100 kappa=1e4"}};
 
 /* These have tests of their own; "schedule" is held to the twins. */
-static const char *const OTHER_OPTIONS[] = {"window",    "lobe",     "texture",          "split",
-                                            "fireflies", "schedule", "firefly-threshold"};
+static const char *const OTHER_OPTIONS[] = {"window",    "lobe",     "texture",           "split",
+                                            "fireflies", "schedule", "firefly-threshold", "quality",
+                                            "model"};
 
 static void every_option_is_tested(void **state)
 {
@@ -128,7 +129,7 @@ static void the_weight_map_is_the_sum_of_weights(void **state)
         const Raster weights = weight_map(&frame, "geometry window=dense radius=4 sigma-spatial=2");
         assert_near(*pixel_of(weights, 8, 8), pow(1 + 2 * half, 2), 1e-3);
         assert_near(*pixel_of(weights, 0, 0), pow(1 + half, 2), 1e-3);
-        FOR_FILTERS (filter)
+        FOR_HAND_SET (filter)
             assert_near(*pixel_of(weight_map(&frame, "%s", *filter), 20, 12), 1, 1e-6);
         frame.passes[ROLE_DIFFUSE] = filled_raster(24, 16, 3, 0.3);
     }
@@ -163,7 +164,7 @@ static void texture_is_put_back_in_proportion(void **state)
         set_grey(frame.passes[ROLE_ALBEDO], x, y, x % 2 ? 0.8 : 0.3);
         set_grey(frame.passes[ROLE_COLOR], x, y, x % 2 ? 0.84 : 0.34);
     }
-    FOR_FILTERS (filter) {
+    FOR_HAND_SET (filter) {
         const char *others = takes_option(*filter, "tau") ? "sigma-albedo=100" : "";
         for (int quarters = 0; quarters <= 4; quarters++) {
             const Raster result = denoised(&frame, "%s %s sigma-spatial=3 texture=%g", *filter,
@@ -195,7 +196,7 @@ static void fireflies_are_replaced_or_spread(void **state)
     add_noise(color, 0.2);
     set_grey(color, 10, 10, 10);
     const double mean = mean_in(color, whole(color));
-    FOR_FILTERS (filter) {
+    FOR_HAND_SET (filter) {
         const char *no_blur = "sigma-spatial=0.01";
         const Raster kept = denoised(&frame, "%s %s fireflies=off", *filter, no_blur);
         assert_at_most(worst_difference(kept, color, 0.1), 0.01);
@@ -210,6 +211,35 @@ static void fireflies_are_replaced_or_spread(void **state)
     }
 }
 
+static bool heeds(const char *recipe, const Frame *frame, Role role)
+{
+    Frame without = *frame;
+    without.passes[role] = (Raster){0};
+    const double change =
+        rms_difference(denoised(frame, "%s", recipe), denoised(&without, "%s", recipe));
+    describe("%s, without %s", recipe, lcl_role_name(role));
+    assert_that(isfinite(change));
+    return change > 0;
+}
+
+/* The twins take their guides from the plan, so they would not miss one that it left out. */
+static void each_guide_reaches_the_network(void **state)
+{
+    (void)state;
+    Frame frame = noisy_close_up();
+    split_light(&frame);
+    frame.passes[ROLE_VARIANCE] = mapped_raster(frame.passes[ROLE_COLOR], 0.02, 0);
+    frame.passes[ROLE_FOLLOWED_NORMAL] = frame.passes[ROLE_NORMAL];
+    frame.camera = (lobecl_camera){0}; /* so that the position gives the view */
+    for (Role role = ROLE_COLOR + 1; role < ROLE_COUNT; role++)
+        assert_that(heeds("auto", &frame, role) == (role != ROLE_SPECULAR_ALBEDO));
+    FOR_HAND_SET (filter)
+        assert_that(!heeds(*filter, &frame, ROLE_FOLLOWED_NORMAL));
+    frame.passes[ROLE_NORMAL] = frame.passes[ROLE_DEPTH] = (Raster){0};
+    assert_that(!heeds("auto", &frame, ROLE_FOLLOWED_NORMAL));
+    assert_that(heeds("auto", &frame, ROLE_POSITION));
+}
+
 int test_options(void)
 {
     const struct CMUnitTest tests[] = {TEST(every_option_is_tested),
@@ -220,6 +250,7 @@ int test_options(void)
                                        TEST(anisotropic_lobes_tell_directions_apart),
                                        TEST(texture_is_put_back_in_proportion),
                                        TEST(split_off_ignores_the_parts_of_the_light),
-                                       TEST(fireflies_are_replaced_or_spread)};
+                                       TEST(fireflies_are_replaced_or_spread),
+                                       TEST(each_guide_reaches_the_network)};
     return cmocka_run_group_tests_name("options", tests, NULL, NULL);
 }

@@ -1,5 +1,5 @@
-/* Every kernel against its twin. Builds take most of the time, so the device's own schedule gets
- * every variant and input, and each other schedule a few that reach every kernel. */
+/* The hand-set filters against their twins. Builds take most of the time, so the device's own
+ * schedule gets every variant and input, and each other schedule a few that reach every kernel. */
 #include "check/denoise.h"
 #include "check/inputs.h"
 #include "check/steps.h"
@@ -10,34 +10,14 @@
 #include <stdio.h>
 #include <string.h>
 
-typedef struct Size {
-    int width, height;
-} Size;
-
 static const Size USUAL = {53, 37};
 /* Smaller than a window, either side of whole vectors and tiles, and past a work-item's span. */
 static const Size AWKWARD[] = {{1, 1},   {1, 41},  {41, 1},  {4, 4},
                                {127, 5}, {129, 7}, {32, 33}, {3440, 2}};
 
-enum { ROUGH = NOISY | FIREFLIES | BAD_VALUES | FAR_SKY };
-
-static void forget_tuning(void *unused)
-{
-    (void)unused;
-    unsetenv("LOBECL_TUNING");
-}
-
-/* `schedule` is that option's value, then any LOBECL_TUNING. */
 static void check(const char *schedule, const char *options, Size size, unsigned traits)
 {
-    const int name_length = (int)strcspn(schedule, " ");
-    char recipe[256];
-    snprintf(recipe, sizeof recipe, "%s schedule=%.*s", options, name_length, schedule);
-    describe("%s%s, %dx%d, traits %#x", recipe, schedule + name_length, size.width, size.height,
-             traits);
-    setenv("LOBECL_TUNING", schedule + name_length, 1);
-    release_later(forget_tuning, NULL);
-    check_filter(filter_with_inputs(recipe, size.width, size.height, traits));
+    check_filter(filter_with_inputs(schedule, options, size, traits), NULL);
     release_everything();
 }
 
@@ -77,7 +57,7 @@ static void every_kind_of_input(void **state)
                                       NOISY | RGBA | NO_ALBEDO,
                                       ROUGH | GREY | SPLIT | VARIANCE,
                                       NOISY | ENCODED | FAR_SKY | SPLIT};
-    FOR_FILTERS (filter)
+    FOR_HAND_SET (filter)
         for (size_t i = 0; i < COUNT_OF(INPUTS); i++)
             check("auto", with_options(*filter, INPUTS[i] & FIREFLIES ? "fireflies=spread" : ""),
                   USUAL, INPUTS[i]);
@@ -88,7 +68,7 @@ static void every_kind_of_input(void **state)
 static void awkward_sizes(void **state)
 {
     (void)state;
-    FOR_FILTERS (filter)
+    FOR_HAND_SET (filter)
         for (size_t i = 0; i < COUNT_OF(AWKWARD); i++)
             check("auto", with_options(*filter, "fireflies=spread"), AWKWARD[i], ROUGH);
 }
@@ -96,7 +76,7 @@ static void awkward_sizes(void **state)
 static void dense_windows_and_weight_maps(void **state)
 {
     (void)state;
-    FOR_FILTERS (filter) {
+    FOR_HAND_SET (filter) {
         check("auto", *filter, USUAL, ROUGH | SPLIT | WEIGHT_MAP);
         check("auto", with_options(*filter, "window=dense radius=4"), USUAL, ROUGH);
         check("auto", with_options(*filter, "window=dense radius=4 sigma-x=3 sigma-y=1.2"), USUAL,
@@ -147,7 +127,7 @@ static void check_every_file(const char *schedule, const char *filter)
 static void sixteen_lanes(void **state)
 {
     (void)state;
-    FOR_FILTERS (filter)
+    FOR_HAND_SET (filter)
         check_every_file("lanes lanes=16", *filter);
 }
 

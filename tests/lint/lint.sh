@@ -40,11 +40,19 @@ lint_kernels() {
     local cpu=(-D{LANES=8,NATIVE_MATH=0,SPAN=128,TURNS=16,ROWS=1,TILED=0,REACH=3,DENSE=1,TOTAL=0})
     local gpu=(-D{LANES=1,NATIVE_MATH=1,SPAN=1,TURNS=1,ROWS=2,TILED=1,REACH=2,DENSE=0,TOTAL=1}
         -D{SPACING=2,GROUP_WIDTH=32,GROUP_HEIGHT=8} '-DTAP_FLOATS=(sizeof(Tap) / sizeof(float))')
-    sources cl | grep -v ^data/scenes/ | tidy_opencl "${cpu[@]}" -DWEIGHT=WEIGHT_DISTRIBUTION
-    sources cl | grep -v ^data/scenes/ | tidy_opencl "${gpu[@]}" -DWEIGHT=WEIGHT_ASG
+    sources cl | grep -v -e ^data/scenes/ -e /predict/ |
+        tidy_opencl "${cpu[@]}" -DWEIGHT=WEIGHT_DISTRIBUTION
+    sources cl | grep -v -e ^data/scenes/ -e /predict/ | tidy_opencl "${gpu[@]}" -DWEIGHT=WEIGHT_ASG
     for weight in GEOMETRY SG; do
         echo kernels/filters/smooth.cl | tidy_opencl "${cpu[@]}" -DWEIGHT=WEIGHT_$weight
     done
+
+    sources cl | grep /predict/ | tidy_opencl "${cpu[@]}" -D{WIDTH=8,FINEST=1,BLOCK_A_GROUP=0}
+    sources cl | grep /predict/ | tidy_opencl "${gpu[@]}" -D{WIDTH=16,FINEST=0,BLOCK_A_GROUP=1}
+    printf 'kernels/predict/%s.cl\n' ascend convolve descend |
+        tidy_opencl "${gpu[@]}" -D{BLOCK_A_GROUP=1,LOCAL_WEIGHTS=2560}
+    printf 'kernels/predict/%s.cl\n' blend embed |
+        tidy_opencl "${gpu[@]}" -D{WIDTH=8,FINEST=1} "-DBAKED_WEIGHTS=$(seq -s , 544)"
 
     # The path tracer's files are one text, in the order in which CMake embeds them.
     local parts

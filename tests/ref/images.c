@@ -1,5 +1,7 @@
 #include "ref/images.h"
 
+#include <float.h>
+
 Pixel beside(const Call *call, Pixel pixel, int dx, int dy)
 {
     return (Pixel){(int)clamped(pixel.x + dx, 0, call->grid.width - 1),
@@ -43,4 +45,14 @@ double modulation(Reader *reader, int albedo, Format format, int channel, double
 {
     const double value = format.channels ? mended(reader, albedo, format, channel) : coverage;
     return clamped(value, 0, 1) + 0.04 * coverage + 1e-7;
+}
+
+void expect_stored(const Reader *reader, int argument, Format format, int channel,
+                   Estimate expected)
+{
+    const double largest = format.is_half ? 65504 : FLT_MAX;
+    if (fabs(expected.value) - expected.doubt > largest)
+        expected.doubt = 0;
+    expected.value = clamped(expected.value, -largest, largest);
+    expect_sample(reader->call, argument, format, reader->pixel, channel, expected);
 }

@@ -1,4 +1,4 @@
-/* The user's images, as packing and unpacking both read them. */
+/* The user's images, as the first and last steps read and write them. */
 #ifndef LOBECL_TESTS_REF_IMAGES_H
 #define LOBECL_TESTS_REF_IMAGES_H
 
@@ -22,6 +22,10 @@ double mended(Reader *reader, int argument, Format format, int channel);
 double coverage_of(Reader *reader, int color, Format format);
 /* The m of the ratio form. */
 double modulation(Reader *reader, int albedo, Format format, int channel, double coverage);
+
+/* A sample of an output, which stops at the largest of its type. */
+void expect_stored(const Reader *reader, int argument, Format format, int channel,
+                   Estimate expected);
 
 static inline double emitted(double color, double emission)
 {

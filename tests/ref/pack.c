@@ -1,13 +1,6 @@
-#include "ref/images.h"
+#include "ref/guides.h"
 
-// clang-format off
-enum {
-    COLOR, DIFFUSE, EMISSION, ALBEDO, NORMAL, DEPTH, POSITION, ROUGHNESS, VARIANCE,
-    LIGHT, GUIDES, LOBES, DEVIATION, BAD_COUNTS
-};
-// clang-format on
-
-static const double BRIGHTEST = 1e18, BACKGROUND = -1e12;
+enum { LIGHT = SHARED_IMAGES, GUIDES, LOBES, DEVIATION, BAD_COUNTS };
 
 static void expect_vector(const Reader *reader, int argument, int plane, Vector value, double doubt)
 {
@@ -35,46 +28,9 @@ static void pack_light(Reader *reader, const PackParams *params)
                      exactly(modulation(reader, ALBEDO, params->albedo, channel, coverage)));
         if (!params->variance.channels)
             continue;
-        const double variance = fmax(mended(reader, VARIANCE, params->variance, channel), 0);
         expect_plane(call, DEVIATION, channel, reader->pixel,
-                     exactly(fmin(sqrt(variance) * params->exposure, BRIGHTEST)));
+                     exactly(deviation_of(reader, params, channel)));
     }
-}
-
-static Vector decode_normal(Reader *reader, const PackParams *params)
-{
-    double stored[3];
-    for (int i = 0; i < 3; i++)
-        stored[i] = clamped(mended(reader, NORMAL, params->normal, i), -1e6, 1e6);
-    const double offset = length_of(vector_from(stored)) > 0 ? params->normal_offset : 0;
-    const Vector normal =
-        moved((Vector){offset, offset, offset}, vector_from(stored), params->normal_scale);
-    return length_of(normal) > 1 ? unit(normal) : normal;
-}
-
-static Estimate depth_at(const Call *call, const PackParams *params, Pixel pixel)
-{
-    if (params->depth.channels)
-        return exactly(sample_at(call, DEPTH, params->depth, pixel, 0));
-    Estimate depth = {params->depth_plane[3], ROUNDING * fabsf(params->depth_plane[3])};
-    bool is_origin = true;
-    for (int i = 0; i < 3; i++) {
-        const double coordinate = sample_at(call, POSITION, params->position, pixel, i);
-        is_origin &= coordinate == 0;
-        depth.value += coordinate * params->depth_plane[i];
-        depth.doubt += ROUNDING * fabs(coordinate * params->depth_plane[i]);
-    }
-    return is_origin ? exactly(0) : depth;
-}
-
-static Estimate nearness_at(const Call *call, const PackParams *params, Pixel pixel)
-{
-    const Estimate depth = depth_at(call, params, pixel);
-    const double relative = depth.value * params->depth_scale, size = fabs(depth.value);
-    if (isnan(relative) || relative <= 0 || size >= 1e10 || size == 65504)
-        return exactly(BACKGROUND);
-    const double nearness = 1 / clamped(relative, 1e-6, 1e9);
-    return (Estimate){nearness, nearness * (ROUNDING + depth.doubt / size)};
 }
 
 /* The minmod of the steps to either side; at the image's edge, the only step. */
@@ -99,17 +55,6 @@ static Estimate slope_at(const Call *call, const PackParams *params, Pixel pixel
     return (Estimate){fabs(slope) < centre.value ? slope : 0, doubt};
 }
 
-static bool adjoins_background(const Call *call, const PackParams *params, Pixel pixel)
-{
-    static const Pixel SIDES[] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
-    for (size_t i = 0; i < COUNT_OF(SIDES); i++) {
-        const Pixel next = beside(call, pixel, SIDES[i].x, SIDES[i].y);
-        if ((next.x != pixel.x || next.y != pixel.y) && nearness_at(call, params, next).value < 0)
-            return true;
-    }
-    return false;
-}
-
 static void pack_depth(Reader *reader, const PackParams *params)
 {
     const Call *call = reader->call;
@@ -119,27 +64,17 @@ static void pack_depth(Reader *reader, const PackParams *params)
         nearness = nearness_at(call, params, pixel);
         slope_x = slope_at(call, params, pixel, 1, 0);
         slope_y = slope_at(call, params, pixel, 0, 1);
-        const double depth = depth_at(call, params, pixel).value;
-        reader->found_bad |=
-            isnan(depth) || (isinf(depth) && !adjoins_background(call, params, pixel));
+        reader->found_bad |= has_bad_depth(call, params, pixel);
     }
     expect_plane(call, GUIDES, GUIDE_NEARNESS, pixel, nearness);
     expect_plane(call, GUIDES, GUIDE_SLOPE_X, pixel, slope_x);
     expect_plane(call, GUIDES, GUIDE_SLOPE_Y, pixel, slope_y);
 }
 
-static Vector widened(const float parts[3])
-{
-    return (Vector){parts[0], parts[1], parts[2]};
-}
-
 static void pack_lobe(Reader *reader, const PackParams *params, Vector normal, bool anisotropic)
 {
-    const Rays *rays = &params->rays;
     const Pixel pixel = reader->pixel;
-    const Vector ray = moved(moved(widened(rays->origin), widened(rays->right), pixel.x),
-                             widened(rays->down), pixel.y);
-    const Vector view = scaled(unit(ray), -1);
+    const Vector view = scaled(ray_at(&params->rays, pixel), -1);
     const Vector mirror = moved(scaled(view, -1), normal, 2 * dot(normal, view));
     const double roughness = params->roughness.channels
                                  ? mended(reader, ROUGHNESS, params->roughness, 0)
@@ -167,7 +102,8 @@ void twin_pack(const Call *call, Pixel pixel)
     Reader reader = {call, pixel, false};
     pack_light(&reader, params);
     pack_depth(&reader, params);
-    const Vector normal = decode_normal(&reader, params);
+    const Vector normal = decoded_normal(&reader, NORMAL, params->normal, params->normal_scale,
+                                         params->normal_offset);
     expect_vector(&reader, GUIDES, GUIDE_NORMAL, normal, ROUNDING);
     const int weight = define_of(call, "WEIGHT");
     if (weight == WEIGHT_SG || weight == WEIGHT_ASG)

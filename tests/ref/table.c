@@ -10,6 +10,12 @@ static const Twin TWINS[] = {
     {"stages/noise.cl", twin_noise, 1e-12, 2e-5},
     {"filters/smooth.cl", twin_smooth, 1e-12, 1e-5},
     {"stages/unpack.cl", twin_unpack, 1e-30, 1e-5},
+    {"predict/embed.cl", twin_embed, 1e-9, 1e-6},
+    {"predict/convolve.cl", twin_convolve, 1e-9, 1e-6},
+    {"predict/descend.cl", twin_descend, 1e-9, 1e-6},
+    {"predict/ascend.cl", twin_ascend, 1e-9, 1e-6},
+    {"predict/pool.cl", twin_pool, 1e-12, 1e-5},
+    {"predict/blend.cl", twin_blend, 1e-30, 1e-5},
 };
 
 const Twin *twin_of(const char *file)

@@ -11,11 +11,12 @@ typedef struct Pixel {
     int x, y;
 } Pixel;
 
-/* One launch. For a buffer of another size, pass on a copy with that buffer's grid. */
+/* One launch. For a buffer of another size, pass on a copy from on_grid. */
 typedef struct Call {
     const Step *step;
     Grid grid;
     struct Mirror *mirror;
+    const struct Weights *weights; /* of the step's layer, if it is one of a network */
 } Call;
 
 /* A value passes within absolute + relative * |expected| + its own doubt. */
@@ -35,6 +36,12 @@ void twin_residual(const Call *call, Pixel pixel);
 void twin_noise(const Call *call, Pixel pixel);
 void twin_smooth(const Call *call, Pixel pixel);
 void twin_unpack(const Call *call, Pixel pixel);
+void twin_embed(const Call *call, Pixel pixel);
+void twin_convolve(const Call *call, Pixel pixel);
+void twin_descend(const Call *call, Pixel pixel);
+void twin_ascend(const Call *call, Pixel pixel);
+void twin_pool(const Call *call, Pixel pixel);
+void twin_blend(const Call *call, Pixel pixel);
 
 /* `doubt` is how far single precision may rightly stray where terms cancel or a threshold is near.
  */
@@ -64,9 +71,24 @@ double sample_at(const Call *call, int argument, Format format, Pixel pixel, int
 
 /* Memory after it. Whatever is not expected must stay as it was. */
 void expect_plane(const Call *call, int argument, int plane, Pixel pixel, Estimate expected);
+/* The same for a plane whose rows have only zeros beside them. */
+void expect_bordered(const Call *call, int argument, int plane, Pixel pixel, Estimate expected);
 void expect_sample(const Call *call, int argument, Format format, Pixel pixel, int channel,
                    Estimate expected);
 void expect_increment(const Call *call, int argument, int index);
+
+static inline Call on_grid(const Call *call, Grid grid)
+{
+    Call other = *call;
+    other.grid = grid;
+    return other;
+}
+
+static inline bool is_inside(const Call *call, Pixel pixel)
+{
+    return pixel.x >= 0 && pixel.x < call->grid.width && pixel.y >= 0 &&
+           pixel.y < call->grid.height;
+}
 
 static inline Vector vector_at(const Call *call, int argument, int plane, Pixel pixel)
 {

@@ -1,16 +1,6 @@
 #include "ref/images.h"
 
-#include <float.h>
-
 enum { COLOR, EMISSION, ALBEDO, LIGHT, NOISE, TOTAL, RESULT, WEIGHT_MAP };
-
-static void expect_stored(const Reader *reader, int argument, Format format, int channel,
-                          Estimate expected)
-{
-    const double largest = format.is_half ? 65504 : FLT_MAX;
-    expected.value = clamped(expected.value, -largest, largest);
-    expect_sample(reader->call, argument, format, reader->pixel, channel, expected);
-}
 
 void twin_unpack(const Call *call, Pixel pixel)
 {

@@ -1,0 +1,82 @@
+/* The steps between embedding and blending. A pixel's four children count in rows. */
+#include "ref/network.h"
+
+enum { SOURCE, TARGET };
+
+static Pixel child_of(Pixel pixel, int child)
+{
+    return (Pixel){2 * pixel.x + child % 2, 2 * pixel.y + child / 2};
+}
+
+/* Where a side is odd, the last child stands in for the missing one. */
+static Pixel nearest_child(const Call *finer, Pixel pixel, int child)
+{
+    const Pixel at = child_of(pixel, child);
+    return (Pixel){at.x - (at.x == finer->grid.width), at.y - (at.y == finer->grid.height)};
+}
+
+static Estimate added_to(double base, Estimate change)
+{
+    return (Estimate){base + change.value, ROUNDING * fabs(base) + change.doubt};
+}
+
+void twin_convolve(const Call *call, Pixel pixel)
+{
+    const int width = call->weights->inputs;
+    Estimate inputs[9 * WIDEST], *next = inputs;
+    for (int tap = 0; tap < 9; tap++, next += width)
+        gather(call, SOURCE, (Pixel){pixel.x + tap % 3 - 1, pixel.y + tap / 3 - 1}, next);
+    for (int plane = 0; plane < width; plane++) {
+        Estimate change = output_of(call, plane, inputs);
+        change.value *= change.value < 0 ? 0.1 : 1;
+        expect_bordered(call, TARGET, plane, pixel,
+                        added_to(plane_at(call, SOURCE, plane, pixel), change));
+    }
+}
+
+void twin_descend(const Call *call, Pixel pixel)
+{
+    const Call finer = on_grid(call, call->step->params.layer.finer);
+    Estimate inputs[4 * WIDEST], *next = inputs;
+    for (int child = 0; child < 4; child++, next += call->weights->inputs)
+        gather(&finer, SOURCE, nearest_child(&finer, pixel, child), next);
+    for (int plane = 0; plane < call->weights->outputs; plane++)
+        expect_bordered(call, TARGET, plane, pixel, output_of(call, plane, inputs));
+}
+
+void twin_ascend(const Call *call, Pixel pixel)
+{
+    const Call finer = on_grid(call, call->step->params.layer.finer);
+    const int planes = call->weights->outputs / 4;
+    Estimate inputs[WIDEST];
+    gather(call, SOURCE, pixel, inputs);
+    for (int child = 0; child < 4; child++) {
+        const Pixel at = child_of(pixel, child);
+        for (int plane = 0; plane < planes && is_inside(&finer, at); plane++)
+            expect_bordered(&finer, TARGET, plane, at,
+                            added_to(plane_at(&finer, TARGET, plane, at),
+                                     output_of(call, child * planes + plane, inputs)));
+    }
+}
+
+void twin_pool(const Call *call, Pixel pixel)
+{
+    enum { DESCRIPTION, FINER_LIGHT, LIGHT };
+    const Call finer = on_grid(call, call->step->params.layer.finer);
+    Estimate inputs[WIDEST], logs[4], weights[4];
+    gather(call, DESCRIPTION, pixel, inputs);
+    double most = -INFINITY;
+    for (int child = 0; child < 4; child++) {
+        logs[child] = output_of(call, child, inputs);
+        most = fmax(most, logs[child].value);
+    }
+    for (int child = 0; child < 4; child++)
+        weights[child] = weight_from_log(added_to(-most, logs[child]));
+    for (int plane = 0; plane < POOLED_PLANES; plane++) {
+        double values[4];
+        for (int child = 0; child < 4; child++)
+            values[child] =
+                plane_at(&finer, FINER_LIGHT, plane, nearest_child(&finer, pixel, child));
+        expect_plane(call, LIGHT, plane, pixel, weighted_mean(weights, values, 4));
+    }
+}

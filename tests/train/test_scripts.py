@@ -1,0 +1,89 @@
+"""The scripts in data/train/, from a folder of renders to a model that the command loads.
+
+Training needs PyTorch: LOBECL_TORCH_PYTHON names an interpreter that has it.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+from command import CommandCase
+from harness import main, read_image
+
+DATA = Path(__file__).resolve().parents[2] / "data"
+SAMPLE, REFERENCE = DATA / "samples/studio.exr", DATA / "samples/studio.reference.exr"
+TORCH_PYTHON = os.environ.get("LOBECL_TORCH_PYTHON")
+
+
+def rgb(path):
+    spec, pixels = read_image(path)
+    names = [name.removeprefix("ViewLayer.Combined.") for name in spec.channelnames]
+    return pixels[..., [names.index(channel) for channel in "RGB"]]
+
+
+class Scripts(CommandCase):
+    def setUp(self):
+        super().setUp()
+        (self.folder / "pairs").mkdir()
+        shutil.copy(SAMPLE, self.folder / "pairs/my shot.4.exr")
+        shutil.copy(REFERENCE, self.folder / "pairs/my shot.reference.exr")
+
+    def run_script(self, name, *words, python=sys.executable, preload=""):
+        options = os.environ.get("ASAN_OPTIONS", "") + ":detect_leaks=0"
+        return subprocess.run(
+            [python, "-B", DATA / "train" / name, *map(str, words)],
+            cwd=self.folder,
+            env=os.environ | {"LD_PRELOAD": preload, "ASAN_OPTIONS": options},
+            capture_output=True,
+            text=True,
+        )
+
+    def import_pairs(self):
+        words = os.environ["LOBECL_FIT"], "pairs", "-o", "scenes"
+        return self.run_script("import_pairs.py", *words, preload=os.getenv("LOBECL_PRELOAD", ""))
+
+    def test_pairs_become_tiles_with_their_guides(self):
+        done = self.import_pairs()
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertEqual(len(list(self.folder.glob("scenes/*.json"))), 3 * 2)
+        last = self.folder / "scenes/my shot.4.exr.88_256.json"
+        guides = json.loads(last.read_text())["guides"]
+        self.assertLessEqual({"albedo", "normal", "depth", "lobe", "diffuse"}, set(guides))
+        self.assertNotIn("variance", guides)
+        noisy = np.load(last.with_suffix(".npy"))[0, :3].astype(float)
+        clean = np.load(last.with_suffix(".reference.npy"))[:3].astype(float)
+        exposure = noisy.sum() / rgb(SAMPLE)[88:, 256:].sum()
+        for tile, path in (noisy, SAMPLE), (clean, REFERENCE):
+            expected = exposure * rgb(path)[88:, 256:].transpose(2, 0, 1)
+            np.testing.assert_allclose(tile, expected, rtol=2e-3, atol=1e-6)
+
+    def test_a_render_without_a_reference_is_named(self):
+        shutil.copy(SAMPLE, self.folder / "pairs/other.exr")
+        done = self.import_pairs()
+        self.assertNotEqual(done.returncode, 0)
+        self.says(done, "other.exr has no reference")
+        self.assertFalse((self.folder / "scenes").exists())
+
+    def test_training_improves_a_model_that_the_command_loads(self):
+        if not TORCH_PYTHON:
+            print("skipped training: LOBECL_TORCH_PYTHON is not set")
+            self.skipTest("no PyTorch")
+        self.import_pairs()
+
+        def error_after(*length):
+            words = "scenes", "-o", "models", "--quality", "fast", "--batch", 3, *length
+            done = self.run_script("train.py", *words, python=TORCH_PYTHON)
+            self.assertEqual(done.returncode, 0, done.stderr)
+            result = self.denoise(SAMPLE, "--model", "models/fast.lobecl")[..., :3]
+            return np.mean((np.sqrt(result.clip(0, 1)) - np.sqrt(rgb(REFERENCE).clip(0, 1))) ** 2)
+
+        untrained = error_after("--steps", 1, "--rate", 1e-9)
+        self.assertLess(error_after("--steps", 100, "--rate", 0.02), 0.7 * untrained)
+
+
+if __name__ == "__main__":
+    main()
