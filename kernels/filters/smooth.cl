@@ -64,6 +64,25 @@ INLINE Tap fetch(const Job *job, int at)
     return tap;
 }
 
+/* Of the rows of taps, all but the lowest have been read before. */
+INLINE void fetch_ahead(const Job *job, int at)
+{
+    const Grid *grid = &job->grid;
+    const int lowest = at + REACH * grid->spacing * grid->pitch;
+    load_planes_ahead(grid, job->light, 0, LIGHT_PLANES, lowest);
+    load_planes_ahead(grid, job->guides, 0, GUIDE_SLOPE_X, lowest);
+    load_planes_ahead(grid, job->guides, GUIDE_SLOPE_X, 2, at);
+    load_planes_ahead(grid, job->noise, NOISE_COLOR, 3, at);
+    load_planes_ahead(grid, job->next_light, 0, LIGHT_PLANES, at);
+    if (WEIGHT == WEIGHT_DISTRIBUTION) {
+        load_planes_ahead(grid, job->statistics, 0, STATISTIC_PLANES, lowest);
+        load_planes_ahead(grid, job->next_statistics, 0, STATISTIC_PLANES, at);
+    } else if (WEIGHT != WEIGHT_GEOMETRY) {
+        load_planes_ahead(grid, job->lobes, 0, WEIGHT == WEIGHT_SG ? SG_PLANES : ASG_PLANES,
+                          lowest);
+    }
+}
+
 INLINE vf spatial_sharpness(const Job *job, vf sigma)
 {
     return DENSE ? gaussian_sharpness(sigma)
@@ -74,6 +93,7 @@ INLINE Sums begin(const Job *job, const Tap *centre, int at)
 {
     const Grid *grid = &job->grid;
     const Params *params = &job->params;
+    fetch_ahead(job, at);
     const vf3 noise = load3(grid, job->noise, NOISE_COLOR, at);
 #if WEIGHT == WEIGHT_SG
     const vf breadth = lobe_breadth(centre->variance);
@@ -93,7 +113,7 @@ INLINE Sums begin(const Job *job, const Tap *centre, int at)
     sums.y_sharpness = spatial_sharpness(job, adapt(params->sigma_y, noise, breadth));
     const vf sigma_normal = adapt(params->sigma_normal, noise, breadth);
     sums.normal_sharpness = gaussian_sharpness(sigma_normal);
-    sums.normal_smoothing = 0.5f * square(sigma_normal); /* the same weight, for point values */
+    sums.normal_smoothing = square(sigma_normal); /* of both: the same weight, for point values */
     sums.albedo_sharpness = gaussian_sharpness(adapt(params->sigma_albedo, noise, breadth));
     sums.beta = adapt(params->beta, noise, breadth);
     sums.smoothing = square(adapt(params->tau, noise, breadth));
@@ -116,8 +136,8 @@ INLINE vf likeness_penalty(const Sums *sums, const Tap *tap)
 #if WEIGHT == WEIGHT_GEOMETRY
     return sums->normal_sharpness * turn;
 #elif WEIGHT == WEIGHT_DISTRIBUTION
-    return overlap_penalty(turn, centre->normal_variance + sums->normal_smoothing,
-                           tap->normal_variance + sums->normal_smoothing, 2.0f) +
+    return separation_penalty(turn, reciprocal(centre->normal_variance + sums->normal_smoothing +
+                                               tap->normal_variance)) +
            sums->albedo_sharpness * squared_distance3(tap->albedo, centre->albedo) +
            sums->beta * overlap_penalty(squared_distance3(tap->mean, centre->mean),
                                         centre->variance + sums->smoothing,
@@ -135,8 +155,8 @@ INLINE vf likeness_penalty(const Sums *sums, const Tap *tap)
 
 INLINE void add(Sums *sums, const Tap *tap, float dx, float dy, vf penalty)
 {
-    /* A sparse pass's corners would weigh under 0.05 each. */
-    if (!DENSE && dx * dx + dy * dy > 5.0f)
+    /* A sparse pass keeps to a disc: the 12 taps outside it gain little for their time. */
+    if (!DENSE && dx * dx + dy * dy > 4.0f)
         return;
     penalty += sums->x_sharpness * (dx * dx);
     penalty += sums->y_sharpness * (dy * dy);

@@ -1,5 +1,5 @@
 /* Elementary functions on vf, good to about 1e-6. GPUs have them in hardware. CPU runtimes make a
- * slow call for each lane, so there they are polynomials. */
+ * slow call for each lane, so there they are polynomials, in short chains of dependent steps. */
 #pragma once
 #include "lib/vec.h"
 
@@ -33,12 +33,11 @@ INLINE vf power_of_two(vf x)
     const float rounder = 0x1.8p23f + 127.0f;
     const vf shifted = x + rounder;
     const vf f = x - (shifted - rounder);
-    vf p = 0.0013264727f;
-    p = p * f + 0.0096715127f;
-    p = p * f + 0.055507337f;
-    p = p * f + 0.24022242f;
-    p = p * f + 0.69314698f;
-    return (p * f + 1.0f) * as_vf(as_vi(shifted) << 23);
+    const vf f2 = f * f;
+    const vf p =
+        ((0.0013264727f * f + 0.0096715127f) * f2 + (0.055507337f * f + 0.24022242f)) * f2 +
+        (0.69314698f * f + 1.0f);
+    return p * as_vf(as_vi(shifted) << 23);
 }
 
 /* For x > 0; -127 at 0. */
@@ -46,14 +45,11 @@ INLINE vf binary_log(vf x)
 {
     const vi exponent = (as_vi(x) - 0x3f3504f3) >> 23; /* leaves sqrt(1/2) to sqrt(2) */
     const vf f = as_vf(as_vi(x) - exponent * 0x800000) - 1.0f;
-    vf p = 0.17063435f;
-    p = p * f - 0.27269789f;
-    p = p * f + 0.29726262f;
-    p = p * f - 0.35896185f;
-    p = p * f + 0.48046503f;
-    p = p * f - 0.72137587f;
-    p = p * f + 1.4426997f;
-    return p * f + convert_vf(exponent);
+    const vf f2 = f * f;
+    const vf low = (-0.72137587f * f + 1.4426997f) * f + convert_vf(exponent);
+    const vf high = (0.17063435f * f2 + (-0.27269789f * f + 0.29726262f)) * f2 +
+                    (-0.35896185f * f + 0.48046503f);
+    return high * (f2 * f) + low;
 }
 
 #endif

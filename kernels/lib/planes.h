@@ -8,8 +8,8 @@ INLINE size_t plane_start(const Grid *grid, int plane)
     return (uint)grid->origin + (size_t)plane * (uint)grid->plane;
 }
 
-/* Asks for the values a few vectors to the right. A CPU cannot follow as many rows of planes as the
- * network reads at once, and PoCL ignores OpenCL's own prefetch. */
+/* Asks for the values a few vectors to the right. A CPU cannot follow as many rows of planes as
+ * these kernels read at once, and PoCL ignores OpenCL's own prefetch. */
 INLINE void load_ahead(global const float *place)
 {
 #if LANES > 1 && (defined(__x86_64__) || defined(__aarch64__))
@@ -17,6 +17,13 @@ INLINE void load_ahead(global const float *place)
 #else
     (void)place;
 #endif
+}
+
+INLINE void load_planes_ahead(const Grid *grid, global const float *buffer, int first, int count,
+                              int at)
+{
+    for (int plane = first; plane < first + count; plane++)
+        load_ahead(buffer + plane_start(grid, plane) + at);
 }
 
 INLINE vf load(const Grid *grid, global const float *buffer, int plane, int at)

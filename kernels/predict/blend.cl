@@ -140,11 +140,9 @@ INLINE Sums begin(const Job *job, const Tap *centre, int at)
 {
     /* Other rows of taps have been read before. */
     const int lowest = at + REACH * job->grid.pitch;
-    for (int i = 0; i < POOLED_PLANES; i++)
-        load_ahead(job->light + plane_start(&job->grid, i) + lowest);
-    for (int i = 0; i < job->params.inputs; i++)
-        load_ahead(job->description + plane_start(&job->grid, i) +
-                   (i <= TRUST_DIFFUSE ? lowest : at));
+    load_planes_ahead(&job->grid, job->light, 0, POOLED_PLANES, lowest);
+    load_planes_ahead(&job->grid, job->description, 0, BLOCK, lowest);
+    load_planes_ahead(&job->grid, job->description, BLOCK, job->params.inputs - BLOCK, at);
 
     Sums sums;
     /* A CPU has too few registers for all outputs at once. */

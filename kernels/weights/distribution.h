@@ -2,12 +2,19 @@
 #pragma once
 #include "lib/math.h"
 
+/* The part due to the distance between the means, given 1 / (sum of the variances). It serves alone
+ * for normals, where the rest gains little and would cost a CPU a fifth of its time. */
+INLINE vf separation_penalty(vf squared_distance, vf inverse)
+{
+    return 0.5f * M_LOG2E_F * squared_distance * inverse;
+}
+
 /* Isotropic Gaussians; variances are per dimension and include the smoothing kernel's. */
 INLINE vf overlap_penalty(vf squared_distance, vf variance_a, vf variance_b, float dimensions)
 {
     const vf inverse = reciprocal(variance_a + variance_b);
     const vf likeness = (4.0f * variance_a * inverse) * (variance_b * inverse);
-    return 0.5f * M_LOG2E_F * squared_distance * inverse -
+    return separation_penalty(squared_distance, inverse) -
            0.25f * dimensions * binary_log(likeness);
 }
 

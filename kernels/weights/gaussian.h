@@ -9,13 +9,13 @@ INLINE vf gaussian_sharpness(vf sigma)
     return 0.5f * M_LOG2E_F * reciprocal(square(sigma));
 }
 
-/* The sharpness, in taps, with which one pass of five taps `spacing` apart does its share of a
+/* The sharpness, in taps, with which one pass of taps `spacing` apart does its share of a
  * Gaussian blur. Each pass supplies a variance of up to spacing^2, the finest first; earlier ones
- * supply `covered`. Taps weighing w and w^4 have a variance near w / 0.68. */
+ * supply `covered`. A disc of 13 taps weighing w^(r^2) has a variance near w / 0.87. */
 INLINE vf sparse_sharpness(vf sigma, float covered, float spacing)
 {
     const vf share = (square(sigma) - covered) * (1.0f / (spacing * spacing));
-    return -binary_log(0.68f * between(share, 1e-37f, 1.0f));
+    return -binary_log(0.87f * between(share, 1e-37f, 1.0f));
 }
 
 /* Depth is held as nearness, 1 / depth, which is linear across the screen on any plane. */

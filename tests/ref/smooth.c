@@ -22,7 +22,7 @@ static double sparse_weight(const Call *call, double sigma, int taps)
 {
     const double share =
         (squared(sigma) - call->step->params.smooth.covered) / squared(call->grid.spacing);
-    return pow(0.68 * clamped(share, 0, 1), taps * taps);
+    return pow(0.87 * clamped(share, 0, 1), taps * taps);
 }
 
 static Estimate spatial_weight(const Centre *centre, double sigma, int taps)
@@ -52,12 +52,10 @@ static Estimate normal_overlap(const Centre *centre, Pixel other)
         variances[i] = fmax(1 - dot(mean, mean), 0) / 2 + squared(centre->sigma_normal) / 2;
     }
     const double turn = apart(centre, GUIDES, GUIDE_NORMAL, other);
-    Estimate q = rounded_weight(exp(log_gaussian_overlap(turn, variances[0], variances[1], 2)));
+    const double sum = variances[0] + variances[1];
+    Estimate q = rounded_weight(exp(-squared(turn) / (2 * sum)));
     /* 1 - |n|^2 cancels. */
-    const double nudge = ROUNDING / 2;
-    q.doubt +=
-        fabs(exp(log_gaussian_overlap(turn, variances[0] + nudge, variances[1], 2)) - q.value) +
-        fabs(exp(log_gaussian_overlap(turn, variances[0], variances[1] + nudge, 2)) - q.value);
+    q.doubt += fabs(exp(-squared(turn) / (2 * (sum + ROUNDING))) - q.value);
     return q;
 }
 
@@ -108,7 +106,7 @@ static Estimate lobe_weight(const Centre *centre, Pixel other)
 
 static Estimate tap_weight(const Centre *centre, const Neighbour *tap)
 {
-    if (!centre->is_dense && squared(tap->dx) + squared(tap->dy) > 5)
+    if (!centre->is_dense && squared(tap->dx) + squared(tap->dy) > 4)
         return exactly(0);
     Estimate weight = product(spatial_weight(centre, centre->sigma_x, tap->dx),
                               spatial_weight(centre, centre->sigma_y, tap->dy));
