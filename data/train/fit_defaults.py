@@ -163,7 +163,7 @@ def main() -> None:
                 for part in (PARTS[1:] if split else PARTS[:1])
                 for constant in used_names(name, part)
             ]
-            # The lobe filter's own constants act on specular light, which most scenes have little of.
+            # The lobe filter's own constants act on specular light, of which most have little.
             scenes = [s for s in every_scene if name != "lobe" or not split or is_glossy(s)]
             judges = [draw_example(library, scene, name, split, random) for scene in scenes]
             for round_number in range(arguments.rounds):
