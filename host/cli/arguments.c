@@ -47,7 +47,9 @@ static void add_filter_options(Arguments *arguments)
     for (size_t i = 0; (option = lobecl_option_at(NULL, i)); i++) {
         char *help = arguments->help[arguments->flag_count];
         snprintf(help, HELP_BYTES, "%s (default: %s)", option->help, option->default_value);
-        add_flag(arguments, &(Flag){option->key, 0, option->choices ? option->choices : "N", help});
+        const char *value = option->type == LOBECL_OPTION_PATH ? "FILE" : "N";
+        add_flag(arguments,
+                 &(Flag){option->key, 0, option->choices ? option->choices : value, help});
     }
 }
 

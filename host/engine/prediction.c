@@ -43,7 +43,6 @@ static Step *add_step(const Builder *builder, const char *name, int level, const
 
 static BufferId weights(const Builder *builder, const Layer *layer)
 {
-
     return lcl_plan_constants(builder->plan, layer->weights, layer->count);
 }
 

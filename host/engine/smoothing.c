@@ -12,7 +12,6 @@
 #define NO_CEILING 1e6
 
 /* Floats in each kernel's Tap. */
-
 static const int SMOOTH_TAPS[] = {
     [WEIGHT_GEOMETRY] = 10, [WEIGHT_DISTRIBUTION] = 15, [WEIGHT_SG] = 14, [WEIGHT_ASG] = 17};
 
