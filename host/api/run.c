@@ -41,9 +41,9 @@ static lobecl_status execute(lobecl_filter *filter)
 {
     const Runtime *runtime = &filter->context->runtime;
     TRY(prepare(filter));
-    TRY(lcl_execution_upload(&filter->execution, runtime, &filter->request));
+    TRY(lcl_execution_upload(&filter->execution, runtime, &filter->plan));
     TRY(lcl_execution_run(&filter->execution, runtime, &filter->plan, 0, filter->plan.step_count));
-    return lcl_execution_download(&filter->execution, runtime, &filter->request);
+    return lcl_execution_download(&filter->execution, runtime, &filter->plan);
 }
 
 static lobecl_status plan(lobecl_filter *filter)

@@ -14,23 +14,28 @@ static bool buffers_suit(const Execution *execution, const Runtime *runtime, con
 {
     bool suit = execution->device == runtime->device &&
                 memcmp(&execution->grid, &plan->grid, sizeof plan->grid) == 0;
-    for (BufferId id = 0; id < MAX_BUFFERS; id++)
+    for (BufferId id = FIRST_WORKING_BUFFER; id < MAX_BUFFERS; id++)
         suit &= execution->buffers[id].bytes == plan->buffer_bytes[id];
     return suit;
 }
 
 static lobecl_status allocate(Execution *execution, const Runtime *runtime, const Plan *plan)
 {
-    lcl_execution_release(execution, runtime);
+    if (!buffers_suit(execution, runtime, plan))
+        lcl_execution_release(execution, runtime);
     uint64_t total = 0;
-    for (BufferId id = 0; id < plan->buffer_count; id++)
+    for (BufferId id = 0; id < plan->buffer_count; id++) {
         total += plan->buffer_bytes[id];
+        if (execution->buffers[id].bytes != plan->buffer_bytes[id])
+            lcl_buffer_release(runtime, &execution->buffers[id]);
+    }
     if (total > runtime->device->info.memory_bytes)
         return FAIL(LOBECL_ERROR_DEVICE, "the frame needs %.0f MiB of memory, and it has %.0f",
                     (double)total / 0x1p20, (double)runtime->device->info.memory_bytes / 0x1p20);
     for (BufferId id = 0; id < plan->buffer_count; id++) {
-        if (plan->buffer_bytes[id])
-            TRY(lcl_buffer_create(runtime, plan->buffer_bytes[id], &execution->buffers[id]));
+        if (execution->buffers[id].bytes == plan->buffer_bytes[id])
+            continue;
+        TRY(lcl_buffer_create(runtime, plan->buffer_bytes[id], &execution->buffers[id]));
         if (plan->contents[id])
             TRY(lcl_buffer_write(runtime, &execution->buffers[id], plan->contents[id]));
     }
@@ -44,19 +49,18 @@ lobecl_status lcl_execution_prepare(Execution *execution, Runtime *runtime, cons
                                     const Plan *plan)
 {
     TRY(lcl_runtime_open(runtime));
-    if (!buffers_suit(execution, runtime, plan))
-        TRY(allocate(execution, runtime, plan));
+    TRY(allocate(execution, runtime, plan));
     for (int i = 0; i < plan->step_count; i++)
         TRY(lcl_schedule(runtime, tuning, &plan->steps[i], &execution->launches[i]));
     return LOBECL_OK;
 }
 
 lobecl_status lcl_execution_upload(const Execution *execution, const Runtime *runtime,
-                                   const Request *request)
+                                   const Plan *plan)
 {
-    for (Role role = 0; role < ROLE_COUNT; role++)
-        if (execution->buffers[role].memory)
-            TRY(lcl_buffer_write_image(runtime, &execution->buffers[role], &request->inputs[role]));
+    for (BufferId id = 0; id < BUFFER_RESULT; id++)
+        if (plan->images[id].data)
+            TRY(lcl_buffer_write_image(runtime, &execution->buffers[id], &plan->images[id]));
     return lcl_buffer_clear(runtime, &execution->buffers[BUFFER_BAD_COUNTS]);
 }
 
@@ -100,8 +104,7 @@ lobecl_status lcl_execution_run(Execution *execution, const Runtime *runtime, co
     return status;
 }
 
-lobecl_status lcl_execution_download(Execution *execution, const Runtime *runtime,
-                                     const Request *request)
+lobecl_status lcl_execution_download(Execution *execution, const Runtime *runtime, const Plan *plan)
 {
     const Buffer *buffers = execution->buffers;
     uint32_t bad[PART_COUNT];
@@ -110,7 +113,9 @@ lobecl_status lcl_execution_download(Execution *execution, const Runtime *runtim
     for (int part = 0; part < PART_COUNT; part++)
         if (bad[part] > execution->run.bad_pixels)
             execution->run.bad_pixels = bad[part];
-    if (request->weight_map.data)
-        TRY(lcl_buffer_read_image(runtime, &buffers[BUFFER_WEIGHT_MAP], &request->weight_map));
-    return lcl_buffer_read_image(runtime, &buffers[BUFFER_RESULT], &request->result);
+    /* The result comes last: it may be the input's memory, which another device would need. */
+    for (BufferId id = FIRST_WORKING_BUFFER - 1; id >= BUFFER_RESULT; id--)
+        if (plan->images[id].data)
+            TRY(lcl_buffer_read_image(runtime, &buffers[id], &plan->images[id]));
+    return LOBECL_OK;
 }

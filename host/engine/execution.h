@@ -15,18 +15,19 @@ typedef struct Execution {
     lobecl_step_info steps[MAX_STEPS]; /* names point into the plan */
 } Execution;
 
-/* Builds and allocates only what the previous plan did not have. Release it first
- * if the contents of constant buffers have changed. */
+/* Builds and allocates only what the previous plan did not have: working buffers keep their
+ * contents if all have their former sizes. Release it first if the contents of constant buffers
+ * have changed. */
 lobecl_status lcl_execution_prepare(Execution *execution, Runtime *runtime, const Tuning *tuning,
                                     const Plan *plan);
 void lcl_execution_release(Execution *execution, const Runtime *runtime);
 
 /* A frame is these three in turn. Outputs are untouched until every step has succeeded. */
 lobecl_status lcl_execution_upload(const Execution *execution, const Runtime *runtime,
-                                   const Request *request);
+                                   const Plan *plan);
 lobecl_status lcl_execution_run(Execution *execution, const Runtime *runtime, const Plan *plan,
                                 int first_step, int step_count);
 lobecl_status lcl_execution_download(Execution *execution, const Runtime *runtime,
-                                     const Request *request);
+                                     const Plan *plan);
 
 #endif

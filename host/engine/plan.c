@@ -21,15 +21,31 @@ Grid lcl_bordered_grid(int width, int height)
     return grid;
 }
 
-void lcl_plan_begin(Plan *plan, const Request *request)
+void lcl_plan_begin(Plan *plan, int width, int height)
 {
     memset(plan, 0, sizeof *plan);
-    plan->grid = lcl_grid(request->result.width, request->result.height);
-    plan->buffer_bytes[BUFFER_RESULT] = lcl_image_packed_bytes(&request->result);
-    if (request->weight_map.data)
-        plan->buffer_bytes[BUFFER_WEIGHT_MAP] = lcl_image_packed_bytes(&request->weight_map);
+    plan->grid = lcl_grid(width, height);
     plan->buffer_bytes[BUFFER_BAD_COUNTS] = PART_COUNT * sizeof(int32_t);
     plan->buffer_count = FIRST_WORKING_BUFFER;
+}
+
+BufferId lcl_plan_image(Plan *plan, BufferId id, const Image *image, Format *format)
+{
+    *format = (Format){0};
+    if (!image->data)
+        return NO_BUFFER;
+    *format = (Format){image->channels, image->half};
+    plan->images[id] = *image;
+    plan->buffer_bytes[id] = lcl_image_packed_bytes(image);
+    return id;
+}
+
+void lcl_plan_begin_request(Plan *plan, const Request *request)
+{
+    Format format;
+    lcl_plan_begin(plan, request->result.width, request->result.height);
+    lcl_plan_image(plan, BUFFER_RESULT, &request->result, &format);
+    lcl_plan_image(plan, BUFFER_WEIGHT_MAP, &request->weight_map, &format);
 }
 
 static BufferId add_buffer(Plan *plan, uint64_t floats)
@@ -57,13 +73,8 @@ BufferId lcl_plan_constants(Plan *plan, const float *values, size_t count)
 
 BufferId lcl_plan_input(Plan *plan, const Request *request, Role role, bool wanted, Format *format)
 {
-    const Image *image = &request->inputs[role];
-    *format = (Format){0};
-    if (!wanted || !image->data)
-        return NO_BUFFER;
-    *format = (Format){image->channels, image->half};
-    plan->buffer_bytes[role] = lcl_image_packed_bytes(image);
-    return (BufferId)role;
+    return lcl_plan_image(plan, (BufferId)role, wanted ? &request->inputs[role] : &(Image){0},
+                          format);
 }
 
 Step *lcl_plan_step(Plan *plan, const char *prefix, const char *name, const char *file)

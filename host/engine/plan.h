@@ -7,19 +7,21 @@
 
 #include <params.h>
 
-/* An input's buffer has its role's number. Working buffers follow these. */
+/* An input's buffer has its role's number. Buffers that the host fills or reads come first. */
 typedef int BufferId;
 enum {
     NO_BUFFER = -1,
-    BUFFER_RESULT = ROLE_COUNT,
+    FIRST_GUIDE_BUFFER = ROLE_COUNT, /* of an upsampler's larger images, by role */
+    BUFFER_RESULT = FIRST_GUIDE_BUFFER + ROLE_COUNT,
     BUFFER_WEIGHT_MAP,
     BUFFER_BAD_COUNTS, /* an int for each part of the light */
     FIRST_WORKING_BUFFER
 };
 
-enum { MAX_BUFFERS = 144, MAX_STEPS = 96, MAX_DEFINES = 8, MAX_STEP_BUFFERS = 20 };
+enum { MAX_BUFFERS = 168, MAX_STEPS = 112, MAX_DEFINES = 8, MAX_STEP_BUFFERS = 20 };
 
-typedef enum Shape { SHAPE_POINT, SHAPE_WINDOW, SHAPE_BLOCKS } Shape;
+/* SHAPE_SCALAR is SHAPE_POINT without vectors, for steps whose reads do not line up. */
+typedef enum Shape { SHAPE_POINT, SHAPE_SCALAR, SHAPE_WINDOW, SHAPE_BLOCKS } Shape;
 
 /* Rows that a work-item may take at once, and so read past the last. */
 enum { MAX_ROWS = 16 };
@@ -61,6 +63,7 @@ typedef struct Plan {
     Grid grid;
     uint64_t buffer_bytes[MAX_BUFFERS]; /* 0 where unused */
     const float *contents[MAX_BUFFERS]; /* uploaded once, when the buffer is made */
+    Image images[FIRST_WORKING_BUFFER]; /* uploaded below BUFFER_RESULT, else downloaded */
     BufferId buffer_count;
     Step steps[MAX_STEPS];
     int step_count;
@@ -70,8 +73,12 @@ Grid lcl_grid(int width, int height);
 /* With room for a border of one pixel around each plane. */
 Grid lcl_bordered_grid(int width, int height);
 
-/* Starts a plan that has the request's outputs and no steps. */
-void lcl_plan_begin(Plan *plan, const Request *request);
+/* Starts a plan with no steps, for a frame of this size. */
+void lcl_plan_begin(Plan *plan, int width, int height);
+/* Ties a buffer to the host's image, and gives its format. NO_BUFFER for an absent image. */
+BufferId lcl_plan_image(Plan *plan, BufferId id, const Image *image, Format *format);
+/* Starts a plan that has the request's outputs. */
+void lcl_plan_begin_request(Plan *plan, const Request *request);
 /* NO_BUFFER for no planes. */
 BufferId lcl_plan_planes(Plan *plan, const Grid *grid, int planes);
 BufferId lcl_plan_constants(Plan *plan, const float *values, size_t count);

@@ -216,7 +216,7 @@ void lcl_plan_prediction(const Request *request, const Analysis *analysis, const
                          Plan *plan)
 {
     Builder builder = {.plan = plan, .request = request, .analysis = analysis, .model = model};
-    lcl_plan_begin(plan, request);
+    lcl_plan_begin_request(plan, request);
     Grid grid = plan->grid = lcl_bordered_grid(plan->grid.width, plan->grid.height);
     for (int level = 0; level < model->level_count; level++) {
         const int width = model->levels[level].width;

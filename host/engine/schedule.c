@@ -60,7 +60,11 @@ static Tuning fit_to_step(Tuning tuning, const Step *step)
     /* These leave no registers for a second row. */
     if (step->tap_floats > 14 || step->bakeable)
         tuning.rows = 1;
-    if (step->shape == SHAPE_POINT) {
+    if (step->shape == SHAPE_SCALAR) {
+        tuning.span *= tuning.lanes;
+        tuning.lanes = 1;
+    }
+    if (step->shape != SHAPE_WINDOW) {
         tuning.tiled = 0;
         tuning.rows = 1;
     }

@@ -237,7 +237,7 @@ lobecl_status lcl_plan_smoothing(const Request *request, const Analysis *analysi
 {
     Builder builder = {.plan = plan, .request = request, .analysis = analysis};
     TRY(lcl_passes_choose(&request->settings, &builder.passes));
-    lcl_plan_begin(plan, request);
+    lcl_plan_begin_request(plan, request);
     const int weight = weight_of(&request->settings);
     for (int i = 0; i < 2; i++) {
         /* The second also holds the outliers and the residuals, before the first pass. */

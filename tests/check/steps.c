@@ -33,7 +33,8 @@ static void begin_mirror(Check *check)
         check->mirror.buffers[id].after = test_memory(buffer->bytes);
         check->mirror.buffers[id].marks = test_memory(buffer->bytes);
         assert_ok(lcl_buffer_read(check->runtime, buffer, check->mirror.buffers[id].before));
-        const bool is_given = id < ROLE_COUNT || id == BUFFER_BAD_COUNTS;
+        const bool is_given =
+            id == BUFFER_BAD_COUNTS || (id < BUFFER_RESULT && check->plan->images[id].data);
         memset(check->mirror.buffers[id].marks, is_given ? MARK_DEFINED : 0, buffer->bytes);
     }
 }
@@ -155,8 +156,8 @@ static void compare_constants(const Check *check)
     }
 }
 
-static void check_plan(Runtime *runtime, const Tuning *tuning, const Request *request,
-                       const Plan *plan, const Network *network)
+static void check_plan(Runtime *runtime, const Tuning *tuning, const Plan *plan,
+                       const Network *network)
 {
     Check *check = test_memory(sizeof *check);
     check->runtime = runtime;
@@ -164,7 +165,7 @@ static void check_plan(Runtime *runtime, const Tuning *tuning, const Request *re
     check->network = network;
     release_later(release_check, check);
     assert_ok(lcl_execution_prepare(&check->execution, runtime, tuning, plan));
-    assert_ok(lcl_execution_upload(&check->execution, runtime, request));
+    assert_ok(lcl_execution_upload(&check->execution, runtime, plan));
     begin_mirror(check);
     for (int i = 0; i < plan->step_count; i++)
         check_step(check, i);
@@ -178,5 +179,5 @@ void check_filter(lobecl_filter *filter, const Network *network)
     Tuning tuning;
     assert_ok(lcl_tuning_choose(runtime->device,
                                 lcl_choice(&filter->request.settings, OPTION_SCHEDULE), &tuning));
-    check_plan(runtime, &tuning, &filter->request, &filter->plan, network);
+    check_plan(runtime, &tuning, &filter->plan, network);
 }
