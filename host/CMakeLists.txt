@@ -18,7 +18,7 @@ target_link_libraries(lobecl_base PUBLIC lobecl_internal)
 # The filters, without any file format.
 add_library(lobecl_core OBJECT
     analysis/algebra.c analysis/analysis.c analysis/levels.c analysis/normals.c
-    analysis/projection.c analysis/survey.c analysis/view.c
+    analysis/projection.c analysis/specks.c analysis/survey.c analysis/view.c
     api/context.c api/filter.c api/run.c
     cl/advice.c cl/buffer.c cl/cache.c cl/devices.c cl/loader.c cl/program.c cl/runtime.c
     cl/source.c

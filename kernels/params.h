@@ -54,7 +54,7 @@ typedef struct Rays {
 typedef struct PackParams {
     Format color, diffuse, emission, albedo, normal, depth, position, roughness, variance;
     Format followed_normal, diffuse_albedo; /* for the network alone */
-    int part;
+    int part, follows_alpha;
     float exposure;
     float normal_scale, normal_offset; /* n = scale * stored + offset */
     float depth_scale;                 /* brings typical depths to 1 */
@@ -65,7 +65,7 @@ typedef struct PackParams {
 
 typedef struct UnpackParams {
     Format color, emission, albedo, result;
-    int part;
+    int part, follows_alpha;
     float exposure;
     int weight_is_half;
     float weight_scale;
@@ -163,6 +163,7 @@ typedef struct BlendParams {
     Grid coarser;        /* of no width at the coarsest */
     int inputs, trust_plane, has_albedo;
     float gain_share; /* 0 to 1 */
+    float reluctance; /* taken from the log2 weight of every tap but the pixel's own */
     int is_first;     /* starts the weight map */
 } BlendParams;
 

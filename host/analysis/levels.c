@@ -5,28 +5,77 @@ static double mean_of_corners(const double values[4])
     return (values[0] + values[1] + values[2] + values[3]) / 4;
 }
 
-/* The geometric mean of the cells' means. Black cells are left out, and none counts as more than 7
- * stops from the median. */
-double lcl_exposure(Survey *survey)
+/* Edges along the axes and gradients lack it. */
+static double checkerboard(const double values[4])
 {
-    enum { CELLS = SURVEY_CELLS * SURVEY_CELLS };
+    return fabs(values[0] - values[1] - values[2] + values[3]) / 2;
+}
+
+/* Lit, and either smooth to the precision of a half or, beside normals, partly without one. */
+static bool is_backdrop(const Patch *patch, bool has_normals)
+{
+    bool lacks_normal = false;
+    for (int corner = 0; corner < 4; corner++)
+        lacks_normal |= has_normals && length_of(patch->normal[corner]) == 0;
+    return lacks_normal || checkerboard(patch->grey) < 1e-3 * mean_of_corners(patch->grey);
+}
+
+/* The geometric mean of the cells' means, in stops. Black cells are left out, and none counts as
+ * more than 7 stops from the median. False if too little is lit. */
+static bool typical_level(Survey *survey, bool skips_backdrop, bool has_normals, double *level)
+{
+    enum { CELLS = SURVEY_CELLS * SURVEY_CELLS, FEWEST_PATCHES = 8 };
     double sums[CELLS] = {0}, counts[CELLS] = {0};
+    int lit_patches = 0;
     for (size_t i = 0; i < survey->count; i++) {
-        sums[survey->patches[i].cell] += mean_of_corners(survey->patches[i].grey);
-        counts[survey->patches[i].cell]++;
+        const Patch *patch = &survey->patches[i];
+        if (skips_backdrop && is_backdrop(patch, has_normals))
+            continue;
+        sums[patch->cell] += mean_of_corners(patch->grey);
+        counts[patch->cell]++;
+        lit_patches += mean_of_corners(patch->grey) > 0;
     }
+    if (lit_patches < (skips_backdrop ? FEWEST_PATCHES : 1))
+        return false;
     double *stops = survey->scratch;
     size_t lit = 0;
     for (int cell = 0; cell < CELLS; cell++)
         if (sums[cell] > 0)
             stops[lit++] = log2(sums[cell] / counts[cell]);
-    if (!lit)
-        return 1;
     const double median = lcl_quantile(stops, lit, 0.5);
-    double mean = 0;
+    *level = 0;
     for (size_t i = 0; i < lit; i++)
-        mean += fmin(fmax(stops[i], median - 7), median + 7) / (double)lit;
-    return 0.18 * exp2(-fmin(fmax(mean, -100), 100));
+        *level += fmin(fmax(stops[i], median - 7), median + 7) / (double)lit;
+    return true;
+}
+
+/* A backdrop can be any number of stops from the subject, and needs no filtering. */
+double lcl_exposure(Survey *survey, bool has_normals)
+{
+    double level;
+    if (!typical_level(survey, true, has_normals, &level) &&
+        !typical_level(survey, false, false, &level))
+        return 1;
+    return 0.18 * exp2(-fmin(fmax(level, -100), 100));
+}
+
+bool lcl_glows(const Survey *survey)
+{
+    size_t lit = 0, glowing = 0;
+    for (size_t i = 0; i < survey->count; i++) {
+        const Patch *patch = &survey->patches[i];
+        lit += patch->grey[0] > 0;
+        glowing += patch->grey[0] > 0 && patch->is_transparent;
+    }
+    return glowing * 20 > lit;
+}
+
+bool lcl_has_variance(const Survey *survey)
+{
+    for (size_t i = 0; i < survey->count; i++)
+        if (survey->patches[i].has_variance)
+            return true;
+    return false;
 }
 
 /* Near 1 where a patch's guides show no detail. */
@@ -52,8 +101,7 @@ double lcl_noise_variance(const Survey *survey, double exposure)
         double light[4];
         for (int corner = 0; corner < 4; corner++)
             light[corner] = exposure * patch->grey[corner] / (patch->albedo[corner] + 0.04);
-        const double pattern =
-            fabs(light[0] - light[1] - light[2] + light[3]) / 2 / (mean_of_corners(light) + 0.25);
+        const double pattern = checkerboard(light) / (mean_of_corners(light) + 0.25);
         const double weight = smoothness(patch) * (0.02 + pattern / (pattern + 1e-3));
         sum += weight * pattern;
         total_weight += weight;

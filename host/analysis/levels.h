@@ -4,7 +4,9 @@
 
 #include "analysis/survey.h"
 
-double lcl_exposure(Survey *survey);
+double lcl_exposure(Survey *survey, bool has_normals);
+bool lcl_glows(const Survey *survey);
+bool lcl_has_variance(const Survey *survey);
 /* The survey's normals must be decoded. */
 double lcl_noise_variance(const Survey *survey, double exposure);
 /* Negative where depth is a camera-space z that points backwards. */

@@ -15,7 +15,7 @@ static Vector read_vector(const Image *image, int x, int y)
     return isfinite(value.x + value.y + value.z) ? value : (Vector){0};
 }
 
-static double read_grey(const Image *image, int x, int y)
+double lcl_grey_at(const Image *image, int x, int y)
 {
     const Vector value = read_unchecked(image, x, y);
     return isfinite(value.x + value.y + value.z)
@@ -69,14 +69,17 @@ void lcl_survey_take(const Image inputs[ROLE_COUNT], Survey *survey)
         for (int corner = 0; corner < 4; corner++) {
             const int x = smaller(patch->x + corner % 2, width - 1);
             const int y = smaller(patch->y + corner / 2, height - 1);
-            patch->grey[corner] = read_grey(&inputs[ROLE_COLOR], x, y);
+            patch->grey[corner] = lcl_grey_at(&inputs[ROLE_COLOR], x, y);
             const double albedo =
-                inputs[ROLE_ALBEDO].data ? read_grey(&inputs[ROLE_ALBEDO], x, y) : 1;
+                inputs[ROLE_ALBEDO].data ? lcl_grey_at(&inputs[ROLE_ALBEDO], x, y) : 1;
             patch->albedo[corner] = albedo > 1 ? 1 : albedo;
             patch->depth[corner] = read_depth(&inputs[ROLE_DEPTH], x, y);
             patch->normal[corner] = read_vector(&inputs[ROLE_NORMAL], x, y);
             patch->position[corner] = read_vector(&inputs[ROLE_POSITION], x, y);
         }
+        patch->is_transparent = inputs[ROLE_COLOR].channels == 4 &&
+            lcl_image_sample(&inputs[ROLE_COLOR], patch->x, patch->y, 3) <= 0;
+        patch->has_variance = lcl_grey_at(&inputs[ROLE_VARIANCE], patch->x, patch->y) > 0;
         mend_corners(patch->grey);
         mend_corners(patch->albedo);
     }

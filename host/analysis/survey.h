@@ -15,6 +15,7 @@ enum { SURVEY_SIDE = 48, SURVEY_CELLS = 12, SURVEY_PATCHES = SURVEY_SIDE * SURVE
 typedef struct Patch {
     int x, y, cell;
     double grey[4], albedo[4], depth[4];
+    bool is_transparent, has_variance; /* at the first corner */
     Vector normal[4], position[4];
 } Patch;
 
@@ -24,6 +25,9 @@ typedef struct Survey {
     Patch patches[SURVEY_PATCHES];
     double scratch[SURVEY_PATCHES];
 } Survey;
+
+/* The mean of the channels' positive parts; NaN if one is not finite. */
+double lcl_grey_at(const Image *image, int x, int y);
 
 void lcl_survey_take(const Image inputs[ROLE_COUNT], Survey *survey);
 

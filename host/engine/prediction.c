@@ -181,6 +181,7 @@ static void add_blend(const Builder *builder, int level, int part)
     const bool has_albedo = lcl_has(builder->request, ROLE_ALBEDO) ||
                             (is_diffuse && lcl_has(builder->request, ROLE_DIFFUSE_ALBEDO));
     const double noise = builder->analysis->noise_variance;
+    const bool is_clean = builder->analysis->is_clean;
     const LevelBuffers none = {.description = NO_BUFFER, .light = NO_BUFFER, .filtered = NO_BUFFER};
     const LevelBuffers *own = &builder->levels[level];
     const LevelBuffers *coarser = level + 1 < builder->model->level_count ? own + 1 : &none;
@@ -193,7 +194,8 @@ static void add_blend(const Builder *builder, int level, int part)
                             .inputs = layer->inputs,
                             .trust_plane = is_diffuse ? TRUST_DIFFUSE : TRUST_REST,
                             .has_albedo = has_albedo,
-                            .gain_share = (float)(noise / (noise + FAINTEST_NOISE)),
+                            .gain_share = is_clean ? 0 : (float)(noise / (noise + FAINTEST_NOISE)),
+ .reluctance = is_clean ? 1000 : 0,
                             .is_first = part != PART_SPECULAR};
     lcl_step_window(step, 2, 1, BLEND_TAP);
     bake(step, layer);

@@ -79,20 +79,25 @@ INLINE vf3 read_unchecked_triple(Raw raw, int x, int y)
                  read_by_lane(RAW_VALUES(raw), x, y, 2 * next));
 }
 
-/* Where a value is not finite, the mean of its finite neighbours, or 0. */
+/* Where a value is not finite, the mean of its finite neighbours. Within a clump they are sought 2,
+ * 4 and up to 32 pixels away; failing that it is 0. */
 RARE vf read_mended(RAW_PARAMETERS, int x, int y, int channel)
 {
-    vf sum = 0.0f, count = 0.0f, own = 0.0f;
+    vf own = read_by_lane(data, channels, is_half, width, height, x, y, channel);
 #pragma unroll 1
-    for (int tap = 0; tap < 9; tap++) {
-        const vf value = read_by_lane(data, channels, is_half, width, height, x + tap % 3 - 1,
-                                      y + tap / 3 - 1, channel);
-        const vi bad = IS_BAD(as_vi(value));
-        sum += bad ? (vf)0.0f : value * 0.125f; /* eighths cannot overflow */
-        count += bad ? (vf)0.0f : (vf)0.125f;
-        own = tap == 4 ? value : own;
+    for (int spacing = 1; spacing <= 32 && any_lane(IS_BAD(as_vi(own))); spacing *= 2) {
+        vf sum = 0.0f, count = 0.0f;
+#pragma unroll 1
+        for (int tap = 0; tap < 9; tap++) {
+            const vf value = read_by_lane(data, channels, is_half, width, height,
+                                          x + (tap % 3 - 1) * spacing, y + (tap / 3 - 1) * spacing, channel);
+            const vi bad = IS_BAD(as_vi(value));
+            sum += bad ? (vf)0.0f : value * 0.125f; /* eighths cannot overflow */
+            count += bad ? (vf)0.0f : (vf)0.125f;
+        }
+        own = (IS_BAD(as_vi(own)) & (count > 0.0f)) ? sum / count : own;
     }
-    return IS_BAD(as_vi(own)) ? sum / greater(count, 0.125f) : own;
+    return IS_BAD(as_vi(own)) ? (vf)0.0f : own;
 }
 
 /* A finite value. Lanes that had to be mended become true in `bad`. */

@@ -152,7 +152,7 @@ INLINE Sums begin(const Job *job, const Tap *centre, int at)
     UNROLLED
     for (int k = 0; k < ALL_KEYS; k++)
         sums.keys[k] = sharpness_of(&sums, k) * centre->keys[k];
-    sums.trust = centre->trust;
+    sums.trust = centre->trust + job->params.reluctance;
     UNROLLED
     for (int i = 0; i < LIGHT_PLANES; i++)
         sums.values[i] = centre->values[i];

@@ -70,7 +70,7 @@ INLINE void embed_light(const Job *job, Pixel *pixel)
     const int x = pixel->x, y = pixel->y;
     vf3 color = read_light(job, pixel, RAW(job, color));
     vf covered = 1.0f;
-    if (images->color.channels == 4)
+    if (images->color.channels == 4 && images->follows_alpha)
         covered = coverage(color, read_channel(RAW(job, color), x, y, 3, &pixel->bad));
     if (job->params.has_cleaned_color)
         color = load3(&job->grid, job->cleaned_color, LIGHT_COLOR, pixel->at);

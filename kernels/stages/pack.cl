@@ -29,7 +29,7 @@ INLINE void pack_light(const Job *job, int x, int y, int at, vi *bad)
     const vf3 diffuse = read_triple(RAW(job, diffuse), x, y, bad);
     const vf3 emission = read_triple(RAW(job, emission), x, y, bad);
     vf covered = 1.0f;
-    if (params->color.channels == 4)
+    if (params->color.channels == 4 && params->follows_alpha)
         covered = coverage(color, read_channel(RAW(job, color), x, y, 3, bad));
     store3(&job->grid, job->light, LIGHT_COLOR, at,
            make3(exposed_part(params, color.x, diffuse.x, emission.x),

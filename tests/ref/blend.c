@@ -55,6 +55,7 @@ static void add_tap(Taps *taps, const Source *source, Pixel pixel, int output, d
     if (!is_inside(&source->call, pixel))
         return;
     const Traits *own = &taps->centre, other = traits_at(source, pixel);
+    penalty += source->call.step->params.blend.reluctance;
     double log = taps->head[output].value - penalty + other.trust - own->trust;
     double doubt = taps->head[output].doubt + ROUNDING * (fabs(other.trust) + fabs(own->trust));
     for (int k = 0; k < ALL_KEYS; k++) {
@@ -107,10 +108,10 @@ static void expect_result(const Call *call, Pixel pixel, const Taps *taps)
     Reader reader = {call, pixel, false};
     const Estimate texture = taps->head[TEXTURE], gain = taps->head[GAIN];
     const double t = fmax(params->has_albedo ? share_of_texture(texture.value) : 1,
-                          1 - coverage_of(&reader, COLOR, images->color));
+                          1 - coverage_of(&reader, COLOR, images->color, images->follows_alpha));
     const double t_doubt =
         ROUNDING + t * texture.doubt + t * 10 * ROUNDING * (1 - t) * (1 + fabs(texture.value));
-    double coverage = coverage_of(&reader, COLOR, images->color);
+    double coverage = coverage_of(&reader, COLOR, images->color, images->follows_alpha);
     if (!params->has_albedo)
         coverage = fmin(coverage, mean_of(taps, LIGHT_ALBEDO).value / 1.04);
     /* The gain fades out over the last twentieth of the coverage. */

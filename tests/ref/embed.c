@@ -64,7 +64,7 @@ static void read_pixel(Features *features, bool is_cleaned)
 {
     Reader *reader = &features->reader;
     const PackParams *images = features->images;
-    features->coverage = coverage_of(reader, COLOR, images->color);
+    features->coverage = coverage_of(reader, COLOR, images->color, images->follows_alpha);
     features->normal =
         decoded_normal(reader, NORMAL, images->normal, images->normal_scale, images->normal_offset);
     for (int i = 0; i < 3; i++) {

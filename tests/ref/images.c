@@ -18,21 +18,25 @@ double mended(Reader *reader, int argument, Format format, int channel)
     if (isfinite(own))
         return own;
     reader->found_bad = true;
+    for (int step = 1; step <= 32; step *= 2) {
     double sum = 0, count = 0;
-    for (int dy = -1; dy <= 1; dy++) {
-        for (int dx = -1; dx <= 1; dx++) {
+    for (int dy = -step; dy <= step; dy += step) {
+        for (int dx = -step; dx <= step; dx += step) {
             const double value =
                 sample_at(call, argument, format, beside(call, reader->pixel, dx, dy), channel);
             sum += isfinite(value) ? value : 0;
             count += isfinite(value) ? 1 : 0;
         }
     }
-    return sum / fmax(count, 1);
+    if (count > 0)
+        return sum / count;
+    }
+    return 0;
 }
 
-double coverage_of(Reader *reader, int color, Format format)
+double coverage_of(Reader *reader, int color, Format format, bool follows_alpha)
 {
-    if (format.channels < 4)
+    if (format.channels < 4 || !follows_alpha)
         return 1;
     double light = 0;
     for (int channel = 0; channel < 3; channel++)

@@ -12,7 +12,7 @@ static void expect_vector(const Reader *reader, int argument, int plane, Vector 
 static void pack_light(Reader *reader, const PackParams *params)
 {
     const Call *call = reader->call;
-    const double coverage = coverage_of(reader, COLOR, params->color);
+    const double coverage = coverage_of(reader, COLOR, params->color, params->follows_alpha);
     for (int channel = 0; channel < 3; channel++) {
         const double color = mended(reader, COLOR, params->color, channel);
         const double reflected =

@@ -6,7 +6,7 @@ void twin_unpack(const Call *call, Pixel pixel)
 {
     const UnpackParams *params = &call->step->params.unpack;
     Reader reader = {call, pixel, false};
-    const double coverage = coverage_of(&reader, COLOR, params->color);
+    const double coverage = coverage_of(&reader, COLOR, params->color, params->follows_alpha);
     const double t = fmax(plane_at(call, NOISE, NOISE_TEXTURE, pixel), 1 - coverage);
     for (int channel = 0; channel < params->result.channels && channel < 3; channel++) {
         const double light = plane_at(call, LIGHT, LIGHT_COLOR + channel, pixel) / params->exposure;
