@@ -39,11 +39,13 @@ lobecl_status lcl_analyse(const Image inputs[ROLE_COUNT], const lobecl_camera *c
     *analysis = lcl_analysis_neutral();
     if (inputs[ROLE_NORMAL].data)
         lcl_normals_decode(survey, analysis);
-    analysis->exposure = lcl_exposure(survey, inputs[ROLE_NORMAL].data && analysis->normal_encoding != NORMALS_EMPTY);
+    analysis->exposure = lcl_exposure(survey, inputs[ROLE_NORMAL].data &&
+                                                  analysis->normal_encoding != NORMALS_EMPTY);
     analysis->noise_variance = lcl_noise_variance(survey, analysis->exposure);
     analysis->is_clean = !lcl_has_specks(&inputs[ROLE_COLOR]);
     analysis->glows = lcl_glows(survey);
-    analysis->variance_is_empty = inputs[ROLE_VARIANCE].data && !analysis->is_clean && !lcl_has_variance(survey);
+    analysis->variance_is_empty =
+        inputs[ROLE_VARIANCE].data && !analysis->is_clean && !lcl_has_variance(survey);
 
     Projection projection;
     const bool needs_view = need != VIEW_UNWANTED;
@@ -70,7 +72,9 @@ lobecl_status lcl_analyse(const Image inputs[ROLE_COUNT], const lobecl_camera *c
 void lcl_analysis_report(const Analysis *analysis, const Analysis *previous, const Log *log)
 {
     if (analysis->variance_is_empty && !previous->variance_is_empty)
-        lcl_log(log, LOBECL_LOG_WARNING, "the variance pass is empty, so noise will pass for detail: go without it (--variance none)");
+        lcl_log(log, LOBECL_LOG_WARNING,
+                "the variance pass is empty, so noise will pass for detail: go without it "
+                "(--variance none)");
     if (analysis->normal_encoding != previous->normal_encoding) {
         if (analysis->normal_encoding == NORMALS_OFFSET)
             lcl_log(log, LOBECL_LOG_INFO, "normals are stored as (n + 1) / 2");
@@ -93,8 +97,8 @@ void lcl_analysis_report(const Analysis *analysis, const Analysis *previous, con
         [SPACE_WORLD] = "in world space",
         [SPACE_CAMERA] = "in camera space",
         [SPACE_FITTED] = "in a space fitted to the geometry",
-        [SPACE_UNKNOWN] =
-            "in no space that fits it, so lobes are rough: check the view, and supply depth or a position if there is none"};
+        [SPACE_UNKNOWN] = "in no space that fits it, so lobes are rough: check the view, and "
+                          "supply depth or a position if there is none"};
     lcl_log(log, analysis->normal_space == SPACE_UNKNOWN ? LOBECL_LOG_WARNING : LOBECL_LOG_INFO,
             "the view is %s; normals are %s", SOURCES[analysis->view_source],
             SPACES[analysis->normal_space]);

@@ -32,10 +32,10 @@ typedef struct View {
 } View;
 
 typedef struct Analysis {
-    double exposure;       /* brings the typical level to 0.18 */
-    double noise_variance; /* typical, of compressed colour, where the guides are smooth */
-    bool is_clean;         /* no pixel stands out from its neighbours */
-    bool glows;            /* much light lies where alpha is 0, so alpha says nothing of it */
+    double exposure;        /* brings the typical level to 0.18 */
+    double noise_variance;  /* typical, of compressed colour, where the guides are smooth */
+    bool is_clean;          /* no pixel stands out from its neighbours */
+    bool glows;             /* much light lies where alpha is 0, so alpha says nothing of it */
     bool variance_is_empty; /* all 0, though the colour is noisy */
     NormalEncoding normal_encoding;
     double normal_scale, normal_offset; /* n = scale * stored + offset */

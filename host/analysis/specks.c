@@ -25,7 +25,8 @@ static bool is_speck(const Image *color, int x, int y)
 
 bool lcl_has_specks(const Image *color)
 {
-    const int rows = (int)fmin(color->height, fmax((double)SEARCHED_PIXELS / color->width, FEWEST_ROWS));
+    const int rows =
+        (int)fmin(color->height, fmax((double)SEARCHED_PIXELS / color->width, FEWEST_ROWS));
     /* From the middle, where subjects are. A gradient peaks at the border, so that is left out. */
     const int side = color->width > 2, top = color->height > 2;
     for (int i = 0; i < rows; i++) {

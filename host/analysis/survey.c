@@ -78,7 +78,7 @@ void lcl_survey_take(const Image inputs[ROLE_COUNT], Survey *survey)
             patch->position[corner] = read_vector(&inputs[ROLE_POSITION], x, y);
         }
         patch->is_transparent = inputs[ROLE_COLOR].channels == 4 &&
-            lcl_image_sample(&inputs[ROLE_COLOR], patch->x, patch->y, 3) <= 0;
+                                lcl_image_sample(&inputs[ROLE_COLOR], patch->x, patch->y, 3) <= 0;
         patch->has_variance = lcl_grey_at(&inputs[ROLE_VARIANCE], patch->x, patch->y) > 0;
         mend_corners(patch->grey);
         mend_corners(patch->albedo);

@@ -124,14 +124,16 @@ lobecl_status lobecl_filter_output(lobecl_filter *filter, const char *role, void
 {
     NEEDS(filter);
     NEEDS(role);
-    if (strcmp(role, "color") == 0)
-        return bind(role, KIND_RGB, data, layout, &filter->request.result);
-    if (strcmp(role, "weight") != 0)
+    const bool is_color = strcmp(role, "color") == 0;
+    if (!is_color && strcmp(role, "weight") != 0)
         return FAIL(LOBECL_ERROR_ARGUMENT, "unknown output '%s': expected color or weight", role);
     Image image;
-    TRY(bind(role, KIND_SCALAR, data, layout, &image));
-    if (image.channels > 1)
+    TRY(bind(role, is_color ? KIND_RGB : KIND_SCALAR, data, layout, &image));
+    if (data && !lcl_image_is_writable(&image))
+        return FAIL(LOBECL_ERROR_ARGUMENT,
+                    "%s: the output's strides, which count bytes, make its samples overlap", role);
+    if (!is_color && image.channels > 1)
         return FAIL(LOBECL_ERROR_ARGUMENT, "weight: has %d channels, expected 1", image.channels);
-    filter->request.weight_map = image;
+    *(is_color ? &filter->request.result : &filter->request.weight_map) = image;
     return LOBECL_OK;
 }

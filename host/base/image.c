@@ -3,6 +3,7 @@
 #include "base/error.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static ptrdiff_t sample_bytes(const Image *image)
@@ -97,6 +98,22 @@ static bool rows_are_packed(const Image *image)
 bool lcl_image_is_packed(const Image *image)
 {
     return rows_are_packed(image) && image->row_stride == image->width * image->pixel_stride;
+}
+
+bool lcl_image_is_writable(const Image *image)
+{
+    const ptrdiff_t strides[] = {image->channel_stride, image->pixel_stride, image->row_stride};
+    const int counts[] = {image->channels, image->width, image->height};
+    /* Each stride must step over all that the shorter ones cover. */
+    for (int axis = 0; axis < 3; axis++) {
+        long long covered = sample_bytes(image);
+        for (int other = 0; other < 3; other++)
+            if (other != axis && llabs(strides[other]) <= llabs(strides[axis]))
+                covered += llabs(strides[other]) * (counts[other] - 1);
+        if (counts[axis] > 1 && llabs(strides[axis]) < covered)
+            return false;
+    }
+    return true;
 }
 
 static void copy_row(const Image *from, const Image *to, int y)

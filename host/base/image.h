@@ -24,6 +24,9 @@ Image lcl_image_packed_like(const Image *image, void *data);
 size_t lcl_image_packed_bytes(const Image *image);
 bool lcl_image_is_packed(const Image *image);
 
+/* Whether the strides give every sample bytes of its own, as an output needs. */
+bool lcl_image_is_writable(const Image *image);
+
 /* Between two images of one size, type and channel count. */
 void lcl_image_copy(const Image *from, const Image *to);
 

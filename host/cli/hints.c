@@ -26,18 +26,19 @@ static const struct {
 
 void hint_at_guides(const lobecl_frame *frame)
 {
-    if (render_source(frame, "albedo") && render_source(frame, "normal") &&
-        (render_source(frame, "depth") || render_source(frame, "position")))
+    char flags[64];
+    snprintf(flags, sizeof flags, "%s%s%s", render_source(frame, "albedo") ? "" : " --albedo",
+             render_source(frame, "normal") ? "" : " --normal",
+             render_source(frame, "depth") || render_source(frame, "position") ? "" : " --depth");
+    if (!*flags)
         return;
     const char *renderer = lobecl_frame_describe(frame)->renderer;
     size_t row = 0;
     while (renderer && row < COUNT_OF(SETTINGS) && strcmp(SETTINGS[row].renderer, renderer) != 0)
         row++;
-    const bool is_known = renderer && row < COUNT_OF(SETTINGS);
-    row = is_known ? row : 0;
+    row = row < COUNT_OF(SETTINGS) ? row : 0;
     char text[256];
-    snprintf(text, sizeof text, "for more guides, %sin %s, %s",
-             is_known ? "" : "give --albedo, --normal and --depth; or ", SETTINGS[row].renderer,
-             SETTINGS[row].setting);
+    snprintf(text, sizeof text, "for more guides, give%s; or in %s, %s", flags,
+             SETTINGS[row].renderer, SETTINGS[row].setting);
     console_log(NULL, LOBECL_LOG_INFO, text);
 }

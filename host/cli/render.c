@@ -18,7 +18,7 @@ const Flag PASS_FLAGS[] = {
     {"diffuse", 0, "PASS", "the diffuse part of the colour; the rest is specular"},
     {"diffuse-albedo", 0, "PASS", "albedo of the diffuse part"},
     {"specular-albedo", 0, "PASS", "albedo of the specular part"},
-    {"emission", 0, "PASS", "lights and background, which are left alone"},
+    {"emission", 0, "PASS", "lights and background; all filters but auto leave them alone"},
     {0},
 };
 

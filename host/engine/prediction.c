@@ -11,6 +11,8 @@ enum { BLEND_TAP = POOLED_PLANES + KEYS + 1 };
 /* The gain returns light that noise would cost, so a frame with less noise than this gets little.
  */
 #define FAINTEST_NOISE 1e-5
+/* A reluctance, in log2 weight, that no prediction overcomes. */
+#define OWN_TAP_ONLY 1000
 
 typedef struct LevelBuffers {
     Grid grid;
@@ -195,7 +197,7 @@ static void add_blend(const Builder *builder, int level, int part)
                             .trust_plane = is_diffuse ? TRUST_DIFFUSE : TRUST_REST,
                             .has_albedo = has_albedo,
                             .gain_share = is_clean ? 0 : (float)(noise / (noise + FAINTEST_NOISE)),
- .reluctance = is_clean ? 1000 : 0,
+                            .reluctance = is_clean ? OWN_TAP_ONLY : 0,
                             .is_first = part != PART_SPECULAR};
     lcl_step_window(step, 2, 1, BLEND_TAP);
     bake(step, layer);

@@ -11,7 +11,8 @@ static void copy_vector(Vector from, float to[3])
 
 PackParams lcl_pack_params(const Analysis *analysis)
 {
-    PackParams params = {.follows_alpha = !analysis->glows, .exposure = (float)analysis->exposure,
+    PackParams params = {.follows_alpha = !analysis->glows,
+                         .exposure = (float)analysis->exposure,
                          .normal_scale = (float)analysis->normal_scale,
                          .normal_offset = (float)analysis->normal_offset,
                          .depth_scale = (float)analysis->depth_scale};
@@ -27,7 +28,8 @@ UnpackParams lcl_unpack_params(const Request *request, const Analysis *analysis,
 {
     const float share = part == PART_WHOLE ? 1 : 0.5F;
     return (UnpackParams){.result = {request->result.channels, request->result.half},
-                          .part = part, .follows_alpha = !analysis->glows,
+                          .part = part,
+                          .follows_alpha = !analysis->glows,
                           .exposure = (float)analysis->exposure,
                           .weight_is_half = request->weight_map.half,
                           .weight_scale = request->weight_map.data ? share : 0};

@@ -23,6 +23,7 @@ typedef struct Output {
     int like_part;
     Window data, display;
     bool straight_alpha; /* wanted, where the format has a choice */
+    bool deep;           /* 16 bits wanted for 8 */
 } Output;
 
 typedef struct Format {

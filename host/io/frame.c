@@ -167,6 +167,20 @@ const lobecl_camera *lobecl_frame_camera(const lobecl_frame *frame)
     return frame && frame->camera.struct_size ? &frame->camera : NULL;
 }
 
+/* Whether the file's main image is a finished picture, and so no pass saved on its own. */
+static bool is_whole_render(const Input *input)
+{
+    const Recipe *recipes = input->found.recipes;
+    const int picture = recipes[ROLE_COLOR].terms[0].layer.layer;
+    for (Role role = ROLE_COLOR + 1; role < ROLE_COUNT; role++) {
+        /* Some programs save depth with every image. */
+        if (role != ROLE_DEPTH && recipes[role].term_count &&
+            recipes[role].terms[0].layer.layer != picture)
+            return true;
+    }
+    return false;
+}
+
 static lobecl_status choose_recipe(const Input *input, Role role, const char *layer, Recipe *recipe)
 {
     const Recognition *found = &input->found;
@@ -174,8 +188,14 @@ static lobecl_status choose_recipe(const Input *input, Role role, const char *la
         Selection selection;
         TRY(lcl_layers_choose(&input->layers, found->view_layer, layer, &selection));
         *recipe = lcl_recognise_as(&input->layers, found->renderer, role, selection);
+    } else if (found->recipes[role].term_count) {
+        *recipe = found->recipes[role];
+    } else if (is_whole_render(input)) {
+        return FAIL(LOBECL_ERROR_MISSING_INPUT,
+                    "%s: holds several passes, and none is recognised as %s: name its layer",
+                    input->picture.source.name, lcl_role_name(role));
     } else {
-        *recipe = found->recipes[found->recipes[role].term_count ? role : ROLE_COLOR];
+        *recipe = found->recipes[ROLE_COLOR];
     }
     const int count = recipe->terms[0].layer.count;
     if (lcl_role_kind(role) == KIND_VECTOR && count < 3)

@@ -17,7 +17,7 @@ typedef struct Part {
     char *name; /* "" in a file of one part */
     Window data, display;
     int first_channel, channel_count;
-    bool integer;        /* samples are fractions of an integer's range, so colours are sRGB */
+    int integer_bits;    /* 0 for floats; integers are fractions of their range, and colours sRGB */
     bool straight_alpha; /* colour is not premultiplied */
     bool other_view;     /* another eye than the first part's */
 } Part;

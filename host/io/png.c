@@ -54,9 +54,11 @@ static lobecl_status describe(const Codec *codec, Picture *picture, int stored_b
 {
     const Window window = {0, 0, (int)png_get_image_width(codec->png, codec->info),
                            (int)png_get_image_height(codec->png, codec->info)};
-    TRY(lcl_picture_add_part(
-        picture, "",
-        (Part){.data = window, .display = window, .integer = true, .straight_alpha = true}));
+    TRY(lcl_picture_add_part(picture, "",
+                             (Part){.data = window,
+                                    .display = window,
+                                    .integer_bits = stored_bits,
+                                    .straight_alpha = true}));
     const int channels = png_get_channels(codec->png, codec->info);
     char type[16];
     snprintf(type, sizeof type, "%d-bit", stored_bits);
@@ -133,9 +135,9 @@ lobecl_status lcl_png_open(Picture *picture)
 }
 
 /* NaN becomes 0. */
-static unsigned char to_byte(float value)
+static long to_level(float value, long highest)
 {
-    return value >= 1 ? 255 : value > 0 ? (unsigned char)lrintf(255 * value) : 0;
+    return value >= 1 ? highest : value > 0 ? lrintf((float)highest * value) : 0;
 }
 
 static void write_header(const Codec *codec, const Output *output)
@@ -144,8 +146,9 @@ static void write_header(const Codec *codec, const Output *output)
     const int type = image->channels == 1   ? PNG_COLOR_TYPE_GRAY
                      : image->channels == 3 ? PNG_COLOR_TYPE_RGB
                                             : PNG_COLOR_TYPE_RGBA;
-    png_set_IHDR(codec->png, codec->info, (png_uint_32)image->width, (png_uint_32)image->height, 8,
-                 type, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    png_set_IHDR(codec->png, codec->info, (png_uint_32)image->width, (png_uint_32)image->height,
+                 output->deep ? 16 : 8, type, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
+                 PNG_FILTER_TYPE_DEFAULT);
     png_set_sRGB(codec->png, codec->info, PNG_sRGB_INTENT_PERCEPTUAL);
     for (int i = 0; output->like && i < output->like->attribute_count; i++) {
         const Attribute *attribute = &output->like->attributes[i];
@@ -168,9 +171,14 @@ static void write_pixels(const Codec *codec, const Output *output)
     const Image *image = &output->image;
     for (int y = 0; y < image->height; y++) {
         lcl_output_row(output, y, true, codec->row);
+        unsigned char *byte = codec->bytes;
         for (int i = 0; i < image->width * image->channels; i++) {
             const bool is_alpha = image->channels == 4 && i % 4 == 3;
-            codec->bytes[i] = to_byte(is_alpha ? codec->row[i] : linear_to_srgb(codec->row[i]));
+            const long level = to_level(is_alpha ? codec->row[i] : linear_to_srgb(codec->row[i]),
+                                        output->deep ? 65535 : 255);
+            if (output->deep)
+                *byte++ = (unsigned char)(level >> 8);
+            *byte++ = (unsigned char)level;
         }
         png_write_row(codec->png, codec->bytes);
     }
@@ -190,7 +198,7 @@ static lobecl_status encode(Codec *codec, const Output *output)
 lobecl_status lcl_png_write(const Output *output)
 {
     const size_t row_size = (size_t)output->image.width * (size_t)output->image.channels;
-    Codec codec = {.bytes = malloc(row_size), .row = malloc(row_size * sizeof(float))};
+    Codec codec = {.bytes = malloc(row_size * 2), .row = malloc(row_size * sizeof(float))};
     codec.png = png_create_write_struct(PNG_LIBPNG_VER_STRING, &codec, on_error, on_warning);
     codec.info = png_create_info_struct(codec.png);
     const lobecl_status status =

@@ -13,7 +13,7 @@ static bool is_light(Role role)
 
 bool lcl_role_is_srgb_in(Role role, const Part *part)
 {
-    return part->integer && lcl_role_kind(role) == KIND_RGB && role != ROLE_VARIANCE;
+    return part->integer_bits && lcl_role_kind(role) == KIND_RGB && role != ROLE_VARIANCE;
 }
 
 static int value_count(Role role)

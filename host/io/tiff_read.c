@@ -121,11 +121,12 @@ static lobecl_status add_page(Picture *picture, TIFF *tiff, const TiffPage *page
     char page_name[16] = "", name[48], type[24];
     if (picture->part_count)
         snprintf(page_name, sizeof page_name, "page%d", picture->part_count + 1);
-    TRY(lcl_picture_add_part(picture, page_name,
-                             (Part){.data = window,
-                                    .display = window,
-                                    .integer = page->sample_format != SAMPLEFORMAT_IEEEFP,
-                                    .straight_alpha = alpha == EXTRASAMPLE_UNASSALPHA}));
+    TRY(lcl_picture_add_part(
+        picture, page_name,
+        (Part){.data = window,
+               .display = window,
+               .integer_bits = page->sample_format == SAMPLEFORMAT_IEEEFP ? 0 : page->bits,
+               .straight_alpha = alpha == EXTRASAMPLE_UNASSALPHA}));
     name_type(page, type, sizeof type);
     const bool expands = page->through_rgba || page->photometric == PHOTOMETRIC_PALETTE;
     TRY(lcl_picture_add_colors(picture, expands ? 3 : page->colors, has_alpha, type));

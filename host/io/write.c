@@ -56,6 +56,7 @@ static void inherit(const lobecl_frame *like, const Format *format, Output *outp
 {
     const Part *part = &like->color_picture->parts[like->color_part];
     output->straight_alpha = part->straight_alpha;
+    output->deep = part->integer_bits > 8;
     if (part->data.width == output->image.width && part->data.height == output->image.height) {
         output->data = part->data;
         output->display = part->display;

@@ -41,3 +41,8 @@ lobecl_status lcl_role_find(const char *name, Role *role)
                 "unknown role '%s': expected color, or a guide such as albedo or normal",
                 name ? name : "");
 }
+
+const char *lobecl_role_at(size_t index)
+{
+    return index < ROLE_COUNT ? ROLES[index].name : NULL;
+}

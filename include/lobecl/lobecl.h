@@ -128,6 +128,8 @@ typedef struct lobecl_option_info {
 /* Both give NULL past the last. A NULL `filter` lists the options of all filters. */
 LOBECL_API const lobecl_filter_info *lobecl_filter_at(size_t index);
 LOBECL_API const lobecl_option_info *lobecl_option_at(const char *filter, size_t index);
+/* The roles that lobecl_filter_input takes, "color" first; NULL past the last. */
+LOBECL_API const char *lobecl_role_at(size_t index);
 
 /* A NULL `name` gives the default filter, which is lobecl_filter_at(0). */
 LOBECL_API lobecl_status lobecl_filter_create(lobecl_context *context, const char *name,

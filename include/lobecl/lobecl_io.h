@@ -46,9 +46,10 @@ LOBECL_API const lobecl_layer_info *lobecl_frame_layer_at(const lobecl_frame *fr
 LOBECL_API const lobecl_pass_info *lobecl_frame_pass_at(const lobecl_frame *frame, size_t index);
 
 /* Takes a role from `layer` of the file at `path`. A NULL `path` means the main file. A NULL
- * `layer` means the layer recognised for that role, or else the file's main image. With both NULL
- * the frame goes without the role. Assign "color" first: other passes must fit it, and it drops the
- * recognised "diffuse", "emission" and "variance", as "albedo" drops the recognised parts of it. */
+ * `layer` means the layer recognised for that role, or the image of a file of one pass. With both
+ * NULL the frame goes without the role. Assign "color" first: other passes must fit it, and it
+ * drops the recognised "diffuse", "emission" and "variance", as "albedo" drops the recognised parts
+ * of it. */
 LOBECL_API lobecl_status lobecl_frame_assign(lobecl_frame *frame, const char *role,
                                              const char *path, const char *layer);
 

@@ -89,8 +89,9 @@ RARE vf read_mended(RAW_PARAMETERS, int x, int y, int channel)
         vf sum = 0.0f, count = 0.0f;
 #pragma unroll 1
         for (int tap = 0; tap < 9; tap++) {
-            const vf value = read_by_lane(data, channels, is_half, width, height,
-                                          x + (tap % 3 - 1) * spacing, y + (tap / 3 - 1) * spacing, channel);
+            const vf value =
+                read_by_lane(data, channels, is_half, width, height, x + (tap % 3 - 1) * spacing,
+                             y + (tap / 3 - 1) * spacing, channel);
             const vi bad = IS_BAD(as_vi(value));
             sum += bad ? (vf)0.0f : value * 0.125f; /* eighths cannot overflow */
             count += bad ? (vf)0.0f : (vf)0.125f;

@@ -17,7 +17,7 @@ INLINE Beauty read_beauty(const Job *job, int x, int y)
     if (IMAGES(job).color.channels == 4)
         beauty.alpha = read_channel(RAW(job, color), x, y, 3, &bad);
     if (IMAGES(job).follows_alpha)
-    beauty.covered = coverage(beauty.color, beauty.alpha);
+        beauty.covered = coverage(beauty.color, beauty.alpha);
     return beauty;
 }
 

@@ -49,9 +49,9 @@ class Passes(CommandCase):
     def test_a_hint_names_the_setting_that_adds_guides(self):
         self.assertNotIn("for more guides", self.succeeds(*DENOISE).stderr)
         without_depth = self.succeeds(*DENOISE, "--depth", "none", "--position", "none")
-        self.says(without_depth, "for more guides, in Blender, tick View Layer")
+        self.says(without_depth, "for more guides, give --depth; or in Blender, tick View Layer")
         self.save("in.exr", self.noise(3))
-        self.says(self.succeeds(*DENOISE), "give --albedo, --normal and --depth; or in Blender")
+        self.says(self.succeeds(*DENOISE), "give --albedo --normal --depth; or in Blender")
 
     def test_curves(self):
         stored = np.uint8(layer("Denoising Albedo").clip(0, 1) * 255)

@@ -19,17 +19,17 @@ double mended(Reader *reader, int argument, Format format, int channel)
         return own;
     reader->found_bad = true;
     for (int step = 1; step <= 32; step *= 2) {
-    double sum = 0, count = 0;
-    for (int dy = -step; dy <= step; dy += step) {
-        for (int dx = -step; dx <= step; dx += step) {
-            const double value =
-                sample_at(call, argument, format, beside(call, reader->pixel, dx, dy), channel);
-            sum += isfinite(value) ? value : 0;
-            count += isfinite(value) ? 1 : 0;
+        double sum = 0, count = 0;
+        for (int dy = -step; dy <= step; dy += step) {
+            for (int dx = -step; dx <= step; dx += step) {
+                const double value =
+                    sample_at(call, argument, format, beside(call, reader->pixel, dx, dy), channel);
+                sum += isfinite(value) ? value : 0;
+                count += isfinite(value) ? 1 : 0;
+            }
         }
-    }
-    if (count > 0)
-        return sum / count;
+        if (count > 0)
+            return sum / count;
     }
     return 0;
 }
