@@ -59,6 +59,9 @@ static void unknown_names(void **state)
     for (size_t i = 0; lobecl_filter_at(i); i++)
         assert_refused(lobecl_filter_create(fixture->context, "blur", &filter),
                        lobecl_filter_at(i)->name);
+    assert_string_equal(lobecl_role_at(0), "color");
+    for (size_t i = 0; lobecl_role_at(i); i++)
+        assert_ok(lobecl_filter_input(fixture->filter, lobecl_role_at(i), NULL, NULL));
     assert_refused(input(fixture, "colour", square(3)), "'colour'");
     assert_refused(input(fixture, "two\nlines", square(3)), "'two lines'");
     assert_refused(input(fixture, NULL, square(3)), "role");
@@ -92,6 +95,10 @@ static void bad_layouts(void **state)
     }
     assert_refused(lobecl_filter_input(fixture->filter, "color", pixels, NULL), "layout");
     assert_refused(input(fixture, "normal", square(1)), "normal: has 1 channel,");
+    /* Strides in samples, where bytes are wanted. */
+    const lobecl_layout overlapping = {size, LOBECL_FLOAT32, 2, 2, 3, 0, 0, 0, 6};
+    assert_ok(input(fixture, "color", overlapping));
+    assert_refused(output(fixture, "color", overlapping), "overlap");
     assert_refused(output(fixture, "weight", square(3)), "weight: has 3 channels");
 }
 

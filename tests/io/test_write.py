@@ -52,6 +52,12 @@ class Write(Case):
         close(written * 255, values, 1e-4)
         self.assertEqual(spec.getattribute("Camera"), "left")
 
+    def test_png_keeps_16_bits(self):
+        values = self.random.integers(0, 65536, (16, 16, 3)).astype(np.uint16)
+        for name in "in.png", "in.tif":
+            _, written = self.convert(self.save(name, values, sample="uint16"), "a.png")
+            self.assertLess(np.abs(written * 65535 - values).max(), 0.1)
+
     def test_tiff_keeps_its_kind_of_alpha_and_its_tags(self):
         pixels = self.noise(4)
         tags = {"oiio:UnassociatedAlpha": 1, "Artist": "Ada", "XResolution": 300.0}

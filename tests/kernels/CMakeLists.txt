@@ -4,13 +4,13 @@ list(TRANSFORM twins PREPEND ../ref/)
 set(harness denoise.c frame.c inputs.c mirror.c models.c scene.c steps.c testing.c)
 list(TRANSFORM harness PREPEND ../check/)
 
-add_executable(test_kernels main.c analysis.c cases.c formulas.c laws.c layouts.c models.c network.c
+add_executable(test_kernels main.c analysis.c cases.c contents.c formulas.c laws.c layouts.c models.c network.c
     options.c twins.c ${twins} ${harness})
 target_include_directories(test_kernels PRIVATE ..
     $<TARGET_PROPERTY:lobecl_core,INCLUDE_DIRECTORIES>)
 target_link_libraries(test_kernels PRIVATE lobecl_base lobecl_core PkgConfig::cmocka)
 
-foreach(group analysis formulas twins cases laws options layouts schedules network
+foreach(group analysis formulas twins cases contents laws options layouts schedules network
         network_schedules models)
     lobecl_add_test(kernels.${group} test_kernels ${group})
 endforeach()

@@ -10,6 +10,7 @@ int test_network(void);
 int test_network_schedules(void);
 int test_models(void);
 int test_cases(void);
+int test_contents(void);
 int test_laws(void);
 int test_options(void);
 int test_layouts(void);

@@ -13,7 +13,7 @@ static const struct {
               {"formulas", test_formulas},
               {"twins", test_twins},
               {"cases", test_cases},
-              {"laws", test_laws},
+              {"contents", test_contents}, {"laws", test_laws},
               {"options", test_options},
               {"layouts", test_layouts},
               {"schedules", test_schedules},

@@ -1,0 +1,119 @@
+/* What a frame may hold besides a noisy subject: a backdrop, a glow, a hole, or no noise at all. */
+#include "check/denoise.h"
+#include "groups.h"
+
+enum { SIDE = 64 };
+
+static Frame noisy_wall(void)
+{
+    const Frame frame = flat_frame(SIDE, SIDE, 0.5);
+    add_noise(frame.passes[ROLE_COLOR], 0.3);
+    return frame;
+}
+
+static double error_in(Raster result, Region region, double expected)
+{
+    double sum = 0, count = 0;
+    FOR_PIXELS (result, x, y) {
+        if (x >= region.left && x < region.right && y >= region.top && y < region.bottom) {
+            sum += pow(pixel_of(result, x, y)[0] - expected, 2);
+            count++;
+        }
+    }
+    return sqrt(sum / count);
+}
+
+static double error_before_backdrop(const char *recipe, double level)
+{
+    const Frame frame = noisy_wall();
+    FOR_PIXELS (frame, x, y) {
+        if (x < 24)
+            continue;
+        set_grey(frame.passes[ROLE_COLOR], x, y, level);
+        set_grey(frame.passes[ROLE_NORMAL], x, y, 0);
+        set_grey(frame.passes[ROLE_DEPTH], x, y, 0);
+    }
+    return error_in(denoised(&frame, "%s", recipe), (Region){0, 0, 16, SIDE}, 0.5);
+}
+
+static void a_backdrop_does_not_set_the_exposure(void **state)
+{
+    (void)state;
+    FOR_FILTERS (filter) {
+        const double usual = error_before_backdrop(*filter, 0.5);
+        assert_at_most(error_before_backdrop(*filter, 1e-4), 2 * usual);
+        assert_at_most(error_before_backdrop(*filter, 500), 2 * usual);
+    }
+}
+
+static void a_frame_without_noise_comes_back(void **state)
+{
+    (void)state;
+    const Frame frame = flat_frame(SIDE, SIDE, 0);
+    const Raster color = frame.passes[ROLE_COLOR];
+    FOR_PIXELS (frame, x, y)
+        set_grey(color, x, y, hypot(x - 30, y - 33) < 11 ? 200 : 0.1 + 0.002 * x);
+    assert_at_most(worst_difference(denoised(&frame, "auto"), color, 0.01), 2e-3);
+}
+
+/* Fire and lens flares add light and hide nothing, so their alpha is 0. */
+static void a_glow_is_filtered_as_if_it_had_no_alpha(void **state)
+{
+    (void)state;
+    const Frame frame = noisy_wall();
+    Frame glowing = frame;
+    const Raster color = glowing.passes[ROLE_COLOR] = filled_raster(SIDE, SIDE, 4, 0);
+    FOR_PIXELS (frame, x, y) {
+        memcpy(pixel_of(color, x, y), pixel_of(frame.passes[ROLE_COLOR], x, y), 3 * sizeof(float));
+        pixel_of(color, x, y)[3] = (float)(x < SIDE / 2);
+    }
+    FOR_FILTERS (filter) {
+        const Raster expected = denoised(&frame, "%s", *filter);
+        const Raster result = denoised(&glowing, "%s", *filter);
+        FOR_PIXELS (frame, x, y)
+            assert_near(pixel_of(result, x, y)[0], pixel_of(expected, x, y)[0], 1e-3);
+    }
+}
+
+static void a_clump_of_bad_values_leaves_no_dark_spot(void **state)
+{
+    (void)state;
+    const Frame frame = noisy_wall();
+    FOR_PIXELS (frame, x, y)
+        if (x >= 20 && x < 40 && y >= 20 && y < 40)
+            set_grey(frame.passes[ROLE_COLOR], x, y, NAN);
+    FOR_FILTERS (filter)
+        assert_near(mean_in(denoised(&frame, "%s", *filter), (Region){26, 26, 34, 34}), 0.5, 0.08);
+}
+
+static void an_empty_variance_pass_is_reported(void **state)
+{
+    (void)state;
+    Frame frame = noisy_wall();
+    for (int is_empty = 0; is_empty < 2; is_empty++) {
+        frame.passes[ROLE_VARIANCE] = filled_raster(SIDE, SIDE, 3, is_empty ? 0 : 0.02);
+        denoised(&frame, "auto");
+        assert_that(was_warned("variance pass is empty") == is_empty);
+    }
+}
+
+/* Taps an even number of pixels apart cannot see it. */
+static void sparse_passes_leave_no_checkerboard(void **state)
+{
+    (void)state;
+    const Frame frame = flat_frame(SIDE, SIDE, 0);
+    FOR_PIXELS (frame, x, y)
+        set_grey(frame.passes[ROLE_COLOR], x, y, (x + y) % 2 ? 0.7 : 0.3);
+    assert_at_most(error_in(denoised(&frame, "geometry"), (Region){24, 24, 40, 40}, 0.5) / 0.2, 0.1);
+}
+
+int test_contents(void)
+{
+    const struct CMUnitTest tests[] = {TEST(a_backdrop_does_not_set_the_exposure),
+                                       TEST(a_frame_without_noise_comes_back),
+                                       TEST(a_glow_is_filtered_as_if_it_had_no_alpha),
+                                       TEST(a_clump_of_bad_values_leaves_no_dark_spot),
+                                       TEST(an_empty_variance_pass_is_reported),
+                                       TEST(sparse_passes_leave_no_checkerboard)};
+    return cmocka_run_group_tests_name("contents", tests, NULL, NULL);
+}
