@@ -3,11 +3,15 @@
 #include "base/error.h"
 
 enum {
-    USUAL_SPARSE_SPACING = 8, /* of the last pass */
-    WIDEST_SPARSE_SPACING = 32,
+    USUAL_SPARSE_PASSES = 4,
     USUAL_DENSE_RADIUS = 7,
     WIDEST_DENSE_RADIUS = 32,
 };
+
+/* Mostly odd, as even spacings cannot see a checkerboard that the first pass leaves. Together they
+ * reach as far as the widest radius. */
+static const int SPACINGS[] = {1, 2, 3, 7, 17, 33};
+enum { SPACING_COUNT = sizeof SPACINGS / sizeof *SPACINGS };
 
 /* The wider of the blurs that the user has fixed; NaN for none. */
 static double fixed_sigma(const Settings *settings)
@@ -45,17 +49,17 @@ lobecl_status lcl_passes_choose(const Settings *settings, Passes *passes)
     if (!lcl_is_set(settings, OPTION_RADIUS)) {
         /* A pass supplies a variance of up to its spacing squared. */
         double lacking = pow(fixed_sigma(settings), 2);
-        for (int spacing = 1; spacing <= WIDEST_SPARSE_SPACING; spacing *= 2) {
-            if (spacing <= USUAL_SPARSE_SPACING || lacking > 0)
-                add(passes, 2, spacing);
-            lacking -= spacing * spacing;
+        for (int i = 0; i < SPACING_COUNT; i++) {
+            if (i < USUAL_SPARSE_PASSES || lacking > 0)
+                add(passes, 2, SPACINGS[i]);
+            lacking -= SPACINGS[i] * SPACINGS[i];
         }
         return LOBECL_OK;
     }
     int left = (int)settings->values[OPTION_RADIUS];
-    for (int spacing = 1; left >= 2 * spacing; spacing *= 2) {
-        add(passes, 2, spacing);
-        left -= 2 * spacing;
+    for (int i = 0; i < SPACING_COUNT && left >= 2 * SPACINGS[i]; i++) {
+        add(passes, 2, SPACINGS[i]);
+        left -= 2 * SPACINGS[i];
     }
     if (left)
         add(passes, left == 1 ? 1 : 2, left == 1 ? 1 : left / 2);

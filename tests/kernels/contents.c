@@ -2,6 +2,8 @@
 #include "check/denoise.h"
 #include "groups.h"
 
+#include <string.h>
+
 enum { SIDE = 64 };
 
 static Frame noisy_wall(void)
@@ -25,9 +27,10 @@ static double error_in(Raster result, Region region, double expected)
 
 static double error_before_backdrop(const char *recipe, double level)
 {
-    const Frame frame = noisy_wall();
+    const Frame frame = flat_frame(3 * SIDE, SIDE, 0.5);
+    add_noise(frame.passes[ROLE_COLOR], 0.3);
     FOR_PIXELS (frame, x, y) {
-        if (x < 24)
+        if (x < SIDE)
             continue;
         set_grey(frame.passes[ROLE_COLOR], x, y, level);
         set_grey(frame.passes[ROLE_NORMAL], x, y, 0);
@@ -104,7 +107,8 @@ static void sparse_passes_leave_no_checkerboard(void **state)
     const Frame frame = flat_frame(SIDE, SIDE, 0);
     FOR_PIXELS (frame, x, y)
         set_grey(frame.passes[ROLE_COLOR], x, y, (x + y) % 2 ? 0.7 : 0.3);
-    assert_at_most(error_in(denoised(&frame, "geometry"), (Region){24, 24, 40, 40}, 0.5) / 0.2, 0.1);
+    assert_at_most(error_in(denoised(&frame, "geometry"), (Region){24, 24, 40, 40}, 0.5) / 0.2,
+                   0.1);
 }
 
 int test_contents(void)
