@@ -8,9 +8,9 @@ enum {
     WIDEST_DENSE_RADIUS = 32,
 };
 
-/* Mostly odd, as even spacings cannot see a checkerboard that the first pass leaves. Together they
+/* Some are odd, as even ones cannot see a checkerboard that the first pass leaves. Together they
  * reach as far as the widest radius. */
-static const int SPACINGS[] = {1, 2, 3, 7, 17, 33};
+static const int SPACINGS[] = {1, 2, 3, 7, 18, 32};
 enum { SPACING_COUNT = sizeof SPACINGS / sizeof *SPACINGS };
 
 /* The wider of the blurs that the user has fixed; NaN for none. */
