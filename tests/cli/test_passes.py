@@ -44,7 +44,7 @@ class Passes(CommandCase):
         self.differ(given, self.denoise("in.exr", "--followed-normal", "none"))
 
     def test_a_picture_does_not_stand_in_for_a_pass_that_its_file_lacks(self):
-        self.fails([*DENOISE, "--followed-normal", "in.exr", "--variance", "in.exr"], "name its layer")
+        self.fails([*DENOISE, "--variance", "in.exr"], "name its layer")
 
     def test_none_drops_a_pass(self):
         self.says(self.succeeds(*DENOISE, "--normal", "none"), "warning: without normal")
