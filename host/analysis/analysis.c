@@ -97,7 +97,8 @@ void lcl_analysis_report(const Analysis *analysis, const Analysis *previous, con
         [SPACE_WORLD] = "in world space",
         [SPACE_CAMERA] = "in camera space",
         [SPACE_FITTED] = "in a space fitted to the geometry",
-        [SPACE_UNKNOWN] = "in no space that fits it, so lobes are rough: check the view and the depth"};
+        [SPACE_UNKNOWN] =
+            "in no space that fits it, so lobes are rough: check the view and the depth"};
     lcl_log(log, analysis->normal_space == SPACE_UNKNOWN ? LOBECL_LOG_WARNING : LOBECL_LOG_INFO,
             "the view is %s; normals are %s", SOURCES[analysis->view_source],
             SPACES[analysis->normal_space]);

@@ -100,3 +100,40 @@ bool lcl_context_fall_back(lobecl_context *context)
             context->runtime.device->name);
     return true;
 }
+
+lobecl_status lcl_context_prepare(lobecl_context *context, int schedule, const Plan *plan,
+                                  Execution *execution)
+{
+    Tuning tuning;
+    TRY(lcl_tuning_choose(context->runtime.device, schedule, &tuning));
+    return lcl_execution_prepare(execution, &context->runtime, &tuning, plan);
+}
+
+lobecl_status lcl_context_execute(lobecl_context *context, int schedule, const Plan *plan,
+                                  Execution *execution)
+{
+    TRY(lcl_context_prepare(context, schedule, plan, execution));
+    TRY(lcl_execution_upload(execution, &context->runtime, plan));
+    TRY(lcl_execution_run(execution, &context->runtime, plan, 0, plan->step_count));
+    return lcl_execution_download(execution, &context->runtime, plan);
+}
+
+lobecl_status lobecl_context_time_copy(lobecl_context *context, uint64_t bytes, double *device_ms)
+{
+    NEEDS(context);
+    NEEDS(device_ms);
+    if (!bytes)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "lobecl_context_time_copy: bytes is 0");
+    Runtime *runtime = &context->runtime;
+    Buffer from = {0}, to = {0};
+    TRY(lcl_runtime_open(runtime));
+    lobecl_status status = lcl_buffer_create(runtime, bytes, &from);
+    if (status == LOBECL_OK)
+        status = lcl_buffer_create(runtime, bytes, &to);
+    /* The first copy may pay for mapping the memory. */
+    for (int copy = 0; copy < 2 && status == LOBECL_OK; copy++)
+        status = lcl_buffer_copy(runtime, &from, &to, device_ms);
+    lcl_buffer_release(runtime, &from);
+    lcl_buffer_release(runtime, &to);
+    return status;
+}

@@ -4,12 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define NEEDS(handle)                                                                              \
-    do {                                                                                           \
-        if (!(handle))                                                                             \
-            return FAIL(LOBECL_ERROR_ARGUMENT, "%s: %s is NULL", __func__, #handle);               \
-    } while (0)
-
 lobecl_status lobecl_filter_create(lobecl_context *context, const char *name, lobecl_filter **out)
 {
     NEEDS(out);
@@ -94,20 +88,6 @@ lobecl_status lobecl_filter_set_camera(lobecl_filter *filter, const lobecl_camer
     return LOBECL_OK;
 }
 
-static lobecl_status bind(const char *role, RoleKind kind, const void *data,
-                          const lobecl_layout *layout, Image *bound)
-{
-    Image image = {0};
-    if (data)
-        TRY(lcl_image_view(role, data, layout, &image));
-    if (data && kind != KIND_SCALAR && image.channels < 3 &&
-        (kind == KIND_VECTOR || image.channels == 2))
-        return FAIL(LOBECL_ERROR_ARGUMENT, "%s: has %d channel%s, expected %s3 or 4", role,
-                    image.channels, image.channels == 1 ? "" : "s", kind == KIND_RGB ? "1, " : "");
-    *bound = image;
-    return LOBECL_OK;
-}
-
 lobecl_status lobecl_filter_input(lobecl_filter *filter, const char *role, const void *data,
                                   const lobecl_layout *layout)
 {
@@ -116,7 +96,7 @@ lobecl_status lobecl_filter_input(lobecl_filter *filter, const char *role, const
     TRY(lcl_role_find(role, &found));
     if (lcl_has(&filter->request, found) != (data != NULL))
         filter->request_is_reported = false;
-    return bind(role, lcl_role_kind(found), data, layout, &filter->request.inputs[found]);
+    return lcl_bind(role, lcl_role_kind(found), data, layout, &filter->request.inputs[found]);
 }
 
 lobecl_status lobecl_filter_output(lobecl_filter *filter, const char *role, void *data,
@@ -128,10 +108,7 @@ lobecl_status lobecl_filter_output(lobecl_filter *filter, const char *role, void
     if (!is_color && strcmp(role, "weight") != 0)
         return FAIL(LOBECL_ERROR_ARGUMENT, "unknown output '%s': expected color or weight", role);
     Image image;
-    TRY(bind(role, is_color ? KIND_RGB : KIND_SCALAR, data, layout, &image));
-    if (data && !lcl_image_is_writable(&image))
-        return FAIL(LOBECL_ERROR_ARGUMENT,
-                    "%s: the output's strides, which count bytes, make its samples overlap", role);
+    TRY(lcl_bind_output(role, is_color ? KIND_RGB : KIND_SCALAR, data, layout, &image));
     if (!is_color && image.channels > 1)
         return FAIL(LOBECL_ERROR_ARGUMENT, "weight: has %d channels, expected 1", image.channels);
     *(is_color ? &filter->request.result : &filter->request.weight_map) = image;

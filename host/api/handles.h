@@ -7,6 +7,18 @@
 #include "engine/fitted.h"
 #include "model/model.h"
 
+#define NEEDS(handle)                                                                              \
+    do {                                                                                           \
+        if (!(handle))                                                                             \
+            return FAIL(LOBECL_ERROR_ARGUMENT, "%s: %s is NULL", __func__, #handle);               \
+    } while (0)
+
+/* NULL `data` gives an absent image. A failure leaves `bound` alone. */
+lobecl_status lcl_bind(const char *role, RoleKind kind, const void *data,
+                       const lobecl_layout *layout, Image *bound);
+lobecl_status lcl_bind_output(const char *role, RoleKind kind, void *data,
+                              const lobecl_layout *layout, Image *bound);
+
 struct lobecl_context {
     Log log;
     OpenCl cl;
@@ -18,6 +30,12 @@ struct lobecl_context {
 /* After a failure of the device in use: moves to the next with a warning, or if there is none,
  * names the device in the error and returns false. */
 bool lcl_context_fall_back(lobecl_context *context);
+
+/* On the device in use. `schedule` is that option's choice. Executing prepares too. */
+lobecl_status lcl_context_prepare(lobecl_context *context, int schedule, const Plan *plan,
+                                  Execution *execution);
+lobecl_status lcl_context_execute(lobecl_context *context, int schedule, const Plan *plan,
+                                  Execution *execution);
 
 struct lobecl_filter {
     lobecl_context *context;

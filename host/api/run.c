@@ -28,24 +28,6 @@ static lobecl_status analyse(lobecl_filter *filter)
     return LOBECL_OK;
 }
 
-static lobecl_status prepare(lobecl_filter *filter)
-{
-    Runtime *runtime = &filter->context->runtime;
-    Tuning tuning;
-    TRY(lcl_tuning_choose(runtime->device, lcl_choice(&filter->request.settings, OPTION_SCHEDULE),
-                          &tuning));
-    return lcl_execution_prepare(&filter->execution, runtime, &tuning, &filter->plan);
-}
-
-static lobecl_status execute(lobecl_filter *filter)
-{
-    const Runtime *runtime = &filter->context->runtime;
-    TRY(prepare(filter));
-    TRY(lcl_execution_upload(&filter->execution, runtime, &filter->plan));
-    TRY(lcl_execution_run(&filter->execution, runtime, &filter->plan, 0, filter->plan.step_count));
-    return lcl_execution_download(&filter->execution, runtime, &filter->plan);
-}
-
 static lobecl_status plan(lobecl_filter *filter)
 {
     const Settings *settings = &filter->request.settings;
@@ -58,11 +40,15 @@ static lobecl_status plan(lobecl_filter *filter)
     return LOBECL_OK;
 }
 
-static lobecl_status plan_and_try(lobecl_filter *filter, lobecl_status (*work)(lobecl_filter *))
+static lobecl_status plan_and_try(lobecl_filter *filter,
+                                  lobecl_status (*work)(lobecl_context *, int, const Plan *,
+                                                        Execution *))
 {
     TRY(plan(filter));
     for (;;) {
-        const lobecl_status status = work(filter);
+        const lobecl_status status =
+            work(filter->context, lcl_choice(&filter->request.settings, OPTION_SCHEDULE),
+                 &filter->plan, &filter->execution);
         if (status != LOBECL_ERROR_DEVICE)
             return status;
         lcl_execution_release(&filter->execution, &filter->context->runtime);
@@ -74,14 +60,14 @@ static lobecl_status plan_and_try(lobecl_filter *filter, lobecl_status (*work)(l
 lobecl_status lobecl_filter_commit(lobecl_filter *filter)
 {
     TRY(check(filter));
-    return plan_and_try(filter, prepare);
+    return plan_and_try(filter, lcl_context_prepare);
 }
 
 lobecl_status lobecl_filter_run(lobecl_filter *filter)
 {
     TRY(check(filter));
     TRY(analyse(filter));
-    TRY(plan_and_try(filter, execute));
+    TRY(plan_and_try(filter, lcl_context_execute));
     filter->has_run = true;
     const uint64_t bad = filter->execution.run.bad_pixels;
     if (bad)

@@ -3,9 +3,14 @@
 #define LOBECL_BASE_SYSTEM_H
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 
 FILE *lcl_open_file(const char *path, const char *mode);
+
+/* fseek and ftell with 64-bit offsets. */
+bool lcl_stream_seek(FILE *stream, int64_t offset, int origin);
+int64_t lcl_stream_tell(FILE *stream);
 
 /* A file that takes its name only once it is complete, so no reader meets half of it. */
 typedef struct PendingFile {

@@ -147,3 +147,13 @@ bool lcl_parse_number(const char *text, double *value)
     freelocale(plain);
     return end != text && *end == '\0' && isfinite(*value);
 }
+
+bool lcl_stream_seek(FILE *stream, int64_t offset, int origin)
+{
+    return fseeko(stream, offset, origin) == 0;
+}
+
+int64_t lcl_stream_tell(FILE *stream)
+{
+    return ftello(stream);
+}

@@ -116,3 +116,13 @@ bool lcl_parse_number(const char *text, double *value)
     _free_locale(plain);
     return end != text && *end == '\0' && isfinite(*value);
 }
+
+bool lcl_stream_seek(FILE *stream, int64_t offset, int origin)
+{
+    return _fseeki64(stream, offset, origin) == 0;
+}
+
+int64_t lcl_stream_tell(FILE *stream)
+{
+    return _ftelli64(stream);
+}

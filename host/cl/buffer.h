@@ -14,6 +14,9 @@ typedef struct Buffer {
 lobecl_status lcl_buffer_create(const Runtime *runtime, uint64_t bytes, Buffer *buffer);
 void lcl_buffer_release(const Runtime *runtime, Buffer *buffer);
 lobecl_status lcl_buffer_clear(const Runtime *runtime, const Buffer *buffer);
+/* Between buffers of one size. */
+lobecl_status lcl_buffer_copy(const Runtime *runtime, const Buffer *from, const Buffer *to,
+                              double *device_ms);
 
 /* All of these are done with the host's memory when they return. Images are tightly packed on the
  * device. */

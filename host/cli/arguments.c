@@ -10,7 +10,7 @@ enum { HELP_BYTES = 256, USAGE_STATUS = 2 };
 struct Arguments {
     poptContext parser;
     const char **operands;
-    int flag_count;
+    int operand_count, flag_count;
     const char *names[MAX_FLAGS];
     char *values[MAX_FLAGS];
     bool given[MAX_FLAGS], is_list[MAX_FLAGS];
@@ -107,6 +107,8 @@ static bool parse(Arguments *arguments, const Command *command)
                       poptBadOption(arguments->parser, POPT_BADOPTION_NOALIAS), poptStrerror(code),
                       command->name);
     arguments->operands = poptGetArgs(arguments->parser);
+    while (arguments->operands && arguments->operands[arguments->operand_count])
+        arguments->operand_count++;
     if (argument(arguments, "help"))
         return true;
     if (command->fewest_operands && !operand(arguments, command->fewest_operands - 1))
@@ -171,10 +173,7 @@ const char *argument(const Arguments *arguments, const char *flag)
 
 const char *operand(const Arguments *arguments, int index)
 {
-    for (int i = 0; arguments->operands && arguments->operands[i]; i++)
-        if (i == index)
-            return arguments->operands[i];
-    return NULL;
+    return index < arguments->operand_count ? arguments->operands[index] : NULL;
 }
 
 bool argument_number(const Arguments *arguments, const char *flag, double least, double most,
@@ -187,4 +186,17 @@ bool argument_number(const Arguments *arguments, const char *flag, double least,
     *value = strtod(text, &end);
     return (end != text && !*end && *value >= least && *value <= most) ||
            REFUSE("%s: expected a number from %g to %g, not '%s'", flag, least, most, text);
+}
+
+bool argument_integer(const Arguments *arguments, const char *flag, long long least, long long most,
+                      long long *value)
+{
+    const char *text = argument(arguments, flag);
+    if (!text)
+        return true;
+    char *end;
+    *value = strtoll(text, &end, 10);
+    return (end != text && !*end && *value >= least && *value <= most) ||
+           REFUSE("%s: expected a whole number from %lld to %lld, not '%s'", flag, least, most,
+                  text);
 }

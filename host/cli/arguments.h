@@ -16,7 +16,7 @@ typedef struct FlagGroup {
     const Flag *flags; /* NULL stands for the library's filter options */
 } FlagGroup;
 
-enum { MAX_GROUPS = 8, MAX_FLAGS = 128 };
+enum { MAX_GROUPS = 10, MAX_FLAGS = 128 };
 
 typedef struct Arguments Arguments;
 
@@ -37,8 +37,10 @@ const char *argument(const Arguments *arguments, const char *flag);
 /* NULL past the last. */
 const char *operand(const Arguments *arguments, int index);
 
-/* Leaves `value` alone if the flag was not given. */
+/* These leave `value` alone if the flag was not given. */
 bool argument_number(const Arguments *arguments, const char *flag, double least, double most,
                      double *value);
+bool argument_integer(const Arguments *arguments, const char *flag, long long least, long long most,
+                      long long *value);
 
 #endif

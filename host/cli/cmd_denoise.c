@@ -34,14 +34,10 @@ static bool check_outputs(const Arguments *arguments, Job *job)
 {
     if (!render_allows_output(arguments, job->input, job->output) ||
         (job->weight_map && !render_allows_output(arguments, job->input, job->weight_map)) ||
-        !argument_number(arguments, "exposure", 1e-30, 1e30, &job->exposure))
+        !render_exposure(arguments, job->output, &job->exposure))
         return false;
     if (job->weight_map && paths_are_same(job->weight_map, job->output))
         return REFUSE("%s is named as both the output and the weight map", job->output);
-    if (job->exposure != 1 && !path_ends_in(job->output, ".png")) {
-        console_warning("--exposure is for .png only: %s keeps the input's levels", job->output);
-        job->exposure = 1;
-    }
     return true;
 }
 
@@ -100,7 +96,8 @@ static bool write_outputs(const Job *job)
 
 static bool denoise(const Arguments *arguments, Job *job)
 {
-    if (!check_outputs(arguments, job) || !render_open(arguments, job->input, &job->frame) ||
+    if (!check_outputs(arguments, job) ||
+        !render_open(arguments, job->input, console_log, &job->frame) ||
         !filtering_context(arguments, &job->context) ||
         !filtering_filter(arguments, job->context, &job->filter) ||
         !render_bind(arguments, job->frame, job->filter) || !bind_outputs(job) ||

@@ -47,6 +47,16 @@ void console_log(void *user, int32_t level, const char *message)
     fprintf(stderr, "lobecl: %s%s\n", kind, message);
 }
 
+void console_info(const char *format, ...)
+{
+    char line[LINE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    format_line(line, format, arguments);
+    va_end(arguments);
+    console_log(NULL, LOBECL_LOG_INFO, line);
+}
+
 void console_warning(const char *format, ...)
 {
     char line[LINE_BYTES];

@@ -21,6 +21,7 @@ void console_set_level(int level);
 void console_log(void *user, int32_t level, const char *message);
 void console_flush(void);
 
+void console_info(const char *format, ...) PRINTF_LIKE;
 void console_warning(const char *format, ...) PRINTF_LIKE;
 void console_error(const char *format, ...) PRINTF_LIKE;
 

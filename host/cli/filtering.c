@@ -12,6 +12,15 @@ const char *filtering_name(const Arguments *arguments)
     return name ? name : lobecl_filter_at(0)->name;
 }
 
+const char *filtering_first_given(const Arguments *arguments)
+{
+    const lobecl_option_info *option;
+    for (size_t i = 0; (option = lobecl_option_at(NULL, i)); i++)
+        if (argument(arguments, option->key))
+            return option->key;
+    return argument(arguments, "filter") ? "filter" : NULL;
+}
+
 bool filtering_context(const Arguments *arguments, lobecl_context **context)
 {
     return succeeded(

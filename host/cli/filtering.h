@@ -7,6 +7,8 @@
 extern const Flag FILTER_FLAGS[];
 
 const char *filtering_name(const Arguments *arguments);
+/* The name of a flag that was given and concerns the filter; NULL if there is none. */
+const char *filtering_first_given(const Arguments *arguments);
 bool filtering_context(const Arguments *arguments, lobecl_context **context);
 /* With the user's options set. The caller destroys the filter, also after a failure. */
 bool filtering_filter(const Arguments *arguments, lobecl_context *context, lobecl_filter **filter);

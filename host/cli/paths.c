@@ -51,7 +51,7 @@ static bool exist_as_one(const char *a, const char *b)
 /* Gives the name within the folder. */
 static const char *split(const char *path, char folder[PATH_BYTES])
 {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *name = path_name(path);
     snprintf(folder, PATH_BYTES, "%.*s.", (int)(name - path), path);
     return name;
 }
@@ -64,6 +64,24 @@ bool paths_are_same(const char *a, const char *b)
 }
 
 #endif
+
+unsigned long long path_identity(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 ? status.st_ino + 1ULL : 0;
+}
+
+bool path_has_contents(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && (status.st_size || !is_file(path));
+}
+
+const char *path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
 
 bool path_ends_in(const char *path, const char *extension)
 {

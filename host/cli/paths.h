@@ -16,6 +16,12 @@ Place place_parse(const char *text);
 
 /* Also through links and different spellings, and before the file exists. */
 bool paths_are_same(const char *a, const char *b);
+/* Equal for paths that are the same, and seldom for others that exist. */
+unsigned long long path_identity(const char *path);
+/* Whether there is anything but an empty file. */
+bool path_has_contents(const char *path);
+/* What follows its folders. */
+const char *path_name(const char *path);
 /* In any case; `extension` is in lower case, with its dot. */
 bool path_ends_in(const char *path, const char *extension);
 

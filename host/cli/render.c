@@ -72,12 +72,13 @@ static bool set_curves(lobecl_frame *frame, const char *list)
     return true;
 }
 
-bool render_open(const Arguments *arguments, const char *main_file, lobecl_frame **frame)
+bool render_open(const Arguments *arguments, const char *main_file, lobecl_log_fn log,
+                 lobecl_frame **frame)
 {
     const Place place = place_parse(main_file);
     if (!place.file[0])
         return REFUSE("expected FILE or FILE:LAYER, not '%s'", main_file);
-    if (!succeeded(lobecl_frame_open(place.file, console_log, NULL, frame)))
+    if (!succeeded(lobecl_frame_open(place.file, log, NULL, frame)))
         return false;
     if (place.layer && !succeeded(lobecl_frame_assign(*frame, "color", NULL, place.layer)))
         return false;
@@ -102,7 +103,7 @@ bool render_read(lobecl_frame *frame)
 }
 
 /* The user's word comes first; then the position pass, which cannot disagree with the picture. */
-static bool bind_view(const Arguments *arguments, const lobecl_frame *frame, bool has_position,
+bool render_bind_view(const Arguments *arguments, const lobecl_frame *frame, bool has_position,
                       lobecl_filter *filter)
 {
     const char *path = argument(arguments, "camera");
@@ -132,7 +133,7 @@ bool render_bind(const Arguments *arguments, lobecl_frame *frame, lobecl_filter 
             return false;
         has_position |= strcmp(pass->role, "position") == 0;
     }
-    return bind_view(arguments, frame, has_position, filter);
+    return render_bind_view(arguments, frame, has_position, filter);
 }
 
 bool render_allows_output(const Arguments *arguments, const char *main_file, const char *path)
@@ -145,4 +146,16 @@ bool render_allows_output(const Arguments *arguments, const char *main_file, con
     if (is_input && path[0])
         return REFUSE("%s is an input, and writing there would lose it: choose another name", path);
     return succeeded(lobecl_image_check_path(path));
+}
+
+bool render_exposure(const Arguments *arguments, const char *output, double *gain)
+{
+    *gain = 1;
+    if (!argument_number(arguments, "exposure", 1e-30, 1e30, gain))
+        return false;
+    if (*gain != 1 && !path_ends_in(output, ".png")) {
+        console_warning("--exposure is for .png only: %s keeps the input's levels", output);
+        *gain = 1;
+    }
+    return true;
 }

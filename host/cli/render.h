@@ -9,7 +9,8 @@
 extern const Flag PASS_FLAGS[], ENCODING_FLAGS[], VIEW_FLAGS[];
 
 /* `main_file` is FILE or FILE:LAYER. The caller closes the frame, also after a failure. */
-bool render_open(const Arguments *arguments, const char *main_file, lobecl_frame **frame);
+bool render_open(const Arguments *arguments, const char *main_file, lobecl_log_fn log,
+                 lobecl_frame **frame);
 
 /* Only reading shows whether the pixels are all there. */
 bool render_read(lobecl_frame *frame);
@@ -19,6 +20,13 @@ const char *render_source(const lobecl_frame *frame, const char *role);
 
 /* Reads every pass, and gives them and the view to the filter. */
 bool render_bind(const Arguments *arguments, lobecl_frame *frame, lobecl_filter *filter);
+
+/* The view alone. `frame` may be NULL. */
+bool render_bind_view(const Arguments *arguments, const lobecl_frame *frame, bool has_position,
+                      lobecl_filter *filter);
+
+/* The gain for this output, which only a picture to look at takes. */
+bool render_exposure(const Arguments *arguments, const char *output, double *gain);
 
 /* Refuses a path that cannot be written, or that is one of the render's own files. */
 bool render_allows_output(const Arguments *arguments, const char *main_file, const char *path);

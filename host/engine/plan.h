@@ -11,8 +11,8 @@
 typedef int BufferId;
 enum {
     NO_BUFFER = -1,
-    FIRST_GUIDE_BUFFER = ROLE_COUNT, /* of an upsampler's larger images, by role */
-    BUFFER_RESULT = FIRST_GUIDE_BUFFER + ROLE_COUNT,
+    SECOND_INPUTS = ROLE_COUNT, /* another image for each role, where a job has two */
+    BUFFER_RESULT = SECOND_INPUTS + ROLE_COUNT,
     BUFFER_WEIGHT_MAP,
     BUFFER_BAD_COUNTS, /* an int for each part of the light */
     FIRST_WORKING_BUFFER
@@ -53,6 +53,8 @@ typedef struct Step {
         EmbedParams embed;
         LayerParams layer;
         BlendParams blend;
+        AccumulateParams accumulate;
+        ResolveParams resolve;
     } params;
     size_t params_size;
     BufferId buffers[MAX_STEP_BUFFERS]; /* in the order of the kernel's BUFFERS */

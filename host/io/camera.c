@@ -100,6 +100,9 @@ static double angle_across(double tangent, int data_size, int display_size)
 
 lobecl_camera lcl_header_camera(const Picture *picture, Renderer renderer, const Part *color)
 {
+    /* Accumulated subframes keep their renderer's matrices. */
+    if (renderer == RENDERER_LOBECL && lcl_picture_attribute(picture, "renderTimeSeconds"))
+        renderer = RENDERER_PBRT;
     const lobecl_camera none = {0};
     Matrix stored, placement = {0};
     Lens lens = {.forward = 1};

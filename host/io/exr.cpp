@@ -23,6 +23,7 @@
 #include <memory>
 #include <mutex>
 #include <stdexcept>
+#include <string>
 #include <thread>
 #include <vector>
 
@@ -283,7 +284,7 @@ bool is_stale(const char *name)
     return lcl_name_in(lcl_span(name),
                        "channels|compression|dwaCompressionLevel|lineOrder|tiles|dataWindow|"
                        "displayWindow|name|type|version|chunkCount|view|multiView|preview|"
-                       "idManifest|BlenderMultiChannel") ||
+                       "idManifest|BlenderMultiChannel|lobecl/passes") ||
            std::strncmp(name, "cryptomatte/", std::strlen("cryptomatte/")) == 0;
 }
 
@@ -299,14 +300,44 @@ void copy_metadata(const Imf::Header &from, Imf::Header &to)
     }
 }
 
+/* The colour's, then each guide's. */
+std::vector<std::string> channel_names(const Output &output)
+{
+    std::vector<std::string> names = {output.image.channels == 1 ? "Y" : "R", "G", "B", "A"};
+    names.resize(output.image.channels);
+    for (int i = 0; i < output.guide_count; i++) {
+        const Guide &guide = output.guides[i];
+        const std::string letters = guide.role == ROLE_DEPTH                   ? "Z"
+                                    : guide.image.channels == 1                ? "Y"
+                                    : lcl_role_kind(guide.role) == KIND_VECTOR ? "XYZ"
+                                                                               : "RGB";
+        for (const char letter : letters)
+            names.push_back(std::string(lcl_role_name(guide.role)) + '.' + letter);
+    }
+    return names;
+}
+
+/* Lays the images' rows end to end. */
+void gather_row(const Output &output, int y, float *row)
+{
+    lcl_output_row(&output, y, false, row);
+    row += size_t(output.image.width) * output.image.channels;
+    for (int i = 0; i < output.guide_count; i++)
+        for (int x = 0; x < output.image.width; x++)
+            for (int c = 0; c < output.guides[i].image.channels; c++)
+                *row++ = lcl_image_sample(&output.guides[i].image, x, y, c);
+}
+
 lobecl_status write_image(const Output &output)
 {
     const Image &image = output.image;
-    const char *const names[] = {image.channels == 1 ? "Y" : "R", "G", "B", "A"};
+    const std::vector<std::string> names = channel_names(output);
     Imf::Header header(to_box(output.display), to_box(output.data));
     header.compression() = Imf::ZIP_COMPRESSION;
-    for (int c = 0; c < image.channels; c++)
-        header.channels().insert(names[c], Imf::Channel(Imf::FLOAT));
+    for (const std::string &name : names)
+        header.channels().insert(name, Imf::Channel(Imf::FLOAT));
+    if (output.guide_count)
+        header.insert("lobecl/passes", Imf::IntAttribute(1));
     if (output.like) {
         /* Renderers put what concerns the whole file in its first part. */
         const auto &decoder = *static_cast<const Decoder *>(output.like->decoder);
@@ -315,20 +346,25 @@ lobecl_status write_image(const Output &output)
     }
 
     start_threads();
-    const size_t row_size = size_t(image.width) * image.channels;
+    const size_t row_size = image.width * names.size();
     std::vector<float> samples(row_size * std::min<int>(BAND_ROWS, image.height));
     FileStream stream(output);
     Imf::OutputFile file(stream, header);
     for (int top = 0; top < image.height; top += BAND_ROWS) {
         const int rows = std::min<int>(BAND_ROWS, image.height - top);
         for (int y = 0; y < rows; y++)
-            lcl_output_row(&output, top + y, false, &samples[y * row_size]);
+            gather_row(output, top + y, &samples[y * row_size]);
         const Imath::Box2i box = to_box({output.data.x, output.data.y + top, image.width, rows});
         Imf::FrameBuffer buffer;
-        for (int c = 0; c < image.channels; c++)
-            buffer.insert(names[c], Imf::Slice::Make(Imf::FLOAT, &samples[c], box,
-                                                     image.channels * sizeof(float),
-                                                     row_size * sizeof(float)));
+        size_t first = 0;
+        for (int i = -1; i < output.guide_count; i++) {
+            const size_t channels = i < 0 ? image.channels : output.guides[i].image.channels;
+            for (size_t c = 0; c < channels; c++)
+                buffer.insert(names[first + c],
+                              Imf::Slice::Make(Imf::FLOAT, &samples[first * image.width + c], box,
+                                               channels * sizeof(float), row_size * sizeof(float)));
+            first += channels;
+        }
         file.setFrameBuffer(buffer);
         file.writePixels(rows);
     }

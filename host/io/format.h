@@ -4,6 +4,7 @@
 
 #include "base/image.h"
 #include "io/picture.h"
+#include "spec/roles.h"
 
 /* Rows handled at once by formats that stream: a multiple of every OpenEXR block height. */
 enum { BAND_ROWS = 256 };
@@ -14,11 +15,18 @@ typedef struct Band {
     float *const *planes; /* one for each of the part's channels; NULL where it is not wanted */
 } Band;
 
+typedef struct Guide {
+    Role role;
+    Image image;
+} Guide;
+
 typedef struct Output {
     const char *path; /* for messages */
     FILE *stream;
     Image image; /* 1, 3 or 4 channels */
     float gain;
+    Guide guides[ROLE_COUNT]; /* for a format with layers */
+    int guide_count;
     const Picture *like; /* whose metadata to keep: NULL unless it has the same format */
     int like_part;
     Window data, display;

@@ -54,17 +54,24 @@ static void drop_pass(Pass *pass)
     *pass = (Pass){0};
 }
 
+static void take_window(lobecl_frame *frame, Window data)
+{
+    frame->info.windows.data = data;
+    frame->info.width = (uint32_t)data.width;
+    frame->info.height = (uint32_t)data.height;
+    for (Role role = 0; role < ROLE_COUNT; role++)
+        forget_pixels(&frame->passes[role]);
+}
+
 static void align_to_color(lobecl_frame *frame)
 {
     const Pass *color = &frame->passes[ROLE_COLOR];
     frame->color_picture = &color->input->picture;
     frame->color_part = color->input->layers.items[color->recipe.terms[0].layer.layer].part;
     const Part *part = &frame->color_picture->parts[frame->color_part];
-    frame->info.width = (uint32_t)part->data.width;
-    frame->info.height = (uint32_t)part->data.height;
+    frame->info.windows.display = part->display;
+    take_window(frame, part->data);
     frame->camera = lcl_header_camera(&frame->inputs->picture, frame->inputs->found.renderer, part);
-    for (Role role = 0; role < ROLE_COUNT; role++)
-        forget_pixels(&frame->passes[role]);
 }
 
 static void describe_source(const lobecl_frame *frame, Pass *pass)
@@ -252,6 +259,15 @@ lobecl_status lobecl_frame_set_curve(lobecl_frame *frame, const char *role, cons
     forget_pixels(pass);
     pass->recipe.srgb = lcl_name_in(lcl_span(curve), "srgb");
     describe_source(frame, pass);
+    return LOBECL_OK;
+}
+
+lobecl_status lobecl_frame_set_window(lobecl_frame *frame, const lobecl_window *data)
+{
+    if (!frame || !data)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "lobecl_frame_set_window: frame or data is NULL");
+    TRY(lcl_check_window("the data window", *data));
+    take_window(frame, *data);
     return LOBECL_OK;
 }
 

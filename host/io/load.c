@@ -24,7 +24,7 @@ static bool same_size(Window a, Window b)
  * instead hold just the colour's crop. */
 static bool locate(const lobecl_frame *frame, const Part *part, Window *area)
 {
-    const Part *color = &frame->color_picture->parts[frame->color_part];
+    const lobecl_windows *color = &frame->info.windows;
     *area = (Window){0, 0, color->data.width, color->data.height};
     if (!same_size(part->display, color->display))
         return same_size(part->data, color->data);

@@ -162,3 +162,13 @@ lobecl_status lcl_picture_add_attribute(Picture *picture, const char *name, cons
         attribute->numbers[i] = numbers[i];
     return attribute->name && (attribute->text || !text) ? LOBECL_OK : FAIL_MEMORY();
 }
+
+lobecl_status lcl_check_window(const char *what, Window window)
+{
+    TRY(lcl_check_size(what, window.width, window.height));
+    const long long furthest = INT32_MAX / 2 - LOBECL_MAX_SIDE;
+    if (llabs(window.x) > furthest || llabs(window.y) > furthest)
+        return FAIL(LOBECL_ERROR_LIMIT, "%s: lies more than %lld pixels from the origin", what,
+                    furthest);
+    return LOBECL_OK;
+}

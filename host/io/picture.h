@@ -4,13 +4,12 @@
 
 #include "io/source.h"
 
+#include <lobecl/lobecl_io.h>
+
 /* Far past any render; they bound the work that a damaged header can cause. */
 enum { MAX_PARTS = 1024, MAX_CHANNELS = 4096 };
 
-/* In pixels, y down. */
-typedef struct Window {
-    int x, y, width, height;
-} Window;
+typedef lobecl_window Window;
 
 /* An OpenEXR part, a TIFF page, or the one image of another format. */
 typedef struct Part {
@@ -45,6 +44,9 @@ typedef struct Picture {
     Attribute *attributes;
     int part_count, channel_count, attribute_count;
 } Picture;
+
+/* Refuses a size past the limits, and a corner further out than OpenEXR allows. */
+lobecl_status lcl_check_window(const char *what, Window window);
 
 /* Reads the header, as lcl_source_open takes it. The picture must not move until it is closed,
  * which is needed even if this fails. */

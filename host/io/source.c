@@ -7,21 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#ifdef _WIN32
-#define fseeko _fseeki64
-#define ftello _ftelli64
-#endif
-
-bool lcl_stream_seek(FILE *stream, int64_t offset, int origin)
-{
-    return fseeko(stream, offset, origin) == 0;
-}
-
-int64_t lcl_stream_tell(FILE *stream)
-{
-    return ftello(stream);
-}
-
 static lobecl_status fail_to_read(const Source *source, int cause)
 {
     return FAIL(LOBECL_ERROR_FILE, "%s: cannot read: %s", source->name, strerror(cause));

@@ -3,6 +3,7 @@
 #define LOBECL_IO_SOURCE_H
 
 #include "base/error.h"
+#include "base/system.h"
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -30,9 +31,5 @@ size_t lcl_source_read(Source *source, uint64_t offset, void *to, size_t size);
 
 /* Reports a decoder's failure: as truncation or a read error if there was one, else as `detail`. */
 lobecl_status lcl_source_fail(const Source *source, const char *format, const char *detail);
-
-/* fseek and ftell with 64-bit offsets. */
-bool lcl_stream_seek(FILE *stream, int64_t offset, int origin);
-int64_t lcl_stream_tell(FILE *stream);
 
 #endif

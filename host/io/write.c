@@ -57,9 +57,11 @@ static void inherit(const lobecl_frame *like, const Format *format, Output *outp
     const Part *part = &like->color_picture->parts[like->color_part];
     output->straight_alpha = part->straight_alpha;
     output->deep = part->integer_bits > 8;
-    if (part->data.width == output->image.width && part->data.height == output->image.height) {
-        output->data = part->data;
-        output->display = part->display;
+    const lobecl_windows *windows = &like->info.windows;
+    if (windows->data.width == output->image.width &&
+        windows->data.height == output->image.height) {
+        output->data = windows->data;
+        output->display = windows->display;
     }
     if (like->color_picture->format == format) {
         output->like = like->color_picture;
@@ -67,8 +69,55 @@ static void inherit(const lobecl_frame *like, const Format *format, Output *outp
     }
 }
 
+/* What lobecl_passes_write has beyond the colour. */
+typedef struct Extras {
+    const lobecl_pass_image *guides;
+    size_t count;
+    const lobecl_windows *windows;
+} Extras;
+
+static lobecl_status add_guide(const lobecl_pass_image *pass, Output *output)
+{
+    Guide guide;
+    TRY(lcl_role_find(pass->role, &guide.role));
+    TRY(lcl_image_view(pass->role, pass->data, pass->layout, &guide.image));
+    bool is_repeated = guide.role == ROLE_COLOR;
+    for (int i = 0; i < output->guide_count; i++)
+        is_repeated |= output->guides[i].role == guide.role;
+    if (is_repeated)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "%s is given twice", pass->role);
+    if (guide.image.width != output->image.width || guide.image.height != output->image.height)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "%s is %dx%d, but color is %dx%d", pass->role,
+                    guide.image.width, guide.image.height, output->image.width,
+                    output->image.height);
+    const RoleKind kind = lcl_role_kind(guide.role);
+    if (kind == KIND_VECTOR && guide.image.channels < 3)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "%s needs 3 channels", pass->role);
+    guide.image.channels = kind == KIND_SCALAR || guide.image.channels < 3 ? 1 : 3;
+    output->guides[output->guide_count++] = guide;
+    return LOBECL_OK;
+}
+
+static lobecl_status add_extras(const Extras *extras, Output *output)
+{
+    for (size_t i = 0; i < extras->count; i++)
+        TRY(add_guide(&extras->guides[i], output));
+    if (!extras->windows)
+        return LOBECL_OK;
+    output->data = extras->windows->data;
+    output->display = extras->windows->display;
+    TRY(lcl_check_window("the data window", output->data));
+    TRY(lcl_check_window("the display window", output->display));
+    if (output->data.width != output->image.width || output->data.height != output->image.height)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "the data window is %dx%d, but color is %dx%d",
+                    output->data.width, output->data.height, output->image.width,
+                    output->image.height);
+    return LOBECL_OK;
+}
+
 /* The caller commits or discards `pending` if it has a stream, also after a failure. */
-static lobecl_status encode(const lobecl_image_file *file, PendingFile *pending)
+static lobecl_status encode(const lobecl_image_file *file, const Extras *extras,
+                            PendingFile *pending)
 {
     Output output = {.path = file->path};
     TRY(lcl_image_view("the image to write", file->data, file->layout, &output.image));
@@ -84,20 +133,19 @@ static lobecl_status encode(const lobecl_image_file *file, PendingFile *pending)
     output.stream = pending->stream;
     if (file->like)
         inherit(file->like, format, &output);
+    TRY(add_extras(extras, &output));
     TRY(format->write(&output));
     return lcl_pending_flush(pending) ? LOBECL_OK : fail_to_write(file->path, strerror(errno));
 }
 
-lobecl_status lobecl_image_write_all(const lobecl_image_file *files, size_t count)
+static lobecl_status write_all(const lobecl_image_file *files, size_t count, const Extras *extras)
 {
-    if (!files || !count)
-        return FAIL(LOBECL_ERROR_ARGUMENT, "lobecl_image_write_all: no file is given");
     PendingFile *pending = calloc(count, sizeof *pending);
     if (!pending)
         return FAIL_MEMORY();
     lobecl_status status = LOBECL_OK;
     for (size_t i = 0; i < count && status == LOBECL_OK; i++)
-        status = encode(&files[i], &pending[i]);
+        status = encode(&files[i], extras, &pending[i]);
     for (size_t i = 0; i < count && pending[i].stream; i++) {
         if (status != LOBECL_OK)
             lcl_pending_discard(&pending[i]);
@@ -108,8 +156,25 @@ lobecl_status lobecl_image_write_all(const lobecl_image_file *files, size_t coun
     return status;
 }
 
+lobecl_status lobecl_image_write_all(const lobecl_image_file *files, size_t count)
+{
+    if (!files || !count)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "lobecl_image_write_all: no file is given");
+    return write_all(files, count, &(Extras){0});
+}
+
 lobecl_status lobecl_image_write(const char *path, const void *data, const lobecl_layout *layout,
                                  const lobecl_frame *like, double gain)
 {
     return lobecl_image_write_all(&(lobecl_image_file){path, data, layout, like, gain}, 1);
+}
+
+lobecl_status lobecl_passes_write(const char *path, const lobecl_pass_image *passes, size_t count,
+                                  const lobecl_frame *like, const lobecl_windows *windows,
+                                  double gain)
+{
+    if (!passes || !count || !passes->role || strcmp(passes->role, "color") != 0)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "lobecl_passes_write: the first pass must be the color");
+    return write_all(&(lobecl_image_file){path, passes->data, passes->layout, like, gain}, 1,
+                     &(Extras){passes + 1, count - 1, windows});
 }

@@ -101,6 +101,9 @@ LOBECL_API const lobecl_device_info *lobecl_context_device_at(const lobecl_conte
                                                               size_t index);
 /* The device that work now goes to. */
 LOBECL_API const lobecl_device_info *lobecl_context_device(const lobecl_context *context);
+/* For benchmarks: how long that device takes to copy so many bytes within its own memory. */
+LOBECL_API lobecl_status lobecl_context_time_copy(lobecl_context *context, uint64_t bytes,
+                                                  double *device_ms);
 
 /* ---- Filters and their options ---- */
 

@@ -12,10 +12,21 @@ extern "C" {
 /* One render: a main file, and the passes found in it or assigned from other files. */
 typedef struct lobecl_frame lobecl_frame;
 
+/* In pixels, y down, as in OpenEXR. These two structs never grow. */
+typedef struct lobecl_window {
+    int32_t x, y, width, height;
+} lobecl_window;
+
+typedef struct lobecl_windows {
+    lobecl_window data;    /* the pixels that there are */
+    lobecl_window display; /* the whole picture */
+} lobecl_windows;
+
 typedef struct lobecl_frame_info {
     const char *format;     /* "OpenEXR", "TIFF", "PNG" or "PFM" */
     const char *renderer;   /* NULL when not recognised */
     uint32_t width, height; /* of the colour's pixels, to which every pass is aligned */
+    lobecl_windows windows;
 } lobecl_frame_info;
 
 typedef struct lobecl_layer_info {
@@ -58,6 +69,10 @@ LOBECL_API lobecl_status lobecl_frame_assign(lobecl_frame *frame, const char *ro
 LOBECL_API lobecl_status lobecl_frame_set_curve(lobecl_frame *frame, const char *role,
                                                 const char *curve);
 
+/* Has passes read as if the colour had this data window, until it is assigned again: 0 where the
+ * file has no pixels. Passes read so far are no longer valid. */
+LOBECL_API lobecl_status lobecl_frame_set_window(lobecl_frame *frame, const lobecl_window *data);
+
 /* A pass as linear floats, top row first, colour premultiplied, ready for lobecl_filter_input.
  * `*data` is NULL if the frame lacks the role. It belongs to the frame, and stays valid until the
  * frame is closed, or that role is assigned, dropped or given a curve, or "color" is assigned. */
@@ -90,6 +105,20 @@ typedef struct lobecl_image_file {
 
 /* Writes files that belong together: none takes its name until all are complete on disk. */
 LOBECL_API lobecl_status lobecl_image_write_all(const lobecl_image_file *files, size_t count);
+
+/* This struct never grows. */
+typedef struct lobecl_pass_image {
+    const char *role;
+    const void *data;
+    const lobecl_layout *layout;
+} lobecl_pass_image;
+
+/* As lobecl_image_write, for the "color" that comes first. In OpenEXR the other passes become
+ * layers that lobecl_frame_open recognises; other formats go without them. `windows`, if not NULL,
+ * take the place of those of `like`. */
+LOBECL_API lobecl_status lobecl_passes_write(const char *path, const lobecl_pass_image *passes,
+                                             size_t count, const lobecl_frame *like,
+                                             const lobecl_windows *windows, double gain);
 
 #ifdef __cplusplus
 }

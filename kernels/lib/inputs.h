@@ -48,11 +48,10 @@ INLINE vf read_depth(const Job *job, int x, int y)
     return dot3(point, point) == 0.0f ? (vf)0.0f : depth;
 }
 
-/* Renderers mark the background with 0, 1e10, infinity or the largest half. */
 INLINE vf nearness_of(const Job *job, vf depth)
 {
     const vf scaled = depth * IMAGES(job).depth_scale;
-    const vi solid = (scaled > 0.0f) & (fabs(depth) < 1e10f) & (fabs(depth) != 65504.0f);
+    const vi solid = (scaled > 0.0f) & is_surface(depth);
     return solid ? reciprocal(between(scaled, 1e-6f, 1e9f)) : (vf)BACKGROUND_NEARNESS;
 }
 

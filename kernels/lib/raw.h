@@ -22,6 +22,13 @@ INLINE Raw raw_image(global const float *data, Format format, const Grid *grid)
 /* By bit pattern, which no compiler option can optimise away. */
 #define IS_BAD(bits) (((bits)&0x7f800000) == 0x7f800000)
 
+/* Of a depth or a coordinate. Renderers mark the background with 0, 1e10, infinity or the largest
+ * half. */
+INLINE vi is_surface(vf value)
+{
+    return (value != 0.0f) & (fabs(value) < 1e10f) & (fabs(value) != 65504.0f);
+}
+
 /* Rare paths stay out of line, which keeps builds short. Their arguments are scalars: some
  * compilers mishandle structs passed by value. */
 #define RARE static __attribute__((noinline))
@@ -34,13 +41,17 @@ INLINE Raw raw_image(global const float *data, Format format, const Grid *grid)
 #define RAW_VALUES(raw)                                                                            \
     (raw).data, (raw).format.channels, (raw).format.is_half, (raw).width, (raw).height
 
+INLINE float read_sample(global const float *data, int is_half, int index)
+{
+    return is_half ? vload_half(index, (global const half *)data) : data[index];
+}
+
 BY_LANE vf read_by_lane(RAW_PARAMETERS, int x, int y, int channel)
 {
     float values[LANES];
     for (int lane = 0; lane < LANES; lane++) {
         const int pixel = clamp(y, 0, height - 1) * width + clamp(x + lane, 0, width - 1);
-        const int index = pixel * channels + channel;
-        values[lane] = is_half ? vload_half(index, (global const half *)data) : data[index];
+        values[lane] = read_sample(data, is_half, pixel * channels + channel);
     }
     return load_lanes(values);
 }

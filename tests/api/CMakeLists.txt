@@ -5,7 +5,7 @@ target_include_directories(api_fixture PUBLIC .)
 target_link_libraries(api_fixture PUBLIC
     lobecl PkgConfig::cmocka $<$<BOOL:${MATH_LIBRARY}>:${MATH_LIBRARY}>)
 
-foreach(name arguments options runs)
+foreach(name arguments options runs subframes)
     add_executable(api_${name} test_${name}.c)
     target_link_libraries(api_${name} PRIVATE api_fixture)
     lobecl_add_test(api.${name} api_${name})

@@ -21,11 +21,15 @@ static void release_check(void *resource)
     free(check->mirror.expectations);
 }
 
-/* Constants are left out, so that no twin can take its weights from the host's arrangement. */
+/* Constants are left out, so that no twin can take its weights from the host's arrangement.
+ * Working buffers last from an earlier plan. */
 static void begin_mirror(Check *check)
 {
     for (BufferId id = 0; id < MAX_BUFFERS; id++) {
         const Buffer *buffer = &check->execution.buffers[id];
+        if (id >= FIRST_WORKING_BUFFER && check->mirror.buffers[id].size)
+            continue;
+        check->mirror.buffers[id].size = 0;
         if (!buffer->memory || check->plan->contents[id])
             continue;
         check->mirror.buffers[id].size = buffer->bytes;
@@ -156,28 +160,35 @@ static void compare_constants(const Check *check)
     }
 }
 
-static void check_plan(Runtime *runtime, const Tuning *tuning, const Plan *plan,
-                       const Network *network)
+static void check_in_turn(const lobecl_filter *filter, const Plan *plans, int count,
+                          const Network *network)
 {
+    Runtime *runtime = &filter->context->runtime;
+    Tuning tuning;
+    assert_ok(lcl_tuning_choose(runtime->device,
+                                lcl_choice(&filter->request.settings, OPTION_SCHEDULE), &tuning));
     Check *check = test_memory(sizeof *check);
     check->runtime = runtime;
-    check->plan = plan;
     check->network = network;
     release_later(release_check, check);
-    assert_ok(lcl_execution_prepare(&check->execution, runtime, tuning, plan));
-    assert_ok(lcl_execution_upload(&check->execution, runtime, plan));
-    begin_mirror(check);
-    for (int i = 0; i < plan->step_count; i++)
-        check_step(check, i);
-    compare_constants(check);
+    for (const Plan *plan = plans; plan < plans + count; plan++) {
+        check->plan = plan;
+        assert_ok(lcl_execution_prepare(&check->execution, runtime, &tuning, plan));
+        assert_ok(lcl_execution_upload(&check->execution, runtime, plan));
+        begin_mirror(check);
+        for (int i = 0; i < plan->step_count; i++)
+            check_step(check, i);
+        compare_constants(check);
+    }
 }
 
 void check_filter(lobecl_filter *filter, const Network *network)
 {
     run_filter(filter);
-    Runtime *runtime = &filter->context->runtime;
-    Tuning tuning;
-    assert_ok(lcl_tuning_choose(runtime->device,
-                                lcl_choice(&filter->request.settings, OPTION_SCHEDULE), &tuning));
-    check_plan(runtime, &tuning, &filter->plan, network);
+    check_in_turn(filter, &filter->plan, 1, network);
+}
+
+void check_plans(const lobecl_filter *filter, const Plan *plans, int count)
+{
+    check_in_turn(filter, plans, count, NULL);
 }

@@ -10,4 +10,7 @@
  * should be running, and NULL for the others. */
 void check_filter(lobecl_filter *filter, const Network *network);
 
+/* The same for plans that share their working buffers, on the filter's device and schedule. */
+void check_plans(const lobecl_filter *filter, const Plan *plans, int count);
+
 #endif

@@ -7,7 +7,7 @@ from harness import main
 
 SMALL = ["bench", "--size", "96x54", "--runs", "2"]
 FIGURES = {"device_ms", "total_ms", "peak_bytes", "steps_ms", "gain_db"}
-FACTS = {"filter", "width", "height", "split", "device", "driver", "version"}
+FACTS = {"job", "filter", "width", "height", "split", "device", "driver", "version"}
 
 
 class Bench(CommandCase):
@@ -34,7 +34,15 @@ class Bench(CommandCase):
         self.assertIn("pass 1", text)
         self.assertNotIn("pass 2", text)
 
+    def test_accumulate(self):
+        report = json.loads(self.succeeds(*SMALL, "accumulate", "--json").stdout)
+        self.assertLessEqual(
+            {"device_ms", "gb_per_s", "copy_gb_per_s", "share_of_copy"}, set(report)
+        )
+        self.assertGreater(report["peak_bytes"], 96 * 54 * 3 * 12)
+
     def test_bad_values(self):
+        self.fails([*SMALL, "blur"], "unknown job 'blur'")
         for size in "", "64", "64x", "0x9", "-4x4", "4x4x4":
             self.fails(["bench", f"--size={size}"], "WIDTHxHEIGHT", f"'{size}'")
         for size in "16385x16384", "65537x1", "9" * 30 + "x2":

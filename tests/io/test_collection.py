@@ -30,7 +30,9 @@ def rounding_of(spec):
 class Collection(Case):
     def stored(self, path):
         """The main image's values without a curve or alpha applied, and the colour."""
-        steps = ("open", path), ("assign", "variance", path, None)
+        layers = self.probe(("open", path), ("describe",)).layers
+        main_image = layers[""][0] if len(layers) > 1 and "" in layers else None
+        steps = ("open", path), ("assign", "variance", path, main_image)
         report = self.probe(*steps, *self.read_steps(["variance", "color"]))
         self.assertEqual(report.errors, [])
         return report.pixels["variance"], report.pixels["color"]

@@ -14,6 +14,8 @@ int test_contents(void);
 int test_laws(void);
 int test_options(void);
 int test_layouts(void);
+int test_subframes(void);
+int test_small_subframes(void);
 int test_small(void);
 int test_small_network(void);
 

@@ -22,6 +22,8 @@ static const struct {
               {"network", test_network},
               {"network_schedules", test_network_schedules},
               {"small_network", test_small_network},
+              {"subframes", test_subframes},
+              {"small_subframes", test_small_subframes},
               {"models", test_models}};
 
 #ifdef __SANITIZE_ADDRESS__

@@ -41,8 +41,9 @@ lint_kernels() {
     local gpu=(-D{LANES=1,NATIVE_MATH=1,SPAN=1,TURNS=1,ROWS=2,TILED=1,REACH=2,DENSE=0,TOTAL=1}
         -D{SPACING=2,GROUP_WIDTH=32,GROUP_HEIGHT=8} '-DTAP_FLOATS=(sizeof(Tap) / sizeof(float))')
     sources cl | grep -v -e ^data/scenes/ -e /predict/ |
-        tidy_opencl "${cpu[@]}" -DWEIGHT=WEIGHT_DISTRIBUTION
-    sources cl | grep -v -e ^data/scenes/ -e /predict/ | tidy_opencl "${gpu[@]}" -DWEIGHT=WEIGHT_ASG
+        tidy_opencl "${cpu[@]}" -DWEIGHT=WEIGHT_DISTRIBUTION -DTALLY=TALLY_WEIGHT
+    sources cl | grep -v -e ^data/scenes/ -e /predict/ |
+        tidy_opencl "${gpu[@]}" -DWEIGHT=WEIGHT_ASG -DTALLY=TALLY_SPREAD
     for weight in GEOMETRY SG; do
         echo kernels/filters/smooth.cl | tidy_opencl "${cpu[@]}" -DWEIGHT=WEIGHT_$weight
     done

@@ -13,7 +13,7 @@ double mended(Reader *reader, int argument, Format format, int channel)
     if (!format.channels)
         return 0;
     const Call *call = reader->call;
-    channel = format.channels >= 3 ? channel : 0;
+    channel = format.channels > 1 ? channel : 0;
     const double own = sample_at(call, argument, format, reader->pixel, channel);
     if (isfinite(own))
         return own;

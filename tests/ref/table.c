@@ -16,6 +16,8 @@ static const Twin TWINS[] = {
     {"predict/ascend.cl", twin_ascend, 1e-9, 1e-6},
     {"predict/pool.cl", twin_pool, 1e-12, 1e-5},
     {"predict/blend.cl", twin_blend, 1e-30, 1e-5},
+    {"subframes/accumulate.cl", twin_accumulate, 1e-30, 1e-5},
+    {"subframes/resolve.cl", twin_resolve, 1e-30, 1e-6},
 };
 
 const Twin *twin_of(const char *file)

@@ -42,6 +42,8 @@ void twin_descend(const Call *call, Pixel pixel);
 void twin_ascend(const Call *call, Pixel pixel);
 void twin_pool(const Call *call, Pixel pixel);
 void twin_blend(const Call *call, Pixel pixel);
+void twin_accumulate(const Call *call, Pixel place);
+void twin_resolve(const Call *call, Pixel pixel);
 
 /* `doubt` is how far single precision may rightly stray where terms cancel or a threshold is near.
  */

@@ -1,0 +1,97 @@
+/* Times a filter, with the light whole and split. */
+#include "bench.h"
+#include "filtering.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { MAX_TIMED_STEPS = 64, AGREEMENT_DB = 60 };
+
+typedef struct Timing {
+    Bench *bench;
+    lobecl_filter *filter;
+    float *expected, *result;
+    double total_ms[MAX_RUNS], device_ms[MAX_RUNS], step_ms[MAX_TIMED_STEPS][MAX_RUNS];
+} Timing;
+
+static bool run_once(Timing *timing, const char *schedule, float *into)
+{
+    const lobecl_layout layout =
+        lobecl_packed_layout(timing->bench->frame.width, timing->bench->frame.height, 3);
+    return succeeded(lobecl_filter_set(timing->filter, "schedule", schedule)) &&
+           succeeded(lobecl_filter_output(timing->filter, "color", into, &layout)) &&
+           succeeded(lobecl_filter_run(timing->filter));
+}
+
+static bool check(const Timing *timing, cJSON *figures)
+{
+    const BenchFrame *frame = &timing->bench->frame;
+    const double agreement = bench_frame_psnr(frame, timing->result, timing->expected);
+    const double gain = bench_frame_psnr(frame, timing->result, frame->reference) -
+                        bench_frame_psnr(frame, frame->passes[0], frame->reference);
+    if (!(agreement >= AGREEMENT_DB))
+        return REFUSE("not timed: the tuned kernels match the plain ones to only %.1f dB",
+                      agreement);
+    if (frame->holds_whole_sample && !(gain > 0))
+        return REFUSE("not timed: the result is no nearer to the reference than the input is");
+    if (figures)
+        cJSON_AddNumberToObject(figures, "gain_db", round(gain * 100) / 100);
+    return true;
+}
+
+static bool time_runs(Timing *timing, cJSON *figures)
+{
+    const lobecl_step_info *step;
+    if (!timing->bench->device)
+        timing->bench->device = lobecl_context_device(timing->bench->context);
+    for (int run = 0; run < timing->bench->runs; run++) {
+        const double start = now_ms();
+        if (!succeeded(lobecl_filter_run(timing->filter)))
+            return false;
+        timing->total_ms[run] = now_ms() - start;
+        timing->device_ms[run] = lobecl_filter_last_run(timing->filter)->device_ms;
+        for (size_t i = 0; i < MAX_TIMED_STEPS && (step = lobecl_filter_step_at(timing->filter, i));
+             i++)
+            timing->step_ms[i][run] = step->device_ms;
+    }
+    report_add(figures, "device_ms", median_of(timing->device_ms, timing->bench->runs));
+    report_add(figures, "total_ms", median_of(timing->total_ms, timing->bench->runs));
+    cJSON_AddNumberToObject(figures, "peak_bytes",
+                            (double)lobecl_filter_last_run(timing->filter)->peak_bytes);
+    cJSON *steps = cJSON_AddObjectToObject(figures, "steps_ms");
+    for (size_t i = 0; i < MAX_TIMED_STEPS && (step = lobecl_filter_step_at(timing->filter, i));
+         i++)
+        report_add(steps, step->name, median_of(timing->step_ms[i], timing->bench->runs));
+    return true;
+}
+
+/* The first and the last result are both checked. */
+static bool measure(Timing *timing, bool split, cJSON *figures)
+{
+    const char *schedule = argument(timing->bench->arguments, "schedule");
+    return bench_frame_bind(&timing->bench->frame, split, timing->filter) &&
+           run_once(timing, "direct", timing->expected) &&
+           run_once(timing, schedule ? schedule : "auto", timing->result) && check(timing, NULL) &&
+           time_runs(timing, figures) && check(timing, figures);
+}
+
+bool bench_denoise(Bench *bench)
+{
+    Timing *timing = calloc(1, sizeof *timing);
+    if (!timing)
+        return REFUSE("out of memory");
+    const size_t pixels = (size_t)bench->frame.width * bench->frame.height;
+    timing->bench = bench;
+    timing->expected = calloc(pixels, 3 * sizeof(float));
+    timing->result = calloc(pixels, 3 * sizeof(float));
+    cJSON_AddStringToObject(bench->report, "filter", filtering_name(bench->arguments));
+    const bool done = ((timing->expected && timing->result) || REFUSE("out of memory")) &&
+                      filtering_filter(bench->arguments, bench->context, &timing->filter) &&
+                      measure(timing, false, bench->report) &&
+                      measure(timing, true, cJSON_AddObjectToObject(bench->report, "split"));
+    lobecl_filter_destroy(timing->filter);
+    free(timing->expected);
+    free(timing->result);
+    free(timing);
+    return done;
+}

@@ -1,0 +1,225 @@
+#include "commands.h"
+#include "filtering.h"
+#include "render.h"
+#include "report.h"
+#include "subframe_job.h"
+
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const Flag OUTPUT_FLAGS[] = {
+    {"output", 'o', "FILE",
+     "the frame; an .exr also gets the guides and variance. Several frames are numbered at #"},
+    {"exposure", 0, "GAIN", "multiplies the light in a .png (default: 1)"},
+    {"denoise", 0, NULL, "write the frame as lobecl denoise would leave it"},
+    {"state", 0, "FILE",
+     "resume from this file if it exists, and save to it along the way; -o is then optional"},
+    {"first-number", 0, "N",
+     "in the name of subframe 0 (default: the lowest of a whole frame, else 0)"},
+    {0},
+};
+
+static bool check_flags(SubframeJob *job)
+{
+    const Arguments *arguments = job->arguments;
+    if (!job->output && !job->state)
+        return REFUSE("--output is missing: lobecl accumulate %s", ACCUMULATE_COMMAND.usage);
+    if (job->output && job->state && paths_are_same(job->output, job->state))
+        return REFUSE("%s is named as both the output and the state", job->output);
+    if (argument(arguments, "variance"))
+        return REFUSE("--variance: it is measured from the subframes");
+    const char *unused = argument(arguments, "denoise") ? NULL : filtering_first_given(arguments);
+    if (unused)
+        return REFUSE("--%s is for --denoise%s", unused,
+                      strcmp(unused, "filter") == 0 ? " (see also --pixel-filter)" : "");
+    if (argument(arguments, "denoise") && !job->output)
+        return REFUSE("--denoise needs --output");
+    return !job->output || render_exposure(arguments, job->output, &job->exposure);
+}
+
+static bool sort_operands(SubframeJob *job)
+{
+    int count = 0;
+    while (operand(job->arguments, count))
+        count++;
+    job->subframes.files = calloc((size_t)count + 1, sizeof(Numbered));
+    job->states.files = calloc((size_t)count + 1, sizeof(Numbered));
+    if (!job->subframes.files || !job->states.files)
+        return REFUSE("out of memory");
+    if (job->state && path_has_contents(job->state))
+        job->states.files[job->states.count++] =
+            (Numbered){job->state, 0, path_identity(job->state)};
+    for (int i = 0; i < count; i++) {
+        const char *text = operand(job->arguments, i);
+        if (!lobecl_is_state_file(text))
+            job->subframes.files[job->subframes.count++].text = text;
+        else if (!job->state || !paths_are_same(text, job->state))
+            job->states.files[job->states.count++] = (Numbered){text, 0, path_identity(text)};
+    }
+    return job->subframes.count || job->states.count ||
+           REFUSE("a file is missing: lobecl accumulate %s", ACCUMULATE_COMMAND.usage);
+}
+
+static bool make_accumulator(SubframeJob *job)
+{
+    if (job->states.count && !job_resume(job))
+        return false;
+    job->subframes.field = job->bookmark.field;
+    if (job->subframes.count && !series_number(&job->subframes, job->state || job->states.count))
+        return false;
+    if (job->accumulator)
+        return true;
+    if (!sampling_choose(job->arguments, lobecl_usual_sampling(job_likely_strata(job)),
+                         &job->chosen) ||
+        !succeeded(
+            lobecl_accumulator_create(job->context, &job->chosen.sampling, &job->accumulator)))
+        return false;
+    job->info = lobecl_accumulator_describe(job->accumulator);
+    warn_of_skew(job->info->sampling);
+    return true;
+}
+
+static void output_path(const SubframeJob *job, int frame, char path[PATH_BYTES])
+{
+    if (job->frame_count > 1)
+        numbered_path(job->output, frame, path);
+    else
+        snprintf(path, PATH_BYTES, "%s", job->output);
+}
+
+static bool check_outputs(const SubframeJob *job)
+{
+    for (int frame = 0; job->output && frame < job->frame_count; frame++) {
+        char path[PATH_BYTES];
+        output_path(job, frame, path);
+        if (!series_spares(&job->subframes, path) || !series_spares(&job->states, path) ||
+            !render_allows_output(job->arguments, "", path))
+            return false;
+    }
+    return true;
+}
+
+static bool add_subframe(SubframeJob *job, const Numbered *file)
+{
+    const lobecl_log_fn log = job->latest ? NULL : console_log;
+    lobecl_frame_close(job->latest);
+    job->latest = NULL;
+    if (!render_open(job->arguments, file->text, log, &job->latest) ||
+        !succeeded(lobecl_frame_assign(job->latest, "variance", NULL, NULL)) ||
+        !succeeded(lobecl_frame_set_window(job->latest, &job->bookmark.windows.data)))
+        return false;
+    const char *role;
+    for (size_t i = 0; (role = lobecl_role_at(i)); i++) {
+        const float *data;
+        lobecl_layout layout;
+        if (!succeeded(lobecl_frame_read(job->latest, role, &data, &layout)) ||
+            !succeeded(lobecl_accumulator_input(job->accumulator, role, data, &layout)))
+            return false;
+    }
+    return lobecl_accumulator_add(job->accumulator, job_index_of(job, file)) == LOBECL_OK ||
+           REFUSE("%s: %s", file->text, lobecl_last_error());
+}
+
+/* The state is saved after the first subframe, then about every second or a tenth of the time. */
+static bool add_frame(SubframeJob *job, const Numbered *files, int count)
+{
+    double next_save = 0;
+    int skipped = 0;
+    for (const Numbered *file = files; file < files + count; file++) {
+        if (lobecl_accumulator_holds(job->accumulator, job_index_of(job, file))) {
+            skipped++;
+        } else if (!add_subframe(job, file)) {
+            if (job->state && next_save > 0)
+                job_save(job);
+            return false;
+        } else if (job->state && now_ms() >= next_save && file + 1 < files + count) {
+            const double start = now_ms();
+            if (!succeeded(job_save(job)))
+                return false;
+            next_save = now_ms() + fmax(1000, 9 * (now_ms() - start));
+        }
+    }
+    if (skipped)
+        console_info("%d of the files %s in the state already", skipped,
+                     skipped == 1 ? "is" : "are");
+    return !job->state || succeeded(job_save(job));
+}
+
+static bool report_progress(const SubframeJob *job)
+{
+    const uint32_t held = job->info->held, count = job->info->count;
+    uint32_t missing = 0;
+    while (lobecl_accumulator_holds(job->accumulator, missing))
+        missing++;
+    if (held < count && !job->state)
+        return REFUSE("subframe %u is missing: the inputs hold %u of %u (--state allows a part)",
+                      missing, held, count);
+    if (held < count && job->output)
+        console_warning("%s has only %u of %u subframes; the first missing is %u", job->output,
+                        held, count, missing);
+    else if (job->state)
+        console_info("%s holds %u of %u subframes", job->state, held, count);
+    return true;
+}
+
+static bool accumulate(SubframeJob *job)
+{
+    const Arguments *arguments = job->arguments;
+    if (!check_flags(job) || !sort_operands(job) || !filtering_context(arguments, &job->context) ||
+        (argument(arguments, "denoise") &&
+         !filtering_filter(arguments, job->context, &job->filter)) ||
+        !make_accumulator(job) || !job_survey(job) || !check_outputs(job))
+        return false;
+    const int each = job->subframes.count / job->frame_count;
+    for (int frame = 0; frame < job->frame_count; frame++) {
+        if (frame)
+            lobecl_accumulator_reset(job->accumulator);
+        if (!add_frame(job, job->subframes.files + (ptrdiff_t)frame * each, each) ||
+            !report_progress(job))
+            return false;
+        if (!job->output)
+            continue;
+        char path[PATH_BYTES];
+        output_path(job, frame, path);
+        if (!job_write(job, path))
+            return false;
+        if (job->frame_count > 1 && frame == job->frame_count - 1)
+            console_info("wrote %d frames, the last as %s", job->frame_count, path);
+    }
+    return true;
+}
+
+static bool run(const Arguments *arguments)
+{
+    SubframeJob job = {.arguments = arguments,
+                       .output = argument(arguments, "output"),
+                       .state = argument(arguments, "state"),
+                       .exposure = 1};
+    const bool done = accumulate(&job);
+    lobecl_frame_close(job.latest);
+    lobecl_filter_destroy(job.filter);
+    lobecl_accumulator_destroy(job.accumulator);
+    lobecl_context_destroy(job.context);
+    free(job.subframes.files);
+    free(job.states.files);
+    return done;
+}
+
+const Command ACCUMULATE_COMMAND = {
+    .name = "accumulate",
+    .usage = "SUBFRAME|STATE... -o FILE",
+    .summary = "integrate jittered subframes into an antialiased frame",
+    .most_operands = INT_MAX,
+    .groups = {{"Output:", OUTPUT_FLAGS},
+               {"Sampling, as the subframes were rendered:", SAMPLING_FLAGS},
+               {"Device, and the filter for --denoise:", FILTER_FLAGS},
+               {"Passes, found in each subframe unless given as FILE, FILE:LAYER, :LAYER or none:",
+                PASS_FLAGS},
+               {"Encodings:", ENCODING_FLAGS},
+               {"View, for the lobe filter:", VIEW_FLAGS},
+               {"Filter options:", NULL}},
+    .run = run,
+};

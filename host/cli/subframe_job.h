@@ -1,0 +1,46 @@
+/* What the parts of `lobecl accumulate` share. */
+#ifndef LOBECL_CLI_SUBFRAME_JOB_H
+#define LOBECL_CLI_SUBFRAME_JOB_H
+
+#include "numbering.h"
+#include "sampling_flags.h"
+
+#include <lobecl/lobecl_io.h>
+
+/* What a state must remember of the files that went into it. */
+typedef struct Bookmark {
+    bool is_set;
+    long long first_number; /* that of subframe 0 */
+    int field;              /* as in a Series */
+    lobecl_windows windows;
+} Bookmark;
+
+typedef struct SubframeJob {
+    const Arguments *arguments;
+    const char *output, *state; /* either may be NULL */
+    double exposure;
+    Series subframes;
+    Series states; /* to merge; their numbers mean nothing */
+    Bookmark bookmark;
+    int frame_count;
+    ChosenSampling chosen;
+    lobecl_context *context;
+    lobecl_accumulator *accumulator;
+    const lobecl_accumulator_info *info;
+    lobecl_filter *filter; /* NULL without --denoise */
+    lobecl_frame *latest;  /* subframe, whose metadata the output takes; may be NULL */
+} SubframeJob;
+
+/* subframe_states.c. Makes the accumulator from the states, of which there is at least one. */
+bool job_resume(SubframeJob *job);
+lobecl_status job_save(const SubframeJob *job);
+
+/* subframe_survey.c. They read no pixels. */
+uint32_t job_likely_strata(const SubframeJob *job);
+bool job_survey(SubframeJob *job);
+uint32_t job_index_of(const SubframeJob *job, const Numbered *file);
+
+/* subframe_output.c */
+bool job_write(const SubframeJob *job, const char *path);
+
+#endif

@@ -1,0 +1,101 @@
+/* Resuming from saved states, and saving one. A state's note holds the bookmark, as JSON. */
+#include "subframe_job.h"
+
+#include "report.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static lobecl_window window_from(const cJSON *note, const char *key)
+{
+    int sides[4] = {0};
+    for (int i = 0; i < 4; i++) {
+        const cJSON *side = cJSON_GetArrayItem(cJSON_GetObjectItem(note, key), i);
+        sides[i] = side ? side->valueint : 0;
+    }
+    return (lobecl_window){sides[0], sides[1], sides[2], sides[3]};
+}
+
+static void add_window(cJSON *note, const char *key, lobecl_window window)
+{
+    const int sides[] = {window.x, window.y, window.width, window.height};
+    cJSON_AddItemToObject(note, key, cJSON_CreateIntArray(sides, 4));
+}
+
+/* Another program's state has a note of its own, and is taken as a whole picture. */
+static Bookmark bookmark_of(const lobecl_accumulator_info *info)
+{
+    const lobecl_window whole = {0, 0, (int32_t)info->width, (int32_t)info->height};
+    Bookmark bookmark = {.is_set = info->held > 0, .windows = {whole, whole}};
+    cJSON *note = cJSON_Parse(info->note);
+    const char *first = cJSON_GetStringValue(cJSON_GetObjectItem(note, "first_number"));
+    const double field = report_number(note, "number_field");
+    if (first && field >= 0 && field < PATH_BYTES) {
+        const long long number = strtoll(first, NULL, 10);
+        bookmark.first_number = number > LLONG_MIN / 4 && number < LLONG_MAX / 4 ? number : 0;
+        bookmark.field = (int)field;
+        bookmark.windows =
+            (lobecl_windows){window_from(note, "data_window"), window_from(note, "display_window")};
+    }
+    cJSON_Delete(note);
+    return bookmark;
+}
+
+lobecl_status job_save(const SubframeJob *job)
+{
+    /* As text, since a double cannot hold every number. */
+    char first[24];
+    snprintf(first, sizeof first, "%lld", job->bookmark.first_number);
+    cJSON *note = cJSON_CreateObject();
+    cJSON_AddStringToObject(note, "first_number", first);
+    cJSON_AddNumberToObject(note, "number_field", job->bookmark.field);
+    add_window(note, "data_window", job->bookmark.windows.data);
+    add_window(note, "display_window", job->bookmark.windows.display);
+    char text[512] = "";
+    cJSON_PrintPreallocated(note, text, sizeof text, false);
+    cJSON_Delete(note);
+    return lobecl_accumulator_save(job->accumulator, job->state, text);
+}
+
+/* The first state supplies the sampling. Flags that say otherwise show when it is merged. */
+static bool open_first(SubframeJob *job)
+{
+    const char *path = job->states.files->text;
+    if (!succeeded(lobecl_accumulator_open(job->context, path, &job->accumulator)))
+        return false;
+    if (!sampling_is_given(job->arguments))
+        return true;
+    lobecl_accumulator *opened = job->accumulator;
+    job->accumulator = NULL;
+    const bool made =
+        sampling_choose(job->arguments, *lobecl_accumulator_describe(opened)->sampling,
+                        &job->chosen) &&
+        succeeded(
+            lobecl_accumulator_create(job->context, &job->chosen.sampling, &job->accumulator));
+    lobecl_accumulator_destroy(opened);
+    return made && succeeded(lobecl_accumulator_merge(job->accumulator, path));
+}
+
+bool job_resume(SubframeJob *job)
+{
+    if (!open_first(job))
+        return false;
+    job->info = lobecl_accumulator_describe(job->accumulator);
+    job->bookmark = bookmark_of(job->info);
+    for (int i = 1; i < job->states.count; i++) {
+        const char *path = job->states.files[i].text;
+        const uint32_t held = job->info->held;
+        if (!succeeded(lobecl_accumulator_merge(job->accumulator, path)))
+            return false;
+        const Bookmark other = bookmark_of(job->info);
+        if (!held)
+            job->bookmark = other;
+        else if (job->info->held > held &&
+                 memcmp(&other.windows, &job->bookmark.windows, sizeof other.windows) != 0)
+            return REFUSE("%s: it holds another region of the picture than %s", path,
+                          job->states.files->text);
+    }
+    return true;
+}

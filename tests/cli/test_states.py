@@ -1,0 +1,94 @@
+"""Saving, resuming and merging the state of accumulate."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+from harness import close, main, read_image
+from subframes import SubframeCase
+
+SAMPLING = ["--strata=4", "--pixel-filter=tent", "--order=shuffled", "--shutter-open=0.5"]
+
+
+class States(SubframeCase):
+    def setUp(self):
+        super().setUp()
+        pixels = np.stack([self.noise(5) for _ in range(16)])
+        pixels[pixels[..., 4] < 0.5, 4] = 1e10
+        self.names = self.save_series(
+            pixels, names=[*"RGBAZ"], origin=(2, 1), display=(0, 0, 20, 20)
+        )
+
+    def assert_whole(self, found):
+        self.assertEqual(read_image(self.folder / "out.exr")[0].x, 2)
+        expected = self.accumulate(*self.names, *SAMPLING)
+        self.assertEqual(set(found), {"", "depth", "variance"})
+        for name, pixels in expected.items():
+            close(found[name], pixels)
+
+    def test_resuming_needs_no_flags_and_skips_what_it_holds(self):
+        self.succeeds("accumulate", self.names[0], *SAMPLING, "--state=a")  # of weight 0
+        part = self.succeeds("accumulate", *self.names[5:9], "--state=a", "-o", "out.exr")
+        self.says(part, "only 5 of 16")
+        self.assert_whole(self.accumulate(*self.names, "--state=a"))
+        self.assert_whole(self.accumulate("--state=a"))
+
+    def test_states_merge(self):
+        for i, name in enumerate("abc"):
+            self.succeeds("accumulate", *self.names[i::3], *SAMPLING, "--state", name)
+        self.assert_whole(self.accumulate("c", "a", "b"))
+        self.assert_whole(self.accumulate("a", "b", *self.names[2::3]))
+        self.fails(["accumulate", "a", "b", "-o", "x.exr"], "subframe 2 is missing")
+        self.fails(["accumulate", "a", "a", "-o", "x.exr"], "added already")
+        self.fails(["accumulate", "a", "--pixel-filter=box", "-o", "x.exr"], "a:", "pixel filter")
+        self.fails(["accumulate", "a", "--shutter-open=0", "-o", "x.exr"], "a:", "shutter")
+
+    def test_a_kill_loses_nothing_that_was_saved(self):
+        words = ["accumulate", *self.names, *SAMPLING, "--state=a"]
+        with subprocess.Popen([sys.argv[1], *words], cwd=self.folder) as process:
+            while process.poll() is None and not (self.folder / "a").exists():
+                pass
+            process.kill()
+        self.assert_whole(self.accumulate(*words[1:]))
+
+    def test_a_bad_subframe_keeps_the_work_before_it(self):
+        path = self.folder / self.names[9]
+        whole = path.read_bytes()
+        path.write_bytes(whole[:-50])
+        self.says(self.lobecl("accumulate", *self.names, *SAMPLING, "--state=a"), "s09.exr")
+        path.write_bytes(whole)
+        self.assert_whole(self.accumulate(*self.names[9:], "--state=a"))
+
+    def test_files_that_count_from_one(self):
+        names, pixels = self.series(4, "n{}.exr", first=1)
+        self.succeeds("accumulate", *names[:2], "--strata=2", "--state=a")
+        close(self.accumulate(*names, "--state=a")[""], pixels.mean(0))
+        uneven = ["--strata=2", "--shutter-open=1", "--state=b"]
+        self.fails(["accumulate", *names[2:], *uneven], "n4.exr", "--first-number")
+        self.succeeds("accumulate", *names[2:], *uneven, "--first-number=1")
+        close(self.accumulate(*names[:2], "--state=b")[""], np.average(pixels, 0, range(4)))
+
+    def test_damage_is_found_and_other_files_are_spared(self):
+        self.succeeds("accumulate", *self.names[:3], *SAMPLING, "--state=a")
+        whole = (self.folder / "a").read_bytes()
+        for at in [*range(12, 72, 3), 100, len(whole) // 2, len(whole) - 1]:
+            (self.folder / "b").write_bytes(whole[:at] + bytes([whole[at] ^ 65]) + whole[at + 1 :])
+            self.fails(["accumulate", "--state=b"], "b:", "damaged")
+        for content, cause in (whole[:-1], "truncated"), (whole[:8] + b"\2" + whole[9:], "later"):
+            (self.folder / "b").write_bytes(content)
+            self.fails(["accumulate", "--state=b"], cause)
+        self.fails(["accumulate", *self.names, "--state=in.exr"], "not an accumulator's state")
+        self.fails(["accumulate", *self.names, "--state=no/a"], "no/a", "cannot write")
+
+    def test_version_1_opens(self):
+        """It holds subframes 0 to 2 of 4, each 2x1 with colour i + x and depth 5 + i."""
+        self.save("s3.exr", np.float32([[[3, 3, 3, 8], [4, 4, 4, 8]]]), names=[*"RGBZ"])
+        found = self.accumulate(Path(__file__).with_name("version1.state"), "s3.exr")
+        close(found[""][0, :, 0], [1.5, 2.5])
+        close(found["variance"][0, :, 0], [1.25 / 3] * 2)
+        close(found["depth"].ravel(), [6.5, 6.5])
+
+
+if __name__ == "__main__":
+    main()

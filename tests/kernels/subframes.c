@@ -1,0 +1,109 @@
+/* An accumulator's kernels against their twins. */
+#include "api/handles.h"
+#include "check/denoise.h"
+#include "check/inputs.h"
+#include "check/steps.h"
+#include "engine/accumulation.h"
+#include "groups.h"
+
+enum { PLANS = 7 };
+
+static void close_ledger(void *ledger)
+{
+    lcl_ledger_close(ledger);
+}
+
+static Image image_like(Image image, int channels, bool half)
+{
+    image.channels = channels;
+    image.half = half;
+    return lcl_image_packed_like(&image, test_memory((size_t)image.width * image.height * 16));
+}
+
+/* Three subframes, another accumulator's sums, and three ways to read. */
+static void check(const char *schedule, const char *pixel_filter, Size size, unsigned traits)
+{
+    lobecl_sampling sampling = lobecl_usual_sampling(3);
+    sampling.pixel_filter = pixel_filter;
+    sampling.shutter_open = sampling.shutter_close = 0.4;
+    Ledger *ledger = test_memory(sizeof *ledger);
+    release_later(close_ledger, ledger);
+    assert_ok(lcl_ledger_open(&sampling, ledger));
+    Plan *plans = test_memory(PLANS * sizeof *plans);
+    State *other = test_memory(sizeof *other);
+    Contents contents = {size.width, size.height, {0}};
+    lobecl_filter *source = NULL;
+    for (uint32_t i = 0; i < 4; i++) {
+        /* A filter holds the images and the schedule. */
+        source = filter_with_inputs(schedule, "geometry", size,
+                                    i < 3 ? traits : (traits & (RGBA | GREY)) | NOISY);
+        const Image *inputs = source->request.inputs;
+        for (Role role = 0; role < ROLE_COUNT; role++) {
+            contents.channels[role] = inputs[role].channels;
+            other->planes[role][SUM_MEAN] = inputs[role];
+            if (i == 3 && lcl_planes_of(&contents, role) == SUM_PLANES) {
+                const Raster tally =
+                    filled_raster(size.width, size.height, inputs[role].channels, 1);
+                add_noise(tally, 0.5);
+                other->planes[role][SUM_TALLY] = lcl_image_packed_like(&inputs[role], tally.values);
+            }
+        }
+        if (i < 3) {
+            lcl_plan_subframe(ledger, &contents, inputs, 1 + 2 * i, &plans[i]);
+            lcl_ledger_enter(ledger, &contents, 1 + 2 * i);
+        }
+    }
+    lcl_plan_merge(ledger, &(Ledger){.contents = contents, .weight = 0.7}, other, &plans[3]);
+    const Image color = source->request.inputs[ROLE_COLOR];
+    const Image results[] = {image_like(color, 4, true), image_like(color, 3, false),
+                             image_like(color, 1, false)};
+    lcl_plan_resolve(&contents, ROLE_COLOR, SUM_MEAN, 1, &results[0], &plans[4]);
+    lcl_plan_resolve(&contents, ROLE_COLOR, SUM_TALLY, 0.3, &results[1], &plans[5]);
+    lcl_plan_resolve(&contents, ROLE_DEPTH, SUM_MEAN, 1, &results[2], &plans[6]);
+    check_plans(source, plans, PLANS);
+    release_everything();
+}
+
+static void every_kind_of_input_and_size(void **state)
+{
+    (void)state;
+    static const unsigned INPUTS[] = {NOISY, ROUGH | RGBA, ROUGH | HALVES, ROUGH | GREY,
+                                      NOISY | EXTREMES};
+    static const Size SIZES[] = {{1, 1}, {1, 41}, {41, 1}, {127, 5}, {129, 7}, {3440, 2}};
+    static const char *const FILTERS[] = {"box", "gaussian", "mitchell"};
+    for (size_t filter = 0; filter < COUNT_OF(FILTERS); filter++) {
+        for (size_t i = 0; i < COUNT_OF(INPUTS); i++)
+            check("auto", FILTERS[filter], (Size){29, 13}, INPUTS[i]);
+        for (size_t i = 0; i < COUNT_OF(SIZES); i++)
+            check("auto", FILTERS[filter], SIZES[i], ROUGH);
+    }
+}
+
+static void other_schedules(void **state)
+{
+    (void)state;
+    static const char *const SCHEDULES[] = {"lanes lanes=4", "lanes lanes=16", "tiled"};
+    for (size_t i = 0; i < COUNT_OF(SCHEDULES); i++) {
+        check(SCHEDULES[i], "tent", (Size){37, 11}, ROUGH);
+        check(SCHEDULES[i], "tent", (Size){37, 11}, ROUGH | RGBA | HALVES);
+    }
+}
+
+int test_subframes(void)
+{
+    const struct CMUnitTest tests[] = {TEST(every_kind_of_input_and_size), TEST(other_schedules)};
+    return cmocka_run_group_tests_name("subframes", tests, NULL, NULL);
+}
+
+static void few_enough_pixels_for_a_simulator(void **state)
+{
+    (void)state;
+    check("tiled", "mitchell", (Size){11, 9}, ROUGH | RGBA | HALVES);
+    check("lanes lanes=8", "tent", (Size){11, 3}, ROUGH);
+}
+
+int test_small_subframes(void)
+{
+    const struct CMUnitTest tests[] = {TEST(few_enough_pixels_for_a_simulator)};
+    return cmocka_run_group_tests_name("small_subframes", tests, NULL, NULL);
+}

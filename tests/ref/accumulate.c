@@ -1,0 +1,89 @@
+#include "ref/images.h"
+
+#include <float.h>
+
+enum { IMAGE, OTHER_TALLY, SUMS, BAD_COUNTS };
+
+/* `place` counts samples across, and `image` pixels. */
+static Estimate filtered(const Call *image, const AccumulateParams *params, Pixel place)
+{
+    const int reach = define_of(image, "REACH"), channels = params->image.channels;
+    const Pixel centre = {place.x / channels, place.y};
+    Estimate sum = {0, 0};
+    for (int dy = -reach; dy <= reach; dy++) {
+        for (int dx = -reach; dx <= reach; dx++) {
+            Reader reader = {image, beside(image, centre, dx, dy), false};
+            const double weight = reach ? params->x_weights[2 + dx] * params->y_weights[2 + dy] : 1;
+            const double term =
+                weight *
+                clamped(mended(&reader, IMAGE, params->image, place.x % channels), -1e37, 1e37);
+            sum = (Estimate){sum.value + term, sum.doubt + ROUNDING * fabs(term)};
+        }
+    }
+    for (int channel = 0; channel <= place.x % channels; channel++) {
+        if (isfinite(sample_at(image, IMAGE, params->image, centre, channel)))
+            continue;
+        if (channel == place.x % channels)
+            expect_increment(image, BAD_COUNTS, 0);
+        break;
+    }
+    return sum;
+}
+
+static void expect_surface(const Call *call, Pixel place, double mean, double before, double other)
+{
+    const AccumulateParams *params = &call->step->params.accumulate;
+    const double value = sample_at(call, IMAGE, (Format){1, params->image.is_half}, place, 0);
+    const bool is_background = !(fabs(value) < 1e10) || value == 0 || fabs(value) == 65504;
+    const double weight = params->has_other_tally ? other : is_background ? 0 : params->weight;
+    if (before > 0 && weight > 0)
+        expect_plane(call, SUMS, SUM_MEAN, place,
+                     (Estimate){(before * mean + weight * value) / (before + weight),
+                                ROUNDING * (fabs(mean) + fabs(value))});
+    else
+        expect_plane(call, SUMS, SUM_MEAN, place,
+                     exactly(before > 0     ? mean
+                             : isnan(value) ? 0
+                                            : clamped(value, -FLT_MAX, FLT_MAX)));
+    expect_plane(call, SUMS, SUM_TALLY, place, exactly(before + weight));
+}
+
+void twin_accumulate(const Call *call, Pixel place)
+{
+    const AccumulateParams *params = &call->step->params.accumulate;
+    const int kind = define_of(call, "TALLY");
+    const double mean = params->is_first ? 0 : plane_at(call, SUMS, SUM_MEAN, place);
+    const double tally =
+        params->is_first || kind == TALLY_NONE ? 0 : plane_at(call, SUMS, SUM_TALLY, place);
+    const double other =
+        params->has_other_tally ? sample_at(call, OTHER_TALLY, (Format){1, false}, place, 0) : 0;
+    if (kind == TALLY_WEIGHT) {
+        expect_surface(call, place, mean, tally, other);
+        return;
+    }
+    const Call image = on_grid(call, lcl_grid(params->pixels_across, call->grid.height));
+    const Estimate value = filtered(&image, params, place);
+    const Estimate departure = {value.value - mean, value.doubt + ROUNDING * fabs(mean)};
+    expect_plane(
+        call, SUMS, SUM_MEAN, place,
+        (Estimate){(1 - params->share) * mean + params->share * value.value, departure.doubt});
+    const Estimate spread = product(exactly(params->spread_weight), product(departure, departure));
+    if (kind == TALLY_SPREAD)
+        expect_plane(call, SUMS, SUM_TALLY, place,
+                     (Estimate){fmin(tally + other + spread.value, FLT_MAX), spread.doubt});
+}
+
+void twin_resolve(const Call *call, Pixel pixel)
+{
+    enum { RESOLVED_SUMS, RESULT };
+    const ResolveParams *params = &call->step->params.resolve;
+    const Call sums = on_grid(call, params->sums);
+    const Reader writer = {call, pixel, false};
+    for (int channel = 0; channel < params->result.channels; channel++) {
+        const bool is_stored = channel < params->channels;
+        const Pixel place = {pixel.x * params->channels + (is_stored ? channel : 0), pixel.y};
+        const double value = params->scale * plane_at(&sums, RESOLVED_SUMS, params->plane, place);
+        expect_stored(&writer, RESULT, params->result, channel,
+                      exactly(channel == 3 && !is_stored ? 1 : value));
+    }
+}
