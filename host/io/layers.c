@@ -202,6 +202,11 @@ lobecl_status lcl_layers_choose(const Layers *layers, Span prefix, const char *n
     char list[2048] = "";
     for (int i = 0; i < layers->count; i++) {
         const Layer *layer = &layers->items[i];
+        /* The main image has no name, and is listed by its channels. */
+        if (!layer->name[0] && layer->whole.count && strcmp(name, layer->channels) == 0) {
+            *found = layer->whole;
+            return LOBECL_OK;
+        }
         lcl_text_append(list, sizeof list, "%s%s", i ? ", " : "",
                         layer->name[0] ? layer->name : layer->channels);
     }
