@@ -195,4 +195,61 @@ typedef struct ResolveParams {
     float scale;
 } ResolveParams;
 
+/* An upsampler describes each small pixel, and weighs the 3x3 around each large one. */
+enum {
+    SITE_COLOR = 0,
+    SITE_ALPHA = 3,
+    SITE_TINT,
+    SITE_NORMAL = 7,
+    SITE_NEARNESS = 10,
+    SITE_AXIS,
+    SITE_VARIANCE = 14,
+    SITE_PLANES
+};
+enum { UPSAMPLE_TAPS = 9 };
+enum {
+    ESTIMATE_COLOR = 0,
+    ESTIMATE_KINSHIP = 3, /* 0 to 1: how like its parent a large pixel is */
+    ESTIMATE_ALPHA,
+    ESTIMATE_WEIGHTS,
+    ESTIMATE_PLANES = ESTIMATE_WEIGHTS + UPSAMPLE_TAPS
+};
+
+/* Its constants, for penalties in log2 units. docs/upsampling.md has the formulas. */
+#define LIKENESS_CORE 0.04f
+#define LIKENESS_POWER 0.6f
+#define CUT_SHARPNESS 6.0f
+#define PERFECT_PENALTY 0.0015f
+#define KINSHIP_FALL 0.125f
+#define CORRECTION_GAIN 0.9f
+#define CORRECTION_FLOOR 0.25f
+
+typedef struct ShrinkParams {
+    Grid large;
+    Format image, result;
+    int skips_background;
+} ShrinkParams;
+
+typedef struct EnlargeParams {
+    PackParams images;
+    Grid small;
+    Format unlikeness;
+    int has_alpha;
+    float spline_x, spline_y; /* the B-spline's share against the tent's */
+    float sigma_normal, sigma_depth, sigma_albedo;
+    float beta, smoothing; /* 1 / kappa */
+    float texture;
+} EnlargeParams;
+
+typedef struct ShortfallParams {
+    Grid large;
+} ShortfallParams;
+
+typedef struct CorrectParams {
+    Grid small;
+    Format emission, result;
+    int has_alpha;
+    float exposure;
+} CorrectParams;
+
 #endif

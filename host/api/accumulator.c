@@ -2,7 +2,7 @@
 #include "api/handles.h"
 #include "engine/accumulation.h"
 
-#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -92,18 +92,18 @@ static lobecl_status execute(lobecl_accumulator *accumulator)
 {
     lobecl_context *context = accumulator->context;
     Execution *execution = &accumulator->execution;
-    const bool has_sums = accumulator->ledger.weight > 0;
-    if (has_sums && execution->device != context->runtime.device)
+    if (accumulator->ledger.weight == 0)
+        return lcl_context_try(context, lcl_context_execute, SCHEDULE_AUTO, &accumulator->plan,
+                               execution);
+    if (execution->device != context->runtime.device)
         return FAIL(LOBECL_ERROR_DEVICE, "the subframes so far were lost when their device failed");
-    for (;;) {
-        const lobecl_status status =
-            lcl_context_execute(context, SCHEDULE_AUTO, &accumulator->plan, execution);
-        if (status != LOBECL_ERROR_DEVICE)
-            return status;
+    const lobecl_status status =
+        lcl_context_execute(context, SCHEDULE_AUTO, &accumulator->plan, execution);
+    if (status == LOBECL_ERROR_DEVICE) {
         lcl_execution_release(execution, &context->runtime);
-        if (!lcl_context_fall_back(context) || has_sums)
-            return status;
+        lcl_context_fall_back(context);
     }
+    return status;
 }
 
 static lobecl_status bound_contents(const lobecl_accumulator *accumulator, Contents *contents)
@@ -143,12 +143,10 @@ lobecl_status lobecl_accumulator_add(lobecl_accumulator *accumulator, uint32_t i
     }
     lcl_ledger_enter(ledger, &contents, index);
     accumulator->info.last_run = run;
+    char prefix[32];
+    snprintf(prefix, sizeof prefix, "subframe %u: ", index);
+    lcl_warn_of_bad_pixels(accumulator->context, prefix, run.bad_pixels);
     update_info(accumulator);
-    if (run.bad_pixels)
-        lcl_log(&accumulator->context->log, LOBECL_LOG_WARNING,
-                "subframe %u: %" PRIu64
-                " pixel%s held NaN or infinity, and took values from neighbours",
-                index, run.bad_pixels, run.bad_pixels == 1 ? "" : "s");
     return LOBECL_OK;
 }
 

@@ -1,6 +1,7 @@
 #include "api/handles.h"
 #include "cl/advice.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -116,6 +117,27 @@ lobecl_status lcl_context_execute(lobecl_context *context, int schedule, const P
     TRY(lcl_execution_upload(execution, &context->runtime, plan));
     TRY(lcl_execution_run(execution, &context->runtime, plan, 0, plan->step_count));
     return lcl_execution_download(execution, &context->runtime, plan);
+}
+
+lobecl_status lcl_context_try(lobecl_context *context, Work work, int schedule, const Plan *plan,
+                              Execution *execution)
+{
+    for (;;) {
+        const lobecl_status status = work(context, schedule, plan, execution);
+        if (status != LOBECL_ERROR_DEVICE)
+            return status;
+        lcl_execution_release(execution, &context->runtime);
+        if (!lcl_context_fall_back(context))
+            return status;
+    }
+}
+
+void lcl_warn_of_bad_pixels(const lobecl_context *context, const char *prefix, uint64_t count)
+{
+    if (count)
+        lcl_log(&context->log, LOBECL_LOG_WARNING,
+                "%s%" PRIu64 " pixel%s held NaN or infinity, and took values from neighbours",
+                prefix, count, count == 1 ? "" : "s");
 }
 
 lobecl_status lobecl_context_time_copy(lobecl_context *context, uint64_t bytes, double *device_ms)

@@ -37,6 +37,14 @@ lobecl_status lcl_context_prepare(lobecl_context *context, int schedule, const P
 lobecl_status lcl_context_execute(lobecl_context *context, int schedule, const Plan *plan,
                                   Execution *execution);
 
+typedef lobecl_status (*Work)(lobecl_context *, int schedule, const Plan *, Execution *);
+/* Does one of those on the first device that can. */
+lobecl_status lcl_context_try(lobecl_context *context, Work work, int schedule, const Plan *plan,
+                              Execution *execution);
+
+/* Says nothing of none. */
+void lcl_warn_of_bad_pixels(const lobecl_context *context, const char *prefix, uint64_t count);
+
 struct lobecl_filter {
     lobecl_context *context;
     Request request;

@@ -3,8 +3,6 @@
 #include "engine/prediction.h"
 #include "engine/smoothing.h"
 
-#include <inttypes.h>
-
 static lobecl_status check(lobecl_filter *filter)
 {
     if (!filter)
@@ -40,21 +38,12 @@ static lobecl_status plan(lobecl_filter *filter)
     return LOBECL_OK;
 }
 
-static lobecl_status plan_and_try(lobecl_filter *filter,
-                                  lobecl_status (*work)(lobecl_context *, int, const Plan *,
-                                                        Execution *))
+static lobecl_status plan_and_try(lobecl_filter *filter, Work work)
 {
     TRY(plan(filter));
-    for (;;) {
-        const lobecl_status status =
-            work(filter->context, lcl_choice(&filter->request.settings, OPTION_SCHEDULE),
-                 &filter->plan, &filter->execution);
-        if (status != LOBECL_ERROR_DEVICE)
-            return status;
-        lcl_execution_release(&filter->execution, &filter->context->runtime);
-        if (!lcl_context_fall_back(filter->context))
-            return status;
-    }
+    return lcl_context_try(filter->context, work,
+                           lcl_choice(&filter->request.settings, OPTION_SCHEDULE), &filter->plan,
+                           &filter->execution);
 }
 
 lobecl_status lobecl_filter_commit(lobecl_filter *filter)
@@ -69,11 +58,7 @@ lobecl_status lobecl_filter_run(lobecl_filter *filter)
     TRY(analyse(filter));
     TRY(plan_and_try(filter, lcl_context_execute));
     filter->has_run = true;
-    const uint64_t bad = filter->execution.run.bad_pixels;
-    if (bad)
-        lcl_log(&filter->context->log, LOBECL_LOG_WARNING,
-                "%" PRIu64 " pixel%s held NaN or infinity, and took values from neighbours", bad,
-                bad == 1 ? "" : "s");
+    lcl_warn_of_bad_pixels(filter->context, "", filter->execution.run.bad_pixels);
     return LOBECL_OK;
 }
 

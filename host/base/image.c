@@ -164,3 +164,23 @@ float lcl_image_sample(const Image *image, int x, int y, int channel)
     memcpy(&value, address(image, x, y, channel), sizeof value);
     return value;
 }
+
+/* Rounds to nearest. */
+static uint16_t float_to_half(float value)
+{
+    const float magnitude = fminf(fabsf(value), 65504);
+    const int exponent = magnitude < 0x1p-14F ? -14 : ilogbf(magnitude);
+    /* The leading 1, or a carry out of the fraction, adds to the exponent. */
+    const long bits = (exponent + 14L) * 1024 + lrintf(ldexpf(magnitude, 10 - exponent));
+    return (uint16_t)(bits | (value < 0 ? 0x8000 : 0));
+}
+
+void lcl_image_store(const Image *image, int x, int y, int channel, float value)
+{
+    if (image->half) {
+        const uint16_t bits = float_to_half(value);
+        memcpy(address(image, x, y, channel), &bits, sizeof bits);
+    } else {
+        memcpy(address(image, x, y, channel), &value, sizeof value);
+    }
+}

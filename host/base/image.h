@@ -31,6 +31,8 @@ bool lcl_image_is_writable(const Image *image);
 void lcl_image_copy(const Image *from, const Image *to);
 
 float lcl_image_sample(const Image *image, int x, int y, int channel);
+/* A finite value; a half stops at its largest. */
+void lcl_image_store(const Image *image, int x, int y, int channel, float value);
 float lcl_half_to_float(uint16_t bits);
 
 #endif

@@ -1,5 +1,6 @@
 #include "arguments.h"
 
+#include <lobecl/lobecl_upsample.h>
 #include <popt.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,6 +20,8 @@ struct Arguments {
     struct poptOption rows[MAX_FLAGS + MAX_GROUPS + 1], tables[MAX_GROUPS + 2];
     int row_count, table_count;
 };
+
+const Flag FILTER_OPTIONS[] = {{0}}, UPSAMPLER_OPTIONS[] = {{0}};
 
 static const Flag COMMON_FLAGS[] = {
     {"quiet", 'q', NULL, "print only errors"},
@@ -41,10 +44,11 @@ static void add_flag(Arguments *arguments, const Flag *flag)
                             .argDescrip = flag->value_name};
 }
 
-static void add_filter_options(Arguments *arguments)
+static void add_options(Arguments *arguments, bool of_filters)
 {
     const lobecl_option_info *option;
-    for (size_t i = 0; (option = lobecl_option_at(NULL, i)); i++) {
+    for (size_t i = 0;
+         (option = of_filters ? lobecl_option_at(NULL, i) : lobecl_upsampler_option_at(i)); i++) {
         char *help = arguments->help[arguments->flag_count];
         snprintf(help, HELP_BYTES, "%s (default: %s)", option->help, option->default_value);
         const char *value = option->type == LOBECL_OPTION_PATH ? "FILE" : "N";
@@ -59,9 +63,9 @@ static void add_group(Arguments *arguments, const FlagGroup *group)
         (struct poptOption){.argInfo = POPT_ARG_INCLUDE_TABLE,
                             .arg = &arguments->rows[arguments->row_count],
                             .descrip = group->title};
-    if (!group->flags)
-        add_filter_options(arguments);
-    for (const Flag *flag = group->flags; flag && flag->name; flag++)
+    if (group->flags == FILTER_OPTIONS || group->flags == UPSAMPLER_OPTIONS)
+        add_options(arguments, group->flags == FILTER_OPTIONS);
+    for (const Flag *flag = group->flags; flag->name; flag++)
         add_flag(arguments, flag);
     arguments->row_count++; /* an empty row ends the table */
 }

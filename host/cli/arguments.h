@@ -11,9 +11,12 @@ typedef struct Flag {
     const char *help;
 } Flag;
 
+/* These stand for the options in the library's tables. */
+extern const Flag FILTER_OPTIONS[], UPSAMPLER_OPTIONS[];
+
 typedef struct FlagGroup {
     const char *title;
-    const Flag *flags; /* NULL stands for the library's filter options */
+    const Flag *flags;
 } FlagGroup;
 
 enum { MAX_GROUPS = 10, MAX_FLAGS = 128 };

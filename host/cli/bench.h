@@ -18,6 +18,7 @@ typedef struct Bench {
 } Bench;
 
 bool bench_denoise(Bench *bench);
+bool bench_upsample(Bench *bench);
 bool bench_accumulate(Bench *bench);
 
 #endif

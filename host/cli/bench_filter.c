@@ -2,10 +2,9 @@
 #include "bench.h"
 #include "filtering.h"
 
-#include <math.h>
 #include <stdlib.h>
 
-enum { MAX_TIMED_STEPS = 64, AGREEMENT_DB = 60 };
+enum { MAX_TIMED_STEPS = 64 };
 
 typedef struct Timing {
     Bench *bench;
@@ -21,22 +20,6 @@ static bool run_once(Timing *timing, const char *schedule, float *into)
     return succeeded(lobecl_filter_set(timing->filter, "schedule", schedule)) &&
            succeeded(lobecl_filter_output(timing->filter, "color", into, &layout)) &&
            succeeded(lobecl_filter_run(timing->filter));
-}
-
-static bool check(const Timing *timing, cJSON *figures)
-{
-    const BenchFrame *frame = &timing->bench->frame;
-    const double agreement = bench_frame_psnr(frame, timing->result, timing->expected);
-    const double gain = bench_frame_psnr(frame, timing->result, frame->reference) -
-                        bench_frame_psnr(frame, frame->passes[0], frame->reference);
-    if (!(agreement >= AGREEMENT_DB))
-        return REFUSE("not timed: the tuned kernels match the plain ones to only %.1f dB",
-                      agreement);
-    if (frame->holds_whole_sample && !(gain > 0))
-        return REFUSE("not timed: the result is no nearer to the reference than the input is");
-    if (figures)
-        cJSON_AddNumberToObject(figures, "gain_db", round(gain * 100) / 100);
-    return true;
 }
 
 static bool time_runs(Timing *timing, cJSON *figures)
@@ -71,8 +54,10 @@ static bool measure(Timing *timing, bool split, cJSON *figures)
     const char *schedule = argument(timing->bench->arguments, "schedule");
     return bench_frame_bind(&timing->bench->frame, split, timing->filter) &&
            run_once(timing, "direct", timing->expected) &&
-           run_once(timing, schedule ? schedule : "auto", timing->result) && check(timing, NULL) &&
-           time_runs(timing, figures) && check(timing, figures);
+           run_once(timing, schedule ? schedule : "auto", timing->result) &&
+           bench_frame_check(&timing->bench->frame, timing->result, timing->expected, NULL) &&
+           time_runs(timing, figures) &&
+           bench_frame_check(&timing->bench->frame, timing->result, timing->expected, figures);
 }
 
 bool bench_denoise(Bench *bench)

@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { AGREEMENT_DB = 60 };
+
 /* In the order in which CMakeLists.txt embeds them. */
 enum { NOISY_FILE, REFERENCE_FILE, CAMERA_FILE };
 
@@ -77,11 +79,44 @@ void bench_frame_release(BenchFrame *frame)
     free(frame->reference);
 }
 
+const char *bench_frame_role(int pass)
+{
+    return PASSES[pass].role;
+}
+
+lobecl_layout bench_frame_layout(const BenchFrame *frame, int pass)
+{
+    return lobecl_packed_layout(frame->width, frame->height, PASSES[pass].channels);
+}
+
+bool bench_frame_halve(const BenchFrame *frame, int passes, BenchFrame *half)
+{
+    half->width = (frame->width + 1) / 2;
+    half->height = (frame->height + 1) / 2;
+    for (int pass = 0; pass < passes; pass++) {
+        const size_t channels = PASSES[pass].channels;
+        float *next = half->passes[pass] =
+            calloc((size_t)half->width * half->height, channels * sizeof(float));
+        if (!next)
+            return REFUSE("out of memory");
+        for (uint32_t y = 0; y < half->height; y++) {
+            for (uint32_t x = 0; x < half->width; x++, next += channels) {
+                for (uint32_t child = 0; child < 4; child++) {
+                    const size_t pixel = folded(2 * y + child / 2, frame->height) * frame->width +
+                                         folded(2 * x + child % 2, frame->width);
+                    for (size_t channel = 0; channel < channels; channel++)
+                        next[channel] += frame->passes[pass][pixel * channels + channel] / 4;
+                }
+            }
+        }
+    }
+    return true;
+}
+
 bool bench_frame_bind(const BenchFrame *frame, bool split, lobecl_filter *filter)
 {
     for (int pass = 0; pass < BENCH_PASSES; pass++) {
-        const lobecl_layout layout =
-            lobecl_packed_layout(frame->width, frame->height, PASSES[pass].channels);
+        const lobecl_layout layout = bench_frame_layout(frame, pass);
         const float *data = split || !PASSES[pass].is_part ? frame->passes[pass] : NULL;
         if (!succeeded(lobecl_filter_input(filter, PASSES[pass].role, data, &layout)))
             return false;
@@ -89,7 +124,8 @@ bool bench_frame_bind(const BenchFrame *frame, bool split, lobecl_filter *filter
     return succeeded(lobecl_filter_set_camera(filter, &frame->camera));
 }
 
-double bench_frame_psnr(const BenchFrame *frame, const float *a, const float *b)
+/* After the curve x / (1 + x); NaN if either image holds one. */
+static double psnr(const BenchFrame *frame, const float *a, const float *b)
 {
     const size_t count = (size_t)frame->width * frame->height * 3;
     double sum = 1e-30;
@@ -98,4 +134,20 @@ double bench_frame_psnr(const BenchFrame *frame, const float *a, const float *b)
         sum += difference * difference;
     }
     return -10 * log10(sum / (double)count);
+}
+
+bool bench_frame_check(const BenchFrame *frame, const float *result, const float *expected,
+                       cJSON *figures)
+{
+    const double agreement = psnr(frame, result, expected);
+    const double gain =
+        psnr(frame, result, frame->reference) - psnr(frame, frame->passes[0], frame->reference);
+    if (!(agreement >= AGREEMENT_DB))
+        return REFUSE("not timed: the tuned kernels match the plain ones to only %.1f dB",
+                      agreement);
+    if (frame->holds_whole_sample && !(gain > 0))
+        return REFUSE("not timed: the result is no nearer to the reference than the input is");
+    if (figures)
+        cJSON_AddNumberToObject(figures, "gain_db", round(gain * 100) / 100);
+    return true;
 }

@@ -2,7 +2,7 @@
 #ifndef LOBECL_CLI_BENCH_FRAME_H
 #define LOBECL_CLI_BENCH_FRAME_H
 
-#include "console.h"
+#include "report.h"
 
 enum { BENCH_PASSES = 9 };
 
@@ -21,7 +21,14 @@ void bench_frame_release(BenchFrame *frame);
 /* Colour, albedo, normal, depth, roughness and the camera; the light's parts too if `split`. */
 bool bench_frame_bind(const BenchFrame *frame, bool split, lobecl_filter *filter);
 
-/* Of two RGB images of the frame's size, after the curve x / (1 + x); NaN if either holds one. */
-double bench_frame_psnr(const BenchFrame *frame, const float *a, const float *b);
+const char *bench_frame_role(int pass);
+lobecl_layout bench_frame_layout(const BenchFrame *frame, int pass);
+/* The first passes at half the size. */
+bool bench_frame_halve(const BenchFrame *frame, int passes, BenchFrame *half);
+
+/* Refuses an RGB result that strays from that of the plain kernels, or is no better than the noisy
+ * colour. Adds its gain to `figures`, which may be NULL. */
+bool bench_frame_check(const BenchFrame *frame, const float *result, const float *expected,
+                       cJSON *figures);
 
 #endif

@@ -220,6 +220,6 @@ const Command ACCUMULATE_COMMAND = {
                 PASS_FLAGS},
                {"Encodings:", ENCODING_FLAGS},
                {"View, for the lobe filter:", VIEW_FLAGS},
-               {"Filter options:", NULL}},
+               {"Filter options:", FILTER_OPTIONS}},
     .run = run,
 };

@@ -16,7 +16,8 @@ static const Flag BENCH_FLAGS[] = {
 static const struct {
     const char *name;
     bool (*measure)(Bench *bench);
-} JOBS[] = {{"denoise", bench_denoise}, {"accumulate", bench_accumulate}};
+} JOBS[] = {
+    {"denoise", bench_denoise}, {"upsample", bench_upsample}, {"accumulate", bench_accumulate}};
 
 static bool parse_size(const char *text, uint32_t *width, uint32_t *height)
 {
@@ -44,8 +45,8 @@ static void print_table(const Bench *bench, const char *job)
     static const struct {
         const char *key;
         int decimals;
-    } ROWS[] = {{"device_ms", 3}, {"total_ms", 3},      {"peak_bytes", 0},   {"gain_db", 2},
-                {"gb_per_s", 1},  {"copy_gb_per_s", 1}, {"share_of_copy", 2}};
+    } ROWS[] = {{"device_ms", 3}, {"denoise_ms", 3}, {"total_ms", 3},      {"peak_bytes", 0},
+                {"gain_db", 2},   {"gb_per_s", 1},   {"copy_gb_per_s", 1}, {"share_of_copy", 2}};
     for (size_t i = 0; i < COUNT_OF(ROWS); i++) {
         if (!cJSON_HasObjectItem(report, ROWS[i].key))
             continue;
@@ -109,9 +110,11 @@ static bool run(const Arguments *arguments)
 
 const Command BENCH_COMMAND = {
     .name = "bench",
-    .usage = "[denoise|accumulate]",
+    .usage = "[denoise|upsample|accumulate]",
     .summary = "time a job on a path-traced frame, after checking its result",
     .most_operands = 1,
-    .groups = {{"Benchmark:", BENCH_FLAGS}, {"Filter:", FILTER_FLAGS}, {"Filter options:", NULL}},
+    .groups = {{"Benchmark:", BENCH_FLAGS},
+               {"Filter:", FILTER_FLAGS},
+               {"Filter options:", FILTER_OPTIONS}},
     .run = run,
 };

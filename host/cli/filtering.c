@@ -39,3 +39,21 @@ bool filtering_filter(const Arguments *arguments, lobecl_context *context, lobec
     }
     return true;
 }
+
+bool filtering_upsampler(const Arguments *arguments, lobecl_context *context,
+                         lobecl_upsampler **upsampler)
+{
+    if (!succeeded(lobecl_upsampler_create(context, argument(arguments, "filter"), upsampler)))
+        return false;
+    /* A command that takes the filters' options passes them on too, to have them refused. */
+    for (int is_own = 0; is_own < 2; is_own++) {
+        const lobecl_option_info *option;
+        for (size_t i = 0;
+             (option = is_own ? lobecl_upsampler_option_at(i) : lobecl_option_at(NULL, i)); i++) {
+            const char *value = argument(arguments, option->key);
+            if (value && !succeeded(lobecl_upsampler_set(*upsampler, option->key, value)))
+                return false;
+        }
+    }
+    return true;
+}

@@ -4,6 +4,8 @@
 
 #include "arguments.h"
 
+#include <lobecl/lobecl_upsample.h>
+
 extern const Flag FILTER_FLAGS[];
 
 const char *filtering_name(const Arguments *arguments);
@@ -12,5 +14,7 @@ const char *filtering_first_given(const Arguments *arguments);
 bool filtering_context(const Arguments *arguments, lobecl_context **context);
 /* With the user's options set. The caller destroys the filter, also after a failure. */
 bool filtering_filter(const Arguments *arguments, lobecl_context *context, lobecl_filter **filter);
+bool filtering_upsampler(const Arguments *arguments, lobecl_context *context,
+                         lobecl_upsampler **upsampler);
 
 #endif

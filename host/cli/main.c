@@ -5,8 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const Command *const COMMANDS[] = {&DENOISE_COMMAND, &ACCUMULATE_COMMAND, &JITTER_COMMAND,
-                                          &INSPECT_COMMAND, &DEVICES_COMMAND,    &BENCH_COMMAND};
+static const Command *const COMMANDS[] = {&DENOISE_COMMAND, &UPSAMPLE_COMMAND, &ACCUMULATE_COMMAND,
+                                          &JITTER_COMMAND,  &INSPECT_COMMAND,  &DEVICES_COMMAND,
+                                          &BENCH_COMMAND};
 
 static void print_help(FILE *stream)
 {

@@ -55,7 +55,7 @@ static bool assign(lobecl_frame *frame, const char *role, const char *text)
         lobecl_frame_assign(frame, role, place.file[0] ? place.file : NULL, place.layer));
 }
 
-static bool set_curves(lobecl_frame *frame, const char *list)
+static bool set_curves(lobecl_frame *frame, RoleTest takes, const char *list)
 {
     for (const char *rest = list; rest;) {
         const int length = (int)strcspn(rest, ",");
@@ -65,15 +65,15 @@ static bool set_curves(lobecl_frame *frame, const char *list)
         if (!equals)
             return REFUSE("input-curve: expected ROLE=srgb or ROLE=linear, not '%s'", role);
         *equals = '\0';
-        if (lobecl_frame_set_curve(frame, role, equals + 1) != LOBECL_OK)
+        if ((!takes || takes(role)) && lobecl_frame_set_curve(frame, role, equals + 1) != LOBECL_OK)
             return REFUSE("input-curve: %s", lobecl_last_error());
         rest = rest[length] ? rest + length + 1 : NULL;
     }
     return true;
 }
 
-bool render_open(const Arguments *arguments, const char *main_file, lobecl_log_fn log,
-                 lobecl_frame **frame)
+bool render_open_part(const Arguments *arguments, const char *main_file, lobecl_log_fn log,
+                      RoleTest takes, lobecl_frame **frame)
 {
     const Place place = place_parse(main_file);
     if (!place.file[0])
@@ -84,10 +84,16 @@ bool render_open(const Arguments *arguments, const char *main_file, lobecl_log_f
         return false;
     for (const Flag *flag = PASS_FLAGS; flag->name; flag++) {
         const char *text = argument(arguments, flag->name);
-        if (text && !assign(*frame, flag->name, text))
+        if (text && (!takes || takes(flag->name)) && !assign(*frame, flag->name, text))
             return false;
     }
-    return set_curves(*frame, argument(arguments, "input-curve"));
+    return set_curves(*frame, takes, argument(arguments, "input-curve"));
+}
+
+bool render_open(const Arguments *arguments, const char *main_file, lobecl_log_fn log,
+                 lobecl_frame **frame)
+{
+    return render_open_part(arguments, main_file, log, NULL, frame);
 }
 
 bool render_read(lobecl_frame *frame)
@@ -103,22 +109,36 @@ bool render_read(lobecl_frame *frame)
 }
 
 /* The user's word comes first; then the position pass, which cannot disagree with the picture. */
-bool render_bind_view(const Arguments *arguments, const lobecl_frame *frame, bool has_position,
-                      lobecl_filter *filter)
+bool render_camera(const Arguments *arguments, const lobecl_frame *frame, bool has_position,
+                   lobecl_camera *camera)
 {
     const char *path = argument(arguments, "camera");
     if (!path && !argument(arguments, "fov")) {
         const lobecl_camera *header = has_position ? NULL : lobecl_frame_camera(frame);
-        return succeeded(lobecl_filter_set_camera(filter, header));
+        *camera = header ? *header : (lobecl_camera){0};
+        return true;
     }
-    lobecl_camera camera = {.struct_size = sizeof camera};
-    if (path && !camera_read(path, &camera))
+    *camera = (lobecl_camera){.struct_size = sizeof *camera};
+    if (path && !camera_read(path, camera))
         return false;
     if (argument(arguments, "fov"))
-        camera.fov_y = 0;
-    return argument_number(arguments, "fov", 0.01, 179, &camera.fov_x) &&
-           (lobecl_filter_set_camera(filter, &camera) == LOBECL_OK ||
-            REFUSE("%s: %s", path ? path : "fov", lobecl_last_error()));
+        camera->fov_y = 0;
+    return argument_number(arguments, "fov", 0.01, 179, &camera->fov_x);
+}
+
+bool render_camera_taken(const Arguments *arguments, lobecl_status status)
+{
+    const char *path = argument(arguments, "camera");
+    return status == LOBECL_OK || REFUSE("%s: %s", path ? path : "the view", lobecl_last_error());
+}
+
+bool render_bind_view(const Arguments *arguments, const lobecl_frame *frame, bool has_position,
+                      lobecl_filter *filter)
+{
+    lobecl_camera camera;
+    return render_camera(arguments, frame, has_position, &camera) &&
+           render_camera_taken(
+               arguments, lobecl_filter_set_camera(filter, camera.struct_size ? &camera : NULL));
 }
 
 bool render_bind(const Arguments *arguments, lobecl_frame *frame, lobecl_filter *filter)

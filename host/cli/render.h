@@ -12,6 +12,11 @@ extern const Flag PASS_FLAGS[], ENCODING_FLAGS[], VIEW_FLAGS[];
 bool render_open(const Arguments *arguments, const char *main_file, lobecl_log_fn log,
                  lobecl_frame **frame);
 
+/* The same with only the flags of the roles that pass the test. */
+typedef bool (*RoleTest)(const char *role);
+bool render_open_part(const Arguments *arguments, const char *main_file, lobecl_log_fn log,
+                      RoleTest takes, lobecl_frame **frame);
+
 /* Only reading shows whether the pixels are all there. */
 bool render_read(lobecl_frame *frame);
 
@@ -21,6 +26,11 @@ const char *render_source(const lobecl_frame *frame, const char *role);
 /* Reads every pass, and gives them and the view to the filter. */
 bool render_bind(const Arguments *arguments, lobecl_frame *frame, lobecl_filter *filter);
 
+/* Its struct_size is 0 if there is none. `frame` may be NULL. */
+bool render_camera(const Arguments *arguments, const lobecl_frame *frame, bool has_position,
+                   lobecl_camera *camera);
+/* Reports the library's refusal of that camera. */
+bool render_camera_taken(const Arguments *arguments, lobecl_status status);
 /* The view alone. `frame` may be NULL. */
 bool render_bind_view(const Arguments *arguments, const lobecl_frame *frame, bool has_position,
                       lobecl_filter *filter);

@@ -55,6 +55,10 @@ typedef struct Step {
         BlendParams blend;
         AccumulateParams accumulate;
         ResolveParams resolve;
+        ShrinkParams shrink;
+        EnlargeParams enlarge;
+        ShortfallParams shortfall;
+        CorrectParams correct;
     } params;
     size_t params_size;
     BufferId buffers[MAX_STEP_BUFFERS]; /* in the order of the kernel's BUFFERS */

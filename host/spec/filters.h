@@ -10,7 +10,8 @@ typedef enum FilterKind {
     FILTER_DISTRIBUTION,
     FILTER_GEOMETRY,
     FILTER_LOBE,
-    FILTER_COUNT
+    FILTER_COUNT,
+    FILTER_UPSAMPLER = FILTER_COUNT /* no filter, but it has options as they do */
 } FilterKind;
 
 /* NULL names the default. */

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/system.h"
 
+#include <lobecl/lobecl_upsample.h>
 #include <string.h>
 
 #define ONLY(filter) (1U << FILTER_##filter)
@@ -28,15 +29,25 @@ static bool applies(Option option, FilterKind filter)
     return OPTIONS[option].filters >> filter & 1;
 }
 
+static const lobecl_option_info *option_of(unsigned filters, size_t index)
+{
+    for (Option option = 0; option < OPTION_COUNT; option++)
+        if (OPTIONS[option].filters & filters && index-- == 0)
+            return &OPTIONS[option].info;
+    return NULL;
+}
+
 const lobecl_option_info *lobecl_option_at(const char *filter, size_t index)
 {
     FilterKind kind;
     if (lcl_filter_find(filter, &kind) != LOBECL_OK)
         return NULL;
-    for (Option option = 0; option < OPTION_COUNT; option++)
-        if ((!filter || applies(option, kind)) && index-- == 0)
-            return &OPTIONS[option].info;
-    return NULL;
+    return option_of(filter ? 1U << kind : ~ONLY(UPSAMPLER), index);
+}
+
+const lobecl_option_info *lobecl_upsampler_option_at(size_t index)
+{
+    return option_of(ONLY(UPSAMPLER), index);
 }
 
 static lobecl_status find(const Settings *settings, const char *key, Option *option)
@@ -49,6 +60,9 @@ static lobecl_status find(const Settings *settings, const char *key, Option *opt
         FilterKind owner = 0;
         while (!applies(*option, owner))
             owner++;
+        if (owner == FILTER_UPSAMPLER || settings->filter == FILTER_UPSAMPLER)
+            return FAIL(LOBECL_ERROR_ARGUMENT, "%s has no option '%s'",
+                        owner == FILTER_UPSAMPLER ? "a filter" : "an upsampler", key);
         return FAIL(LOBECL_ERROR_ARGUMENT, "the %s filter has no option '%s'; the %s filter has",
                     lobecl_filter_at(settings->filter)->name, key, lobecl_filter_at(owner)->name);
     }

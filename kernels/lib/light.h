@@ -24,6 +24,12 @@ INLINE vf3 read_modulation(Raw albedo, int x, int y, vf covered, vi *bad)
                  between(value.z, 0.0f, 1.0f) + offset);
 }
 
+/* The ratio form: F(c) (1 - t + t m / F(m)). */
+INLINE vf textured(vf color, vf albedo, vf own_albedo, vf t)
+{
+    return color * (1.0f - t + t * own_albedo * reciprocal(albedo));
+}
+
 /* Noise is measured on log(1 + 4 c / m): relative in the bright, absolute in the dark. */
 #define COMPRESSION 4.0f
 

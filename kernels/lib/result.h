@@ -21,12 +21,6 @@ INLINE Beauty read_beauty(const Job *job, int x, int y)
     return beauty;
 }
 
-/* The ratio form: F(c) (1 - t + t m / F(m)). */
-INLINE vf textured(vf color, vf albedo, vf own_albedo, vf t)
-{
-    return color * (1.0f - t + t * own_albedo * reciprocal(albedo));
-}
-
 /* Puts textures back into one part of the filtered light. The specular part comes last, and is
  * added to what the diffuse part wrote. */
 INLINE void write_part(const Job *job, int x, int y, const Beauty *beauty, vf3 light, vf3 albedo,

@@ -12,7 +12,9 @@ typedef float vf;
 typedef int vi;
 #define as_vf as_float
 #define as_vi as_int
+#define as_vu as_uint
 #define convert_vf convert_float
+#define convert_vi convert_int
 #define load_lanes(pointer) (*(pointer))
 #define store_lanes(value, pointer) (*(pointer) = (value))
 #define load_halves(pointer) vload_half(0, pointer)
@@ -23,7 +25,9 @@ typedef JOIN(float, LANES) vf;
 typedef JOIN(int, LANES) vi;
 #define as_vf JOIN(as_float, LANES)
 #define as_vi JOIN(as_int, LANES)
+#define as_vu JOIN(as_uint, LANES)
 #define convert_vf JOIN(convert_float, LANES)
+#define convert_vi JOIN(convert_int, LANES)
 #define load_lanes(pointer) JOIN(vload, LANES)(0, pointer)
 #define store_lanes(value, pointer) JOIN(vstore, LANES)(value, 0, pointer)
 #define load_halves(pointer) JOIN(vload_half, LANES)(0, pointer)
@@ -43,19 +47,35 @@ typedef struct __attribute__((packed, aligned(4))) Unaligned {
 #define UNALIGNED(pointer) ((global Unaligned *)(pointer))->lanes
 
 #if LANES > 1
-/* With constant indices these are single instructions. */
-#define LANE_MASK(indices) JOIN(as_uint, LANES)(indices)
-
-/* Lane i is float `indices[i]` of the three vectors laid end to end. */
+/* Lane i is float `indices[i]` of the three vectors laid end to end. With constant indices that
+ * takes two instructions. */
 INLINE vf pick_lanes(vf first, vf second, vf third, vi indices)
 {
-    const vf early = shuffle2(first, second, LANE_MASK(indices));
-    return shuffle2(early, third, LANE_MASK(indices < 2 * LANES ? LANE_INDEX : indices - LANES));
+    const vf early = shuffle2(first, second, as_vu(indices));
+    return shuffle2(early, third, as_vu(indices < 2 * LANES ? LANE_INDEX : indices - LANES));
 }
 #else
 #define pick_lanes(first, second, third, index)                                                    \
     ((index) == 0 ? (first) : (index) == 1 ? (second) : (third))
 #endif
+
+/* Lane i is lane `lanes[i]` of the values. Clang makes one instruction of the loop, but not of
+ * PoCL's shuffle. */
+INLINE vf permute(vf values, vi lanes)
+{
+#if LANES == 1
+    (void)lanes;
+    return values;
+#elif defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+    vf picked;
+#pragma unroll
+    for (int lane = 0; lane < LANES; lane++)
+        picked[lane] = values[lanes[lane]];
+    return picked;
+#else
+    return shuffle(values, as_vu(lanes));
+#endif
+}
 
 /* A colour or a direction. */
 typedef struct vf3 {

@@ -49,7 +49,7 @@ INLINE void store_pair(const Grid *grid, global float *buffer, int plane, int at
  */
 INLINE vf load_parents(const Grid *grid, global const float *buffer, int plane, int at)
 {
-    return shuffle(load(grid, buffer, plane, at), LANE_MASK((LANE_INDEX + 1) >> 1));
+    return shuffle(load(grid, buffer, plane, at), as_vu((LANE_INDEX + 1) >> 1));
 }
 
 #endif

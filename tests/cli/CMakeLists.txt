@@ -1,4 +1,4 @@
 foreach(name accumulate bench denoise errors help inspect model names options passes sample scores
-        states)
+        states upsample)
     lobecl_add_command_test(cli ${name})
 endforeach()

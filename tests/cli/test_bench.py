@@ -34,6 +34,12 @@ class Bench(CommandCase):
         self.assertIn("pass 1", text)
         self.assertNotIn("pass 2", text)
 
+    def test_upsample(self):
+        report = json.loads(self.succeeds(*SMALL, "upsample", "--json").stdout)
+        self.assertEqual(set(report), FIGURES | FACTS - {"split"} | {"denoise_ms"})
+        self.assertEqual(report["filter"], "lobe")
+        self.fails([*SMALL, "upsample", "--radius=3"], "no option 'radius'")
+
     def test_accumulate(self):
         report = json.loads(self.succeeds(*SMALL, "accumulate", "--json").stdout)
         self.assertLessEqual(

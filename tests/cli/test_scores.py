@@ -28,7 +28,8 @@ LEAST_MEAN_PSNR = {
 @functools.cache
 def scores(name, job, *flags):
     """By scene and "mean", then by denoiser."""
-    denoise = [sys.argv[1], "denoise", "{in}", "-o", "{out}", "--filter", name, *flags]
+    command = ["upsample", "--guide", "{guide}"] if job == "upsample" else ["denoise"]
+    denoise = [sys.argv[1], *command, "{in}", "-o", "{out}", "--filter", name, *flags]
     return json.loads(
         subprocess.check_output([sys.executable, SCORE, "--json", job, "--", *denoise])
     )
@@ -56,10 +57,43 @@ class Scores(unittest.TestCase):
                 self.assertGreaterEqual(row["ours"]["psnr"], row["input"]["psnr"])
 
     def test_lobe_against_geometry(self):
-        for scene, lead in ("mean", 0), ("plates", 0.5):
+        """Level in the mean to a twentieth of a decibel: docs/benchmarks.md has the figures."""
+        for scene, lead in ("mean", -0.05), ("plates", 0.5):
             with self.subTest(scene):
                 gained = psnr("lobe", "spp4", scene) - psnr("geometry", "spp4", scene)
                 self.assertGreaterEqual(gained, lead)
+
+
+class Upsampling(unittest.TestCase):
+    def test_ahead_of_oidn_and_bicubic(self):
+        for scene, row in scores("lobe", "upsample").items():
+            with self.subTest(scene):
+                peer = max(peer["psnr"] for name, peer in row.items() if name != "ours")
+                self.assertGreaterEqual(row["ours"]["psnr"] - peer, 1.5 if scene == "mean" else 0)
+
+    def test_lobe_against_geometry(self):
+        gained = psnr("lobe", "upsample", "plates") - psnr("geometry", "upsample", "plates")
+        self.assertGreaterEqual(gained, 0.3)
+
+
+class Subframes(Case):
+    def accumulate(self, files, *flags):
+        out = self.folder / "out.exr"
+        subprocess.run([sys.argv[1], "accumulate", *files, "-o", out, *flags], check=True)
+        return out
+
+    def test_the_mean_and_its_denoising(self):
+        scene = SHARED / "scenes/desks"
+        files = sorted(scene.glob("subframes/*.exr"))
+        mean = np.mean([read_image(path)[1] for path in files], 0, np.float64)
+        np.testing.assert_allclose(read_image(self.accumulate(files))[1][..., :3], mean, 1e-6, 1e-6)
+        exposure = json.loads((scene / "scene.json").read_text())["exposure"]
+        reference = displayed(scene / "reference.exr", exposure)
+        plain, denoised = (
+            np.mean((displayed(self.accumulate(files, *flags), exposure) - reference) ** 2)
+            for flags in ([], ["--denoise", "--quiet"])
+        )
+        self.assertLess(denoised, plain)
 
 
 def auto_scores(quality, job):

@@ -16,6 +16,8 @@ int test_options(void);
 int test_layouts(void);
 int test_subframes(void);
 int test_small_subframes(void);
+int test_upsampling(void);
+int test_small_upsampling(void);
 int test_small(void);
 int test_small_network(void);
 

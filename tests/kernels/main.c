@@ -24,6 +24,8 @@ static const struct {
               {"small_network", test_small_network},
               {"subframes", test_subframes},
               {"small_subframes", test_small_subframes},
+              {"upsampling", test_upsampling},
+              {"small_upsampling", test_small_upsampling},
               {"models", test_models}};
 
 #ifdef __SANITIZE_ADDRESS__

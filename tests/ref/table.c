@@ -18,6 +18,11 @@ static const Twin TWINS[] = {
     {"predict/blend.cl", twin_blend, 1e-30, 1e-5},
     {"subframes/accumulate.cl", twin_accumulate, 1e-30, 1e-5},
     {"subframes/resolve.cl", twin_resolve, 1e-30, 1e-6},
+    {"upsample/shrink.cl", twin_shrink, 1e-12, 1e-5},
+    {"upsample/describe.cl", twin_describe, 1e-12, 1e-5},
+    {"upsample/enlarge.cl", twin_enlarge, 1e-12, 1e-5},
+    {"upsample/shortfall.cl", twin_shortfall, 1e-12, 1e-5},
+    {"upsample/correct.cl", twin_correct, 1e-12, 1e-5},
 };
 
 const Twin *twin_of(const char *file)

@@ -44,6 +44,11 @@ void twin_pool(const Call *call, Pixel pixel);
 void twin_blend(const Call *call, Pixel pixel);
 void twin_accumulate(const Call *call, Pixel place);
 void twin_resolve(const Call *call, Pixel pixel);
+void twin_shrink(const Call *call, Pixel pixel);
+void twin_describe(const Call *call, Pixel pixel);
+void twin_enlarge(const Call *call, Pixel pixel);
+void twin_shortfall(const Call *call, Pixel pixel);
+void twin_correct(const Call *call, Pixel pixel);
 
 /* `doubt` is how far single precision may rightly stray where terms cancel or a threshold is near.
  */

@@ -1,0 +1,49 @@
+#include "upsample/agreement.h"
+
+#include <math.h>
+
+enum { SIDE = 24 };
+/* Of the value's size. Noise in a guide stays within this at most pixels. */
+#define TOLERANCE 0.1
+
+static double value_at(const Image *image, int x, int y, int channel)
+{
+    const double value = lcl_image_sample(image, x, y, image->channels >= 3 ? channel : 0);
+    return fabs(value) < 1e10 && fabs(value) != 65504 ? value : 0;
+}
+
+typedef enum Verdict { BOTH_EMPTY, ALIKE, UNLIKE } Verdict;
+
+/* However it was sampled, a small pixel lies about within the range of those under it. */
+static Verdict compare(const Image *small, const Image *large, int channels, int x, int y)
+{
+    const int left = (int)((int64_t)x * large->width / small->width);
+    const int right = (int)(((int64_t)(x + 1) * large->width - 1) / small->width);
+    const int top = (int)((int64_t)y * large->height / small->height);
+    const int bottom = (int)(((int64_t)(y + 1) * large->height - 1) / small->height);
+    double excess = 0, size = 0;
+    for (int channel = 0; channel < channels; channel++) {
+        double least = INFINITY, most = -INFINITY;
+        for (int row = top; row <= bottom; row++) {
+            for (int column = left; column <= right; column++) {
+                least = fmin(least, value_at(large, column, row, channel));
+                most = fmax(most, value_at(large, column, row, channel));
+            }
+        }
+        const double own = value_at(small, x, y, channel);
+        excess += fmax(fmax(least - own, own - most), 0);
+        size += fmax(fabs(own), fmax(-least, most));
+    }
+    return size == 0 ? BOTH_EMPTY : excess <= TOLERANCE * size ? ALIKE : UNLIKE;
+}
+
+bool lcl_guides_agree(const Image *small, const Image *large, int channels)
+{
+    int counts[UNLIKE + 1] = {0};
+    for (int row = 0; row < SIDE; row++)
+        for (int column = 0; column < SIDE; column++)
+            counts[compare(small, large, channels, (2 * column + 1) * small->width / (2 * SIDE),
+                           (2 * row + 1) * small->height / (2 * SIDE))]++;
+    /* A few pixels of a nearly empty pass prove nothing. */
+    return counts[UNLIKE] <= counts[ALIKE] + SIDE / 2;
+}

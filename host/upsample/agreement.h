@@ -1,0 +1,10 @@
+/* Whether a small guide shows what a large one does, in the same encoding, space and units. */
+#ifndef LOBECL_UPSAMPLE_AGREEMENT_H
+#define LOBECL_UPSAMPLE_AGREEMENT_H
+
+#include "base/image.h"
+
+/* By a sparse sample of their first `channels`. Grey is repeated. */
+bool lcl_guides_agree(const Image *small, const Image *large, int channels);
+
+#endif

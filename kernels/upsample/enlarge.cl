@@ -1,0 +1,144 @@
+/* A first estimate of each large pixel: the 3x3 small pixels around it, weighed by their distance
+ * and likeness, with its own texture put back. The weights are kept for the correction. */
+#include "upsample/parents.h"
+
+typedef EnlargeParams Params;
+#define IMAGES(job) (job)->params.images
+// clang-format off
+#define BUFFERS(IN, OUT)                                                                           \
+    IN(color) IN(diffuse) IN(emission) IN(albedo) IN(normal) IN(depth) IN(position) IN(roughness) \
+    IN(variance) IN(sites) OUT(estimate) OUT(unlikeness) OUT(bad_counts)
+// clang-format on
+#include "lib/job.h"
+
+#include "lib/inputs.h"
+#include "upsample/site.h"
+
+INLINE vf surface_penalty(const Job *job, const Site *own, Place place)
+{
+    const Params *params = &job->params;
+    const Grid *small = &params->small;
+    const vf3 normal = gather3(small, job->sites, SITE_NORMAL, place);
+    const vf turn = squared_distance3(normal, own->normal);
+    vf penalty =
+        mutual_depth_penalty(own->nearness, gather(small, job->sites, SITE_NEARNESS, place),
+                             gaussian_sharpness(params->sigma_depth));
+    const vf smoothing = 0.5f * square(params->sigma_normal);
+    if (WEIGHT == WEIGHT_DISTRIBUTION)
+        penalty += positive_part(overlap_penalty(turn, normal_variance(normal) + smoothing,
+                                                 normal_variance(own->normal) + smoothing, 2.0f));
+    else
+        penalty += gaussian_sharpness(params->sigma_normal) * turn;
+    if (WEIGHT != WEIGHT_GEOMETRY)
+        penalty += gaussian_sharpness(params->sigma_albedo) *
+                   squared_distance3(gather3(small, job->sites, SITE_TINT, place), own->tint);
+    return lesser(penalty, 1e6f);
+}
+
+INLINE vf lobe_penalty(const Job *job, const Site *own, Place place)
+{
+    const Params *params = &job->params;
+    const vf3 axis = gather3(&params->small, job->sites, SITE_AXIS, place);
+    const vf variance = gather(&params->small, job->sites, SITE_VARIANCE, place);
+    const vf penalty =
+        overlap_penalty(squared_distance3(axis, own->axis), own->variance + params->smoothing,
+                        variance + params->smoothing, 2.0f);
+    return between(params->beta * penalty, 0.0f, 1e6f);
+}
+
+/* Of the small pixels before, at and after the parent: a quadratic B-spline, which leaves no seams,
+ * or near a factor of 1 a tent, which does not blur. `offset` is from the parent's centre. */
+INLINE vf3 distance_weights(vf offset, float spline_share)
+{
+    const vf3 tent = make3(positive_part(-offset), 1.0f - fabs(offset), positive_part(offset));
+    const vf3 spline =
+        make3(0.5f * square(0.5f - offset), 0.75f - square(offset), 0.5f * square(0.5f + offset));
+    return add_scaled3(scale3(tent, 1.0f - spline_share), spline, spline_share);
+}
+
+/* Whole numbers keep it exact far from the corner; they may wrap, as their difference is small. */
+INLINE vf offset_from(vi parent, vi child, int parents, int children)
+{
+    const vi twice =
+        as_vi((2 * as_vu(child) + 1) * (uint)parents - (2 * as_vu(parent) + 1) * (uint)children);
+    return between(convert_vf(twice) * (0.5f / (float)children), -0.5f, 0.5f);
+}
+
+INLINE vf part_of(vf3 parts, int index)
+{
+    return index == 0 ? parts.x : index == 1 ? parts.y : parts.z;
+}
+
+INLINE void process(const Job *job, int x, int y)
+{
+    const Grid *grid = &job->grid;
+    const Params *params = &job->params;
+    const Grid *small = &params->small;
+    const int at = y * grid->pitch + x;
+    vi bad = 0;
+    const Site own = read_site(job, x, y, &bad);
+    const Parents parents = parents_of(small, grid, x, y);
+    vf weights[UPSAMPLE_TAPS], least = 2e6f, least_by_surface = 1e6f;
+#pragma unroll
+    for (int tap = 0; tap < UPSAMPLE_TAPS; tap++) {
+        const Place place = place_of(small, &parents, tap);
+        weights[tap] = surface_penalty(job, &own, place);
+        least_by_surface = lesser(least_by_surface, weights[tap]);
+        if (WEIGHT == WEIGHT_SG)
+            weights[tap] += lobe_penalty(job, &own, place);
+        least = lesser(least, weights[tap]);
+    }
+
+    /* Likeness falls by a mere power, so the best of several poor matches never stands alone. Only
+     * beside a perfect match are poor ones cut off, which keeps clean edges exact. Lobes
+     * never match perfectly, as their rays differ. */
+    const vf cut = CUT_SHARPNESS * reciprocal(1.0f + least_by_surface * (1.0f / PERFECT_PENALTY));
+    const vf own_penalty = weights[UPSAMPLE_TAPS / 2];
+    store(grid, job->estimate, ESTIMATE_KINSHIP, at,
+          power_of_two(greater((least - own_penalty) * cut, -30.0f)) *
+              reciprocal(1.0f + KINSHIP_FALL * own_penalty));
+    const vf3 across = distance_weights(
+        offset_from(parents.columns, LANE_INDEX + x, small->width, grid->width), params->spline_x);
+    const vf3 down = distance_weights(offset_from(parents.row, y, small->height, grid->height),
+                                      params->spline_y);
+    vf total = 0.0f;
+#pragma unroll
+    for (int tap = 0; tap < UPSAMPLE_TAPS; tap++) {
+        weights[tap] = part_of(across, tap % 3) * part_of(down, tap / 3) *
+                       power_of_two(greater((least - weights[tap]) * cut, -30.0f) -
+                                    LIKENESS_POWER * binary_log(weights[tap] + LIKENESS_CORE));
+        total += weights[tap];
+    }
+
+    const vf share = reciprocal(total);
+    const bool has_alpha = params->has_alpha;
+    const vf own_alpha = has_alpha ? gather(small, job->sites, SITE_ALPHA,
+                                            place_of(small, &parents, UPSAMPLE_TAPS / 2))
+                                   : (vf)1.0f;
+    vf3 color = all3(0.0f), modulation = all3(0.0f);
+    vf alpha = own_alpha;
+#pragma unroll
+    for (int tap = 0; tap < UPSAMPLE_TAPS; tap++) {
+        const Place place = place_of(small, &parents, tap);
+        const vf weight = weights[tap] * share;
+        const vf3 tint = gather3(small, job->sites, SITE_TINT, place);
+        color = add_scaled3(color, gather3(small, job->sites, SITE_COLOR, place), weight);
+        modulation = add_scaled3(modulation, mul3(tint, tint), weight);
+        /* By differences, so that an alpha of 1 stays exactly that. */
+        if (has_alpha)
+            alpha += weight * (gather(small, job->sites, SITE_ALPHA, place) - own_alpha);
+        store(grid, job->estimate, ESTIMATE_WEIGHTS + tap, at, weight);
+    }
+    const vf3 own_modulation = mul3(own.tint, own.tint);
+    store3(grid, job->estimate, ESTIMATE_COLOR, at,
+           make3(textured(color.x, modulation.x, own_modulation.x, params->texture),
+                 textured(color.y, modulation.y, own_modulation.y, params->texture),
+                 textured(color.z, modulation.z, own_modulation.z, params->texture)));
+    if (has_alpha)
+        store(grid, job->estimate, ESTIMATE_ALPHA, at, alpha);
+    if (params->unlikeness.channels)
+        write_channel(job->unlikeness, params->unlikeness, grid->width, x, y, 0, least);
+    count_bad(job, x, bad);
+}
+
+#include "schedules/point.h"

@@ -1,0 +1,32 @@
+/* What a pixel of either size is compared by. For steps that have included lib/inputs.h. */
+#pragma once
+#include "lib/light.h"
+#include "weights/lobe.h"
+
+typedef struct Site {
+    vf3 tint; /* the root of the ratio form's m */
+    vf3 normal;
+    vf nearness;
+    vf3 axis; /* of its lobe */
+    vf variance;
+} Site;
+
+INLINE Site read_site(const Job *job, int x, int y, vi *bad)
+{
+    const PackParams *images = &IMAGES(job);
+    const vf3 modulation = read_modulation(RAW(job, albedo), x, y, 1.0f, bad);
+    Site site = {EACH(square_root, modulation), read_normal(job, x, y, bad), 1.0f, all3(0.0f),
+                 0.0f};
+    if (images->depth.channels || images->position.channels)
+        site.nearness = nearness_of(job, read_depth(job, x, y));
+    if (WEIGHT == WEIGHT_SG) {
+        const vf roughness = images->roughness.channels
+                                 ? read_channel(RAW(job, roughness), x, y, 0, bad)
+                                 : (vf)images->fixed_roughness;
+        const Lobe lobe =
+            specular_lobe(normalize3(site.normal), ray_through(job, x, y), roughness, false);
+        site.axis = lobe.axis;
+        site.variance = lobe.variance;
+    }
+    return site;
+}

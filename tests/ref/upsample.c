@@ -1,0 +1,301 @@
+#include "ref/guides.h"
+#include "ref/weights.h"
+
+typedef struct Site {
+    Vector tint, normal, axis;
+    Estimate nearness;
+    double variance;
+} Site;
+
+static Site site_from_images(Reader *reader, const PackParams *params)
+{
+    double tint[3];
+    for (int channel = 0; channel < 3; channel++)
+        tint[channel] = sqrt(modulation(reader, ALBEDO, params->albedo, channel, 1));
+    Site site = {.tint = vector_from(tint),
+                 .normal = decoded_normal(reader, NORMAL, params->normal, params->normal_scale,
+                                          params->normal_offset),
+                 .nearness = params->depth.channels || params->position.channels
+                                 ? nearness_at(reader->call, params, reader->pixel)
+                                 : exactly(1)};
+    if (define_of(reader->call, "WEIGHT") != WEIGHT_SG)
+        return site;
+    const Vector view = scaled(ray_at(&params->rays, reader->pixel), -1),
+                 normal = unit(site.normal);
+    const double roughness = params->roughness.channels
+                                 ? mended(reader, ROUGHNESS, params->roughness, 0)
+                                 : params->fixed_roughness;
+    site.axis = moved(scaled(view, -1), normal, 2 * dot(normal, view));
+    site.variance =
+        2 * squared(clamped(squared(roughness), 1e-3, 1)) * fmax(fabs(dot(normal, view)), 0.05);
+    return site;
+}
+
+void twin_describe(const Call *call, Pixel pixel)
+{
+    enum { SITES = SHARED_IMAGES, BAD_COUNTS };
+    const PackParams *params = &call->step->params.pack;
+    Reader reader = {call, pixel, false};
+    const Site site = site_from_images(&reader, params);
+    const bool has_lobe = define_of(call, "WEIGHT") == WEIGHT_SG;
+    const double parts[3][3] = {{site.tint.x, site.tint.y, site.tint.z},
+                                {site.normal.x, site.normal.y, site.normal.z},
+                                {site.axis.x, site.axis.y, site.axis.z}};
+    for (int i = 0; i < 3; i++) {
+        const double color = mended(&reader, COLOR, params->color, i);
+        const double light = color - emitted(color, mended(&reader, EMISSION, params->emission, i));
+        expect_plane(call, SITES, SITE_COLOR + i, pixel,
+                     (Estimate){clamped(light * params->exposure, -BRIGHTEST, BRIGHTEST),
+                                ROUNDING * fmin(fabs(color) * params->exposure, BRIGHTEST)});
+        expect_plane(call, SITES, SITE_TINT + i, pixel, exactly(parts[0][i]));
+        expect_plane(call, SITES, SITE_NORMAL + i, pixel, (Estimate){parts[1][i], ROUNDING});
+        if (has_lobe)
+            expect_plane(call, SITES, SITE_AXIS + i, pixel, (Estimate){parts[2][i], 4 * ROUNDING});
+    }
+    if (params->color.channels == 4)
+        expect_plane(
+            call, SITES, SITE_ALPHA, pixel,
+            exactly(clamped(mended(&reader, COLOR, params->color, 3), -BRIGHTEST, BRIGHTEST)));
+    expect_plane(call, SITES, SITE_NEARNESS, pixel, site.nearness);
+    if (has_lobe)
+        expect_plane(call, SITES, SITE_VARIANCE, pixel,
+                     (Estimate){site.variance, 40 * ROUNDING * site.variance});
+    if (reader.found_bad)
+        expect_increment(call, BAD_COUNTS, params->part);
+}
+
+/* Where a large pixel's centre lies, in small pixels. */
+static double centre_in(int child, int parents, int children)
+{
+    return (child + 0.5) * parents / children;
+}
+
+static Pixel tap_of(const Call *small, const Grid *large, Pixel pixel, int tap)
+{
+    const Pixel parent = {(int)centre_in(pixel.x, small->grid.width, large->width),
+                          (int)centre_in(pixel.y, small->grid.height, large->height)};
+    return beside(small, parent, tap % 3 - 1, tap / 3 - 1);
+}
+
+static double distance_weight(double centre, int step, double spline_share)
+{
+    const double distance = fabs(floor(centre) + step + 0.5 - centre);
+    const double spline = distance < 0.5 ? 0.75 - squared(distance) : squared(1.5 - distance) / 2;
+    return spline_share * spline + (1 - spline_share) * fmax(1 - distance, 0);
+}
+
+enum { SITES = SHARED_IMAGES, ESTIMATE, UNLIKENESS, BAD_COUNTS };
+
+/* Minus the log2 of the product of the usual weights. */
+static double surface_penalty(const Call *small, const EnlargeParams *params, const Site *own,
+                              Pixel tap)
+{
+    const int weight = define_of(small, "WEIGHT");
+    const Vector normal = vector_at(small, SITES, SITE_NORMAL, tap);
+    const double nearness = plane_at(small, SITES, SITE_NEARNESS, tap);
+    const double step = fmin(fabs(nearness - (float)own->nearness.value) /
+                                 fmax(fmax(nearness, own->nearness.value), 1e-9),
+                             1e3);
+    const double turn = distance_between(normal, own->normal),
+                 smoothing = squared(params->sigma_normal);
+    double exponent = squared(step / params->sigma_depth) / 2;
+    if (weight == WEIGHT_DISTRIBUTION)
+        exponent -=
+            log_gaussian_overlap(turn, (fmax(1 - dot(normal, normal), 0) + smoothing) / 2,
+                                 (fmax(1 - dot(own->normal, own->normal), 0) + smoothing) / 2, 2);
+    else
+        exponent += squared(turn) / (2 * smoothing);
+    if (weight != WEIGHT_GEOMETRY)
+        exponent += squared(distance_between(vector_at(small, SITES, SITE_TINT, tap), own->tint) /
+                            params->sigma_albedo) /
+                    2;
+    return fmin(exponent / log(2), 1e6);
+}
+
+static double lobe_penalty(const Call *small, const EnlargeParams *params, const Site *own,
+                           Pixel tap)
+{
+    if (define_of(small, "WEIGHT") != WEIGHT_SG)
+        return 0;
+    const double overlap =
+        log_spherical_overlap(distance_between(vector_at(small, SITES, SITE_AXIS, tap), own->axis),
+                              1 / (own->variance + params->smoothing),
+                              1 / (plane_at(small, SITES, SITE_VARIANCE, tap) + params->smoothing));
+    return fmin(-params->beta * overlap / log(2), 1e6);
+}
+
+/* The cut is steep in the least penalty, so that one's rounding sets the doubt. */
+static Estimate cut_of(double excess, double least)
+{
+    double cuts[2];
+    for (int i = 0; i < 2; i++)
+        cuts[i] = exp2(fmax(
+            -excess * CUT_SHARPNESS / (1 + (least + i * 3 * ROUNDING) / PERFECT_PENALTY), -30));
+    return (Estimate){cuts[0], cuts[1] - cuts[0] + 3e-4 * cuts[0]};
+}
+
+static Estimate weighted_plane(const Call *small, const Pixel taps[9], const Estimate weights[9],
+                               int plane, double power)
+{
+    Estimate sum = {0, 0};
+    for (int tap = 0; tap < 9; tap++) {
+        const Estimate term =
+            product(weights[tap], exactly(pow(plane_at(small, SITES, plane, taps[tap]), power)));
+        sum = (Estimate){sum.value + term.value, sum.doubt + term.doubt};
+    }
+    return sum;
+}
+
+void twin_enlarge(const Call *call, Pixel pixel)
+{
+    const EnlargeParams *params = &call->step->params.enlarge;
+    const Call small = on_grid(call, params->small);
+    Reader reader = {call, pixel, false};
+    const Site own = site_from_images(&reader, &params->images);
+    Pixel taps[9];
+    double penalties[9], least = INFINITY, least_by_surface = INFINITY;
+    for (int tap = 0; tap < 9; tap++) {
+        taps[tap] = tap_of(&small, &call->grid, pixel, tap);
+        penalties[tap] = surface_penalty(&small, params, &own, taps[tap]);
+        least_by_surface = fmin(least_by_surface, penalties[tap]);
+        penalties[tap] += lobe_penalty(&small, params, &own, taps[tap]);
+        least = fmin(least, penalties[tap]);
+    }
+    Estimate weights[9], total = {0, 0};
+    for (int tap = 0; tap < 9; tap++) {
+        const double likeness = pow(penalties[tap] + LIKENESS_CORE, -LIKENESS_POWER);
+        const Estimate nearness = {
+            distance_weight(centre_in(pixel.x, small.grid.width, call->grid.width), tap % 3 - 1,
+                            params->spline_x) *
+                distance_weight(centre_in(pixel.y, small.grid.height, call->grid.height),
+                                tap / 3 - 1, params->spline_y),
+            ROUNDING / 10};
+        weights[tap] = product(product(nearness, exactly(likeness)),
+                               cut_of(penalties[tap] - least, least_by_surface));
+        total = (Estimate){total.value + weights[tap].value, total.doubt + weights[tap].doubt};
+    }
+    for (int tap = 0; tap < 9; tap++) {
+        weights[tap] =
+            product(weights[tap], (Estimate){1 / total.value, total.doubt / squared(total.value)});
+        expect_plane(call, ESTIMATE, ESTIMATE_WEIGHTS + tap, pixel, weights[tap]);
+    }
+    const double tints[3] = {own.tint.x, own.tint.y, own.tint.z};
+    for (int i = 0; i < 3; i++) {
+        const Estimate albedo = weighted_plane(&small, taps, weights, SITE_TINT + i, 2);
+        const double ratio = params->texture * squared(tints[i]) / albedo.value;
+        expect_plane(
+            call, ESTIMATE, ESTIMATE_COLOR + i, pixel,
+            product(weighted_plane(&small, taps, weights, SITE_COLOR + i, 1),
+                    (Estimate){1 - params->texture + ratio, ratio * albedo.doubt / albedo.value}));
+    }
+    if (params->has_alpha) {
+        Estimate alpha = weighted_plane(&small, taps, weights, SITE_ALPHA, 1);
+        alpha.doubt += ROUNDING * fabs(plane_at(&small, SITES, SITE_ALPHA, taps[4]));
+        expect_plane(call, ESTIMATE, ESTIMATE_ALPHA, pixel, alpha);
+    }
+    expect_plane(call, ESTIMATE, ESTIMATE_KINSHIP, pixel,
+                 product(cut_of(penalties[4] - least, least_by_surface),
+                         exactly(1 / (1 + KINSHIP_FALL * penalties[4]))));
+    if (params->unlikeness.channels)
+        expect_stored(&reader, UNLIKENESS, params->unlikeness, 0,
+                      (Estimate){least, 1e-4 * least + 10 * ROUNDING});
+    if (reader.found_bad)
+        expect_increment(call, BAD_COUNTS, params->images.part);
+}
+
+/* The share of a large pixel that lies in a small one, along one axis. */
+static double overlap(int parent, int parents, int child, int children)
+{
+    const double start = (double)parent * children / parents,
+                 end = (parent + 1.0) * children / parents;
+    return fmax(fmin(end, child + 1) - fmax(start, child), 0);
+}
+
+/* Steps through the large pixels under a small one, and gives each one's area; 0 after the last. */
+static double next_child(const Grid *small, const Grid *large, Pixel pixel, int *count,
+                         Pixel *child)
+{
+    enum { SIDE = 18 };
+    while (*count < SIDE * SIDE) {
+        *child = (Pixel){pixel.x * large->width / small->width + *count % SIDE,
+                         pixel.y * large->height / small->height + *count / SIDE};
+        ++*count;
+        const double area = overlap(pixel.x, small->width, child->x, large->width) *
+                            overlap(pixel.y, small->height, child->y, large->height);
+        if (area > 0)
+            return area;
+    }
+    return 0;
+}
+
+void twin_shrink(const Call *call, Pixel pixel)
+{
+    enum { IMAGE, RESULT };
+    const ShrinkParams *params = &call->step->params.shrink;
+    const Call large = on_grid(call, params->large);
+    for (int channel = 0; channel < params->result.channels; channel++) {
+        double sum = 0, size = 0, total = 0, area;
+        Pixel child;
+        for (int count = 0;
+             (area = next_child(&call->grid, &large.grid, pixel, &count, &child)) > 0;) {
+            const double value = sample_at(&large, IMAGE, params->image, child, channel);
+            if (!isfinite(value) || (params->skips_background &&
+                                     (value == 0 || fabs(value) >= 1e10 || fabs(value) == 65504)))
+                continue;
+            sum += area * value;
+            size += fabs(value);
+            total += area;
+        }
+        expect_stored(&(Reader){call, pixel, false}, RESULT, params->result, channel,
+                      total > 0 ? (Estimate){sum / total, ROUNDING * size / total} : exactly(0));
+    }
+}
+
+void twin_shortfall(const Call *call, Pixel pixel)
+{
+    enum { SMALL_SITES, ESTIMATED, SHORTFALL };
+    const Call large = on_grid(call, call->step->params.shortfall.large);
+    for (int channel = 0; channel < 3; channel++) {
+        double sum = 0, size = 0, total = 0, area;
+        Pixel child;
+        for (int count = 0;
+             (area = next_child(&call->grid, &large.grid, pixel, &count, &child)) > 0;) {
+            const double kinship = plane_at(&large, ESTIMATED, ESTIMATE_KINSHIP, child);
+            const double value = plane_at(&large, ESTIMATED, ESTIMATE_COLOR + channel, child);
+            sum += area * kinship * value;
+            size += kinship * fabs(value);
+            total += area * kinship;
+        }
+        const double own = plane_at(call, SMALL_SITES, SITE_COLOR + channel, pixel);
+        expect_plane(call, SHORTFALL, channel, pixel,
+                     (Estimate){own - sum / total, ROUNDING * (fabs(own) + size / total)});
+    }
+}
+
+void twin_correct(const Call *call, Pixel pixel)
+{
+    enum { ESTIMATED, SHORTFALL, LARGE_EMISSION, RESULT };
+    const CorrectParams *params = &call->step->params.correct;
+    const Call small = on_grid(call, params->small);
+    Reader reader = {call, pixel, false};
+    for (int channel = 0; channel < 3 && channel < params->result.channels; channel++) {
+        const double estimate = plane_at(call, ESTIMATED, ESTIMATE_COLOR + channel, pixel);
+        double light = estimate, size = fabs(estimate);
+        for (int tap = 0; tap < 9; tap++) {
+            const double term =
+                CORRECTION_GAIN * plane_at(call, ESTIMATED, ESTIMATE_WEIGHTS + tap, pixel) *
+                plane_at(&small, SHORTFALL, channel, tap_of(&small, &call->grid, pixel, tap));
+            light += term;
+            size += fabs(term);
+        }
+        light = fmax(light, estimate < 0 ? estimate : CORRECTION_FLOOR * estimate);
+        const double emission = mended(&reader, LARGE_EMISSION, params->emission, channel);
+        expect_stored(&reader, RESULT, params->result, channel,
+                      (Estimate){emission + light / params->exposure,
+                                 ROUNDING * (fabs(emission) + size / params->exposure)});
+    }
+    if (params->result.channels == 4)
+        expect_stored(
+            &reader, RESULT, params->result, 3,
+            exactly(params->has_alpha ? plane_at(call, ESTIMATED, ESTIMATE_ALPHA, pixel) : 1));
+}
