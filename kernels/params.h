@@ -204,6 +204,7 @@ enum {
     SITE_NEARNESS = 10,
     SITE_AXIS,
     SITE_VARIANCE = 14,
+    SITE_COVERAGE,
     SITE_PLANES
 };
 enum { UPSAMPLE_TAPS = 9 };
@@ -220,6 +221,7 @@ enum {
 #define LIKENESS_POWER 0.6f
 #define CUT_SHARPNESS 6.0f
 #define PERFECT_PENALTY 0.0015f
+#define DEPTH_PENALTY_CAP 8.0f
 #define KINSHIP_FALL 0.125f
 #define CORRECTION_GAIN 0.9f
 #define CORRECTION_FLOOR 0.25f

@@ -12,7 +12,7 @@ set(test_environment
     LOBECL_SHARED=${LOBECL_SHARED}
     LOBECL_CACHE_DIR=${PROJECT_BINARY_DIR}/cache/lobecl
     POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/cache/pocl
-    ASAN_OPTIONS=quarantine_size_mb=16:malloc_context_size=6:protect_shadow_gap=0
+    ASAN_OPTIONS=quarantine_size_mb=16:malloc_context_size=6:protect_shadow_gap=0:intercept_tls_get_addr=0
     LSAN_OPTIONS=print_suppressions=0:suppressions='${CMAKE_CURRENT_SOURCE_DIR}/driver_leaks.txt')
 
 # Exit status 77 marks a test that skipped, after saying why.

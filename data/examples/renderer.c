@@ -99,7 +99,7 @@ static lobecl_status reshade(void)
     TRY(render_reference(renderer, (Shot){WIDTH, HEIGHT, 64, 200}, large));
     const lobecl_layout layout = planar(WIDTH, HEIGHT, 3);
     uint64_t merged;
-    TRY(lobecl_upsampler_merge(upsampler, large, &layout, &merged));
+    TRY(lobecl_upsampler_take_answers(upsampler, large, &layout, &merged));
     printf("%s filter; %llu of %d pixels shaded again\n",
            lobecl_upsampler_last_run(upsampler)->filter, (unsigned long long)merged, PIXELS);
     return LOBECL_OK;

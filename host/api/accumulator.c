@@ -14,6 +14,7 @@ struct lobecl_accumulator {
     Execution execution;
     lobecl_sampling sampling;
     lobecl_accumulator_info info;
+    lobecl_run_info last_run;
     char note[MAX_NOTE_BYTES];
 };
 
@@ -43,7 +44,8 @@ lobecl_status lobecl_accumulator_create(lobecl_context *context, const lobecl_sa
     accumulator->sampling = lcl_sampling_public(&accumulator->ledger.sampling);
     accumulator->info = (lobecl_accumulator_info){.sampling = &accumulator->sampling,
                                                   .count = accumulator->ledger.sampling.count,
-                                                  .note = accumulator->note};
+                                                  .note = accumulator->note,
+                                                  .last_run = &accumulator->last_run};
     *out = accumulator;
     return LOBECL_OK;
 }
@@ -142,7 +144,7 @@ lobecl_status lobecl_accumulator_add(lobecl_accumulator *accumulator, uint32_t i
         run = accumulator->execution.run;
     }
     lcl_ledger_enter(ledger, &contents, index);
-    accumulator->info.last_run = run;
+    accumulator->last_run = run;
     char prefix[32];
     snprintf(prefix, sizeof prefix, "subframe %u: ", index);
     lcl_warn_of_bad_pixels(accumulator->context, prefix, run.bad_pixels);

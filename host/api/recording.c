@@ -46,29 +46,27 @@ void lobecl_recording_end(lobecl_recording *recording)
     free(recording);
 }
 
-lobecl_status lobecl_jitter_frustum(const lobecl_subframe *subframe, uint32_t width,
+lobecl_status lobecl_jitter_frustum(double offset_x, double offset_y, uint32_t width,
                                     uint32_t height, lobecl_frustum *frustum)
 {
-    NEEDS(subframe);
     NEEDS(frustum);
     TRY(lcl_check_size("the view", width, height));
-    const double right = subframe->offset_x * (frustum->right - frustum->left) / width;
-    const double up = -subframe->offset_y * (frustum->top - frustum->bottom) / height;
+    const double right = offset_x * (frustum->right - frustum->left) / width;
+    const double up = -offset_y * (frustum->top - frustum->bottom) / height;
     *frustum = (lobecl_frustum){frustum->left + right, frustum->right + right, frustum->bottom + up,
                                 frustum->top + up};
     return LOBECL_OK;
 }
 
-lobecl_status lobecl_jitter_projection(const lobecl_subframe *subframe, uint32_t width,
+lobecl_status lobecl_jitter_projection(double offset_x, double offset_y, uint32_t width,
                                        uint32_t height, double matrix[16])
 {
-    NEEDS(subframe);
     NEEDS(matrix);
     TRY(lcl_check_size("the view", width, height));
     /* The picture moves against the offset. Clip space is divided by its last row. */
     for (int column = 0; column < 4; column++) {
-        matrix[column] -= 2 * subframe->offset_x / width * matrix[12 + column];
-        matrix[4 + column] += 2 * subframe->offset_y / height * matrix[12 + column];
+        matrix[column] -= 2 * offset_x / width * matrix[12 + column];
+        matrix[4 + column] += 2 * offset_y / height * matrix[12 + column];
     }
     return LOBECL_OK;
 }

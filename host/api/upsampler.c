@@ -129,8 +129,8 @@ lobecl_status lobecl_upsampler_output(lobecl_upsampler *upsampler, const char *r
     return LOBECL_OK;
 }
 
-lobecl_status lobecl_upsampler_merge(lobecl_upsampler *upsampler, const void *data,
-                                     const lobecl_layout *layout, uint64_t *merged)
+lobecl_status lobecl_upsampler_take_answers(lobecl_upsampler *upsampler, const void *data,
+                                            const lobecl_layout *layout, uint64_t *merged)
 {
     NEEDS(upsampler);
     NEEDS(data);
@@ -143,7 +143,9 @@ lobecl_status lobecl_upsampler_merge(lobecl_upsampler *upsampler, const void *da
     if (answers.width != mask->width || answers.height != mask->height)
         return FAIL(LOBECL_ERROR_ARGUMENT, "the answers are %dx%d, but the output is %dx%d",
                     answers.width, answers.height, mask->width, mask->height);
-    const uint64_t taken = lcl_reshade_merge(&answers, mask, &upsampler->large.result);
+    const uint64_t taken =
+        lcl_reshade_merge(&answers, mask, upsampler->settings.values[OPTION_RESHADE_BUDGET],
+                          &upsampler->large.result);
     if (merged)
         *merged = taken;
     return LOBECL_OK;

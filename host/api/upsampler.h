@@ -24,7 +24,7 @@ struct lobecl_upsampler {
     Plan plan;
     Execution execution, shrinking;
     lobecl_upsampler_info info; /* its filter is NULL unless the latest run succeeded */
-    bool has_disagreed[ROLE_COUNT], is_reported;
+    bool has_disagreed[ROLE_COUNT], has_dropped_emission, is_reported;
 };
 
 #endif

@@ -130,6 +130,19 @@ static lobecl_status complete_guide(lobecl_upsampler *upsampler, Role role, Imag
     return execute(upsampler, &upsampler->shrinking);
 }
 
+/* What the colour never held must not be added to it. */
+static void drop_foreign_emission(lobecl_upsampler *upsampler, Image small[ROLE_COUNT])
+{
+    if (!lcl_has(&upsampler->large, ROLE_EMISSION) ||
+        lcl_holds_emission(&small[ROLE_COLOR], &small[ROLE_EMISSION]))
+        return;
+    if (!upsampler->has_dropped_emission)
+        lcl_log(&upsampler->context->log, LOBECL_LOG_INFO,
+                "the colour does not hold the guide's emission, which is left out");
+    upsampler->has_dropped_emission = true;
+    small[ROLE_EMISSION] = (Image){0};
+}
+
 static void log_warnings(void *log, int32_t level, const char *message)
 {
     if (level != LOBECL_LOG_INFO)
@@ -152,7 +165,7 @@ static lobecl_status denoise(lobecl_upsampler *upsampler, Image small[ROLE_COUNT
     upsampler->context->log = log;
     TRY(status);
     small[ROLE_COLOR] = request->result;
-    upsampler->info.denoising = *lobecl_filter_last_run(denoiser);
+    upsampler->info.denoising = lobecl_filter_last_run(denoiser);
     upsampler->analysis.exposure = denoiser->analysis.exposure;
     return LOBECL_OK;
 }
@@ -175,6 +188,7 @@ lobecl_status lobecl_upsampler_run(lobecl_upsampler *upsampler)
     for (Role role = ROLE_COLOR + 1; role < ROLE_COUNT; role++)
         if (lcl_enlarging_uses(&enlargement, role))
             TRY(complete_guide(upsampler, role, &small[role]));
+    drop_foreign_emission(upsampler, small);
     if (lcl_choice(&upsampler->settings, OPTION_DENOISE) != DENOISE_OFF)
         TRY(denoise(upsampler, small));
 
@@ -186,7 +200,7 @@ lobecl_status lobecl_upsampler_run(lobecl_upsampler *upsampler)
         TRY(lcl_reshade_choose(upsampler->unlikeness.bytes,
                                upsampler->settings.values[OPTION_RESHADE_BUDGET], &upsampler->mask,
                                &upsampler->info.masked_pixels));
-    upsampler->info.enlarging = upsampler->execution.run;
+    upsampler->info.enlarging = &upsampler->execution.run;
     upsampler->info.filter = lobecl_filter_at(large->settings.filter)->name;
     lcl_warn_of_bad_pixels(upsampler->context, "", upsampler->execution.run.bad_pixels);
     return LOBECL_OK;

@@ -13,3 +13,4 @@ target_link_libraries(lobecl_cli PRIVATE
     lobecl PkgConfig::popt PkgConfig::cjson $<$<BOOL:${MATH_LIBRARY}>:${MATH_LIBRARY}>)
 lobecl_embed(lobecl_cli bench_sample ${PROJECT_SOURCE_DIR}/data/samples
     studio.exr studio.reference.exr studio.json)
+target_include_directories(lobecl_cli SYSTEM PRIVATE ${XXHASH_HEADERS})

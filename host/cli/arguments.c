@@ -177,7 +177,8 @@ const char *argument(const Arguments *arguments, const char *flag)
 
 const char *operand(const Arguments *arguments, int index)
 {
-    return index < arguments->operand_count ? arguments->operands[index] : NULL;
+    return arguments->operands && index < arguments->operand_count ? arguments->operands[index]
+                                                                   : NULL;
 }
 
 bool argument_number(const Arguments *arguments, const char *flag, double least, double most,

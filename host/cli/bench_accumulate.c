@@ -27,7 +27,7 @@ static bool measure(Bench *bench, lobecl_accumulator *accumulator, float *mean)
 {
     const BenchFrame *frame = &bench->frame;
     const lobecl_layout layout = lobecl_packed_layout(frame->width, frame->height, 3);
-    const lobecl_run_info *last = &lobecl_accumulator_describe(accumulator)->last_run;
+    const lobecl_run_info *last = lobecl_accumulator_describe(accumulator)->last_run;
     const uint64_t bytes = (uint64_t)frame->width * frame->height * 3 * sizeof(float) * TRANSFERS;
     double device_ms[MAX_RUNS + 1], total_ms[MAX_RUNS + 1], copy_ms[MAX_RUNS + 1];
     for (int run = 0; run <= bench->runs; run++) {

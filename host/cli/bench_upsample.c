@@ -51,8 +51,8 @@ static bool time_runs(Timing *timing)
         if (!succeeded(lobecl_upsampler_run(timing->upsampler)))
             return false;
         timing->total_ms[run] = now_ms() - start;
-        timing->device_ms[run] = info->enlarging.device_ms;
-        timing->denoise_ms[run] = info->denoising.device_ms;
+        timing->device_ms[run] = info->enlarging->device_ms;
+        timing->denoise_ms[run] = info->denoising->device_ms;
         for (size_t i = 0;
              i < MAX_TIMED_STEPS && (step = lobecl_upsampler_step_at(timing->upsampler, i)); i++)
             timing->step_ms[i][run] = step->device_ms;
@@ -62,7 +62,7 @@ static bool time_runs(Timing *timing)
     report_add(bench->report, "denoise_ms", median_of(timing->denoise_ms, bench->runs));
     report_add(bench->report, "total_ms", median_of(timing->total_ms, bench->runs));
     report_add(bench->report, "peak_bytes",
-               (double)(info->enlarging.peak_bytes + info->denoising.peak_bytes));
+               (double)(info->enlarging->peak_bytes + info->denoising->peak_bytes));
     cJSON *steps = cJSON_AddObjectToObject(bench->report, "steps_ms");
     for (size_t i = 0;
          i < MAX_TIMED_STEPS && (step = lobecl_upsampler_step_at(timing->upsampler, i)); i++)

@@ -13,6 +13,7 @@
 static const Flag OUTPUT_FLAGS[] = {
     {"output", 'o', "FILE",
      "the frame; an .exr also gets the guides and variance. Several frames are numbered at #"},
+    {"first-frame", 0, "N", "the number of the first frame that is written (default: 0)"},
     {"exposure", 0, "GAIN", "multiplies the light in a .png (default: 1)"},
     {"denoise", 0, NULL, "write the frame as lobecl denoise would leave it"},
     {"state", 0, "FILE",
@@ -29,7 +30,7 @@ static bool check_flags(SubframeJob *job)
         return REFUSE("--output is missing: lobecl accumulate %s", ACCUMULATE_COMMAND.usage);
     if (job->output && job->state && paths_are_same(job->output, job->state))
         return REFUSE("%s is named as both the output and the state", job->output);
-    if (argument(arguments, "variance"))
+    if (argument(arguments, "variance") && strcmp(argument(arguments, "variance"), "none") != 0)
         return REFUSE("--variance: it is measured from the subframes");
     const char *unused = argument(arguments, "denoise") ? NULL : filtering_first_given(arguments);
     if (unused)
@@ -37,6 +38,8 @@ static bool check_flags(SubframeJob *job)
                       strcmp(unused, "filter") == 0 ? " (see also --pixel-filter)" : "");
     if (argument(arguments, "denoise") && !job->output)
         return REFUSE("--denoise needs --output");
+    if (!argument_integer(arguments, "first-frame", 0, INT_MAX, &job->first_frame))
+        return false;
     return !job->output || render_exposure(arguments, job->output, &job->exposure);
 }
 
@@ -82,19 +85,16 @@ static bool make_accumulator(SubframeJob *job)
     return true;
 }
 
-static void output_path(const SubframeJob *job, int frame, char path[PATH_BYTES])
-{
-    if (job->frame_count > 1)
-        numbered_path(job->output, frame, path);
-    else
-        snprintf(path, PATH_BYTES, "%s", job->output);
-}
-
 static bool check_outputs(const SubframeJob *job)
 {
+    for (const Flag *flag = PASS_FLAGS; job->output && flag->name; flag++)
+        if (argument(job->arguments, flag->name) &&
+            paths_are_same(argument(job->arguments, flag->name), job->output))
+            return REFUSE("%s is an input, and writing there would lose it: choose another name",
+                          job->output);
     for (int frame = 0; job->output && frame < job->frame_count; frame++) {
         char path[PATH_BYTES];
-        output_path(job, frame, path);
+        frame_path(job->output, job->first_frame + frame, job->frame_count == 1, path);
         if (!series_spares(&job->subframes, path) || !series_spares(&job->states, path) ||
             !render_allows_output(job->arguments, "", path))
             return false;
@@ -102,14 +102,37 @@ static bool check_outputs(const SubframeJob *job)
     return true;
 }
 
-static bool add_subframe(SubframeJob *job, const Numbered *file)
+static bool open_subframe(SubframeJob *job, const Numbered *file)
 {
     const lobecl_log_fn log = job->latest ? NULL : console_log;
     lobecl_frame_close(job->latest);
     job->latest = NULL;
-    if (!render_open(job->arguments, file->text, log, &job->latest) ||
-        !succeeded(lobecl_frame_assign(job->latest, "variance", NULL, NULL)) ||
-        !succeeded(lobecl_frame_set_window(job->latest, &job->bookmark.windows.data)))
+    return render_open_numbered(job->arguments, file->text, log, file->number, &job->latest) &&
+           succeeded(lobecl_frame_assign(job->latest, "variance", NULL, NULL)) &&
+           succeeded(lobecl_frame_set_window(job->latest, &job->bookmark.windows.data));
+}
+
+/* Files that a state holds are not added, but show whether it is theirs, and lend their metadata.
+ */
+static bool check_held(SubframeJob *job)
+{
+    for (int i = 0; i < job->subframes.count; i++) {
+        const Numbered *file = &job->subframes.files[i];
+        const uint32_t index = job_index_of(job, file);
+        if (lobecl_accumulator_holds(job->accumulator, index) &&
+            (!job->latest || index == job->bookmark.proof_index) &&
+            !(open_subframe(job, file) && job_prove(job, file)))
+            return false;
+    }
+    if (!job->subframes.count && job->output)
+        console_warning("states keep no metadata, such as primaries or the camera: name one of "
+                        "their subframes too, and it is taken from there");
+    return true;
+}
+
+static bool add_subframe(SubframeJob *job, const Numbered *file)
+{
+    if (!open_subframe(job, file))
         return false;
     const char *role;
     for (size_t i = 0; (role = lobecl_role_at(i)); i++) {
@@ -119,8 +142,9 @@ static bool add_subframe(SubframeJob *job, const Numbered *file)
             !succeeded(lobecl_accumulator_input(job->accumulator, role, data, &layout)))
             return false;
     }
-    return lobecl_accumulator_add(job->accumulator, job_index_of(job, file)) == LOBECL_OK ||
-           REFUSE("%s: %s", file->text, lobecl_last_error());
+    if (lobecl_accumulator_add(job->accumulator, job_index_of(job, file)) != LOBECL_OK)
+        return REFUSE("%s: %s", file->text, lobecl_last_error());
+    return job_prove(job, file);
 }
 
 /* The state is saved after the first subframe, then about every second or a tenth of the time. */
@@ -171,7 +195,7 @@ static bool accumulate(SubframeJob *job)
     if (!check_flags(job) || !sort_operands(job) || !filtering_context(arguments, &job->context) ||
         (argument(arguments, "denoise") &&
          !filtering_filter(arguments, job->context, &job->filter)) ||
-        !make_accumulator(job) || !job_survey(job) || !check_outputs(job))
+        !make_accumulator(job) || !job_survey(job) || !check_outputs(job) || !check_held(job))
         return false;
     const int each = job->subframes.count / job->frame_count;
     for (int frame = 0; frame < job->frame_count; frame++) {
@@ -183,7 +207,7 @@ static bool accumulate(SubframeJob *job)
         if (!job->output)
             continue;
         char path[PATH_BYTES];
-        output_path(job, frame, path);
+        frame_path(job->output, job->first_frame + frame, job->frame_count == 1, path);
         if (!job_write(job, path))
             return false;
         if (job->frame_count > 1 && frame == job->frame_count - 1)
@@ -213,13 +237,14 @@ const Command ACCUMULATE_COMMAND = {
     .usage = "SUBFRAME|STATE... -o FILE",
     .summary = "integrate jittered subframes into an antialiased frame",
     .most_operands = INT_MAX,
-    .groups = {{"Output:", OUTPUT_FLAGS},
-               {"Sampling, as the subframes were rendered:", SAMPLING_FLAGS},
-               {"Device, and the filter for --denoise:", FILTER_FLAGS},
-               {"Passes, found in each subframe unless given as FILE, FILE:LAYER, :LAYER or none:",
-                PASS_FLAGS},
-               {"Encodings:", ENCODING_FLAGS},
-               {"View, for the lobe filter:", VIEW_FLAGS},
-               {"Filter options:", FILTER_OPTIONS}},
+    .groups =
+        {{"Output:", OUTPUT_FLAGS},
+         {"Sampling, as the subframes were rendered:", SAMPLING_FLAGS},
+         {"Device, and the filter for --denoise:", FILTER_FLAGS},
+         {"Passes, found in each subframe unless given as for denoise, with # for its number:",
+          PASS_FLAGS},
+         {"Encodings:", ENCODING_FLAGS},
+         {"View, for the lobe filter:", VIEW_FLAGS},
+         {"Filter options:", FILTER_OPTIONS}},
     .run = run,
 };

@@ -81,6 +81,8 @@ static bool align_windows(const Job *job)
         spans_agree((double)low.data.y - low.display.y, low.data.height, low.display.height,
                     (double)high.data.y - high.display.y, high.data.height, high.display.height))
         return true;
+    console_warning("the data windows of %s and %s do not line up, so the display windows are used",
+                    job->low_file, job->guide_file);
     return succeeded(lobecl_frame_set_window(job->low, &low.display)) &&
            succeeded(lobecl_frame_set_window(job->guide, &high.display));
 }
@@ -150,7 +152,7 @@ static bool merge_answers(Job *job)
         return false;
     if (!succeeded(lobecl_frame_read(job->answers, "color", &data, &layout)))
         return false;
-    if (lobecl_upsampler_merge(job->upsampler, data, &layout, &merged) != LOBECL_OK)
+    if (lobecl_upsampler_take_answers(job->upsampler, data, &layout, &merged) != LOBECL_OK)
         return REFUSE("%s: %s", job->answers_file, lobecl_last_error());
     console_info("%llu pixels are taken from %s", (unsigned long long)merged, job->answers_file);
     return true;

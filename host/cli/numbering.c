@@ -99,17 +99,14 @@ bool series_spares(const Series *series, const char *path)
     return true;
 }
 
-void numbered_path(const char *pattern, int number, char path[PATH_BYTES])
+void frame_path(const char *pattern, long long number, bool is_alone, char path[PATH_BYTES])
 {
-    const char *end = strrchr(path_name(pattern), '#'), *start = end;
-    if (end) {
-        while (start > pattern && start[-1] == '#')
-            start--;
-        snprintf(path, PATH_BYTES, "%.*s%0*d%s", (int)(start - pattern), pattern,
-                 (int)(end - start) + 1, number, end + 1);
-        return;
-    }
     const char *dot = strrchr(path_name(pattern), '.');
-    end = dot ? dot : pattern + strlen(pattern);
-    snprintf(path, PATH_BYTES, "%.*s.%04d%s", (int)(end - pattern), pattern, number, end);
+    const char *end = dot ? dot : pattern + strlen(pattern);
+    if (strchr(path_name(pattern), '#'))
+        path_fill_number(pattern, number, path);
+    else if (is_alone)
+        snprintf(path, PATH_BYTES, "%s", pattern);
+    else
+        snprintf(path, PATH_BYTES, "%.*s.%04lld%s", (int)(end - pattern), pattern, number, end);
 }

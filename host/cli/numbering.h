@@ -28,7 +28,7 @@ void series_name(const Series *series, long long number, char name[PATH_BYTES]);
 /* Refuses a path that is one of the files. */
 bool series_spares(const Series *series, const char *path);
 
-/* `pattern` with its last run of # replaced by the number, or the number before its extension. */
-void numbered_path(const char *pattern, int number, char path[PATH_BYTES]);
+/* The number goes in place of # in the name, or for one of several frames, before its extension. */
+void frame_path(const char *pattern, long long number, bool is_alone, char path[PATH_BYTES]);
 
 #endif

@@ -90,3 +90,17 @@ bool path_ends_in(const char *path, const char *extension)
         ending++, extension++;
     return ending && !*ending && !*extension;
 }
+
+bool path_fill_number(const char *pattern, long long number, char path[PATH_BYTES])
+{
+    const char *last = strrchr(pattern, '#'), *first = last;
+    if (!last) {
+        snprintf(path, PATH_BYTES, "%s", pattern);
+        return false;
+    }
+    while (first > pattern && first[-1] == '#')
+        first--;
+    snprintf(path, PATH_BYTES, "%.*s%0*lld%s", (int)(first - pattern), pattern,
+             (int)(last - first) + 1, number, last + 1);
+    return true;
+}

@@ -72,8 +72,8 @@ static bool set_curves(lobecl_frame *frame, RoleTest takes, const char *list)
     return true;
 }
 
-bool render_open_part(const Arguments *arguments, const char *main_file, lobecl_log_fn log,
-                      RoleTest takes, lobecl_frame **frame)
+static bool open_with_flags(const Arguments *arguments, const char *main_file, lobecl_log_fn log,
+                            RoleTest takes, long long number, lobecl_frame **frame)
 {
     const Place place = place_parse(main_file);
     if (!place.file[0])
@@ -84,6 +84,10 @@ bool render_open_part(const Arguments *arguments, const char *main_file, lobecl_
         return false;
     for (const Flag *flag = PASS_FLAGS; flag->name; flag++) {
         const char *text = argument(arguments, flag->name);
+        char filled[PATH_BYTES];
+        if (text && number >= 0 && !path_has_contents(place_parse(text).file) &&
+            path_fill_number(text, number, filled))
+            text = filled;
         if (text && (!takes || takes(flag->name)) && !assign(*frame, flag->name, text))
             return false;
     }
@@ -93,7 +97,19 @@ bool render_open_part(const Arguments *arguments, const char *main_file, lobecl_
 bool render_open(const Arguments *arguments, const char *main_file, lobecl_log_fn log,
                  lobecl_frame **frame)
 {
-    return render_open_part(arguments, main_file, log, NULL, frame);
+    return open_with_flags(arguments, main_file, log, NULL, -1, frame);
+}
+
+bool render_open_part(const Arguments *arguments, const char *main_file, lobecl_log_fn log,
+                      RoleTest takes, lobecl_frame **frame)
+{
+    return open_with_flags(arguments, main_file, log, takes, -1, frame);
+}
+
+bool render_open_numbered(const Arguments *arguments, const char *main_file, lobecl_log_fn log,
+                          long long number, lobecl_frame **frame)
+{
+    return open_with_flags(arguments, main_file, log, NULL, number, frame);
 }
 
 bool render_read(lobecl_frame *frame)

@@ -17,6 +17,10 @@ typedef bool (*RoleTest)(const char *role);
 bool render_open_part(const Arguments *arguments, const char *main_file, lobecl_log_fn log,
                       RoleTest takes, lobecl_frame **frame);
 
+/* The same with the number in place of # in the passes' files. */
+bool render_open_numbered(const Arguments *arguments, const char *main_file, lobecl_log_fn log,
+                          long long number, lobecl_frame **frame);
+
 /* Only reading shows whether the pixels are all there. */
 bool render_read(lobecl_frame *frame);
 

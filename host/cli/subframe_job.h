@@ -13,6 +13,8 @@ typedef struct Bookmark {
     long long first_number; /* that of subframe 0 */
     int field;              /* as in a Series */
     lobecl_windows windows;
+    uint32_t proof_index; /* of a subframe that it holds, */
+    uint64_t proof;       /* and a hash of its colour; 0 for none */
 } Bookmark;
 
 typedef struct SubframeJob {
@@ -22,6 +24,7 @@ typedef struct SubframeJob {
     Series subframes;
     Series states; /* to merge; their numbers mean nothing */
     Bookmark bookmark;
+    long long first_frame;
     int frame_count;
     ChosenSampling chosen;
     lobecl_context *context;
@@ -33,6 +36,9 @@ typedef struct SubframeJob {
 
 /* subframe_states.c. Makes the accumulator from the states, of which there is at least one. */
 bool job_resume(SubframeJob *job);
+/* Of the latest subframe: notes its proof if there is none, and refuses it if it differs from that.
+ */
+bool job_prove(SubframeJob *job, const Numbered *file);
 lobecl_status job_save(const SubframeJob *job);
 
 /* subframe_survey.c. They read no pixels. */

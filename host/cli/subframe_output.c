@@ -20,7 +20,7 @@ static bool read_passes(const SubframeJob *job, bool color_only, Passes *passes)
     const char *role;
     for (size_t i = 0; i < (color_only ? 1 : MAX_PASSES) && (role = lobecl_role_at(i)); i++) {
         const uint32_t channels = lobecl_accumulator_channels(job->accumulator, role);
-        if (!channels)
+        if (!channels || (strcmp(role, "variance") == 0 && argument(job->arguments, role)))
             continue;
         const size_t at = passes->count++;
         passes->layouts[at] = lobecl_packed_layout(job->info->width, job->info->height, channels);

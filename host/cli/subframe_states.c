@@ -8,6 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 static lobecl_window window_from(const cJSON *note, const char *key)
 {
     int sides[4] = {0};
@@ -39,18 +42,48 @@ static Bookmark bookmark_of(const lobecl_accumulator_info *info)
         bookmark.windows =
             (lobecl_windows){window_from(note, "data_window"), window_from(note, "display_window")};
     }
+    const char *proof = cJSON_GetStringValue(cJSON_GetObjectItem(note, "proof"));
+    const double index = report_number(note, "proof_index");
+    if (proof && index >= 0 && index < info->count) {
+        bookmark.proof = strtoull(proof, NULL, 16);
+        bookmark.proof_index = (uint32_t)index;
+    }
     cJSON_Delete(note);
     return bookmark;
+}
+
+bool job_prove(SubframeJob *job, const Numbered *file)
+{
+    Bookmark *bookmark = &job->bookmark;
+    const uint32_t index = job_index_of(job, file);
+    if (bookmark->proof ? index != bookmark->proof_index : !job->state)
+        return true;
+    const float *color;
+    lobecl_layout layout;
+    if (!succeeded(lobecl_frame_read(job->latest, "color", &color, &layout)))
+        return false;
+    const uint64_t proof =
+        XXH3_64bits(color, sizeof(float) * layout.width * layout.height * layout.channels);
+    if (bookmark->proof && proof != bookmark->proof)
+        return REFUSE(
+            "%s is not the subframe %u that is in %s: each frame needs a state of its own",
+            file->text, index, job->states.files->text);
+    bookmark->proof = proof;
+    bookmark->proof_index = index;
+    return true;
 }
 
 lobecl_status job_save(const SubframeJob *job)
 {
     /* As text, since a double cannot hold every number. */
-    char first[24];
+    char first[24], proof[24];
+    snprintf(proof, sizeof proof, "%llx", (unsigned long long)job->bookmark.proof);
     snprintf(first, sizeof first, "%lld", job->bookmark.first_number);
     cJSON *note = cJSON_CreateObject();
     cJSON_AddStringToObject(note, "first_number", first);
     cJSON_AddNumberToObject(note, "number_field", job->bookmark.field);
+    cJSON_AddStringToObject(note, "proof", proof);
+    cJSON_AddNumberToObject(note, "proof_index", job->bookmark.proof_index);
     add_window(note, "data_window", job->bookmark.windows.data);
     add_window(note, "display_window", job->bookmark.windows.display);
     char text[512] = "";

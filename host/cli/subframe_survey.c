@@ -68,6 +68,11 @@ static bool check_part_of_frame(SubframeJob *job)
             "%s is not one of the %lld subframes numbered from %lld: a state holds one frame "
             "(see --strata and --first-number)",
             last->text, count, first);
+    if (!job->bookmark.is_set && !wraps && first == 0 && series->files->number == 1 &&
+        !argument(job->arguments, "first-number"))
+        console_warning("%s is taken as the second subframe: if it is the first, start again with "
+                        "--first-number 1",
+                        series->files->text);
     return true;
 }
 
@@ -76,6 +81,7 @@ static bool check_numbers(SubframeJob *job)
     const Series *series = &job->subframes;
     Bookmark *bookmark = &job->bookmark;
     const bool is_part = job->state || job->states.count;
+    const long long stored = bookmark->first_number;
     if (!bookmark->is_set)
         bookmark->first_number =
             !is_part || span_of(series) == job->info->count ? series->files->number : 0;
@@ -83,6 +89,9 @@ static bool check_numbers(SubframeJob *job)
     if (!argument_integer(job->arguments, "first-number", -LOBECL_MAX_PIXELS, 1000000000000000,
                           &bookmark->first_number))
         return false;
+    if (bookmark->is_set && bookmark->first_number != stored)
+        return REFUSE("%s counts from %lld: start a new state for --first-number %lld",
+                      job->states.files->text, stored, bookmark->first_number);
     if (series->files->number < bookmark->first_number)
         return REFUSE("%s comes before the first number, %lld (see --first-number)",
                       series->files->text, bookmark->first_number);
@@ -114,7 +123,9 @@ static bool widen(SubframeJob *job, const char *name, lobecl_windows own, const 
     const lobecl_window both = union_of(all->data, own.data);
     if (!are_same(own.display, all->display) || (job->info->held && !are_same(both, all->data)))
         return REFUSE("%s covers another region of the picture than %s", name, other);
-    all->data = both;
+    /* A state must leave room for the crops that are still to come. */
+    const bool needs_room = job->state && !job->info->held && !are_same(own.data, all->data);
+    all->data = needs_room ? union_of(both, all->display) : both;
     return true;
 }
 
@@ -126,7 +137,8 @@ static bool check_windows(SubframeJob *job)
         if (lobecl_accumulator_holds(job->accumulator, job_index_of(job, file)))
             continue;
         lobecl_frame *frame = NULL;
-        const bool opens = render_open(job->arguments, file->text, NULL, &frame);
+        const bool opens =
+            render_open_numbered(job->arguments, file->text, NULL, file->number, &frame);
         const lobecl_windows windows =
             opens ? lobecl_frame_describe(frame)->windows : (lobecl_windows){{0}, {0}};
         lobecl_frame_close(frame);

@@ -42,7 +42,10 @@ static BufferId guide(const Enlargement *enlargement, bool is_large, Role role, 
 {
     const Image *image = is_large ? &enlargement->large->inputs[role] : &enlargement->small[role];
     return lcl_plan_image(plan, (BufferId)role + (is_large ? SECOND_INPUTS : 0),
-                          lcl_enlarging_uses(enlargement, role) ? image : &(Image){0}, format);
+                          lcl_enlarging_uses(enlargement, role) && enlargement->small[role].data
+                              ? image
+                              : &(Image){0},
+                          format);
 }
 
 static PackParams image_params(const Enlargement *enlargement)

@@ -9,7 +9,7 @@ typedef struct Enlargement {
      * weight. */
     const Request *large;
     const Analysis *analysis; /* of the guides, with the small colour's exposure */
-    const Image *small;       /* by role: the colour, and every guide that is used */
+    const Image *small; /* by role: the colour, and guides. One that is absent here is not used */
 } Enlargement;
 
 /* Whether the role's large image is read. */

@@ -47,3 +47,22 @@ bool lcl_guides_agree(const Image *small, const Image *large, int channels)
     /* A few pixels of a nearly empty pass prove nothing. */
     return counts[UNLIKE] <= counts[ALIKE] + SIDE / 2;
 }
+
+bool lcl_holds_emission(const Image *color, const Image *emission)
+{
+    enum { SEARCHED_SIDE = 256 };
+    int emitting = 0, darker = 0;
+    for (int y = 0; y < color->height; y += color->height / SEARCHED_SIDE + 1) {
+        for (int x = 0; x < color->width; x += color->width / SEARCHED_SIDE + 1) {
+            double light = 0, emitted = 0;
+            for (int channel = 0; channel < 3; channel++) {
+                light += value_at(color, x, y, channel);
+                emitted += value_at(emission, x, y, channel);
+            }
+            emitting += emitted > 0;
+            darker += emitted > 0 && light < 0.5 * emitted;
+        }
+    }
+    /* Noise leaves some of a light's rim dark. */
+    return darker <= 0.3 * emitting;
+}

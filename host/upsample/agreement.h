@@ -7,4 +7,7 @@
 /* By a sparse sample of their first `channels`. Grey is repeated. */
 bool lcl_guides_agree(const Image *small, const Image *large, int channels);
 
+/* False for a part of the light, or a transparent film's colour beside its sky. */
+bool lcl_holds_emission(const Image *color, const Image *emission);
+
 #endif

@@ -65,19 +65,20 @@ static Answer answer_at(const Image *answers, int x, int y)
     return answer;
 }
 
-static bool is_whole_picture(const Image *answers, const Image *mask)
+/* With a tenth to spare, for a renderer that picks pixels by chance. */
+static bool exceeds_budget(const Image *answers, double budget)
 {
-    int64_t balance = 0;
-    for (int y = 0; y < mask->height; y++)
-        for (int x = 0; x < mask->width; x++)
-            if (lcl_image_sample(mask, x, y, 0) == 0)
-                balance += answer_at(answers, x, y) == ANSWER_GIVEN ? 1 : -1;
-    return balance > 0;
+    double given = 0;
+    for (int y = 0; y < answers->height; y++)
+        for (int x = 0; x < answers->width; x++)
+            given += answer_at(answers, x, y) == ANSWER_GIVEN;
+    return given > 1.1 * budget * answers->width * answers->height;
 }
 
-uint64_t lcl_reshade_merge(const Image *answers, const Image *mask, const Image *color)
+uint64_t lcl_reshade_merge(const Image *answers, const Image *mask, double budget,
+                           const Image *color)
 {
-    const bool is_whole = is_whole_picture(answers, mask);
+    const bool is_whole = exceeds_budget(answers, budget);
     const int channels = color->channels == 4 && answers->channels < 4 ? 3 : color->channels;
     uint64_t taken = 0;
     for (int y = 0; y < mask->height; y++) {

@@ -9,6 +9,7 @@ lobecl_status lcl_reshade_choose(const float *unlikeness, double budget, const I
                                  uint64_t *marked);
 
 /* All three have one size. Gives the count of pixels taken. */
-uint64_t lcl_reshade_merge(const Image *answers, const Image *mask, const Image *color);
+uint64_t lcl_reshade_merge(const Image *answers, const Image *mask, double budget,
+                           const Image *color);
 
 #endif

@@ -62,10 +62,10 @@ typedef struct lobecl_frustum {
 } lobecl_frustum;
 
 /* These move an unjittered view of width x height pixels, perspective, off-axis or orthographic, by
- * the subframe's offset. The matrix is row-major, for column vectors and a clip space with y up. */
-LOBECL_API lobecl_status lobecl_jitter_frustum(const lobecl_subframe *subframe, uint32_t width,
+ * a subframe's offset. The matrix is row-major, for column vectors and a clip space with y up. */
+LOBECL_API lobecl_status lobecl_jitter_frustum(double offset_x, double offset_y, uint32_t width,
                                                uint32_t height, lobecl_frustum *frustum);
-LOBECL_API lobecl_status lobecl_jitter_projection(const lobecl_subframe *subframe, uint32_t width,
+LOBECL_API lobecl_status lobecl_jitter_projection(double offset_x, double offset_y, uint32_t width,
                                                   uint32_t height, double matrix[16]);
 
 /* ---- Adding them up ---- */
@@ -78,7 +78,7 @@ typedef struct lobecl_accumulator_info {
     uint32_t width, height;          /* 0 while it is empty */
     uint32_t held, count;            /* subframes: the frame is complete when these are equal */
     const char *note;                /* of the state that it last took in, or "" */
-    lobecl_run_info last_run;        /* of the latest subframe; a bad pixel counts in each pass */
+    const lobecl_run_info *last_run; /* of the latest subframe; a bad pixel counts in each pass */
 } lobecl_accumulator_info;
 
 LOBECL_API lobecl_status lobecl_accumulator_create(lobecl_context *context,

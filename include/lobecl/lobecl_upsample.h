@@ -44,16 +44,18 @@ LOBECL_API lobecl_status lobecl_upsampler_output(lobecl_upsampler *upsampler, co
 
 LOBECL_API lobecl_status lobecl_upsampler_run(lobecl_upsampler *upsampler);
 
-/* After a run with both outputs: puts the renderer's answers into the colour. An image that is
- * mostly 0 or NaN outside the mask gives all its other pixels; any other gives those in the mask.
- * `merged`, which may be NULL, gets their count. */
-LOBECL_API lobecl_status lobecl_upsampler_merge(lobecl_upsampler *upsampler, const void *data,
-                                                const lobecl_layout *layout, uint64_t *merged);
+/* After a run with both outputs: puts the renderer's answers for the masked pixels into the colour.
+ * NaN is no answer. An image that is 0 or NaN at all but as many pixels as the budget allows gives
+ * just those, masked or not. `merged`, which may be NULL, gets the count taken. */
+LOBECL_API lobecl_status lobecl_upsampler_take_answers(lobecl_upsampler *upsampler,
+                                                       const void *data,
+                                                       const lobecl_layout *layout,
+                                                       uint64_t *merged);
 
 typedef struct lobecl_upsampler_info {
-    const char *filter;        /* that was used */
-    lobecl_run_info enlarging; /* without the denoising */
-    lobecl_run_info denoising; /* all 0 if it is off */
+    const char *filter;               /* that was used */
+    const lobecl_run_info *enlarging; /* without the denoising */
+    const lobecl_run_info *denoising; /* NULL if it is off */
     uint64_t masked_pixels;
 } lobecl_upsampler_info;
 

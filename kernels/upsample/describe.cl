@@ -30,6 +30,8 @@ INLINE void process(const Job *job, int x, int y)
     store3(grid, job->sites, SITE_TINT, at, site.tint);
     store3(grid, job->sites, SITE_NORMAL, at, site.normal);
     store(grid, job->sites, SITE_NEARNESS, at, site.nearness);
+    if (params->color.channels == 4)
+        store(grid, job->sites, SITE_COVERAGE, at, coverage_of(&site));
     if (WEIGHT == WEIGHT_SG) {
         store3(grid, job->sites, SITE_AXIS, at, site.axis);
         store(grid, job->sites, SITE_VARIANCE, at, site.variance);

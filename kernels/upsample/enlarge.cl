@@ -23,6 +23,8 @@ INLINE vf surface_penalty(const Job *job, const Site *own, Place place)
     vf penalty =
         mutual_depth_penalty(own->nearness, gather(small, job->sites, SITE_NEARNESS, place),
                              gaussian_sharpness(params->sigma_depth));
+    /* Depth is often taken at one point, and must not overrule guides that are antialiased. */
+    penalty = lesser(penalty, DEPTH_PENALTY_CAP);
     const vf smoothing = 0.5f * square(params->sigma_normal);
     if (WEIGHT == WEIGHT_DISTRIBUTION)
         penalty += positive_part(overlap_penalty(turn, normal_variance(normal) + smoothing,
@@ -69,6 +71,28 @@ INLINE vf part_of(vf3 parts, int index)
     return index == 0 ? parts.x : index == 1 ? parts.y : parts.z;
 }
 
+/* The ratio form, with coverage for albedo. It keeps near the range of the taps, so a constant
+ * alpha stays exactly that. `gain` is the result over the plain mean. */
+INLINE vf enlarged_alpha(const Job *job, const Site *own, const Parents *parents, const vf *weights,
+                         vf *gain)
+{
+    const Grid *small = &job->params.small;
+    vf mean = 0.0f, coverage = 0.0f, least = INFINITY, most = -INFINITY;
+#pragma unroll
+    for (int tap = 0; tap < UPSAMPLE_TAPS; tap++) {
+        const Place place = place_of(small, parents, tap);
+        const vf alpha = gather(small, job->sites, SITE_ALPHA, place);
+        mean += weights[tap] * alpha;
+        coverage += weights[tap] * gather(small, job->sites, SITE_COVERAGE, place);
+        least = lesser(least, alpha);
+        most = greater(most, alpha);
+    }
+    const vf alpha = between(mean * coverage_of(own) * reciprocal(coverage), least,
+                             lesser(2.0f * most - least, greater(most, 1.0f)));
+    *gain = (fabs(alpha) + 1e-4f) * reciprocal(fabs(mean) + 1e-4f);
+    return alpha;
+}
+
 INLINE void process(const Job *job, int x, int y)
 {
     const Grid *grid = &job->grid;
@@ -111,31 +135,29 @@ INLINE void process(const Job *job, int x, int y)
     }
 
     const vf share = reciprocal(total);
-    const bool has_alpha = params->has_alpha;
-    const vf own_alpha = has_alpha ? gather(small, job->sites, SITE_ALPHA,
-                                            place_of(small, &parents, UPSAMPLE_TAPS / 2))
-                                   : (vf)1.0f;
     vf3 color = all3(0.0f), modulation = all3(0.0f);
-    vf alpha = own_alpha;
 #pragma unroll
     for (int tap = 0; tap < UPSAMPLE_TAPS; tap++) {
         const Place place = place_of(small, &parents, tap);
-        const vf weight = weights[tap] * share;
+        const vf weight = weights[tap] *= share;
         const vf3 tint = gather3(small, job->sites, SITE_TINT, place);
         color = add_scaled3(color, gather3(small, job->sites, SITE_COLOR, place), weight);
         modulation = add_scaled3(modulation, mul3(tint, tint), weight);
-        /* By differences, so that an alpha of 1 stays exactly that. */
-        if (has_alpha)
-            alpha += weight * (gather(small, job->sites, SITE_ALPHA, place) - own_alpha);
         store(grid, job->estimate, ESTIMATE_WEIGHTS + tap, at, weight);
+    }
+    if (params->has_alpha) {
+        vf gain;
+        store(grid, job->estimate, ESTIMATE_ALPHA, at,
+              enlarged_alpha(job, &own, &parents, weights, &gain));
+        /* An albedo follows the coverage by itself. */
+        if (!params->images.albedo.channels)
+            color = scale3(color, gain);
     }
     const vf3 own_modulation = mul3(own.tint, own.tint);
     store3(grid, job->estimate, ESTIMATE_COLOR, at,
            make3(textured(color.x, modulation.x, own_modulation.x, params->texture),
                  textured(color.y, modulation.y, own_modulation.y, params->texture),
                  textured(color.z, modulation.z, own_modulation.z, params->texture)));
-    if (has_alpha)
-        store(grid, job->estimate, ESTIMATE_ALPHA, at, alpha);
     if (params->unlikeness.channels)
         write_channel(job->unlikeness, params->unlikeness, grid->width, x, y, 0, least);
     count_bad(job, x, bad);

@@ -92,18 +92,19 @@ static void a_jittered_view_samples_at_the_offset(void **state)
     /* Off-axis, with pixels 0.01 by 0.02. */
     const lobecl_frustum view = {0.2, 1.2, -0.3, 0.7};
     lobecl_frustum moved = view;
-    assert_ok(lobecl_jitter_frustum(&subframe, 100, 50, &moved));
+    assert_ok(lobecl_jitter_frustum(subframe.offset_x, subframe.offset_y, 100, 50, &moved));
     assert_close(moved.left, 0.20375, 1e-12);
     assert_close(moved.top, 0.7075, 1e-12);
     for (int is_orthographic = 0; is_orthographic < 2; is_orthographic++) {
         double found[16], expected[16];
         project(view, is_orthographic, found);
         project(moved, is_orthographic, expected);
-        assert_ok(lobecl_jitter_projection(&subframe, 100, 50, found));
+        assert_ok(lobecl_jitter_projection(subframe.offset_x, subframe.offset_y, 100, 50, found));
         for (int i = 0; i < 16; i++)
             assert_close(found[i], expected[i], 1e-12);
     }
-    assert_refused(lobecl_jitter_frustum(&subframe, 0, 50, &moved), "0x50");
+    assert_refused(lobecl_jitter_frustum(subframe.offset_x, subframe.offset_y, 0, 50, &moved),
+                   "0x50");
 }
 
 static lobecl_accumulator *make(const Fixture *fixture, uint32_t strata, const float *pixel)
@@ -130,14 +131,14 @@ static void many_subframes_lose_no_precision_and_take_no_memory(void **state)
     lobecl_accumulator *accumulator = make(*state, 256, &pixel);
     const lobecl_accumulator_info *info = lobecl_accumulator_describe(accumulator);
     assert_ok(lobecl_accumulator_add(accumulator, 0));
-    const uint64_t bytes = info->last_run.peak_bytes;
+    const uint64_t bytes = info->last_run->peak_bytes;
     for (uint32_t i = 1; i < info->count; i++) {
         assert_ok(lobecl_accumulator_add(accumulator, i));
         if (i == 100 || i == 65535)
             assert_close(value_of(accumulator, "color"), 0.1, 1e-7);
     }
     assert_int_equal(info->held, 65536);
-    assert_int_equal(info->last_run.peak_bytes, bytes);
+    assert_int_equal(info->last_run->peak_bytes, bytes);
     lobecl_accumulator_destroy(accumulator);
 }
 

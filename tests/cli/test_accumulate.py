@@ -127,6 +127,14 @@ class Files(SubframeCase):
             self.succeeds("accumulate", *names, "--strata=2", "-o", output)
             close(self.layers(second)[""], pixels[4:].mean(0))
 
+        self.succeeds("accumulate", *names[4:], "--first-frame=12", "-o", "g_##.exr")
+        close(self.layers("g_12.exr")[""], pixels[4:].mean(0))
+
+    def test_a_pass_in_files_of_its_own(self):
+        names, _ = self.series(4, first=1)
+        _, albedos = self.series(4, "albedo{:03}.tif", first=1)
+        close(self.accumulate(*names, "--albedo=albedo###.tif")["albedo"], albedos.mean(0))
+
     def test_faults_are_named(self):
         names, _ = self.series(16)
 

@@ -69,6 +69,28 @@ class States(SubframeCase):
         self.succeeds("accumulate", *names[2:], *uneven, "--first-number=1")
         close(self.accumulate(*names[:2], "--state=b")[""], np.average(pixels, 0, range(4)))
 
+    def test_a_state_serves_one_frame_and_one_numbering(self):
+        self.succeeds("accumulate", *self.names[1:9], *SAMPLING, "--state=a")
+        self.fails(["accumulate", *self.names, "--state=a", "--first-number=-1"], "counts from 0")
+        others = self.save_series(
+            [self.noise(5)] * 16, "t{}.exr", names=[*"RGBAZ"], origin=(2, 1), display=(0, 0, 20, 20)
+        )
+        self.fails(["accumulate", *others, "--state=a"], "t1.exr", "a state of its own")
+
+    def test_a_subframe_lends_its_metadata(self):
+        names = self.save_series([self.noise(3)] * 4, "t{}.exr", tags={"shot": "a12"})
+        self.succeeds("accumulate", *names, "--strata=2", "--state=a")
+        self.says(self.succeeds("accumulate", "a", "-o", "out.exr"), "no metadata")
+        self.accumulate("a", names[2])
+        self.assertEqual(read_image(self.folder / "out.exr")[0].getattribute("shot"), "a12")
+
+    def test_subframes_cropped_to_their_contents(self):
+        for i in range(4):
+            self.save(f"c{i}.exr", np.ones((1, 1 + i, 3), np.float32), display=(0, 0, 5, 1))
+        self.succeeds("accumulate", "c0.exr", "c1.exr", "--strata=2", "--state=a")
+        found = self.accumulate("c2.exr", "c3.exr", "--state=a")[""]
+        close(found[0, :, 0], [1, 0.75, 0.5, 0.25, 0])
+
     def test_damage_is_found_and_other_files_are_spared(self):
         self.succeeds("accumulate", *self.names[:3], *SAMPLING, "--state=a")
         whole = (self.folder / "a").read_bytes()

@@ -83,6 +83,23 @@ class SimpleFrames(UpsampleCase):
         self.save("low.exr", halved(expected))
         close(self.upsample(), expected, 1e-3)
 
+    def test_an_antialiased_disc_stays_opaque_and_premultiplied(self):
+        y, x = np.mgrid[:128, :128]
+        coverage = halved(halved(np.float32(np.hypot(x - 62.3, y - 65.1) < 45)))[..., None]
+        high = wall(32, 32) * coverage
+        high[..., 9] = np.where(coverage[..., 0] > 0.5, 4, 1e10)
+        self.save_frame("high.exr", high)
+        expected = np.dstack([high[..., :3], coverage])
+        self.save("low.exr", halved(halved(expected)))
+        for flags in [], ["--albedo=none"]:
+            close(self.upsample("--denoise=off", *flags), expected, 0.03)
+
+    def test_emission_that_the_colour_lacks_is_not_added(self):
+        sky = np.dstack([wall(8, 8), np.full((8, 8, 3), 2, np.float32)])
+        self.save("high.exr", sky, [*"RGB", *GUIDES, "emission.R", "emission.G", "emission.B"])
+        self.save_frame("low.exr", wall(4, 4))
+        close(self.upsample(), np.full((8, 8, 3), 0.3))
+
     def test_crops_that_do_not_line_up_give_the_whole_picture(self):
         self.save_frame("low.exr", wall(4, 4), origin=(2, 2), display=(0, 0, 10, 10))
         self.save_frame("high.exr", wall(8, 8), origin=(4, 4), display=(0, 0, 20, 20))
@@ -149,6 +166,7 @@ class Sample(UpsampleCase):
             close(merged, np.where(answered, self.reference, plain[..., :3]))
             gains.append(self.psnr(merged) - self.psnr(plain))
         self.assertGreater(gains[0], 2 * gains[1])
+        self.reference[20:] = 0
         self.save("answers.exr", self.reference)
         whole = self.upsample("--reshaded=answers.exr", "--reshade-budget=0.02")[..., :3]
         close(whole, np.where(mask, self.reference, plain[..., :3]))

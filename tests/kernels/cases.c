@@ -296,12 +296,12 @@ static void nothing_bleeds_across_a_silhouette(void **state)
             const Raster result = denoised(&frame, "%s", *filter);
             assert_that(!was_warned("NaN"));
             /* The network takes a staircase for aliasing, and smooths the pixels along it. Its gain
-             * is a few percent off on a sky this bright. */
+             * is a few percent off beside a sky this bright. */
             const int spared = is_learned(*filter);
             FOR_PIXELS (frame, x, y)
                 if (x + y < 31 - 2 * spared || x + y > 30 + 2 * spared)
                     assert_near(pixel_of(result, x, y)[0], x + y > 30 ? 50 : 0.5,
-                                x + y <= 30 ? 0.4
+                                x + y <= 30 ? 0.4 + 0.05 * spared
                                 : spared    ? 0.05 * 50
                                             : 1e-3);
         }

@@ -56,6 +56,9 @@ void twin_describe(const Call *call, Pixel pixel)
         expect_plane(
             call, SITES, SITE_ALPHA, pixel,
             exactly(clamped(mended(&reader, COLOR, params->color, 3), -BRIGHTEST, BRIGHTEST)));
+    if (params->color.channels == 4)
+        expect_plane(call, SITES, SITE_COVERAGE, pixel,
+                     (Estimate){length_of(site.normal) + 1e-4, ROUNDING});
     expect_plane(call, SITES, SITE_NEARNESS, pixel, site.nearness);
     if (has_lobe)
         expect_plane(call, SITES, SITE_VARIANCE, pixel,
@@ -98,7 +101,7 @@ static double surface_penalty(const Call *small, const EnlargeParams *params, co
                              1e3);
     const double turn = distance_between(normal, own->normal),
                  smoothing = squared(params->sigma_normal);
-    double exponent = squared(step / params->sigma_depth) / 2;
+    double exponent = fmin(squared(step / params->sigma_depth) / 2, DEPTH_PENALTY_CAP * log(2));
     if (weight == WEIGHT_DISTRIBUTION)
         exponent -=
             log_gaussian_overlap(turn, (fmax(1 - dot(normal, normal), 0) + smoothing) / 2,
@@ -146,6 +149,26 @@ static Estimate weighted_plane(const Call *small, const Pixel taps[9], const Est
     return sum;
 }
 
+static Estimate inverse_of(Estimate x)
+{
+    return (Estimate){1 / x.value, x.doubt / squared(x.value)};
+}
+
+static Estimate sharpened_alpha(const Call *small, const Pixel taps[9], const Estimate weights[9],
+                                Estimate mean, double coverage)
+{
+    double least = INFINITY, most = -INFINITY;
+    for (int tap = 0; tap < 9; tap++) {
+        least = fmin(least, plane_at(small, SITES, SITE_ALPHA, taps[tap]));
+        most = fmax(most, plane_at(small, SITES, SITE_ALPHA, taps[tap]));
+    }
+    const Estimate alpha =
+        product(product(mean, (Estimate){coverage, ROUNDING}),
+                inverse_of(weighted_plane(small, taps, weights, SITE_COVERAGE, 1)));
+    return (Estimate){clamped(alpha.value, least, fmin(most + (most - least), fmax(most, 1))),
+                      fmin(alpha.doubt, 2 * (most - least))};
+}
+
 void twin_enlarge(const Call *call, Pixel pixel)
 {
     const EnlargeParams *params = &call->step->params.enlarge;
@@ -175,9 +198,18 @@ void twin_enlarge(const Call *call, Pixel pixel)
         total = (Estimate){total.value + weights[tap].value, total.doubt + weights[tap].doubt};
     }
     for (int tap = 0; tap < 9; tap++) {
-        weights[tap] =
-            product(weights[tap], (Estimate){1 / total.value, total.doubt / squared(total.value)});
+        weights[tap] = product(weights[tap], inverse_of(total));
         expect_plane(call, ESTIMATE, ESTIMATE_WEIGHTS + tap, pixel, weights[tap]);
+    }
+    Estimate gain = exactly(1);
+    if (params->has_alpha) {
+        const Estimate mean = weighted_plane(&small, taps, weights, SITE_ALPHA, 1);
+        const Estimate alpha =
+            sharpened_alpha(&small, taps, weights, mean, length_of(own.normal) + 1e-4);
+        expect_plane(call, ESTIMATE, ESTIMATE_ALPHA, pixel, alpha);
+        if (!params->images.albedo.channels)
+            gain = product((Estimate){fabs(alpha.value) + 1e-4, alpha.doubt},
+                           inverse_of((Estimate){fabs(mean.value) + 1e-4, mean.doubt}));
     }
     const double tints[3] = {own.tint.x, own.tint.y, own.tint.z};
     for (int i = 0; i < 3; i++) {
@@ -185,13 +217,8 @@ void twin_enlarge(const Call *call, Pixel pixel)
         const double ratio = params->texture * squared(tints[i]) / albedo.value;
         expect_plane(
             call, ESTIMATE, ESTIMATE_COLOR + i, pixel,
-            product(weighted_plane(&small, taps, weights, SITE_COLOR + i, 1),
+            product(product(gain, weighted_plane(&small, taps, weights, SITE_COLOR + i, 1)),
                     (Estimate){1 - params->texture + ratio, ratio * albedo.doubt / albedo.value}));
-    }
-    if (params->has_alpha) {
-        Estimate alpha = weighted_plane(&small, taps, weights, SITE_ALPHA, 1);
-        alpha.doubt += ROUNDING * fabs(plane_at(&small, SITES, SITE_ALPHA, taps[4]));
-        expect_plane(call, ESTIMATE, ESTIMATE_ALPHA, pixel, alpha);
     }
     expect_plane(call, ESTIMATE, ESTIMATE_KINSHIP, pixel,
                  product(cut_of(penalties[4] - least, least_by_surface),
