@@ -222,6 +222,7 @@ enum {
 #define CUT_SHARPNESS 6.0f
 #define PERFECT_PENALTY 0.0015f
 #define DEPTH_PENALTY_CAP 8.0f
+#define LEAST_COVERAGE 1e-4f
 #define KINSHIP_FALL 0.125f
 #define CORRECTION_GAIN 0.9f
 #define CORRECTION_FLOOR 0.25f
@@ -245,6 +246,7 @@ typedef struct EnlargeParams {
 
 typedef struct ShortfallParams {
     Grid large;
+    int has_alpha;
 } ShortfallParams;
 
 typedef struct CorrectParams {

@@ -133,7 +133,7 @@ void lcl_plan_enlargement(const Enlargement *enlargement, Plan *plan)
     Step *step = lcl_plan_step(plan, "", "shortfall", "upsample/shortfall.cl");
     step->grid = small;
     step->shape = SHAPE_SCALAR;
-    *STEP_PARAMS(step, shortfall) = (ShortfallParams){plan->grid};
+    *STEP_PARAMS(step, shortfall) = (ShortfallParams){plan->grid, color->channels == 4};
     STEP_BUFFERS(step, sites, estimate, shortfall);
 
     step = lcl_plan_step(plan, "", "correct", "upsample/correct.cl");

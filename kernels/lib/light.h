@@ -15,11 +15,13 @@ INLINE vf coverage(vf3 color, vf alpha)
     return ((alpha <= 0.0f) & (sum3(color) > 0.0f)) ? (vf)1.0f : between(alpha, 0.0f, 1.0f);
 }
 
+#define ALBEDO_OFFSET 0.04f
+
 /* The m of the ratio form. It follows coverage, so that no light spreads where alpha is 0. */
 INLINE vf3 read_modulation(Raw albedo, int x, int y, vf covered, vi *bad)
 {
     const vf3 value = albedo.format.channels ? read_triple(albedo, x, y, bad) : all3(covered);
-    const vf offset = 0.04f * covered + 1e-7f;
+    const vf offset = ALBEDO_OFFSET * covered + 1e-7f;
     return make3(between(value.x, 0.0f, 1.0f) + offset, between(value.y, 0.0f, 1.0f) + offset,
                  between(value.z, 0.0f, 1.0f) + offset);
 }

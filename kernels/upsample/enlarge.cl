@@ -72,9 +72,9 @@ INLINE vf part_of(vf3 parts, int index)
 }
 
 /* The ratio form, with coverage for albedo. It keeps near the range of the taps, so a constant
- * alpha stays exactly that. `gain` is the result over the plain mean. */
+ * alpha stays exactly that. `plain` gets the taps' mean. */
 INLINE vf enlarged_alpha(const Job *job, const Site *own, const Parents *parents, const vf *weights,
-                         vf *gain)
+                         vf *plain)
 {
     const Grid *small = &job->params.small;
     vf mean = 0.0f, coverage = 0.0f, least = INFINITY, most = -INFINITY;
@@ -88,9 +88,15 @@ INLINE vf enlarged_alpha(const Job *job, const Site *own, const Parents *parents
         most = greater(most, alpha);
     }
     const vf alpha = between(mean * coverage_of(own) * reciprocal(coverage), least,
-                             lesser(2.0f * most - least, greater(most, 1.0f)));
-    *gain = (fabs(alpha) + 1e-4f) * reciprocal(fabs(mean) + 1e-4f);
+                             lesser(most + 64.0f * (most - least), greater(most, 1.0f)));
+    *plain = mean;
     return alpha;
+}
+
+INLINE vf3 uncovered(vf3 modulation, vf covered)
+{
+    const vf3 albedo = sub3(modulation, all3(ALBEDO_OFFSET));
+    return add_scaled3(all3(ALBEDO_OFFSET), EACH(positive_part, albedo), reciprocal(covered));
 }
 
 INLINE void process(const Job *job, int x, int y)
@@ -145,15 +151,19 @@ INLINE void process(const Job *job, int x, int y)
         modulation = add_scaled3(modulation, mul3(tint, tint), weight);
         store(grid, job->estimate, ESTIMATE_WEIGHTS + tap, at, weight);
     }
+    vf3 own_modulation = mul3(own.tint, own.tint);
     if (params->has_alpha) {
-        vf gain;
-        store(grid, job->estimate, ESTIMATE_ALPHA, at,
-              enlarged_alpha(job, &own, &parents, weights, &gain));
-        /* An albedo follows the coverage by itself. */
-        if (!params->images.albedo.channels)
-            color = scale3(color, gain);
+        vf plain;
+        const vf alpha = enlarged_alpha(job, &own, &parents, weights, &plain);
+        store(grid, job->estimate, ESTIMATE_ALPHA, at, alpha);
+        /* Colour follows alpha, and textures are compared without their coverage. */
+        const vf covered = covered_by(alpha), around = covered_by(plain);
+        color = scale3(color, covered * reciprocal(around));
+        if (params->images.albedo.channels) {
+            own_modulation = uncovered(own_modulation, covered);
+            modulation = uncovered(modulation, around);
+        }
     }
-    const vf3 own_modulation = mul3(own.tint, own.tint);
     store3(grid, job->estimate, ESTIMATE_COLOR, at,
            make3(textured(color.x, modulation.x, own_modulation.x, params->texture),
                  textured(color.y, modulation.y, own_modulation.y, params->texture),

@@ -3,6 +3,12 @@
 #include "lib/math.h"
 #include "lib/planes.h"
 
+/* An alpha that can be divided by. */
+INLINE vf covered_by(vf alpha)
+{
+    return between(alpha, 0.0f, 1.0f) + LEAST_COVERAGE;
+}
+
 /* The small pixel under a large one's centre. The product fits up to LOBECL_MAX_SIDE. */
 INLINE int parent_of(int child, int parents, int children)
 {

@@ -12,6 +12,7 @@ INLINE void process(const Job *job, int x, int y)
     const Children columns = children_of(x, grid->width, large->width);
     const Children rows = children_of(y, grid->height, large->height);
     vf3 sum = all3(0.0f);
+    const bool has_alpha = job->params.has_alpha;
     vf total = 0.0f;
     for (int row = rows.first; row <= rows.last; row++) {
         for (int column = columns.first; column <= columns.last; column++) {
@@ -19,12 +20,16 @@ INLINE void process(const Job *job, int x, int y)
             const vf weight = share_of(&columns, column) * share_of(&rows, row) *
                               load(large, job->estimate, ESTIMATE_KINSHIP, child);
             sum = add_scaled3(sum, load3(large, job->estimate, ESTIMATE_COLOR, child), weight);
-            total += weight;
+            total += has_alpha
+                         ? weight * covered_by(load(large, job->estimate, ESTIMATE_ALPHA, child))
+                         : weight;
         }
     }
     const int at = y * grid->pitch + x;
+    /* Kinship favours some coverages over others, so colours are compared at the same one. */
+    const vf covered = has_alpha ? covered_by(load(grid, job->sites, SITE_ALPHA, at)) : (vf)1.0f;
     store3(grid, job->shortfall, 0, at,
-           add_scaled3(load3(grid, job->sites, SITE_COLOR, at), sum, -reciprocal(total)));
+           add_scaled3(load3(grid, job->sites, SITE_COLOR, at), sum, -covered * reciprocal(total)));
 }
 
 #include "schedules/point.h"

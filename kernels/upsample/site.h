@@ -34,5 +34,5 @@ INLINE Site read_site(const Job *job, int x, int y, vi *bad)
 /* The background's normal is 0, so a pixel's mean normal shortens with its coverage. */
 INLINE vf coverage_of(const Site *site)
 {
-    return square_root(dot3(site->normal, site->normal)) + 1e-4f;
+    return square_root(dot3(site->normal, site->normal)) + LEAST_COVERAGE;
 }

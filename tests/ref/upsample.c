@@ -169,6 +169,15 @@ static Estimate sharpened_alpha(const Call *small, const Pixel taps[9], const Es
                       fmin(alpha.doubt, 2 * (most - least))};
 }
 
+static Estimate uncovered(Estimate modulation, Estimate coverage)
+{
+    const Estimate albedo = {fmax(modulation.value - 0.04, 0),
+                             modulation.doubt * fmin(25 * modulation.value - 1, 1) +
+                                 ROUNDING * modulation.value};
+    const Estimate whole = product(albedo, inverse_of(coverage));
+    return (Estimate){whole.value + 0.04, whole.doubt};
+}
+
 void twin_enlarge(const Call *call, Pixel pixel)
 {
     const EnlargeParams *params = &call->step->params.enlarge;
@@ -201,24 +210,29 @@ void twin_enlarge(const Call *call, Pixel pixel)
         weights[tap] = product(weights[tap], inverse_of(total));
         expect_plane(call, ESTIMATE, ESTIMATE_WEIGHTS + tap, pixel, weights[tap]);
     }
-    Estimate gain = exactly(1);
+    Estimate covered = exactly(1), around = exactly(1);
     if (params->has_alpha) {
         const Estimate mean = weighted_plane(&small, taps, weights, SITE_ALPHA, 1);
         const Estimate alpha =
             sharpened_alpha(&small, taps, weights, mean, length_of(own.normal) + 1e-4);
         expect_plane(call, ESTIMATE, ESTIMATE_ALPHA, pixel, alpha);
-        if (!params->images.albedo.channels)
-            gain = product((Estimate){fabs(alpha.value) + 1e-4, alpha.doubt},
-                           inverse_of((Estimate){fabs(mean.value) + 1e-4, mean.doubt}));
+        covered = (Estimate){clamped(alpha.value, 0, 1) + 1e-4, alpha.doubt};
+        around = (Estimate){clamped(mean.value, 0, 1) + 1e-4, mean.doubt};
     }
     const double tints[3] = {own.tint.x, own.tint.y, own.tint.z};
     for (int i = 0; i < 3; i++) {
-        const Estimate albedo = weighted_plane(&small, taps, weights, SITE_TINT + i, 2);
-        const double ratio = params->texture * squared(tints[i]) / albedo.value;
+        Estimate own_albedo = exactly(squared(tints[i])),
+                 albedo = weighted_plane(&small, taps, weights, SITE_TINT + i, 2);
+        if (params->has_alpha && params->images.albedo.channels) {
+            own_albedo = uncovered(own_albedo, covered);
+            albedo = uncovered(albedo, around);
+        }
+        Estimate ratio = product(exactly(params->texture), product(own_albedo, inverse_of(albedo)));
+        ratio.value += 1 - params->texture;
         expect_plane(
             call, ESTIMATE, ESTIMATE_COLOR + i, pixel,
-            product(product(gain, weighted_plane(&small, taps, weights, SITE_COLOR + i, 1)),
-                    (Estimate){1 - params->texture + ratio, ratio * albedo.doubt / albedo.value}));
+            product(product(weighted_plane(&small, taps, weights, SITE_COLOR + i, 1), ratio),
+                    product(covered, inverse_of(around))));
     }
     expect_plane(call, ESTIMATE, ESTIMATE_KINSHIP, pixel,
                  product(cut_of(penalties[4] - least, least_by_surface),
@@ -278,10 +292,16 @@ void twin_shrink(const Call *call, Pixel pixel)
     }
 }
 
+static double covered(const Call *call, bool has_alpha, int argument, int plane, Pixel pixel)
+{
+    return has_alpha ? clamped(plane_at(call, argument, plane, pixel), 0, 1) + 1e-4 : 1;
+}
+
 void twin_shortfall(const Call *call, Pixel pixel)
 {
     enum { SMALL_SITES, ESTIMATED, SHORTFALL };
     const Call large = on_grid(call, call->step->params.shortfall.large);
+    const bool has_alpha = call->step->params.shortfall.has_alpha;
     for (int channel = 0; channel < 3; channel++) {
         double sum = 0, size = 0, total = 0, area;
         Pixel child;
@@ -291,8 +311,9 @@ void twin_shortfall(const Call *call, Pixel pixel)
             const double value = plane_at(&large, ESTIMATED, ESTIMATE_COLOR + channel, child);
             sum += area * kinship * value;
             size += kinship * fabs(value);
-            total += area * kinship;
+            total += area * kinship * covered(&large, has_alpha, ESTIMATED, ESTIMATE_ALPHA, child);
         }
+        total /= covered(call, has_alpha, SMALL_SITES, SITE_ALPHA, pixel);
         const double own = plane_at(call, SMALL_SITES, SITE_COLOR + channel, pixel);
         expect_plane(call, SHORTFALL, channel, pixel,
                      (Estimate){own - sum / total, ROUNDING * (fabs(own) + size / total)});
