@@ -71,8 +71,8 @@ INLINE vf part_of(vf3 parts, int index)
     return index == 0 ? parts.x : index == 1 ? parts.y : parts.z;
 }
 
-/* The ratio form, with coverage for albedo. It keeps near the range of the taps, so a constant
- * alpha stays exactly that. `plain` gets the taps' mean. */
+/* The ratio form, with coverage for albedo. It leaves the taps' range only as far as one of 64
+ * children can, so a constant alpha stays exactly that. `plain` gets the taps' mean. */
 INLINE vf enlarged_alpha(const Job *job, const Site *own, const Parents *parents, const vf *weights,
                          vf *plain)
 {

@@ -91,8 +91,9 @@ class SimpleFrames(UpsampleCase):
         self.save_frame("high.exr", high)
         expected = np.dstack([high[..., :3], coverage])
         self.save("low.exr", halved(halved(expected)))
-        for flags in [], ["--albedo=none"]:
-            close(self.upsample("--denoise=off", *flags), expected, 0.03)
+        close(self.upsample("--denoise=off"), expected, 0.02)
+        # Normals alone take a pixel that is a sixteenth covered for background.
+        close(self.upsample("--denoise=off", "--albedo=none"), expected, 0.07)
 
     def test_emission_that_the_colour_lacks_is_not_added(self):
         sky = np.dstack([wall(8, 8), np.full((8, 8, 3), 2, np.float32)])

@@ -165,8 +165,8 @@ static Estimate sharpened_alpha(const Call *small, const Pixel taps[9], const Es
     const Estimate alpha =
         product(product(mean, (Estimate){coverage, ROUNDING}),
                 inverse_of(weighted_plane(small, taps, weights, SITE_COVERAGE, 1)));
-    return (Estimate){clamped(alpha.value, least, fmin(most + (most - least), fmax(most, 1))),
-                      fmin(alpha.doubt, 2 * (most - least))};
+    return (Estimate){clamped(alpha.value, least, fmin(most + 64 * (most - least), fmax(most, 1))),
+                      fmin(alpha.doubt, 65 * (most - least))};
 }
 
 static Estimate uncovered(Estimate modulation, Estimate coverage)
