@@ -116,10 +116,7 @@ static lobecl_status bound_contents(const lobecl_accumulator *accumulator, Conte
     *contents = (Contents){color->width, color->height, {0}};
     for (Role role = 0; role < ROLE_COUNT; role++) {
         const Image *image = &accumulator->inputs[role];
-        if (image->data && (image->width != color->width || image->height != color->height))
-            return FAIL(LOBECL_ERROR_ARGUMENT, "%s is %dx%d, but color is %dx%d",
-                        lcl_role_name(role), image->width, image->height, color->width,
-                        color->height);
+        TRY(lcl_check_same_size(lcl_role_name(role), image, "the colour", color));
         contents->channels[role] = image->channels;
     }
     return LOBECL_OK;

@@ -21,15 +21,6 @@ static lobecl_status borrow(Scratch *scratch, const Image *like, int channels, I
     return scratch->bytes ? LOBECL_OK : FAIL_MEMORY();
 }
 
-static lobecl_status check_size(const char *what, const Image *image, const char *other,
-                                const Image *expected)
-{
-    if (!image->data || (image->width == expected->width && image->height == expected->height))
-        return LOBECL_OK;
-    return FAIL(LOBECL_ERROR_ARGUMENT, "%s is %dx%d, but %s is %dx%d", what, image->width,
-                image->height, other, expected->width, expected->height);
-}
-
 /* A renderer may round the small size down. */
 static bool is_factor(int small, int large)
 {
@@ -43,10 +34,12 @@ static lobecl_status check(const lobecl_upsampler *upsampler)
         return FAIL(LOBECL_ERROR_MISSING_INPUT, "no %s is bound to the role 'color'",
                     color->data ? "output" : "input");
     for (Role role = 0; role < ROLE_COUNT; role++) {
-        TRY(check_size(lcl_role_name(role), &upsampler->inputs[role], "the colour", color));
-        TRY(check_size(lcl_role_name(role), &upsampler->large.inputs[role], "the output", result));
+        TRY(lcl_check_same_size(lcl_role_name(role), &upsampler->inputs[role], "the colour",
+                                color));
+        TRY(lcl_check_same_size(lcl_role_name(role), &upsampler->large.inputs[role], "the output",
+                                result));
     }
-    TRY(check_size("reshade-mask", &upsampler->mask, "the output", result));
+    TRY(lcl_check_same_size("reshade-mask", &upsampler->mask, "the output", result));
     if (!is_factor(color->width, result->width) || !is_factor(color->height, result->height))
         return FAIL(
             LOBECL_ERROR_ARGUMENT,

@@ -29,6 +29,15 @@ lobecl_status lcl_check_size(const char *what, int64_t width, int64_t height)
     return LOBECL_OK;
 }
 
+lobecl_status lcl_check_same_size(const char *what, const Image *image, const char *other,
+                                  const Image *expected)
+{
+    if (!image->data || (image->width == expected->width && image->height == expected->height))
+        return LOBECL_OK;
+    return FAIL(LOBECL_ERROR_ARGUMENT, "%s is %dx%d, but %s is %dx%d", what, image->width,
+                image->height, other, expected->width, expected->height);
+}
+
 /* So that no sum of the three offsets overflows. */
 static bool is_addressable(int64_t stride, uint32_t count)
 {

@@ -15,6 +15,9 @@ typedef struct Image {
 
 /* Refuses an empty size or one past the public limits. `what` starts the message. */
 lobecl_status lcl_check_size(const char *what, int64_t width, int64_t height);
+/* An absent image passes. `what` and `other` name the two in the message. */
+lobecl_status lcl_check_same_size(const char *what, const Image *image, const char *other,
+                                  const Image *expected);
 
 lobecl_status lcl_image_view(const char *what, const void *data, const lobecl_layout *layout,
                              Image *image);

@@ -3,14 +3,6 @@
 #include <stdio.h>
 #include <string.h>
 
-static lobecl_status check_size(const char *what, const Image *image, const Image *color)
-{
-    if (!image->data || (image->width == color->width && image->height == color->height))
-        return LOBECL_OK;
-    return FAIL(LOBECL_ERROR_ARGUMENT, "%s is %dx%d, but the colour is %dx%d", what, image->width,
-                image->height, color->width, color->height);
-}
-
 /* A list for people: "a, b and c". */
 static void join(const char *const *items, size_t count, char *text, size_t size)
 {
@@ -49,9 +41,9 @@ lobecl_status lcl_request_check(const Request *request)
         return FAIL(LOBECL_ERROR_MISSING_INPUT, "no %s is bound to the role 'color'",
                     color->data ? "output" : "input");
     for (Role role = 0; role < ROLE_COUNT; role++)
-        TRY(check_size(lcl_role_name(role), &request->inputs[role], color));
-    TRY(check_size("the output", &request->result, color));
-    TRY(check_size("the weight map", &request->weight_map, color));
+        TRY(lcl_check_same_size(lcl_role_name(role), &request->inputs[role], "the colour", color));
+    TRY(lcl_check_same_size("the output", &request->result, "the colour", color));
+    TRY(lcl_check_same_size("the weight map", &request->weight_map, "the colour", color));
     if (request->result.channels < 3 && color->channels >= 3)
         return FAIL(LOBECL_ERROR_ARGUMENT, "the output has one channel, but the colour has %d",
                     color->channels);

@@ -86,10 +86,7 @@ static lobecl_status add_guide(const lobecl_pass_image *pass, Output *output)
         is_repeated |= output->guides[i].role == guide.role;
     if (is_repeated)
         return FAIL(LOBECL_ERROR_ARGUMENT, "%s is given twice", pass->role);
-    if (guide.image.width != output->image.width || guide.image.height != output->image.height)
-        return FAIL(LOBECL_ERROR_ARGUMENT, "%s is %dx%d, but color is %dx%d", pass->role,
-                    guide.image.width, guide.image.height, output->image.width,
-                    output->image.height);
+    TRY(lcl_check_same_size(pass->role, &guide.image, "the colour", &output->image));
     const RoleKind kind = lcl_role_kind(guide.role);
     if (kind == KIND_VECTOR && guide.image.channels < 3)
         return FAIL(LOBECL_ERROR_ARGUMENT, "%s needs 3 channels", pass->role);
