@@ -25,6 +25,9 @@ static bool is_speck(const Image *color, int x, int y)
 
 bool lcl_has_specks(const Image *color)
 {
+    /* One pixel that stands for all would cost the whole search. */
+    if (!color->pixel_stride && !color->row_stride)
+        return false;
     const int rows =
         (int)fmin(color->height, fmax((double)SEARCHED_PIXELS / color->width, FEWEST_ROWS));
     /* From the middle, where subjects are. A gradient peaks at the border, so that is left out. */

@@ -39,7 +39,7 @@ static void mend_corners(double greys[4])
 static double read_depth(const Image *image, int x, int y)
 {
     const double depth = image->data ? lcl_image_sample(image, x, y, 0) : 0;
-    return fabs(depth) < 1e10 && fabs(depth) != 65504 ? depth : 0;
+    return lcl_unmarked(depth);
 }
 
 /* Within stratum `index` of `count`, at an irregular place that no texture keeps step with. */

@@ -26,3 +26,13 @@ lobecl_status lcl_bind_output(const char *role, RoleKind kind, void *data,
     *bound = image;
     return LOBECL_OK;
 }
+
+lobecl_status lcl_bind_map(const char *role, void *data, const lobecl_layout *layout, Image *bound)
+{
+    Image image;
+    TRY(lcl_bind_output(role, KIND_SCALAR, data, layout, &image));
+    if (image.channels > 1)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "%s: has %d channels, expected 1", role, image.channels);
+    *bound = image;
+    return LOBECL_OK;
+}

@@ -104,13 +104,9 @@ lobecl_status lobecl_filter_output(lobecl_filter *filter, const char *role, void
 {
     NEEDS(filter);
     NEEDS(role);
-    const bool is_color = strcmp(role, "color") == 0;
-    if (!is_color && strcmp(role, "weight") != 0)
+    if (strcmp(role, "color") == 0)
+        return lcl_bind_output(role, KIND_RGB, data, layout, &filter->request.result);
+    if (strcmp(role, "weight") != 0)
         return FAIL(LOBECL_ERROR_ARGUMENT, "unknown output '%s': expected color or weight", role);
-    Image image;
-    TRY(lcl_bind_output(role, is_color ? KIND_RGB : KIND_SCALAR, data, layout, &image));
-    if (!is_color && image.channels > 1)
-        return FAIL(LOBECL_ERROR_ARGUMENT, "weight: has %d channels, expected 1", image.channels);
-    *(is_color ? &filter->request.result : &filter->request.weight_map) = image;
-    return LOBECL_OK;
+    return lcl_bind_map(role, data, layout, &filter->request.weight_map);
 }

@@ -18,6 +18,8 @@ lobecl_status lcl_bind(const char *role, RoleKind kind, const void *data,
                        const lobecl_layout *layout, Image *bound);
 lobecl_status lcl_bind_output(const char *role, RoleKind kind, void *data,
                               const lobecl_layout *layout, Image *bound);
+/* An output of one channel. */
+lobecl_status lcl_bind_map(const char *role, void *data, const lobecl_layout *layout, Image *bound);
 
 struct lobecl_context {
     Log log;

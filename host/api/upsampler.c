@@ -121,12 +121,7 @@ lobecl_status lobecl_upsampler_output(lobecl_upsampler *upsampler, const char *r
     if (strcmp(role, "reshade-mask") != 0)
         return FAIL(LOBECL_ERROR_ARGUMENT, "unknown output '%s': expected color or reshade-mask",
                     role);
-    Image mask;
-    TRY(lcl_bind_output(role, KIND_SCALAR, data, layout, &mask));
-    if (mask.channels > 1)
-        return FAIL(LOBECL_ERROR_ARGUMENT, "%s: has %d channels, expected 1", role, mask.channels);
-    upsampler->mask = mask;
-    return LOBECL_OK;
+    return lcl_bind_map(role, data, layout, &upsampler->mask);
 }
 
 lobecl_status lobecl_upsampler_take_answers(lobecl_upsampler *upsampler, const void *data,

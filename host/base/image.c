@@ -148,6 +148,11 @@ void lcl_image_copy(const Image *from, const Image *to)
         copy_row(from, to, y);
 }
 
+double lcl_unmarked(double value)
+{
+    return fabs(value) < 1e10 && fabs(value) != 65504 ? value : 0;
+}
+
 float lcl_half_to_float(uint16_t bits)
 {
     const int exponent = (bits >> 10) & 31;

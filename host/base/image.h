@@ -33,6 +33,9 @@ bool lcl_image_is_writable(const Image *image);
 /* Between two images of one size, type and channel count. */
 void lcl_image_copy(const Image *from, const Image *to);
 
+/* 0 in place of NaN and of the marks that renderers give the background. */
+double lcl_unmarked(double value);
+
 float lcl_image_sample(const Image *image, int x, int y, int channel);
 /* A finite value; a half stops at its largest. */
 void lcl_image_store(const Image *image, int x, int y, int channel, float value);

@@ -47,24 +47,27 @@ void console_log(void *user, int32_t level, const char *message)
     fprintf(stderr, "lobecl: %s%s\n", kind, message);
 }
 
-void console_info(const char *format, ...)
+static void log_line(int32_t level, const char *format, va_list arguments)
 {
     char line[LINE_BYTES];
+    format_line(line, format, arguments);
+    console_log(NULL, level, line);
+}
+
+void console_info(const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
-    format_line(line, format, arguments);
+    log_line(LOBECL_LOG_INFO, format, arguments);
     va_end(arguments);
-    console_log(NULL, LOBECL_LOG_INFO, line);
 }
 
 void console_warning(const char *format, ...)
 {
-    char line[LINE_BYTES];
     va_list arguments;
     va_start(arguments, format);
-    format_line(line, format, arguments);
+    log_line(LOBECL_LOG_WARNING, format, arguments);
     va_end(arguments);
-    console_log(NULL, LOBECL_LOG_WARNING, line);
 }
 
 void console_error(const char *format, ...)

@@ -200,18 +200,11 @@ static void add_unpack(const Builder *builder)
                  BUFFER_RESULT, BUFFER_WEIGHT_MAP);
 }
 
-static int weight_of(const Settings *settings)
-{
-    if (settings->filter == FILTER_LOBE)
-        return lcl_choice(settings, OPTION_LOBE) == LOBE_ASG ? WEIGHT_ASG : WEIGHT_SG;
-    return settings->filter == FILTER_GEOMETRY ? WEIGHT_GEOMETRY : WEIGHT_DISTRIBUTION;
-}
-
 static void add_part(Builder *builder, const FittedTable *fitted, int part)
 {
     static const char *const PREFIXES[PART_COUNT] = {"", "diffuse ", "specular "};
     FilterKind filter = builder->request->settings.filter;
-    builder->weight = weight_of(&builder->request->settings);
+    builder->weight = lcl_weight_of(&builder->request->settings);
     if (filter == FILTER_LOBE && part == PART_DIFFUSE) {
         filter = FILTER_GEOMETRY;
         builder->weight = WEIGHT_GEOMETRY;
@@ -238,7 +231,7 @@ lobecl_status lcl_plan_smoothing(const Request *request, const Analysis *analysi
     Builder builder = {.plan = plan, .request = request, .analysis = analysis};
     TRY(lcl_passes_choose(&request->settings, &builder.passes));
     lcl_plan_begin_request(plan, request);
-    const int weight = weight_of(&request->settings);
+    const int weight = lcl_weight_of(&request->settings);
     for (int i = 0; i < 2; i++) {
         /* The second also holds the outliers and the residuals, before the first pass. */
         builder.light[i] = lcl_plan_planes(plan, &plan->grid, LIGHT_PLANES);

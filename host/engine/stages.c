@@ -35,6 +35,13 @@ UnpackParams lcl_unpack_params(const Request *request, const Analysis *analysis,
                           .weight_scale = request->weight_map.data ? share : 0};
 }
 
+int lcl_weight_of(const Settings *settings)
+{
+    if (settings->filter == FILTER_LOBE)
+        return lcl_choice(settings, OPTION_LOBE) == LOBE_ASG ? WEIGHT_ASG : WEIGHT_SG;
+    return settings->filter == FILTER_GEOMETRY ? WEIGHT_GEOMETRY : WEIGHT_DISTRIBUTION;
+}
+
 void lcl_plan_fireflies(Plan *plan, const Settings *settings, const char *prefix,
                         const BufferId light[2], BufferId guides)
 {

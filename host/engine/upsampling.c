@@ -11,21 +11,13 @@
 #define USUAL_KAPPA 28
 #define USUAL_TEXTURE 0.96
 
-static int weight_of(const Request *request)
-{
-    const FilterKind filter = request->settings.filter;
-    return filter == FILTER_LOBE       ? WEIGHT_SG
-           : filter == FILTER_GEOMETRY ? WEIGHT_GEOMETRY
-                                       : WEIGHT_DISTRIBUTION;
-}
-
 bool lcl_enlarging_uses(const Enlargement *enlargement, Role role)
 {
     const Request *large = enlargement->large;
     if (!lcl_has(large, role))
         return false;
     if (role == ROLE_ROUGHNESS)
-        return weight_of(large) == WEIGHT_SG &&
+        return lcl_weight_of(&large->settings) == WEIGHT_SG &&
                !lcl_is_set(&large->settings, OPTION_FIXED_ROUGHNESS);
     return role != ROLE_POSITION || enlargement->analysis->has_depth_plane;
 }
@@ -70,7 +62,7 @@ static void add_describe(const Enlargement *enlargement, Grid small, BufferId si
         rays->right[i] *= across;
         rays->down[i] *= down;
     }
-    lcl_step_define(step, "WEIGHT", weight_of(enlargement->large));
+    lcl_step_define(step, "WEIGHT", lcl_weight_of(&enlargement->large->settings));
     STEP_BUFFERS(step,
                  lcl_plan_image(plan, ROLE_COLOR, &enlargement->small[ROLE_COLOR], &params->color),
                  NO_BUFFER, guide(enlargement, false, ROLE_EMISSION, plan, &params->emission),
@@ -106,7 +98,7 @@ static void add_enlarge(const Enlargement *enlargement, Grid small, BufferId sit
         .smoothing = 1 / setting_or(enlargement, OPTION_KAPPA, USUAL_KAPPA),
         .texture = setting_or(enlargement, OPTION_TEXTURE, USUAL_TEXTURE)};
     PackParams *images = &params->images;
-    lcl_step_define(step, "WEIGHT", weight_of(enlargement->large));
+    lcl_step_define(step, "WEIGHT", lcl_weight_of(&enlargement->large->settings));
     STEP_BUFFERS(step, NO_BUFFER, NO_BUFFER, NO_BUFFER,
                  guide(enlargement, true, ROLE_ALBEDO, plan, &images->albedo),
                  guide(enlargement, true, ROLE_NORMAL, plan, &images->normal),

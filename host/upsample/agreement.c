@@ -8,8 +8,7 @@ enum { SIDE = 24 };
 
 static double value_at(const Image *image, int x, int y, int channel)
 {
-    const double value = lcl_image_sample(image, x, y, image->channels >= 3 ? channel : 0);
-    return fabs(value) < 1e10 && fabs(value) != 65504 ? value : 0;
+    return lcl_unmarked(lcl_image_sample(image, x, y, image->channels >= 3 ? channel : 0));
 }
 
 typedef enum Verdict { BOTH_EMPTY, ALIKE, UNLIKE } Verdict;
