@@ -19,6 +19,7 @@ typedef struct Grid {
 enum { LIGHT_COLOR = 0, LIGHT_ALBEDO = 3, LIGHT_PLANES = 6 };
 enum { GUIDE_NORMAL = 0, GUIDE_NEARNESS = 3, GUIDE_SLOPE_X, GUIDE_SLOPE_Y, GUIDE_PLANES };
 enum { LOBE_AXIS = 0, LOBE_VARIANCE = 3, SG_PLANES = 4, LOBE_STRETCH = 4, ASG_PLANES = 7 };
+enum { LOBE_ROUGHNESS = SG_PLANES, CUSTOM_PLANES };
 enum { STATISTIC_MEAN = 0, STATISTIC_VARIANCE = 3, STATISTIC_PLANES };
 enum { OUTLIER_KEPT = 0, OUTLIER_SHARE = 3, OUTLIER_PLANES = 6 };
 enum {
@@ -37,6 +38,18 @@ enum { NOISE_COLOR, NOISE_NORMAL, NOISE_ALBEDO, NOISE_TEXTURE, NOISE_PLANES };
 #define WEIGHT_DISTRIBUTION 1
 #define WEIGHT_SG 2
 #define WEIGHT_ASG 3
+#define WEIGHT_CUSTOM 4
+
+/* Bits of the USES define: the costly fields that a user's weight names. */
+#define USES_STATISTICS 1
+#define USES_LOBE 2
+#define USES_ROUGHNESS 4
+
+/* The named parameters of a user's weight, in the order of their declarations. */
+enum { MAX_PARAMETERS = 16 };
+typedef struct CustomValues {
+    float at[MAX_PARAMETERS];
+} CustomValues;
 
 /* A user's image: tightly packed, channels interleaved. No channels means absent. */
 typedef struct Format {
@@ -55,6 +68,7 @@ typedef struct PackParams {
     Format color, diffuse, emission, albedo, normal, depth, position, roughness, variance;
     Format followed_normal, diffuse_albedo; /* for the network alone */
     int part, follows_alpha;
+    int has_unit_normals; /* in the planes */
     float exposure;
     float normal_scale, normal_offset; /* n = scale * stored + offset */
     float depth_scale;                 /* brings typical depths to 1 */
@@ -62,6 +76,11 @@ typedef struct PackParams {
     float fixed_roughness;             /* without a roughness pass */
     Rays rays;
 } PackParams;
+
+typedef struct LightLayerParams {
+    Format layer, color; /* the colour only where fireflies were sought */
+    float exposure;
+} LightLayerParams;
 
 typedef struct UnpackParams {
     Format color, emission, albedo, result;
@@ -106,7 +125,21 @@ typedef struct SmoothParams {
     Adaptive tau; /* width of the smoothing kernel; for lobes, 1 / sqrt(kappa) */
     int is_first; /* starts the weight map */
     int is_last;  /* need not pass on its statistics */
+    CustomValues custom;
 } SmoothParams;
+
+/* Of a pass of a smoother or a baseline. */
+typedef struct VariantParams {
+    int has_total, is_first; /* of the weight map, as above */
+    int writes_mean;         /* for a later pass */
+    float spread;            /* if positive, the variance is written too, times this */
+    /* The log2 of the tolerance is the base plus the power times NOISE_COLOR. */
+    float tolerance_base, tolerance_power;
+    int reach, is_vertical; /* of kernels that loop by themselves */
+    float sigma_spatial, sigma_normal, sigma_albedo, critical_value;
+    float phi_color, phi_normal, phi_depth;
+    int has_variance;
+} VariantParams;
 
 /* The network's features. A guide's end with a 1, and an absent guide has none. */
 enum {
@@ -205,6 +238,7 @@ enum {
     SITE_AXIS,
     SITE_VARIANCE = 14,
     SITE_COVERAGE,
+    SITE_ROUGHNESS,
     SITE_PLANES
 };
 enum { UPSAMPLE_TAPS = 9 };
@@ -242,6 +276,7 @@ typedef struct EnlargeParams {
     float sigma_normal, sigma_depth, sigma_albedo;
     float beta, smoothing; /* 1 / kappa */
     float texture;
+    CustomValues custom;
 } EnlargeParams;
 
 typedef struct ShortfallParams {

@@ -119,17 +119,22 @@ lobecl_status lcl_context_execute(lobecl_context *context, int schedule, const P
     return lcl_execution_download(execution, &context->runtime, plan);
 }
 
+bool lcl_context_retries(lobecl_context *context, lobecl_status status, Execution *execution)
+{
+    if (status != LOBECL_ERROR_DEVICE)
+        return false;
+    lcl_execution_release(execution, &context->runtime);
+    return lcl_context_fall_back(context);
+}
+
 lobecl_status lcl_context_try(lobecl_context *context, Work work, int schedule, const Plan *plan,
                               Execution *execution)
 {
-    for (;;) {
-        const lobecl_status status = work(context, schedule, plan, execution);
-        if (status != LOBECL_ERROR_DEVICE)
-            return status;
-        lcl_execution_release(execution, &context->runtime);
-        if (!lcl_context_fall_back(context))
-            return status;
-    }
+    lobecl_status status;
+    do
+        status = work(context, schedule, plan, execution);
+    while (lcl_context_retries(context, status, execution));
+    return status;
 }
 
 void lcl_warn_of_bad_pixels(const lobecl_context *context, const char *prefix, uint64_t count)

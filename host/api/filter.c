@@ -30,8 +30,11 @@ static void replace_model(lobecl_filter *filter, Model *model)
 
 void lobecl_filter_destroy(lobecl_filter *filter)
 {
-    if (filter)
-        replace_model(filter, NULL);
+    if (!filter)
+        return;
+    replace_model(filter, NULL);
+    lcl_settings_release(&filter->request.settings);
+    free(filter->layers);
     free(filter);
 }
 
@@ -59,6 +62,11 @@ lobecl_status lobecl_filter_set_number(lobecl_filter *filter, const char *key, d
 {
     NEEDS(filter);
     return lcl_settings_set_number(&filter->request.settings, key, value);
+}
+
+const lobecl_option_info *lobecl_filter_parameter_at(const lobecl_filter *filter, size_t index)
+{
+    return filter ? lcl_parameter_at(&filter->request.settings, index) : NULL;
 }
 
 static lobecl_status check_camera(const lobecl_camera *camera)
@@ -109,4 +117,34 @@ lobecl_status lobecl_filter_output(lobecl_filter *filter, const char *role, void
     if (strcmp(role, "weight") != 0)
         return FAIL(LOBECL_ERROR_ARGUMENT, "unknown output '%s': expected color or weight", role);
     return lcl_bind_map(role, data, layout, &filter->request.weight_map);
+}
+
+lobecl_status lobecl_filter_layer(lobecl_filter *filter, size_t index, const void *input,
+                                  const lobecl_layout *input_layout, void *output,
+                                  const lobecl_layout *output_layout)
+{
+    NEEDS(filter);
+    if (index > filter->layer_count)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "layer %zu cannot be bound before layer %zu", index,
+                    filter->layer_count);
+    if (!input) {
+        filter->layer_count = index;
+        return LOBECL_OK;
+    }
+    NEEDS(output);
+    LightLayer layer;
+    TRY(lcl_bind("layer", KIND_RGB, input, input_layout, &layer.input));
+    TRY(lcl_bind_output("layer", KIND_RGB, output, output_layout, &layer.output));
+    if (layer.output.channels < 3 && layer.input.channels >= 3)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "layer %zu has %d channels, but its output has one",
+                    index, layer.input.channels);
+    if (index == filter->layer_count) {
+        LightLayer *layers = realloc(filter->layers, (index + 1) * sizeof *layers);
+        if (!layers)
+            return FAIL_MEMORY();
+        filter->layers = layers;
+        filter->layer_count++;
+    }
+    filter->layers[index] = layer;
+    return LOBECL_OK;
 }

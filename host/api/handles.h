@@ -32,6 +32,8 @@ struct lobecl_context {
 /* After a failure of the device in use: moves to the next with a warning, or if there is none,
  * names the device in the error and returns false. */
 bool lcl_context_fall_back(lobecl_context *context);
+/* Whether work that ended so is to be done again, on the next device. */
+bool lcl_context_retries(lobecl_context *context, lobecl_status status, Execution *execution);
 
 /* On the device in use. `schedule` is that option's choice. Executing prepares too. */
 lobecl_status lcl_context_prepare(lobecl_context *context, int schedule, const Plan *plan,
@@ -50,6 +52,8 @@ void lcl_warn_of_bad_pixels(const lobecl_context *context, const char *prefix, u
 struct lobecl_filter {
     lobecl_context *context;
     Request request;
+    LightLayer *layers;
+    size_t layer_count;
     const FittedTable *fitted;
     Model *model; /* the user's, or once needed, the built-in one */
     Analysis analysis;

@@ -22,6 +22,10 @@ lobecl_status lobecl_upsampler_create(lobecl_context *context, const char *filte
     NEEDS(context);
     FilterKind kind;
     TRY(lcl_filter_find(filter, &kind));
+    if (kind > FILTER_LOBE && kind != FILTER_CUSTOM)
+        return FAIL(LOBECL_ERROR_ARGUMENT,
+                    "the %s filter does not upsample: expected lobe, distribution or geometry",
+                    filter);
     lobecl_upsampler *upsampler = calloc(1, sizeof *upsampler);
     if (!upsampler || lobecl_filter_create(context, NULL, &upsampler->denoiser) != LOBECL_OK) {
         free(upsampler);
@@ -44,6 +48,7 @@ void lobecl_upsampler_destroy(lobecl_upsampler *upsampler)
     lcl_execution_release(&upsampler->shrinking, &upsampler->context->runtime);
     for (Role role = 0; role < ROLE_COUNT; role++)
         free(upsampler->small[role].bytes);
+    lcl_settings_release(&upsampler->settings);
     free(upsampler->unlikeness.bytes);
     free(upsampler);
 }
@@ -60,6 +65,11 @@ static bool is_for_denoiser(const char *key)
 lobecl_status lobecl_upsampler_set(lobecl_upsampler *upsampler, const char *key, const char *value)
 {
     NEEDS(upsampler);
+    if (key && strcmp(key, "weight-file") == 0 && upsampler->filter != FILTER_AUTO &&
+        upsampler->filter != FILTER_CUSTOM)
+        return FAIL(LOBECL_ERROR_ARGUMENT,
+                    "a weight file takes the place of the %s filter: give one",
+                    lcl_filter_name(upsampler->filter));
     Settings after = upsampler->settings;
     TRY(lcl_settings_set(&after, key, value));
     if (is_for_denoiser(key))
@@ -75,6 +85,12 @@ lobecl_status lobecl_upsampler_set_number(lobecl_upsampler *upsampler, const cha
     TRY(lcl_settings_set_number(&upsampler->settings, key, value));
     return is_for_denoiser(key) ? lobecl_filter_set_number(upsampler->denoiser, key, value)
                                 : LOBECL_OK;
+}
+
+const lobecl_option_info *lobecl_upsampler_parameter_at(const lobecl_upsampler *upsampler,
+                                                        size_t index)
+{
+    return upsampler ? lcl_parameter_at(&upsampler->settings, index) : NULL;
 }
 
 lobecl_status lobecl_upsampler_set_camera(lobecl_upsampler *upsampler, const lobecl_camera *camera)

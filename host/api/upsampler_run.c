@@ -81,17 +81,18 @@ static lobecl_status analyse(lobecl_upsampler *upsampler)
                                         .height = large->result.height,
                                         .channels = 1};
     large->settings = upsampler->settings;
-    large->settings.filter = upsampler->filter == FILTER_AUTO ? FILTER_LOBE : upsampler->filter;
+    const FilterKind filter = large->settings.weight_file ? FILTER_CUSTOM : upsampler->filter;
+    large->settings.filter = filter == FILTER_AUTO ? FILTER_LOBE : filter;
     large->weight_map = (Image){0};
     const lobecl_status status = lcl_request_check(large);
-    if (upsampler->filter != FILTER_AUTO)
+    if (filter != FILTER_AUTO)
         TRY(status);
-    ViewNeed need = upsampler->filter == FILTER_LOBE ? VIEW_NEEDED : VIEW_UNWANTED;
-    if (upsampler->filter == FILTER_AUTO && status == LOBECL_OK)
-        need = VIEW_WELCOME;
+    const ViewNeed need = filter != FILTER_AUTO ? lcl_view_need(large)
+                          : status == LOBECL_OK ? VIEW_WELCOME
+                                                : VIEW_UNWANTED;
     Analysis analysis;
     TRY(lcl_analyse(large->inputs, large->has_camera ? &large->camera : NULL, need, &analysis));
-    if (upsampler->filter == FILTER_AUTO && !lcl_knows_view(&analysis))
+    if (filter == FILTER_AUTO && !lcl_knows_view(&analysis))
         large->settings.filter = FILTER_DISTRIBUTION;
     lcl_analysis_report(&analysis, &upsampler->analysis, &upsampler->context->log);
     upsampler->analysis = analysis;
@@ -194,7 +195,7 @@ lobecl_status lobecl_upsampler_run(lobecl_upsampler *upsampler)
                                upsampler->settings.values[OPTION_RESHADE_BUDGET], &upsampler->mask,
                                &upsampler->info.masked_pixels));
     upsampler->info.enlarging = &upsampler->execution.run;
-    upsampler->info.filter = lobecl_filter_at(large->settings.filter)->name;
+    upsampler->info.filter = lcl_filter_name(large->settings.filter);
     lcl_warn_of_bad_pixels(upsampler->context, "", upsampler->execution.run.bad_pixels);
     return LOBECL_OK;
 }

@@ -8,7 +8,7 @@
 
 /* Without -w, some drivers print a count of warnings. */
 static const char BUILD_FLAGS[] = "-cl-std=CL1.2 -cl-mad-enable -cl-denorms-are-zero "
-                                  "-cl-no-signed-zeros -w";
+                                  "-cl-no-signed-zeros -cl-single-precision-constant -w";
 
 static cl_int build(const Runtime *runtime, cl_program program)
 {
@@ -62,10 +62,12 @@ static lobecl_status report_failed_build(const Runtime *runtime, const Program *
     while (line && line > log && line[-1] != '\n')
         line--;
     line = line ? line : log;
-    lcl_set_error("%s does not build (OpenCL error %d): %.*s", program->file, (int)code,
-                  (int)strcspn(line, "\n"), line);
+    lcl_set_error("%.*s", (int)strcspn(line, "\n"), line);
     free(log);
-    return LOBECL_ERROR_DEVICE;
+    if (program->appendix[0] && code == CL_BUILD_PROGRAM_FAILURE)
+        return LOBECL_ERROR_FILE;
+    return FAIL(LOBECL_ERROR_DEVICE, "%s does not build (OpenCL error %d): %s", program->file,
+                (int)code, lobecl_last_error());
 }
 
 static lobecl_status compile(const Runtime *runtime, const char *source, Program *program)
@@ -94,8 +96,9 @@ static lobecl_status make_kernel(const Runtime *runtime, Program *program)
     lcl_text_add(&source, "// %s, %s, %s, %s\n%s", device->platform_name, device->name,
                  device->driver, BUILD_FLAGS, program->defines);
     lobecl_status status = lcl_source_assemble(program->file, &source);
+    lcl_text_add(&source, "%s", program->appendix);
     if (status == LOBECL_OK)
-        status = compile(runtime, source.characters, program);
+        status = source.failed ? FAIL_MEMORY() : compile(runtime, source.characters, program);
     free(source.characters);
     TRY(status);
 
@@ -118,18 +121,21 @@ static void release(const OpenCl *cl, Program *program)
 }
 
 lobecl_status lcl_program_get(Runtime *runtime, const char *file, const char *defines,
-                              const Program **program)
+                              const char *appendix, const Program **program)
 {
     for (*program = runtime->programs; *program; *program = (*program)->next)
-        if (strcmp((*program)->file, file) == 0 && strcmp((*program)->defines, defines) == 0)
+        if (strcmp((*program)->file, file) == 0 && strcmp((*program)->defines, defines) == 0 &&
+            strcmp((*program)->appendix, appendix) == 0)
             return LOBECL_OK;
 
-    const size_t file_size = strlen(file) + 1, defines_size = strlen(defines) + 1;
-    Program *made = calloc(1, sizeof *made + file_size + defines_size);
+    const size_t file_size = strlen(file) + 1, defines_size = strlen(defines) + 1,
+                 appendix_size = strlen(appendix) + 1;
+    Program *made = calloc(1, sizeof *made + file_size + defines_size + appendix_size);
     if (!made)
         return FAIL_MEMORY();
     made->file = memcpy(made + 1, file, file_size);
     made->defines = memcpy(made->file + file_size, defines, defines_size);
+    made->appendix = memcpy(made->defines + defines_size, appendix, appendix_size);
     const lobecl_status status = make_kernel(runtime, made);
     if (status != LOBECL_OK) {
         release(runtime->cl, made);

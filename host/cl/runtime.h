@@ -6,7 +6,7 @@
 
 typedef struct Program {
     struct Program *next;
-    char *file, *defines;
+    char *file, *defines, *appendix;
     cl_program program;
     cl_kernel kernel;   /* every program has one, named "run" */
     size_t group_limit; /* work-items */
@@ -25,9 +25,11 @@ typedef struct Runtime {
 lobecl_status lcl_runtime_open(Runtime *runtime);
 void lcl_runtime_close(Runtime *runtime);
 
-/* The kernel file compiled after the lines in `defines`: from memory, from disk or built now. */
+/* The kernel file compiled between `defines` and `appendix`: from memory, from disk or built now.
+ * An appendix is the user's, so a program that has one and does not compile is LOBECL_ERROR_FILE,
+ * with the compiler's first error as the message. */
 lobecl_status lcl_program_get(Runtime *runtime, const char *file, const char *defines,
-                              const Program **program);
+                              const char *appendix, const Program **program);
 void lcl_programs_release(Runtime *runtime);
 
 typedef struct Argument {

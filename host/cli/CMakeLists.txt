@@ -1,16 +1,25 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(popt REQUIRED IMPORTED_TARGET popt)
 pkg_check_modules(cjson REQUIRED IMPORTED_TARGET libcjson)
+pkg_check_modules(glib REQUIRED IMPORTED_TARGET glib-2.0>=2.68)
+find_package(ZLIB REQUIRED)
 
 # A client like any other: it sees only the public headers.
 add_executable(lobecl_cli
     arguments.c bench_accumulate.c bench_filter.c bench_frame.c bench_upsample.c camera_file.c
-    cmd_accumulate.c cmd_bench.c cmd_denoise.c cmd_devices.c cmd_inspect.c cmd_jitter.c
-    cmd_upsample.c console.c filtering.c hints.c main.c numbering.c paths.c render.c report.c
-    sampling_flags.c subframe_output.c subframe_states.c subframe_survey.c)
+    cmd_accumulate.c cmd_bench.c cmd_compare.c cmd_denoise.c cmd_devices.c cmd_filters.c
+    cmd_inspect.c cmd_jitter.c cmd_metrics.c cmd_upsample.c console.c filtering.c hints.c
+    json_file.c main.c numbering.c paths.c recipe.c render.c report.c sampling_flags.c scoring.c
+    subframe_output.c subframe_states.c subframe_survey.c
+    compare/drafts.c compare/footprints.c compare/gallery.c compare/page.c compare/results.c
+    compare/scenes.c compare/sweep.c compare/trial.c compare/variants.c)
+target_include_directories(lobecl_cli PRIVATE .)
 set_target_properties(lobecl_cli PROPERTIES OUTPUT_NAME lobecl BUILD_RPATH_USE_ORIGIN ON)
 target_link_libraries(lobecl_cli PRIVATE
-    lobecl PkgConfig::popt PkgConfig::cjson $<$<BOOL:${MATH_LIBRARY}>:${MATH_LIBRARY}>)
+    lobecl PkgConfig::popt PkgConfig::cjson PkgConfig::glib ZLIB::ZLIB
+    $<$<BOOL:${MATH_LIBRARY}>:${MATH_LIBRARY}>)
 lobecl_embed(lobecl_cli bench_sample ${PROJECT_SOURCE_DIR}/data/samples
     studio.exr studio.reference.exr studio.json)
+lobecl_embed(lobecl_cli compare_page ${CMAKE_CURRENT_SOURCE_DIR}/compare/page
+    head.html body.html page.css common.js pictures.js viewer.js sheets.js plots.js tables.js main.js)
 target_include_directories(lobecl_cli SYSTEM PRIVATE ${XXHASH_HEADERS})

@@ -1,5 +1,6 @@
 #include "arguments.h"
 
+#include <glib.h>
 #include <lobecl/lobecl_upsample.h>
 #include <popt.h>
 #include <stdio.h>
@@ -10,11 +11,11 @@ enum { HELP_BYTES = 256, USAGE_STATUS = 2 };
 
 struct Arguments {
     poptContext parser;
-    const char **operands;
-    int operand_count, flag_count;
+    const char *command, **words, **operands;
+    int word_count, operand_count, flag_count;
     const char *names[MAX_FLAGS];
-    char *values[MAX_FLAGS];
-    bool given[MAX_FLAGS], is_list[MAX_FLAGS];
+    GPtrArray *values[MAX_FLAGS]; /* NULL for a flag that was not given */
+    bool is_list[MAX_FLAGS];
     /* What the parser points into: */
     char help[MAX_FLAGS][HELP_BYTES];
     struct poptOption rows[MAX_FLAGS + MAX_GROUPS + 1], tables[MAX_GROUPS + 2];
@@ -81,31 +82,24 @@ static void complete_fireflies(int count, const char **words)
     }
 }
 
-static bool take_value(Arguments *arguments, int flag)
+static void take_value(Arguments *arguments, int flag)
 {
-    char *earlier = arguments->values[flag], *value = poptGetOptArg(arguments->parser);
-    if (earlier && arguments->is_list[flag]) {
-        const size_t size = strlen(earlier) + strlen(value) + 2;
-        char *list = malloc(size);
-        if (list)
-            snprintf(list, size, "%s,%s", earlier, value);
-        free(value);
-        if (!list)
-            return REFUSE("out of memory");
-        value = list;
-    }
-    free(earlier);
-    arguments->values[flag] = value;
-    arguments->given[flag] = true;
-    return true;
+    GPtrArray **values = &arguments->values[flag];
+    char *given = poptGetOptArg(arguments->parser);
+    if (!*values)
+        *values = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(*values,
+                    arguments->is_list[flag] && (*values)->len
+                        ? g_strconcat((*values)->pdata[(*values)->len - 1], ",", given, NULL)
+                        : g_strdup(given ? given : ""));
+    free(given);
 }
 
 static bool parse(Arguments *arguments, const Command *command)
 {
     int code;
     while ((code = poptGetNextOpt(arguments->parser)) > 0)
-        if (!take_value(arguments, code - 1))
-            return false;
+        take_value(arguments, code - 1);
     if (code < -1)
         return REFUSE("%s: %s (see lobecl %s --help)",
                       poptBadOption(arguments->parser, POPT_BADOPTION_NOALIAS), poptStrerror(code),
@@ -157,22 +151,51 @@ int command_run(const Command *command, int count, const char **words)
     char usage[256];
     snprintf(usage, sizeof usage, "%s %s [OPTION...]", command->name, command->usage);
     words[0] = "lobecl";
+    arguments->command = command->name;
+    arguments->words = words;
+    arguments->word_count = count;
     arguments->parser = poptGetContext(NULL, count, words, arguments->tables, POPT_CONTEXT_NO_EXEC);
     poptSetOtherOptionHelp(arguments->parser, usage);
     const int status = parse_and_run(arguments, command);
     for (int i = 0; i < arguments->flag_count; i++)
-        free(arguments->values[i]);
+        g_clear_pointer(&arguments->values[i], g_ptr_array_unref);
     poptFreeContext(arguments->parser);
     free(arguments);
     return status;
 }
 
+char *arguments_command_line(const Arguments *arguments)
+{
+    static const char PLAIN[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=.,:/@%";
+    GString *line = g_string_new("lobecl ");
+    g_string_append(line, arguments->command);
+    for (int i = 1; i < arguments->word_count; i++) {
+        const char *word = arguments->words[i];
+        char *quoted = word[0] && !word[strspn(word, PLAIN)] ? g_strdup(word) : g_shell_quote(word);
+        g_string_append_printf(line, " %s", quoted);
+        g_free(quoted);
+    }
+    return g_string_free(line, false);
+}
+
+static const GPtrArray *values_of(const Arguments *arguments, const char *flag)
+{
+    for (int i = 0; arguments && i < arguments->flag_count; i++)
+        if (strcmp(arguments->names[i], flag) == 0)
+            return arguments->values[i];
+    return NULL;
+}
+
+const char *argument_at(const Arguments *arguments, const char *flag, int index)
+{
+    const GPtrArray *values = values_of(arguments, flag);
+    return values && (guint)index < values->len ? values->pdata[index] : NULL;
+}
+
 const char *argument(const Arguments *arguments, const char *flag)
 {
-    for (int i = 0; i < arguments->flag_count; i++)
-        if (arguments->given[i] && strcmp(arguments->names[i], flag) == 0)
-            return arguments->values[i] ? arguments->values[i] : "";
-    return NULL;
+    const GPtrArray *values = values_of(arguments, flag);
+    return values ? values->pdata[values->len - 1] : NULL;
 }
 
 const char *operand(const Arguments *arguments, int index)

@@ -35,7 +35,12 @@ typedef struct Command {
  * 2 for wrong usage. */
 int command_run(const Command *command, int count, const char **words);
 
-/* NULL if the flag was not given, and "" for a switch that was. */
+/* The whole command, quoted for a POSIX shell; for g_free. */
+char *arguments_command_line(const Arguments *arguments);
+
+/* Each value of a repeated flag; NULL past the last. */
+const char *argument_at(const Arguments *arguments, const char *flag, int index);
+/* NULL if the flag was not given, and "" for a switch that was. NULL arguments have no flags. */
 const char *argument(const Arguments *arguments, const char *flag);
 /* NULL past the last. */
 const char *operand(const Arguments *arguments, int index);

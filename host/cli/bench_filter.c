@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_TIMED_STEPS = 64 };
+enum { MAX_TIMED_STEPS = 256 };
 
 typedef struct Timing {
     Bench *bench;
@@ -69,11 +69,15 @@ bool bench_denoise(Bench *bench)
     timing->bench = bench;
     timing->expected = calloc(pixels, 3 * sizeof(float));
     timing->result = calloc(pixels, 3 * sizeof(float));
-    cJSON_AddStringToObject(bench->report, "filter", filtering_name(bench->arguments));
+    Recipe recipe = {0};
     const bool done = ((timing->expected && timing->result) || REFUSE("out of memory")) &&
-                      filtering_filter(bench->arguments, bench->context, &timing->filter) &&
+                      filtering_recipe(bench->arguments, &recipe) &&
+                      recipe_make_filter(&recipe, bench->context, &timing->filter) &&
                       measure(timing, false, bench->report) &&
                       measure(timing, true, cJSON_AddObjectToObject(bench->report, "split"));
+    cJSON_AddStringToObject(bench->report, "filter",
+                            recipe.filter ? recipe.filter : lobecl_filter_at(0)->name);
+    recipe_release(&recipe);
     lobecl_filter_destroy(timing->filter);
     free(timing->expected);
     free(timing->result);

@@ -1,12 +1,6 @@
 #include "camera_file.h"
 
-#include <cjson/cJSON.h>
-#include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-enum { LARGEST_FILE = 1 << 22 };
+#include "json_file.h"
 
 /* Rows of four, nested or not; the last row may be left out. */
 static bool read_matrix(const cJSON *matrix, double values[16])
@@ -41,38 +35,20 @@ static bool read_fields(const char *name, const cJSON *root, lobecl_camera *came
            REFUSE("%s: camera_to_world must be four rows of four numbers", name);
 }
 
-bool camera_parse(const char *name, const char *json, lobecl_camera *camera)
+/* Takes the root's memory. */
+static bool read_root(const char *name, cJSON *root, lobecl_camera *camera)
 {
-    const char *end = json;
-    cJSON *root = cJSON_ParseWithOpts(json, &end, true);
-    if (!root) {
-        int line = 1;
-        for (; json < end; json++)
-            line += *json == '\n';
-        return REFUSE("%s: not valid JSON at line %d", name, line);
-    }
-    const bool done = read_fields(name, root, camera);
+    const bool done = root && read_fields(name, root, camera);
     cJSON_Delete(root);
     return done;
 }
 
+bool camera_parse(const char *name, const char *json, lobecl_camera *camera)
+{
+    return read_root(name, json_parse(name, json), camera);
+}
+
 bool camera_read(const char *path, lobecl_camera *camera)
 {
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return REFUSE("%s: %s", path, strerror(errno));
-    char *json = calloc(LARGEST_FILE + 1, 1);
-    const size_t size = json ? fread(json, 1, LARGEST_FILE, file) : 0;
-    bool done = false;
-    if (!json || ferror(file))
-        console_error("%s: %s", path, strerror(errno));
-    else if (size == LARGEST_FILE)
-        console_error("%s: a camera file must be under %d MiB", path, LARGEST_FILE >> 20);
-    else if (strlen(json) < size)
-        console_error("%s: not UTF-8 text; if it is UTF-16, save it as UTF-8", path);
-    else
-        done = camera_parse(path, json, camera);
-    fclose(file);
-    free(json);
-    return done;
+    return read_root(path, json_read(path, "a camera file"), camera);
 }

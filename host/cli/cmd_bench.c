@@ -57,7 +57,7 @@ static void print_table(const Bench *bench, const char *job)
     }
     if (cJSON_HasObjectItem(report, "steps_ms"))
         putchar('\n');
-    cJSON_ArrayForEach(step, cJSON_GetObjectItem(report, "steps_ms"))
+    cJSON_ArrayForEach (step, cJSON_GetObjectItem(report, "steps_ms"))
         printf("  %-14s%10.3f\n", step->string, step->valuedouble);
 }
 

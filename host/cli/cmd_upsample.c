@@ -130,16 +130,9 @@ static bool bind_outputs(Job *job)
                                              &job->mask_layout));
 }
 
-static bool is_no_role(const char *role)
-{
-    (void)role;
-    return false;
-}
-
 static bool merge_answers(Job *job)
 {
-    if (!render_open_part(job->arguments, job->answers_file, console_log, is_no_role,
-                          &job->answers))
+    if (!render_open(NULL, job->answers_file, console_log, &job->answers))
         return false;
     const lobecl_windows own = lobecl_frame_describe(job->answers)->windows;
     lobecl_windows guide = lobecl_frame_describe(job->guide)->windows;

@@ -1,5 +1,6 @@
 #include "console.h"
 
+#include <glib.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -8,6 +9,7 @@ enum { LINE_BYTES = 8192 };
 
 static int shown_level = LOBECL_LOG_INFO;
 static char held[2 * LINE_BYTES];
+static int progress_width; /* of the line that a terminal now shows */
 
 static char harmless(char character)
 {
@@ -26,8 +28,16 @@ void console_set_level(int level)
     shown_level = level;
 }
 
+static void erase_progress(void)
+{
+    if (progress_width)
+        fprintf(stderr, "\r%*s\r", progress_width, "");
+    progress_width = 0;
+}
+
 void console_flush(void)
 {
+    erase_progress();
     fputs(held, stderr);
     held[0] = '\0';
 }
@@ -78,7 +88,36 @@ void console_error(const char *format, ...)
     format_line(line, format, arguments);
     va_end(arguments);
     held[0] = '\0';
+    erase_progress();
     fprintf(stderr, "lobecl: error: %s\n", line);
+}
+
+void console_progress(size_t done, size_t count, const char *format, ...)
+{
+    enum { TERMINAL_COLUMNS = 79 };
+    static gint64 started, shown;
+    const gint64 now = g_get_monotonic_time();
+    const bool is_terminal = g_log_writer_supports_color(fileno(stderr));
+    if (!started)
+        started = shown = now;
+    if (shown_level < 0 || now - shown < (is_terminal ? G_USEC_PER_SEC / 5 : 2 * G_USEC_PER_SEC))
+        return;
+    shown = now;
+    char what[LINE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    format_line(what, format, arguments);
+    va_end(arguments);
+    const double left =
+        (double)(now - started) / G_USEC_PER_SEC * (double)(count - done) / (double)MAX(done, 1);
+    char *line =
+        g_strdup_printf("lobecl: %zu of %zu, about %.0f s left: %s", done + 1, count, left, what);
+    console_flush();
+    if (is_terminal)
+        progress_width = fprintf(stderr, "%.*s", TERMINAL_COLUMNS, line);
+    else
+        fprintf(stderr, "%s\n", line);
+    g_free(line);
 }
 
 void console_print_cell(const char *text, int width)

@@ -6,10 +6,11 @@
 #include <stdbool.h>
 
 #ifdef __GNUC__
-#define PRINTF_LIKE __attribute__((format(printf, 1, 2)))
+#define PRINTF_FROM(text) __attribute__((format(printf, text, (text) + 1)))
 #else
-#define PRINTF_LIKE
+#define PRINTF_FROM(text)
 #endif
+#define PRINTF_LIKE PRINTF_FROM(1)
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -24,6 +25,9 @@ void console_flush(void);
 void console_info(const char *format, ...) PRINTF_LIKE;
 void console_warning(const char *format, ...) PRINTF_LIKE;
 void console_error(const char *format, ...) PRINTF_LIKE;
+
+/* Says what a long job is at: on a terminal in one line, and elsewhere every few seconds. */
+void console_progress(size_t done, size_t count, const char *format, ...) PRINTF_FROM(3);
 
 /* Prints an error, and is false. */
 #define REFUSE(...) (console_error(__VA_ARGS__), false)

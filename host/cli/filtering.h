@@ -2,13 +2,19 @@
 #ifndef LOBECL_CLI_FILTERING_H
 #define LOBECL_CLI_FILTERING_H
 
-#include "arguments.h"
+#include "recipe.h"
 
 #include <lobecl/lobecl_upsample.h>
 
+// clang-format off
+#define PARAM_FLAG {"param", 0, "NAME=VALUE,...", "parameters of the weight file"}
+#define DEVICE_FLAG {"device", 'd', "gpu|cpu|N", "as numbered by lobecl devices (default: the best)"}
+// clang-format on
+
 extern const Flag FILTER_FLAGS[];
 
-const char *filtering_name(const Arguments *arguments);
+/* Flags override a preset. */
+bool filtering_recipe(const Arguments *arguments, Recipe *recipe);
 /* The name of a flag that was given and concerns the filter; NULL if there is none. */
 const char *filtering_first_given(const Arguments *arguments);
 bool filtering_context(const Arguments *arguments, lobecl_context **context);

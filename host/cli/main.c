@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const Command *const COMMANDS[] = {&DENOISE_COMMAND, &UPSAMPLE_COMMAND, &ACCUMULATE_COMMAND,
-                                          &JITTER_COMMAND,  &INSPECT_COMMAND,  &DEVICES_COMMAND,
-                                          &BENCH_COMMAND};
+static const Command *const COMMANDS[] = {
+    &DENOISE_COMMAND, &UPSAMPLE_COMMAND, &ACCUMULATE_COMMAND, &JITTER_COMMAND,  &COMPARE_COMMAND,
+    &METRICS_COMMAND, &FILTERS_COMMAND,  &INSPECT_COMMAND,    &DEVICES_COMMAND, &BENCH_COMMAND};
 
 static void print_help(FILE *stream)
 {
@@ -15,11 +15,11 @@ static void print_help(FILE *stream)
           "    lobecl denoise render.exr -o clean.exr\n\nCommands:\n",
           stream);
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
-        fprintf(stream, "  %-14s%s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
+        fprintf(stream, "  %-15s%s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
     fputs("\nFilters:\n", stream);
     const lobecl_filter_info *filter;
     for (size_t i = 0; (filter = lobecl_filter_at(i)); i++)
-        fprintf(stream, "  %-14s%s\n", filter->name, filter->summary);
+        fprintf(stream, "  %-15s%s\n", filter->name, filter->summary);
     fputs(
         "\nlobecl COMMAND --help lists a command's options; lobecl --version gives the version.\n",
         stream);

@@ -55,12 +55,26 @@ lobecl_status lcl_execution_prepare(Execution *execution, Runtime *runtime, cons
     return LOBECL_OK;
 }
 
+lobecl_status lcl_execution_send(const Execution *execution, const Runtime *runtime,
+                                 const Plan *plan, BufferId id)
+{
+    const Image *image = &plan->images[id];
+    return image->data ? lcl_buffer_write_image(runtime, &execution->buffers[id], image)
+                       : LOBECL_OK;
+}
+
+lobecl_status lcl_execution_fetch(const Execution *execution, const Runtime *runtime,
+                                  const Plan *plan, BufferId id)
+{
+    const Image *image = &plan->images[id];
+    return image->data ? lcl_buffer_read_image(runtime, &execution->buffers[id], image) : LOBECL_OK;
+}
+
 lobecl_status lcl_execution_upload(const Execution *execution, const Runtime *runtime,
                                    const Plan *plan)
 {
     for (BufferId id = 0; id < BUFFER_RESULT; id++)
-        if (plan->images[id].data)
-            TRY(lcl_buffer_write_image(runtime, &execution->buffers[id], &plan->images[id]));
+        TRY(lcl_execution_send(execution, runtime, plan, id));
     return lcl_buffer_clear(runtime, &execution->buffers[BUFFER_BAD_COUNTS]);
 }
 
@@ -91,6 +105,7 @@ lobecl_status lcl_execution_run(Execution *execution, const Runtime *runtime, co
         end += status == LOBECL_OK;
     }
     uint64_t began = 0;
+    const double earlier_ms = first_step ? execution->run.device_ms : 0;
     for (int i = first_step; i < end; i++) {
         uint64_t times[2];
         if (lcl_event_finish(runtime, events[i], times) != LOBECL_OK)
@@ -99,7 +114,7 @@ lobecl_status lcl_execution_run(Execution *execution, const Runtime *runtime, co
             began = times[0];
         execution->steps[i] =
             (lobecl_step_info){plan->steps[i].name, (double)(times[1] - times[0]) * 1e-6};
-        execution->run.device_ms = (double)(times[1] - began) * 1e-6;
+        execution->run.device_ms = earlier_ms + (double)(times[1] - began) * 1e-6;
     }
     return status;
 }
@@ -114,8 +129,6 @@ lobecl_status lcl_execution_download(Execution *execution, const Runtime *runtim
         if (bad[part] > execution->run.bad_pixels)
             execution->run.bad_pixels = bad[part];
     /* The result comes last: it may be the input's memory, which another device would need. */
-    for (BufferId id = FIRST_WORKING_BUFFER - 1; id >= BUFFER_RESULT; id--)
-        if (plan->images[id].data)
-            TRY(lcl_buffer_read_image(runtime, &buffers[id], &plan->images[id]));
-    return LOBECL_OK;
+    TRY(lcl_execution_fetch(execution, runtime, plan, BUFFER_WEIGHT_MAP));
+    return lcl_execution_fetch(execution, runtime, plan, BUFFER_RESULT);
 }

@@ -30,4 +30,10 @@ lobecl_status lcl_execution_run(Execution *execution, const Runtime *runtime, co
 lobecl_status lcl_execution_download(Execution *execution, const Runtime *runtime,
                                      const Plan *plan);
 
+/* One of the plan's images, if it has it. A layer's result is left out of the download. */
+lobecl_status lcl_execution_send(const Execution *execution, const Runtime *runtime,
+                                 const Plan *plan, BufferId id);
+lobecl_status lcl_execution_fetch(const Execution *execution, const Runtime *runtime,
+                                  const Plan *plan, BufferId id);
+
 #endif

@@ -5,7 +5,6 @@
 enum {
     USUAL_SPARSE_PASSES = 4,
     USUAL_DENSE_RADIUS = 7,
-    WIDEST_DENSE_RADIUS = 32,
 };
 
 /* Some are odd, as even ones cannot see a checkerboard that the first pass leaves. Together they

@@ -4,7 +4,7 @@
 
 #include "spec/options.h"
 
-enum { MAX_PASSES = 8 };
+enum { MAX_PASSES = 8, WIDEST_DENSE_RADIUS = 32 };
 
 typedef struct Passes {
     int count;

@@ -23,7 +23,7 @@ Grid lcl_bordered_grid(int width, int height)
 
 void lcl_plan_begin(Plan *plan, int width, int height)
 {
-    memset(plan, 0, sizeof *plan);
+    memset(plan, 0, offsetof(Plan, steps));
     plan->grid = lcl_grid(width, height);
     plan->buffer_bytes[BUFFER_BAD_COUNTS] = PART_COUNT * sizeof(int32_t);
     plan->buffer_count = FIRST_WORKING_BUFFER;
@@ -81,6 +81,7 @@ Step *lcl_plan_step(Plan *plan, const char *prefix, const char *name, const char
 {
     assert(plan->step_count < MAX_STEPS);
     Step *step = &plan->steps[plan->step_count++];
+    memset(step, 0, sizeof *step);
     snprintf(step->name, sizeof step->name, "%s%s", prefix, name);
     step->file = file;
     step->grid = plan->grid;

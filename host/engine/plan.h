@@ -12,13 +12,15 @@ typedef int BufferId;
 enum {
     NO_BUFFER = -1,
     SECOND_INPUTS = ROLE_COUNT, /* another image for each role, where a job has two */
-    BUFFER_RESULT = SECOND_INPUTS + ROLE_COUNT,
+    BUFFER_LAYER = SECOND_INPUTS + ROLE_COUNT,
+    BUFFER_RESULT,
     BUFFER_WEIGHT_MAP,
+    BUFFER_LAYER_RESULT,
     BUFFER_BAD_COUNTS, /* an int for each part of the light */
     FIRST_WORKING_BUFFER
 };
 
-enum { MAX_BUFFERS = 168, MAX_STEPS = 112, MAX_DEFINES = 8, MAX_STEP_BUFFERS = 20 };
+enum { MAX_BUFFERS = 168, MAX_STEPS = 256, MAX_DEFINES = 8, MAX_STEP_BUFFERS = 20 };
 
 /* SHAPE_SCALAR is SHAPE_POINT without vectors, for steps whose reads do not line up. */
 typedef enum Shape { SHAPE_POINT, SHAPE_SCALAR, SHAPE_WINDOW, SHAPE_BLOCKS } Shape;
@@ -32,16 +34,18 @@ typedef struct Define {
 } Define;
 
 typedef struct Step {
-    char name[40];
+    char name[48];
     const char *file; /* under kernels/ */
     Shape shape;
     Grid grid;
     int reach;      /* taps to each side of a window's centre */
     int tap_floats; /* in the kernel's Tap, which sets the size of a tile */
+    int rows;       /* that a point step makes at once, if more than one */
     int row_cost;   /* of a layer in blocks: the registers that a row takes, against a convolution's
                      */
     const float *bakeable; /* weights that the kernel can take in its source, not from its buffer */
     size_t bakeable_count;
+    WeightFile *weight_file; /* whose code follows the kernel's; NULL for none */
     Define defines[MAX_DEFINES];
     union {
         PackParams pack;
@@ -50,6 +54,8 @@ typedef struct Step {
         ResidualParams residual;
         NoiseParams noise;
         SmoothParams smooth;
+        VariantParams variant;
+        LightLayerParams light_layer;
         EmbedParams embed;
         LayerParams layer;
         BlendParams blend;
@@ -71,8 +77,9 @@ typedef struct Plan {
     const float *contents[MAX_BUFFERS]; /* uploaded once, when the buffer is made */
     Image images[FIRST_WORKING_BUFFER]; /* uploaded below BUFFER_RESULT, else downloaded */
     BufferId buffer_count;
-    Step steps[MAX_STEPS];
     int step_count;
+    int first_layer_step; /* those from here on serve one light layer; 0 if there are none */
+    Step steps[MAX_STEPS];
 } Plan;
 
 Grid lcl_grid(int width, int height);

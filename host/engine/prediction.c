@@ -27,6 +27,8 @@ typedef struct Builder {
     const Model *model;
     LevelBuffers levels[MAX_LEVELS];
     BufferId diffuse_light, total;
+    Cleaning cleaning;
+    bool is_layer;
 } Builder;
 
 static BufferId input(const Builder *builder, Role role, bool wanted, Format *format)
@@ -36,9 +38,9 @@ static BufferId input(const Builder *builder, Role role, bool wanted, Format *fo
 
 static Step *add_step(const Builder *builder, const char *name, int level, const char *file)
 {
-    char number[16];
-    snprintf(number, sizeof number, " %d", level);
-    Step *step = lcl_plan_step(builder->plan, name, number, file);
+    char numbered[40];
+    snprintf(numbered, sizeof numbered, "%s %d", name, level);
+    Step *step = lcl_plan_step(builder->plan, builder->is_layer ? "layer " : "", numbered, file);
     step->grid = builder->levels[level].grid;
     return step;
 }
@@ -61,13 +63,13 @@ static bool has_normals(const Builder *builder)
 }
 
 /* Gives the planes of the cleaned colour. */
-static BufferId add_fireflies(const Builder *builder)
+static BufferId add_fireflies(Builder *builder)
 {
+    builder->cleaning = (Cleaning){builder->levels[0].light, NO_BUFFER, NO_BUFFER, NO_BUFFER};
     if (lcl_choice(&builder->request->settings, OPTION_FIREFLIES) == FIREFLIES_OFF)
         return NO_BUFFER;
     Plan *plan = builder->plan;
-    const BufferId light[2] = {lcl_plan_planes(plan, &plan->grid, LIGHT_PLANES),
-                               builder->levels[0].light};
+    const BufferId light = lcl_plan_planes(plan, &plan->grid, LIGHT_PLANES);
     const BufferId guides = lcl_plan_planes(plan, &plan->grid, GUIDE_PLANES);
     Step *step = lcl_plan_step(plan, "", "pack", "stages/pack.cl");
     PackParams *params = STEP_PARAMS(step, pack);
@@ -80,12 +82,15 @@ static BufferId add_fireflies(const Builder *builder)
         input(builder, ROLE_NORMAL, true, &params->normal),
         input(builder, ROLE_DEPTH, true, &params->depth),
         input(builder, ROLE_POSITION, builder->analysis->has_depth_plane, &params->position),
-        NO_BUFFER, NO_BUFFER, light[0], guides, NO_BUFFER, NO_BUFFER, BUFFER_BAD_COUNTS);
-    lcl_plan_fireflies(plan, &builder->request->settings, "", light, guides);
-    return light[0];
+        NO_BUFFER, NO_BUFFER, light, guides, NO_BUFFER, NO_BUFFER, BUFFER_BAD_COUNTS);
+    Cleaning cleaning = {light, builder->levels[0].light, guides, NO_BUFFER};
+    lcl_plan_fireflies(plan, builder->request, "", &cleaning);
+    /* A layer does not pass through the network, so it goes the other way. */
+    builder->cleaning = (Cleaning){cleaning.spare, light, guides, cleaning.outliers};
+    return light;
 }
 
-static void add_embed(const Builder *builder)
+static void add_embed(Builder *builder)
 {
     const Analysis *analysis = builder->analysis;
     const BufferId cleaned = add_fireflies(builder);
@@ -191,21 +196,23 @@ static void add_blend(const Builder *builder, int level, int part)
     Step *step =
         add_step(builder, is_diffuse ? "diffuse blend" : "blend", level, "predict/blend.cl");
     BlendParams *params = STEP_PARAMS(step, blend);
-    *params = (BlendParams){.images = lcl_unpack_params(builder->request, builder->analysis, part),
-                            .coarser = coarser->grid,
-                            .inputs = layer->inputs,
-                            .trust_plane = is_diffuse ? TRUST_DIFFUSE : TRUST_REST,
-                            .has_albedo = has_albedo,
-                            .gain_share = is_clean ? 0 : (float)(noise / (noise + FAINTEST_NOISE)),
-                            .reluctance = is_clean ? OWN_TAP_ONLY : 0,
-                            .is_first = part != PART_SPECULAR};
+    *params = (BlendParams){
+        .images = lcl_unpack_params(builder->request, builder->analysis, part, builder->is_layer),
+        .coarser = coarser->grid,
+        .inputs = layer->inputs,
+        .trust_plane = is_diffuse ? TRUST_DIFFUSE : TRUST_REST,
+        .has_albedo = has_albedo,
+        .gain_share = is_clean ? 0 : (float)(noise / (noise + FAINTEST_NOISE)),
+        .reluctance = is_clean ? OWN_TAP_ONLY : 0,
+        .is_first = part != PART_SPECULAR};
     lcl_step_window(step, 2, 1, BLEND_TAP);
     bake(step, layer);
     lcl_step_define(step, "FINEST", level == 0);
     STEP_BUFFERS(step, own->description, light_of(builder, level, part), coarser->description,
                  coarser->light, coarser->filtered, own->filtered,
                  input(builder, ROLE_COLOR, true, &params->images.color), NO_BUFFER, builder->total,
-                 BUFFER_RESULT, BUFFER_WEIGHT_MAP, weights(builder, layer));
+                 builder->is_layer ? BUFFER_LAYER_RESULT : BUFFER_RESULT, BUFFER_WEIGHT_MAP,
+                 weights(builder, layer));
 }
 
 static void add_part(const Builder *builder, int part)
@@ -239,4 +246,9 @@ void lcl_plan_prediction(const Request *request, const Analysis *analysis, const
     if (is_split)
         add_part(&builder, PART_DIFFUSE);
     add_part(&builder, is_split ? PART_SPECULAR : PART_WHOLE);
+    if (!lcl_has_layers(request))
+        return;
+    builder.is_layer = true;
+    lcl_plan_layer(plan, request, analysis, &builder.cleaning);
+    add_part(&builder, PART_WHOLE);
 }

@@ -17,21 +17,35 @@ static void join(const char *const *items, size_t count, char *text, size_t size
     }
 }
 
-static lobecl_status check_lobe_inputs(const Request *request)
+/* USES_ bits of what it cannot do without. */
+static int needs_of(const Settings *settings)
 {
+    if (settings->filter == FILTER_CUSTOM && settings->weight_file)
+        return settings->weight_file->uses & (USES_LOBE | USES_ROUGHNESS);
+    return settings->filter == FILTER_LOBE ? USES_LOBE : 0;
+}
+
+static lobecl_status check_needs(const Request *request)
+{
+    const WeightFile *file = request->settings.weight_file;
+    if (request->settings.filter == FILTER_CUSTOM && !file)
+        return FAIL(LOBECL_ERROR_MISSING_INPUT, "the custom filter needs --weight-file FILE");
+    const int needs = needs_of(&request->settings);
     const char *lacking[3];
     size_t count = 0;
-    if (!lcl_has(request, ROLE_NORMAL))
+    if (needs & USES_LOBE && !lcl_has(request, ROLE_NORMAL))
         lacking[count++] = "normals (--normal FILE)";
-    if (!lcl_has(request, ROLE_ROUGHNESS) &&
+    if (needs && !lcl_has(request, ROLE_ROUGHNESS) &&
         !lcl_is_set(&request->settings, OPTION_FIXED_ROUGHNESS))
         lacking[count++] = "roughness (--roughness FILE or --fixed-roughness 0.3; in Blender, a "
                            "shader AOV named Roughness)";
-    if (!lcl_has(request, ROLE_POSITION) && !request->has_camera)
+    if (needs & USES_LOBE && !lcl_has(request, ROLE_POSITION) && !request->has_camera)
         lacking[count++] = "a view (--position FILE, --camera FILE or --fov DEGREES)";
     char list[512];
     join(lacking, count, list, sizeof list);
-    return count ? FAIL(LOBECL_ERROR_MISSING_INPUT, "the lobe filter needs %s", list) : LOBECL_OK;
+    return count ? FAIL(LOBECL_ERROR_MISSING_INPUT, "%s needs %s",
+                        file ? file->path.characters : "the lobe filter", list)
+                 : LOBECL_OK;
 }
 
 lobecl_status lcl_request_check(const Request *request)
@@ -42,17 +56,18 @@ lobecl_status lcl_request_check(const Request *request)
                     color->data ? "output" : "input");
     for (Role role = 0; role < ROLE_COUNT; role++)
         TRY(lcl_check_same_size(lcl_role_name(role), &request->inputs[role], "the colour", color));
+    TRY(lcl_settings_check(&request->settings));
     TRY(lcl_check_same_size("the output", &request->result, "the colour", color));
     TRY(lcl_check_same_size("the weight map", &request->weight_map, "the colour", color));
     if (request->result.channels < 3 && color->channels >= 3)
         return FAIL(LOBECL_ERROR_ARGUMENT, "the output has one channel, but the colour has %d",
                     color->channels);
-    return request->settings.filter == FILTER_LOBE ? check_lobe_inputs(request) : LOBECL_OK;
+    return check_needs(request);
 }
 
 ViewNeed lcl_view_need(const Request *request)
 {
-    if (request->settings.filter == FILTER_LOBE)
+    if (needs_of(&request->settings) & USES_LOBE)
         return VIEW_NEEDED;
     const bool has_lobes = lcl_has(request, ROLE_NORMAL) && lcl_has(request, ROLE_ROUGHNESS);
     return request->settings.filter == FILTER_AUTO && has_lobes ? VIEW_WELCOME : VIEW_UNWANTED;
@@ -67,11 +82,12 @@ void lcl_request_report(const Request *request, const Log *log)
         !lcl_has(request, ROLE_ALBEDO) && !(is_split && lcl_has(request, ROLE_DIFFUSE_ALBEDO));
     if (lacks_albedo)
         lacking[count++] = "albedo";
-    if (!lcl_has(request, ROLE_NORMAL))
+    const FilterKind filter = request->settings.filter;
+    if (!lcl_has(request, ROLE_NORMAL) && !lcl_is_smoother(filter))
         lacking[count++] = "normal";
     /* The network finds edges well enough without it. */
     if (!lcl_has(request, ROLE_DEPTH) && !lcl_has(request, ROLE_POSITION) &&
-        request->settings.filter != FILTER_AUTO)
+        filter != FILTER_AUTO && filter != FILTER_STATMC && !lcl_is_smoother(filter))
         lacking[count++] = "depth";
     char list[64];
     join(lacking, count, list, sizeof list);

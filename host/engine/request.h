@@ -8,10 +8,15 @@
 #include "spec/options.h"
 #include "spec/roles.h"
 
+typedef struct LightLayer {
+    Image input, output;
+} LightLayer;
+
 typedef struct Request {
     Settings settings;
     Image inputs[ROLE_COUNT];
     Image result, weight_map;
+    LightLayer layer; /* the one in hand */
     bool has_camera;
     lobecl_camera camera;
 } Request;
@@ -28,9 +33,15 @@ static inline bool lcl_has(const Request *request, Role role)
     return request->inputs[role].data != NULL;
 }
 
+static inline bool lcl_has_layers(const Request *request)
+{
+    return request->layer.input.data != NULL;
+}
+
+/* Layers share one set of weights. */
 static inline bool lcl_splits_light(const Request *request)
 {
-    return lcl_has(request, ROLE_DIFFUSE) &&
+    return lcl_has(request, ROLE_DIFFUSE) && !lcl_has_layers(request) &&
            lcl_choice(&request->settings, OPTION_SPLIT) == SPLIT_AUTO;
 }
 

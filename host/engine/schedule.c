@@ -3,6 +3,7 @@
 #include "base/text.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -60,13 +61,17 @@ static Tuning fit_to_step(Tuning tuning, const Step *step)
     /* These leave no registers for a second row. */
     if (step->tap_floats > 14 || step->bakeable)
         tuning.rows = 1;
-    if (step->shape == SHAPE_SCALAR) {
+    if (step->shape == SHAPE_SCALAR || (step->weight_file && step->weight_file->scalar_line)) {
         tuning.span *= tuning.lanes;
         tuning.lanes = 1;
     }
     if (step->shape != SHAPE_WINDOW) {
+        /* A GPU's registers are dealt out by work-groups, and smaller ones waste fewer. */
+        if (tuning.tiled)
+            tuning.group_height = (tuning.group_height + 1) / 2;
         tuning.tiled = 0;
-        tuning.rows = 1;
+        tuning.rows = step->rows ? step->rows : 1;
+        tuning.turns = (tuning.turns + tuning.rows - 1) / tuning.rows;
     }
     Tuning smaller = tuning;
     while (smaller.tiled && !tile_fits(&smaller, step) && smaller.group_height > 4)
@@ -93,7 +98,6 @@ static bool splits_blocks(const Tuning *tuning, const Step *step)
 static void define_window(Text *text, const Tuning *tuning, const Step *step, bool is_gpu)
 {
     define(text, "REACH", step->reach);
-    define(text, "ROWS", tuning->rows);
     define(text, "TILED", tuning->tiled);
     /* A CPU gains nothing from knowing it, and then builds one program for all passes. */
     if (is_gpu || tuning->tiled)
@@ -107,7 +111,6 @@ static void define_window(Text *text, const Tuning *tuning, const Step *step, bo
 
 static void define_blocks(Text *text, const Tuning *tuning, const Step *step)
 {
-    define(text, "ROWS", tuning->rows);
     define(text, "BLOCK_A_GROUP", splits_blocks(tuning, step));
     if (tuning->tiled)
         define(text, "LOCAL_WEIGHTS", local_weight_floats(step));
@@ -133,6 +136,7 @@ static lobecl_status get_program(Runtime *runtime, const Tuning *tuning, const S
     define(&text, "NATIVE_MATH", is_gpu);
     define(&text, "SPAN", tuning->span);
     define(&text, "TURNS", tuning->turns);
+    define(&text, "ROWS", tuning->rows);
     if (step->shape == SHAPE_WINDOW)
         define_window(&text, tuning, step, is_gpu);
     if (step->shape == SHAPE_BLOCKS)
@@ -142,13 +146,16 @@ static lobecl_status get_program(Runtime *runtime, const Tuning *tuning, const S
     for (const Define *own = step->defines; own->name; own++)
         define(&text, own->name, own->value);
     const lobecl_status status =
-        text.failed ? FAIL_MEMORY()
-                    : lcl_program_get(runtime, step->file, text.characters, program);
+        text.failed
+            ? FAIL_MEMORY()
+            : lcl_program_get(runtime, step->file, text.characters,
+                              step->weight_file ? step->weight_file->code.characters : "", program);
     free(text.characters);
     return status;
 }
 
-lobecl_status lcl_schedule(Runtime *runtime, const Tuning *tuning, const Step *step, Launch *launch)
+static lobecl_status lay_out(Runtime *runtime, const Tuning *tuning, const Step *step,
+                             Launch *launch)
 {
     Tuning own = *tuning;
     shrink_group(&own, runtime->device, runtime->device->group_limit);
@@ -170,4 +177,33 @@ lobecl_status lcl_schedule(Runtime *runtime, const Tuning *tuning, const Step *s
                  divide_up(grid->height, band) * (size_t)grid->spacing},
                 {(size_t)own.group_width, (size_t)own.group_height}};
     return LOBECL_OK;
+}
+
+/* A user's weight that does not compile for vectors gets another try without them. */
+lobecl_status lcl_schedule(Runtime *runtime, const Tuning *tuning, const Step *step, Launch *launch)
+{
+    WeightFile *file = step->weight_file;
+    lobecl_status status = lay_out(runtime, tuning, step, launch);
+    if (!file)
+        return status;
+    const char *path = file->path.characters, *cause;
+    if (status == LOBECL_ERROR_FILE && tuning->lanes > 1 && !file->scalar_line) {
+        const int line = lcl_weight_file_blame(lobecl_last_error(), &cause);
+        file->scalar_line = line ? line : 1;
+        snprintf(file->scalar_cause, sizeof file->scalar_cause, "this line");
+        status = lay_out(runtime, tuning, step, launch);
+    }
+    if (status == LOBECL_ERROR_FILE) {
+        const int line = lcl_weight_file_blame(lobecl_last_error(), &cause);
+        return line ? FAIL(status, "%s:%d: %s", path, line, cause)
+                    : FAIL(status, "%s does not compile: %s", path, cause);
+    }
+    if (status == LOBECL_OK && tuning->lanes > 1 && file->scalar_line && !file->is_reported) {
+        lcl_log(runtime->log, LOBECL_LOG_WARNING,
+                "%s:%d: %s keeps the CPU from using vectors, which makes the filter much slower; "
+                "?:, dot(), distance() and .x do not",
+                path, file->scalar_line, file->scalar_cause);
+        file->is_reported = true;
+    }
+    return status;
 }

@@ -24,41 +24,90 @@ PackParams lcl_pack_params(const Analysis *analysis)
     return params;
 }
 
-UnpackParams lcl_unpack_params(const Request *request, const Analysis *analysis, int part)
+UnpackParams lcl_unpack_params(const Request *request, const Analysis *analysis, int part,
+                               bool is_layer)
 {
+    const Image *result = is_layer ? &request->layer.output : &request->result;
     const float share = part == PART_WHOLE ? 1 : 0.5F;
-    return (UnpackParams){.result = {request->result.channels, request->result.half},
+    return (UnpackParams){.result = {result->channels, result->half},
                           .part = part,
                           .follows_alpha = !analysis->glows,
                           .exposure = (float)analysis->exposure,
                           .weight_is_half = request->weight_map.half,
-                          .weight_scale = request->weight_map.data ? share : 0};
+                          .weight_scale = request->weight_map.data && !is_layer ? share : 0};
 }
 
 int lcl_weight_of(const Settings *settings)
 {
     if (settings->filter == FILTER_LOBE)
         return lcl_choice(settings, OPTION_LOBE) == LOBE_ASG ? WEIGHT_ASG : WEIGHT_SG;
-    return settings->filter == FILTER_GEOMETRY ? WEIGHT_GEOMETRY : WEIGHT_DISTRIBUTION;
+    return settings->filter == FILTER_GEOMETRY ? WEIGHT_GEOMETRY
+           : settings->filter == FILTER_CUSTOM ? WEIGHT_CUSTOM
+                                               : WEIGHT_DISTRIBUTION;
 }
 
-void lcl_plan_fireflies(Plan *plan, const Settings *settings, const char *prefix,
-                        const BufferId light[2], BufferId guides)
+int lcl_weight_uses(const Settings *settings, int weight)
 {
-    const int mode = lcl_choice(settings, OPTION_FIREFLIES);
-    if (mode == FIREFLIES_OFF)
-        return;
-    const OutlierParams params = {.sigma_normal = 0.4F,
-                                  .sigma_depth = 0.05F,
-                                  .threshold = (float)settings->values[OPTION_FIREFLY_THRESHOLD],
-                                  .kept = mode == FIREFLIES_SPREAD};
-    Step *find = lcl_plan_step(plan, prefix, "outliers", "stages/outliers.cl");
-    *STEP_PARAMS(find, outlier) = params;
-    lcl_step_window(find, 2, 1, SURFACE_TAP);
-    STEP_BUFFERS(find, light[0], guides, light[1]);
+    return weight == WEIGHT_CUSTOM         ? settings->weight_file->uses
+           : weight == WEIGHT_DISTRIBUTION ? USES_STATISTICS
+           : weight == WEIGHT_GEOMETRY     ? 0
+                                           : USES_LOBE;
+}
 
+void lcl_step_weight(Step *step, const Settings *settings, int weight)
+{
+    lcl_step_define(step, "WEIGHT", weight);
+    if (weight != WEIGHT_CUSTOM)
+        return;
+    lcl_step_define(step, "USES", settings->weight_file->uses);
+    step->weight_file = settings->weight_file;
+}
+
+static OutlierParams outlier_params(const Settings *settings)
+{
+    return (OutlierParams){.sigma_normal = 0.4F,
+                           .sigma_depth = 0.05F,
+                           .threshold = (float)settings->values[OPTION_FIREFLY_THRESHOLD],
+                           .kept = lcl_choice(settings, OPTION_FIREFLIES) == FIREFLIES_SPREAD};
+}
+
+static void add_spread(Plan *plan, const Settings *settings, const char *prefix, BufferId outliers,
+                       const Cleaning *cleaning)
+{
     Step *spread = lcl_plan_step(plan, prefix, "spread", "stages/spread.cl");
-    *STEP_PARAMS(spread, outlier) = params;
+    *STEP_PARAMS(spread, outlier) = outlier_params(settings);
     lcl_step_window(spread, 2, 1, SPREAD_TAP);
-    STEP_BUFFERS(spread, light[1], guides, light[0]);
+    STEP_BUFFERS(spread, outliers, cleaning->guides, cleaning->light);
+}
+
+void lcl_plan_fireflies(Plan *plan, const Request *request, const char *prefix, Cleaning *cleaning)
+{
+    cleaning->outliers = NO_BUFFER;
+    if (lcl_choice(&request->settings, OPTION_FIREFLIES) == FIREFLIES_OFF)
+        return;
+    cleaning->outliers = lcl_has_layers(request)
+                             ? lcl_plan_planes(plan, &plan->grid, OUTLIER_PLANES)
+                             : cleaning->spare;
+    Step *find = lcl_plan_step(plan, prefix, "outliers", "stages/outliers.cl");
+    *STEP_PARAMS(find, outlier) = outlier_params(&request->settings);
+    lcl_step_window(find, 2, 1, SURFACE_TAP);
+    STEP_BUFFERS(find, cleaning->light, cleaning->guides, cleaning->outliers);
+    add_spread(plan, &request->settings, prefix, cleaning->outliers, cleaning);
+}
+
+void lcl_plan_layer(Plan *plan, const Request *request, const Analysis *analysis,
+                    const Cleaning *cleaning)
+{
+    const bool is_cleaned = cleaning->outliers != NO_BUFFER;
+    Format format;
+    lcl_plan_image(plan, BUFFER_LAYER_RESULT, &request->layer.output, &format);
+    plan->first_layer_step = plan->step_count;
+    Step *step = lcl_plan_step(plan, "layer ", "pack", "stages/layer.cl");
+    LightLayerParams *params = STEP_PARAMS(step, light_layer);
+    params->exposure = (float)analysis->exposure;
+    STEP_BUFFERS(step, lcl_plan_image(plan, BUFFER_LAYER, &request->layer.input, &params->layer),
+                 lcl_plan_input(plan, request, ROLE_COLOR, is_cleaned, &params->color),
+                 cleaning->outliers, is_cleaned ? cleaning->spare : cleaning->light);
+    if (is_cleaned)
+        add_spread(plan, &request->settings, "layer ", cleaning->spare, cleaning);
 }

@@ -17,7 +17,8 @@ bool lcl_enlarging_uses(const Enlargement *enlargement, Role role)
     if (!lcl_has(large, role))
         return false;
     if (role == ROLE_ROUGHNESS)
-        return lcl_weight_of(&large->settings) == WEIGHT_SG &&
+        return lcl_weight_uses(&large->settings, lcl_weight_of(&large->settings)) &
+                   (USES_LOBE | USES_ROUGHNESS) &&
                !lcl_is_set(&large->settings, OPTION_FIXED_ROUGHNESS);
     return role != ROLE_POSITION || enlargement->analysis->has_depth_plane;
 }
@@ -98,7 +99,10 @@ static void add_enlarge(const Enlargement *enlargement, Grid small, BufferId sit
         .smoothing = 1 / setting_or(enlargement, OPTION_KAPPA, USUAL_KAPPA),
         .texture = setting_or(enlargement, OPTION_TEXTURE, USUAL_TEXTURE)};
     PackParams *images = &params->images;
-    lcl_step_define(step, "WEIGHT", lcl_weight_of(&enlargement->large->settings));
+    const Settings *settings = &enlargement->large->settings;
+    if (settings->weight_file)
+        params->custom = settings->weight_file->values;
+    lcl_step_weight(step, settings, lcl_weight_of(settings));
     STEP_BUFFERS(step, NO_BUFFER, NO_BUFFER, NO_BUFFER,
                  guide(enlargement, true, ROLE_ALBEDO, plan, &images->albedo),
                  guide(enlargement, true, ROLE_NORMAL, plan, &images->normal),

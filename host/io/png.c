@@ -1,7 +1,7 @@
 /* PNG, through libpng, which leaves a failed call by longjmp. Whatever must be freed afterwards
  * lives in a Codec, outside the function that called setjmp. */
+#include "base/srgb.h"
 #include "io/format.h"
-#include "io/srgb.h"
 
 #include <png.h>
 #include <stdlib.h>

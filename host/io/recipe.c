@@ -1,6 +1,6 @@
 #include "io/recipe.h"
 
-#include "io/srgb.h"
+#include "base/srgb.h"
 
 /* The largest half below 1 is 0.9995, so this accepts only an alpha that rounds to 1. */
 static const float OPAQUE_ALPHA = 0.9998F;

@@ -13,11 +13,24 @@ static const lobecl_filter_info FILTERS[FILTER_COUNT] = {
     [FILTER_GEOMETRY] = {"geometry", "per-pixel Gaussian weights on distance, depth and normal"},
     [FILTER_LOBE] = {"lobe", "weights by the overlap of specular lobes; needs normals, roughness "
                              "and a view"},
+    [FILTER_GAUSSIAN] = {"gaussian", "a Gaussian blur of the light"},
+    [FILTER_ANISOTROPIC] = {"anisotropic", "Perona-Malik diffusion, which slows at colour edges"},
+    [FILTER_TV] = {"tv", "least total variation, by the model of Rudin, Osher and Fatemi"},
+    [FILTER_NEIGHBOURHOOD] = {"neighbourhood", "Yaroslavsky's mean of the pixels of like colour"},
+    [FILTER_NLMEANS] = {"nlmeans", "non-local means: pixels are compared by their patches"},
+    [FILTER_SVGF] = {"svgf", "the spatial part of SVGF, a variance-guided wavelet filter"},
+    [FILTER_STATMC] = {"statmc", "a joint bilateral filter of the pixels that pass a t-test"},
+    [FILTER_CUSTOM] = {"custom", "a weight of your own"},
 };
 
 const lobecl_filter_info *lobecl_filter_at(size_t index)
 {
-    return index < FILTER_COUNT ? &FILTERS[index] : NULL;
+    return index < FILTER_CUSTOM ? &FILTERS[index] : NULL;
+}
+
+const char *lcl_filter_name(FilterKind kind)
+{
+    return FILTERS[kind].name;
 }
 
 lobecl_status lcl_filter_find(const char *name, FilterKind *kind)

@@ -3,11 +3,14 @@
 #include "base/error.h"
 #include "base/system.h"
 
+#include <float.h>
 #include <lobecl/lobecl_upsample.h>
 #include <string.h>
 
 #define ONLY(filter) (1U << FILTER_##filter)
-#define HAND_SET (ONLY(GEOMETRY) | ONLY(DISTRIBUTION) | ONLY(LOBE))
+#define METHODS (ONLY(GEOMETRY) | ONLY(DISTRIBUTION) | ONLY(LOBE))
+#define WEIGHING (METHODS | ONLY(CUSTOM))
+#define BY_COLOR (ONLY(ANISOTROPIC) | ONLY(TV) | ONLY(NEIGHBOURHOOD) | ONLY(NLMEANS))
 #define EVERY_FILTER (~0U)
 
 static const struct {
@@ -52,11 +55,14 @@ const lobecl_option_info *lobecl_upsampler_option_at(size_t index)
 
 static lobecl_status find(const Settings *settings, const char *key, Option *option)
 {
+    const WeightFile *file = settings->weight_file;
     for (*option = 0; key && *option < OPTION_COUNT; ++*option) {
         if (strcmp(key, OPTIONS[*option].info.key) != 0)
             continue;
         if (applies(*option, settings->filter))
             return LOBECL_OK;
+        if (file)
+            break;
         FilterKind owner = 0;
         while (!applies(*option, owner))
             owner++;
@@ -64,8 +70,11 @@ static lobecl_status find(const Settings *settings, const char *key, Option *opt
             return FAIL(LOBECL_ERROR_ARGUMENT, "%s has no option '%s'",
                         owner == FILTER_UPSAMPLER ? "a filter" : "an upsampler", key);
         return FAIL(LOBECL_ERROR_ARGUMENT, "the %s filter has no option '%s'; the %s filter has",
-                    lobecl_filter_at(settings->filter)->name, key, lobecl_filter_at(owner)->name);
+                    lcl_filter_name(settings->filter), key, lcl_filter_name(owner));
     }
+    if (file)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "%s has no parameter '%s'", file->path.characters,
+                    key ? key : "");
     return FAIL(LOBECL_ERROR_ARGUMENT, "unknown option '%s'", key ? key : "");
 }
 
@@ -98,6 +107,8 @@ static lobecl_status refuse(const lobecl_option_info *info, const char *text)
                     text);
     if (info->type == LOBECL_OPTION_PATH)
         return FAIL(LOBECL_ERROR_ARGUMENT, "%s: expected a file's name, not '%s'", info->key, text);
+    if (info->maximum >= FLT_MAX)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "%s: expected a number, not '%s'", info->key, text);
     return FAIL(LOBECL_ERROR_ARGUMENT, "%s: expected a %s from %s to %s, not '%s'", info->key,
                 info->type == LOBECL_OPTION_INTEGER ? "whole number" : "number",
                 digits_of(info->minimum).text, digits_of(info->maximum).text, text);
@@ -134,23 +145,89 @@ Settings lcl_settings_default(FilterKind filter)
     return settings;
 }
 
+void lcl_settings_release(Settings *settings)
+{
+    lcl_weight_file_free(settings->weight_file);
+    settings->weight_file = NULL;
+}
+
+const lobecl_option_info *lcl_parameter_at(const Settings *settings, size_t index)
+{
+    const WeightFile *file = settings->weight_file;
+    return file && index < (size_t)file->parameter_count ? &file->parameters[index].info : NULL;
+}
+
+/* A parameter may take the name of an option that only the built-in weights have. */
+static lobecl_status check_parameter_names(const WeightFile *file)
+{
+    for (Option option = 0; option < OPTION_COUNT; option++) {
+        const int index = lcl_parameter_find(file, OPTIONS[option].info.key);
+        if (index >= 0 && (OPTIONS[option].filters & (ONLY(CUSTOM) | ONLY(AUTO)) ||
+                           OPTIONS[option].filters == ONLY(UPSAMPLER)))
+            return FAIL(LOBECL_ERROR_FILE, "%s:%d: %s is an option already: choose another name",
+                        file->path.characters, file->parameters[index].line,
+                        OPTIONS[option].info.key);
+    }
+    return LOBECL_OK;
+}
+
+/* NULL for none. */
+static lobecl_status replace_weight_file(Settings *settings, const char *path)
+{
+    WeightFile *file = NULL;
+    if (path)
+        TRY(lcl_weight_file_read(path, &file));
+    const lobecl_status status = check_parameter_names(file);
+    lcl_weight_file_free(status == LOBECL_OK ? settings->weight_file : file);
+    if (status == LOBECL_OK)
+        settings->weight_file = file;
+    return status;
+}
+
+/* To the text, or without one to the number. */
+static lobecl_status set(Settings *settings, const char *key, const char *text, double value)
+{
+    const int parameter = lcl_parameter_find(settings->weight_file, key);
+    Option option = OPTION_COUNT;
+    if (parameter < 0)
+        TRY(find(settings, key, &option));
+    const lobecl_option_info *info =
+        parameter < 0 ? &OPTIONS[option].info : lcl_parameter_at(settings, (size_t)parameter);
+    if (text ? !parse(info, text, &value) : !allows(info, value))
+        return refuse(info, text ? text : digits_of(value).text);
+    if (option == OPTION_WEIGHT_FILE)
+        TRY(replace_weight_file(settings, isnan(value) ? NULL : text));
+    if (parameter < 0)
+        settings->values[option] = value;
+    else
+        settings->weight_file->values.at[parameter] = (float)value;
+    return LOBECL_OK;
+}
+
 lobecl_status lcl_settings_set(Settings *settings, const char *key, const char *text)
 {
-    Option option;
-    TRY(find(settings, key, &option));
-    double value;
-    if (!text || !parse(&OPTIONS[option].info, text, &value))
-        return refuse(&OPTIONS[option].info, text ? text : "");
-    settings->values[option] = value;
-    return LOBECL_OK;
+    return set(settings, key, text ? text : "", 0);
 }
 
 lobecl_status lcl_settings_set_number(Settings *settings, const char *key, double value)
 {
-    Option option;
-    TRY(find(settings, key, &option));
-    if (!allows(&OPTIONS[option].info, value))
-        return refuse(&OPTIONS[option].info, digits_of(value).text);
-    settings->values[option] = value;
+    return set(settings, key, NULL, value);
+}
+
+lobecl_status lcl_settings_check(const Settings *settings)
+{
+    static const Option OF_SMOOTHERS[] = {OPTION_SIGMA_COLOR, OPTION_ITERATIONS,
+                                          OPTION_PATCH_RADIUS, OPTION_STRENGTH};
+    const bool has_smoother = lcl_choice(settings, OPTION_SMOOTHER) != SMOOTHER_NONE;
+    for (size_t i = 0; settings->filter == FILTER_DISTRIBUTION && i < COUNT_OF(OF_SMOOTHERS); i++) {
+        const Option option = OF_SMOOTHERS[i];
+        const bool is_given = option == OPTION_STRENGTH ? settings->values[option] != 1
+                                                        : lcl_is_set(settings, option);
+        if (is_given && !(has_smoother && applies(option, lcl_smoother_of(settings))))
+            return FAIL(LOBECL_ERROR_ARGUMENT, "%s is an option of a smoother, but %s%s%s",
+                        OPTIONS[option].info.key, has_smoother ? "not of " : "",
+                        has_smoother ? lcl_filter_name(lcl_smoother_of(settings)) : "",
+                        has_smoother ? "" : "none is chosen (--smoother NAME)");
+    }
     return LOBECL_OK;
 }

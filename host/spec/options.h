@@ -2,6 +2,7 @@
 #ifndef LOBECL_SPEC_OPTIONS_H
 #define LOBECL_SPEC_OPTIONS_H
 
+#include "custom/weight_file.h"
 #include "spec/filters.h"
 
 #include <math.h>
@@ -23,19 +24,28 @@ typedef enum Option {
 enum { QUALITY_FAST, QUALITY_BALANCED, QUALITY_HIGH };
 enum { WINDOW_SPARSE, WINDOW_DENSE };
 enum { LOBE_SG, LOBE_ASG };
+enum { SMOOTHER_NONE };
 enum { SPLIT_AUTO, SPLIT_OFF };
 enum { FIREFLIES_OFF, FIREFLIES_REPLACE, FIREFLIES_SPREAD };
 enum { DENOISE_AUTO, DENOISE_OFF };
 enum { SCHEDULE_AUTO, SCHEDULE_LANES, SCHEDULE_TILED, SCHEDULE_DIRECT };
 
+enum { MAX_ITERATIONS = 100 };
+
 typedef struct Settings {
     FilterKind filter;
     double values[OPTION_COUNT]; /* NaN for "auto"; a choice's index; 1 for a path */
+    WeightFile *weight_file;     /* with the values of its parameters; copies share it */
 } Settings;
 
 Settings lcl_settings_default(FilterKind filter);
 lobecl_status lcl_settings_set(Settings *settings, const char *key, const char *text);
 lobecl_status lcl_settings_set_number(Settings *settings, const char *key, double value);
+void lcl_settings_release(Settings *settings);
+/* Refuses an option that the chosen smoother ignores. */
+lobecl_status lcl_settings_check(const Settings *settings);
+/* NULL past the last. */
+const lobecl_option_info *lcl_parameter_at(const Settings *settings, size_t index);
 
 static inline bool lcl_is_set(const Settings *settings, Option option)
 {
@@ -45,6 +55,12 @@ static inline bool lcl_is_set(const Settings *settings, Option option)
 static inline int lcl_choice(const Settings *settings, Option option)
 {
     return (int)settings->values[option];
+}
+
+/* Only if there is one. */
+static inline FilterKind lcl_smoother_of(const Settings *settings)
+{
+    return FILTER_GAUSSIAN + lcl_choice(settings, OPTION_SMOOTHER) - 1;
 }
 
 #endif

@@ -134,7 +134,8 @@ LOBECL_API const lobecl_option_info *lobecl_option_at(const char *filter, size_t
 /* The roles that lobecl_filter_input takes, "color" first; NULL past the last. */
 LOBECL_API const char *lobecl_role_at(size_t index);
 
-/* A NULL `name` gives the default filter, which is lobecl_filter_at(0). */
+/* A NULL `name` gives the default filter, which is lobecl_filter_at(0). Beside the listed
+ * filters there is "custom", which needs the option "weight-file". */
 LOBECL_API lobecl_status lobecl_filter_create(lobecl_context *context, const char *name,
                                               lobecl_filter **out);
 LOBECL_API void lobecl_filter_destroy(lobecl_filter *filter);
@@ -145,6 +146,10 @@ LOBECL_API lobecl_status lobecl_filter_set(lobecl_filter *filter, const char *ke
                                            const char *value);
 LOBECL_API lobecl_status lobecl_filter_set_number(lobecl_filter *filter, const char *key,
                                                   double value);
+/* The parameters of its weight file, which are set as options are; NULL past the last. They last
+ * until the file is set again. */
+LOBECL_API const lobecl_option_info *lobecl_filter_parameter_at(const lobecl_filter *filter,
+                                                                size_t index);
 
 /* A perspective camera. It looks down its -z axis, with +y up and +x right. */
 typedef struct lobecl_camera {
@@ -167,6 +172,14 @@ LOBECL_API lobecl_status lobecl_filter_input(lobecl_filter *filter, const char *
                                              const void *data, const lobecl_layout *layout);
 LOBECL_API lobecl_status lobecl_filter_output(lobecl_filter *filter, const char *role, void *data,
                                               const lobecl_layout *layout);
+
+/* Binds a light layer and its output, which may be the same memory. Layers are filtered with the
+ * colour's weights, so those that add up to the colour still do; for that, the light is not split.
+ * A fourth channel of the output gets the result's alpha. `index` counts from 0 without gaps, and a
+ * NULL `input` unbinds the layers from there on. */
+LOBECL_API lobecl_status lobecl_filter_layer(lobecl_filter *filter, size_t index, const void *input,
+                                             const lobecl_layout *input_layout, void *output,
+                                             const lobecl_layout *output_layout);
 
 /* Checks the bindings, builds kernels and allocates device memory. lobecl_filter_run does it too
  * when needed; call this to choose when the cost is paid. */

@@ -14,14 +14,16 @@ enum { LOBECL_MAX_FACTOR = 8 };
 typedef struct lobecl_upsampler lobecl_upsampler;
 
 /* `filter` is "lobe", "distribution" or "geometry". NULL or "auto" is "lobe" for guides that have
- * normals, roughness and a view, and else "distribution". */
+ * normals, roughness and a view, and else "distribution"; or "custom" once "weight-file" is set. */
 LOBECL_API lobecl_status lobecl_upsampler_create(lobecl_context *context, const char *filter,
                                                  lobecl_upsampler **out);
 /* Destroy it before its context. NULL is allowed. */
 LOBECL_API void lobecl_upsampler_destroy(lobecl_upsampler *upsampler);
 
-/* These five are as their namesakes for a filter. The inputs are the small images. */
+/* These six are as their namesakes for a filter. The inputs are the small images. */
 LOBECL_API const lobecl_option_info *lobecl_upsampler_option_at(size_t index);
+LOBECL_API const lobecl_option_info *
+lobecl_upsampler_parameter_at(const lobecl_upsampler *upsampler, size_t index);
 LOBECL_API lobecl_status lobecl_upsampler_set(lobecl_upsampler *upsampler, const char *key,
                                               const char *value);
 LOBECL_API lobecl_status lobecl_upsampler_set_number(lobecl_upsampler *upsampler, const char *key,

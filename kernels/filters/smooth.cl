@@ -1,9 +1,10 @@
-/* One pass of the geometry, distribution or lobe filter, as WEIGHT chooses: a normalised weighted
- * sum of colour and albedo alike. DENSE makes it the whole Gaussian, not one sparse pass of
- * several; TOTAL adds up the weights for the weight map. */
+/* One pass of the geometry, distribution, lobe or custom filter, as WEIGHT chooses: a normalised
+ * weighted sum of colour and albedo alike. DENSE makes it the whole Gaussian, not one sparse pass
+ * of several; TOTAL adds up the weights for the weight map. */
 #include "lib/adaptive.h"
 #include "lib/light.h"
 #include "lib/planes.h"
+#include "weights/custom.h"
 #include "weights/gaussian.h"
 #include "weights/lobe.h"
 
@@ -15,15 +16,25 @@ typedef SmoothParams Params;
 // clang-format on
 #include "lib/job.h"
 
+#if WEIGHT != WEIGHT_CUSTOM
+#define USES (WEIGHT == WEIGHT_DISTRIBUTION ? USES_STATISTICS : WEIGHT == WEIGHT_SG ? USES_LOBE : 0)
+#endif
+
 typedef struct Tap {
     vf3 color, albedo, normal;
     vf nearness;
-#if WEIGHT == WEIGHT_DISTRIBUTION
+#if USES & USES_STATISTICS
     vf3 mean;
-    vf variance, normal_variance;
-#elif WEIGHT == WEIGHT_SG
-    vf3 axis;
     vf variance;
+#endif
+#if USES & USES_LOBE
+    vf3 axis;
+    vf lobe_variance;
+#endif
+#if USES & USES_ROUGHNESS
+    vf roughness;
+#elif WEIGHT == WEIGHT_DISTRIBUTION
+    vf normal_variance;
 #elif WEIGHT == WEIGHT_ASG
     Lobe lobe;
 #endif
@@ -36,6 +47,9 @@ typedef struct Sums {
     vf beta, smoothing, normal_smoothing;
 #if WEIGHT == WEIGHT_ASG
     TangentLobe lobe;
+#elif WEIGHT == WEIGHT_CUSTOM
+    const Job *job;
+    vf scale;
 #endif
     vf3 color, albedo;
     vf weight, variance;
@@ -49,13 +63,18 @@ INLINE Tap fetch(const Job *job, int at)
     tap.albedo = load3(grid, job->light, LIGHT_ALBEDO, at);
     tap.normal = load3(grid, job->guides, GUIDE_NORMAL, at);
     tap.nearness = load(grid, job->guides, GUIDE_NEARNESS, at);
-#if WEIGHT == WEIGHT_DISTRIBUTION
+#if USES & USES_STATISTICS
     tap.mean = load3(grid, job->statistics, STATISTIC_MEAN, at);
     tap.variance = load(grid, job->statistics, STATISTIC_VARIANCE, at);
-    tap.normal_variance = normal_variance(tap.normal);
-#elif WEIGHT == WEIGHT_SG
+#endif
+#if USES & USES_LOBE
     tap.axis = load3(grid, job->lobes, LOBE_AXIS, at);
-    tap.variance = load(grid, job->lobes, LOBE_VARIANCE, at);
+    tap.lobe_variance = load(grid, job->lobes, LOBE_VARIANCE, at);
+#endif
+#if USES & USES_ROUGHNESS
+    tap.roughness = load(grid, job->lobes, LOBE_ROUGHNESS, at);
+#elif WEIGHT == WEIGHT_DISTRIBUTION
+    tap.normal_variance = normal_variance(tap.normal);
 #elif WEIGHT == WEIGHT_ASG
     tap.lobe.axis = load3(grid, job->lobes, LOBE_AXIS, at);
     tap.lobe.variance = load(grid, job->lobes, LOBE_VARIANCE, at);
@@ -74,13 +93,36 @@ INLINE void fetch_ahead(const Job *job, int at)
     load_planes_ahead(grid, job->guides, GUIDE_SLOPE_X, 2, at);
     load_planes_ahead(grid, job->noise, NOISE_COLOR, 3, at);
     load_planes_ahead(grid, job->next_light, 0, LIGHT_PLANES, at);
-    if (WEIGHT == WEIGHT_DISTRIBUTION) {
+    if (USES & USES_STATISTICS) {
         load_planes_ahead(grid, job->statistics, 0, STATISTIC_PLANES, lowest);
         load_planes_ahead(grid, job->next_statistics, 0, STATISTIC_PLANES, at);
-    } else if (WEIGHT != WEIGHT_GEOMETRY) {
-        load_planes_ahead(grid, job->lobes, 0, WEIGHT == WEIGHT_SG ? SG_PLANES : ASG_PLANES,
-                          lowest);
     }
+    if (WEIGHT == WEIGHT_ASG || USES & USES_LOBE)
+        load_planes_ahead(grid, job->lobes, 0, WEIGHT == WEIGHT_ASG ? ASG_PLANES : SG_PLANES,
+                          lowest);
+}
+
+/* The colour comes from the statistics, which light layers share. */
+INLINE Pixel pixel_of(const Tap *tap)
+{
+    Pixel pixel = blank_pixel();
+    pixel.albedo = as_triple(tap->albedo);
+    pixel.normal = as_triple(tap->normal);
+    pixel.depth = depth_of(tap->nearness);
+#if USES & USES_STATISTICS
+    const vf3 color = EACH2(expand, tap->mean, tap->albedo);
+    pixel.color = as_triple(color);
+    pixel.mean = as_triple(tap->mean);
+    pixel.variance = tap->variance;
+#endif
+#if USES & USES_LOBE
+    pixel.lobe_axis = as_triple(tap->axis);
+    pixel.lobe_variance = tap->lobe_variance;
+#endif
+#if USES & USES_ROUGHNESS
+    pixel.roughness = tap->roughness;
+#endif
+    return pixel;
 }
 
 INLINE vf spatial_sharpness(const Job *job, vf sigma)
@@ -96,7 +138,7 @@ INLINE Sums begin(const Job *job, const Tap *centre, int at)
     fetch_ahead(job, at);
     const vf3 noise = load3(grid, job->noise, NOISE_COLOR, at);
 #if WEIGHT == WEIGHT_SG
-    const vf breadth = lobe_breadth(centre->variance);
+    const vf breadth = lobe_breadth(centre->lobe_variance);
 #elif WEIGHT == WEIGHT_ASG
     const vf breadth = lobe_breadth(centre->lobe.variance +
                                     0.5f * dot3(centre->lobe.stretch, centre->lobe.stretch));
@@ -119,7 +161,12 @@ INLINE Sums begin(const Job *job, const Tap *centre, int at)
     sums.smoothing = square(adapt(params->tau, noise, breadth));
 #if WEIGHT == WEIGHT_ASG
     sums.lobe = tangent_lobe(&centre->lobe, sums.smoothing);
-#elif WEIGHT == WEIGHT_DISTRIBUTION
+#elif WEIGHT == WEIGHT_CUSTOM
+    const Pixel pixel = pixel_of(centre);
+    sums.job = job;
+    sums.scale = custom_scale(&pixel, &params->custom);
+#endif
+#if USES & USES_STATISTICS
     sums.variance = centre->variance;
 #endif
     sums.color = centre->color;
@@ -127,6 +174,22 @@ INLINE Sums begin(const Job *job, const Tap *centre, int at)
     sums.weight = 1.0f;
     return sums;
 }
+
+#if WEIGHT == WEIGHT_CUSTOM
+
+INLINE vf tap_weight(const Sums *sums, const Tap *tap, float dx, float dy, vf penalty)
+{
+    const Pixel centre = pixel_of(&sums->centre);
+    Pixel neighbour = pixel_of(tap);
+    neighbour.dx = dx * (float)sums->job->grid.spacing;
+    neighbour.dy = dy * (float)sums->job->grid.spacing;
+    neighbour.off_plane = behind_plane(&sums->surface, tap->nearness, dx, dy) *
+                          reciprocal(depth_unit(sums->centre.nearness));
+    return power_of_two(-penalty) *
+           custom_weight(&centre, &neighbour, &sums->job->params.custom, sums->scale);
+}
+
+#else
 
 /* Every term but those of distance and depth. */
 INLINE vf likeness_penalty(const Sums *sums, const Tap *tap)
@@ -145,13 +208,21 @@ INLINE vf likeness_penalty(const Sums *sums, const Tap *tap)
 #elif WEIGHT == WEIGHT_SG
     return sums->normal_sharpness * turn +
            sums->beta * overlap_penalty(squared_distance3(tap->axis, centre->axis),
-                                        centre->variance + sums->smoothing,
-                                        tap->variance + sums->smoothing, 2.0f);
+                                        centre->lobe_variance + sums->smoothing,
+                                        tap->lobe_variance + sums->smoothing, 2.0f);
 #else
     return sums->normal_sharpness * turn +
            sums->beta * anisotropic_penalty(&sums->lobe, &tap->lobe);
 #endif
 }
+
+INLINE vf tap_weight(const Sums *sums, const Tap *tap, float dx, float dy, vf penalty)
+{
+    penalty += depth_penalty(&sums->surface, tap->nearness, dx, dy);
+    return power_of_two(-penalty - likeness_penalty(sums, tap));
+}
+
+#endif
 
 INLINE void add(Sums *sums, const Tap *tap, float dx, float dy, vf penalty)
 {
@@ -160,12 +231,11 @@ INLINE void add(Sums *sums, const Tap *tap, float dx, float dy, vf penalty)
         return;
     penalty += sums->x_sharpness * (dx * dx);
     penalty += sums->y_sharpness * (dy * dy);
-    penalty += depth_penalty(&sums->surface, tap->nearness, dx, dy);
-    const vf weight = power_of_two(-penalty - likeness_penalty(sums, tap));
+    const vf weight = tap_weight(sums, tap, dx, dy, penalty);
     sums->color = add_scaled3(sums->color, tap->color, weight);
     sums->albedo = add_scaled3(sums->albedo, tap->albedo, weight);
     sums->weight += weight;
-#if WEIGHT == WEIGHT_DISTRIBUTION
+#if USES & USES_STATISTICS
     sums->variance += weight * weight * tap->variance;
 #endif
 }
@@ -177,7 +247,7 @@ INLINE void finish(const Job *job, const Sums *sums, int at)
     const vf3 color = scale3(sums->color, share), albedo = scale3(sums->albedo, share);
     store3(grid, job->next_light, LIGHT_COLOR, at, color);
     store3(grid, job->next_light, LIGHT_ALBEDO, at, albedo);
-#if WEIGHT == WEIGHT_DISTRIBUTION
+#if USES & USES_STATISTICS
     if (!job->params.is_last) {
         store3(grid, job->next_statistics, STATISTIC_MEAN, at, EACH2(compress, color, albedo));
         store(grid, job->next_statistics, STATISTIC_VARIANCE, at, sums->variance * square(share));

@@ -1,15 +1,12 @@
 /* The user's guides, decoded. For steps whose IMAGES are PackParams and whose buffers have the same
  * names; they include this after lib/job.h. */
 #pragma once
-#include "lib/raw.h"
+#include "lib/light.h"
 #include "weights/gaussian.h"
-
-/* Exposed values stop here, so that their squares and sums stay finite. */
-#define BRIGHTEST 1e18f
 
 INLINE vf exposed(const PackParams *params, vf light)
 {
-    return between(light * params->exposure, -BRIGHTEST, BRIGHTEST);
+    return exposed_by(light, params->exposure);
 }
 
 /* The exposed root of the variance pass. */

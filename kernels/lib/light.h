@@ -2,6 +2,14 @@
 #pragma once
 #include "lib/raw.h"
 
+/* Exposed values stop here, so that their squares and sums stay finite. */
+#define BRIGHTEST 1e18f
+
+INLINE vf exposed_by(vf light, float exposure)
+{
+    return between(light * exposure, -BRIGHTEST, BRIGHTEST);
+}
+
 /* The part of a pixel that is left unfiltered. Passes are rounded apart, so it is kept from
  * exceeding the beauty. */
 INLINE vf unfiltered(vf color, vf emission)
@@ -38,6 +46,11 @@ INLINE vf textured(vf color, vf albedo, vf own_albedo, vf t)
 INLINE vf compress(vf color, vf albedo)
 {
     return M_LN2_F * binary_log(1.0f + COMPRESSION * positive_part(color) * reciprocal(albedo));
+}
+
+INLINE vf expand(vf compressed, vf albedo)
+{
+    return (power_of_two(M_LOG2E_F * compressed) - 1.0f) * albedo * (1.0f / COMPRESSION);
 }
 
 /* The derivative of compress, for colour of at least 0. */

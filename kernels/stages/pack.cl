@@ -79,6 +79,8 @@ INLINE void pack_lobe(const Job *job, vf3 normal, int x, int y, int at, vi *bad)
     store(&job->grid, job->lobes, LOBE_VARIANCE, at, lobe.variance);
     if (WEIGHT == WEIGHT_ASG)
         store3(&job->grid, job->lobes, LOBE_STRETCH, at, lobe.stretch);
+    if (WEIGHT == WEIGHT_CUSTOM)
+        store(&job->grid, job->lobes, LOBE_ROUGHNESS, at, between(roughness, 0.0f, 1.0f));
 }
 
 INLINE void process(const Job *job, int x, int y)
@@ -88,8 +90,9 @@ INLINE void process(const Job *job, int x, int y)
     pack_light(job, x, y, at, &bad);
     pack_depth(job, x, y, at, &bad);
     const vf3 normal = read_normal(job, x, y, &bad);
-    store3(&job->grid, job->guides, GUIDE_NORMAL, at, normal);
-    if (WEIGHT == WEIGHT_SG || WEIGHT == WEIGHT_ASG)
+    store3(&job->grid, job->guides, GUIDE_NORMAL, at,
+           job->params.has_unit_normals ? normalize3(normal) : normal);
+    if (WEIGHT != WEIGHT_GEOMETRY)
         pack_lobe(job, normal, x, y, at, &bad);
     count_bad(job, x, bad);
 }

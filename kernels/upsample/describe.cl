@@ -32,10 +32,12 @@ INLINE void process(const Job *job, int x, int y)
     store(grid, job->sites, SITE_NEARNESS, at, site.nearness);
     if (params->color.channels == 4)
         store(grid, job->sites, SITE_COVERAGE, at, coverage_of(&site));
-    if (WEIGHT == WEIGHT_SG) {
+    if (HAS_LOBES) {
         store3(grid, job->sites, SITE_AXIS, at, site.axis);
         store(grid, job->sites, SITE_VARIANCE, at, site.variance);
     }
+    if (WEIGHT == WEIGHT_CUSTOM)
+        store(grid, job->sites, SITE_ROUGHNESS, at, site.roughness);
     count_bad(job, x, bad);
 }
 

@@ -12,41 +12,7 @@ typedef EnlargeParams Params;
 #include "lib/job.h"
 
 #include "lib/inputs.h"
-#include "upsample/site.h"
-
-INLINE vf surface_penalty(const Job *job, const Site *own, Place place)
-{
-    const Params *params = &job->params;
-    const Grid *small = &params->small;
-    const vf3 normal = gather3(small, job->sites, SITE_NORMAL, place);
-    const vf turn = squared_distance3(normal, own->normal);
-    vf penalty =
-        mutual_depth_penalty(own->nearness, gather(small, job->sites, SITE_NEARNESS, place),
-                             gaussian_sharpness(params->sigma_depth));
-    /* Depth is often taken at one point, and must not overrule guides that are antialiased. */
-    penalty = lesser(penalty, DEPTH_PENALTY_CAP);
-    const vf smoothing = 0.5f * square(params->sigma_normal);
-    if (WEIGHT == WEIGHT_DISTRIBUTION)
-        penalty += positive_part(overlap_penalty(turn, normal_variance(normal) + smoothing,
-                                                 normal_variance(own->normal) + smoothing, 2.0f));
-    else
-        penalty += gaussian_sharpness(params->sigma_normal) * turn;
-    if (WEIGHT != WEIGHT_GEOMETRY)
-        penalty += gaussian_sharpness(params->sigma_albedo) *
-                   squared_distance3(gather3(small, job->sites, SITE_TINT, place), own->tint);
-    return lesser(penalty, 1e6f);
-}
-
-INLINE vf lobe_penalty(const Job *job, const Site *own, Place place)
-{
-    const Params *params = &job->params;
-    const vf3 axis = gather3(&params->small, job->sites, SITE_AXIS, place);
-    const vf variance = gather(&params->small, job->sites, SITE_VARIANCE, place);
-    const vf penalty =
-        overlap_penalty(squared_distance3(axis, own->axis), own->variance + params->smoothing,
-                        variance + params->smoothing, 2.0f);
-    return between(params->beta * penalty, 0.0f, 1e6f);
-}
+#include "upsample/penalties.h"
 
 /* Of the small pixels before, at and after the parent: a quadratic B-spline, which leaves no seams,
  * or near a factor of 1 a tent, which does not blur. `offset` is from the parent's centre. */
@@ -108,35 +74,22 @@ INLINE void process(const Job *job, int x, int y)
     vi bad = 0;
     const Site own = read_site(job, x, y, &bad);
     const Parents parents = parents_of(small, grid, x, y);
-    vf weights[UPSAMPLE_TAPS], least = 2e6f, least_by_surface = 1e6f;
-#pragma unroll
-    for (int tap = 0; tap < UPSAMPLE_TAPS; tap++) {
-        const Place place = place_of(small, &parents, tap);
-        weights[tap] = surface_penalty(job, &own, place);
-        least_by_surface = lesser(least_by_surface, weights[tap]);
-        if (WEIGHT == WEIGHT_SG)
-            weights[tap] += lobe_penalty(job, &own, place);
-        least = lesser(least, weights[tap]);
-    }
-
-    /* Likeness falls by a mere power, so the best of several poor matches never stands alone. Only
-     * beside a perfect match are poor ones cut off, which keeps clean edges exact. Lobes
-     * never match perfectly, as their rays differ. */
-    const vf cut = CUT_SHARPNESS * reciprocal(1.0f + least_by_surface * (1.0f / PERFECT_PENALTY));
+    const vf offset_x = offset_from(parents.columns, LANE_INDEX + x, small->width, grid->width);
+    const vf offset_y = offset_from(parents.row, y, small->height, grid->height);
+    const vf3 across = distance_weights(offset_x, params->spline_x);
+    const vf3 down = distance_weights(offset_y, params->spline_y);
+    vf weights[UPSAMPLE_TAPS], least, total = 0.0f;
+    const vf cut = find_penalties(job, &own, &parents, offset_x, offset_y, weights, &least);
     const vf own_penalty = weights[UPSAMPLE_TAPS / 2];
     store(grid, job->estimate, ESTIMATE_KINSHIP, at,
           power_of_two(greater((least - own_penalty) * cut, -30.0f)) *
-              reciprocal(1.0f + KINSHIP_FALL * own_penalty));
-    const vf3 across = distance_weights(
-        offset_from(parents.columns, LANE_INDEX + x, small->width, grid->width), params->spline_x);
-    const vf3 down = distance_weights(offset_from(parents.row, y, small->height, grid->height),
-                                      params->spline_y);
-    vf total = 0.0f;
+              reciprocal(1.0f + KINSHIP_FALL * positive_part(own_penalty)));
 #pragma unroll
     for (int tap = 0; tap < UPSAMPLE_TAPS; tap++) {
-        weights[tap] = part_of(across, tap % 3) * part_of(down, tap / 3) *
-                       power_of_two(greater((least - weights[tap]) * cut, -30.0f) -
-                                    LIKENESS_POWER * binary_log(weights[tap] + LIKENESS_CORE));
+        vf exponent = greater((least - weights[tap]) * cut, -30.0f);
+        if (WEIGHT != WEIGHT_CUSTOM)
+            exponent -= LIKENESS_POWER * binary_log(weights[tap] + LIKENESS_CORE);
+        weights[tap] = part_of(across, tap % 3) * part_of(down, tap / 3) * power_of_two(exponent);
         total += weights[tap];
     }
 

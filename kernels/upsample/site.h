@@ -3,23 +3,25 @@
 #include "lib/light.h"
 #include "weights/lobe.h"
 
+#define HAS_LOBES (WEIGHT == WEIGHT_SG || WEIGHT == WEIGHT_CUSTOM)
+
 typedef struct Site {
     vf3 tint; /* the root of the ratio form's m */
     vf3 normal;
     vf nearness;
     vf3 axis; /* of its lobe */
-    vf variance;
+    vf variance, roughness;
 } Site;
 
 INLINE Site read_site(const Job *job, int x, int y, vi *bad)
 {
     const PackParams *images = &IMAGES(job);
     const vf3 modulation = read_modulation(RAW(job, albedo), x, y, 1.0f, bad);
-    Site site = {EACH(square_root, modulation), read_normal(job, x, y, bad), 1.0f, all3(0.0f),
-                 0.0f};
+    Site site = {
+        EACH(square_root, modulation), read_normal(job, x, y, bad), 1.0f, all3(0.0f), 0.0f, 0.0f};
     if (images->depth.channels || images->position.channels)
         site.nearness = nearness_of(job, read_depth(job, x, y));
-    if (WEIGHT == WEIGHT_SG) {
+    if (HAS_LOBES) {
         const vf roughness = images->roughness.channels
                                  ? read_channel(RAW(job, roughness), x, y, 0, bad)
                                  : (vf)images->fixed_roughness;
@@ -27,6 +29,7 @@ INLINE Site read_site(const Job *job, int x, int y, vi *bad)
             specular_lobe(normalize3(site.normal), ray_through(job, x, y), roughness, false);
         site.axis = lobe.axis;
         site.variance = lobe.variance;
+        site.roughness = between(roughness, 0.0f, 1.0f);
     }
     return site;
 }

@@ -4,9 +4,11 @@
 #include "lib/math.h"
 
 /* The penalty of exp(-x^2 / 2 sigma^2) for each unit of x^2. */
+#define GAUSSIAN_SHARPNESS(sigma) (0.5f * M_LOG2E_F * (1.0f / ((sigma) * (sigma))))
+
 INLINE vf gaussian_sharpness(vf sigma)
 {
-    return 0.5f * M_LOG2E_F * reciprocal(square(sigma));
+    return GAUSSIAN_SHARPNESS(sigma);
 }
 
 /* The sharpness, in taps, with which one pass of taps `spacing` apart does its share of a
@@ -26,19 +28,30 @@ typedef struct Surface {
     vf sharpness;
 } Surface;
 
-/* `sigma` is a fraction of the centre's depth, so scene units do not matter. */
+/* What differences from this nearness are measured by, so that scene units do not matter. */
+INLINE vf depth_unit(vf nearness)
+{
+    return nearness > 0.0f ? nearness : (vf)1.0f;
+}
+
+/* `sigma` is a fraction of the centre's depth. */
 INLINE Surface surface_at(vf nearness, vf slope_x, vf slope_y, vf sigma)
 {
-    const vf scale = nearness > 0.0f ? nearness : (vf)1.0f;
-    const Surface surface = {nearness, slope_x, slope_y, gaussian_sharpness(sigma * scale)};
+    const Surface surface = {nearness, slope_x, slope_y,
+                             gaussian_sharpness(sigma * depth_unit(nearness))};
     return surface;
+}
+
+/* In nearness: positive behind the centre's plane. */
+INLINE vf behind_plane(const Surface *centre, vf nearness, float dx, float dy)
+{
+    return centre->nearness + centre->slope_y * dy + centre->slope_x * dx - nearness;
 }
 
 /* By the distance from the centre's plane, so that grazing floors are filtered too. */
 INLINE vf depth_penalty(const Surface *centre, vf nearness, float dx, float dy)
 {
-    const vf on_plane = centre->nearness + centre->slope_y * dy + centre->slope_x * dx;
-    return centre->sharpness * square(nearness - on_plane);
+    return centre->sharpness * square(behind_plane(centre, nearness, dx, dy));
 }
 
 /* The same for (a, b) as for (b, a). */

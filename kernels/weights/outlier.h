@@ -1,20 +1,8 @@
 /* The weight by which fireflies are found and spread. It is symmetric, so what a firefly gives is
  * exactly what its neighbours take. */
 #pragma once
-#include "lib/planes.h"
+#include "lib/geometry.h"
 #include "weights/gaussian.h"
-
-typedef struct Geometry {
-    vf3 normal;
-    vf nearness;
-} Geometry;
-
-INLINE Geometry load_geometry(const Grid *grid, global const float *guides, int at)
-{
-    const Geometry geometry = {load3(grid, guides, GUIDE_NORMAL, at),
-                               load(grid, guides, GUIDE_NEARNESS, at)};
-    return geometry;
-}
 
 INLINE vf outlier_weight(const OutlierParams *params, const Geometry *a, const Geometry *b,
                          vf penalty)

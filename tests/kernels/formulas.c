@@ -51,7 +51,7 @@ static const float *evaluate(Formula formula, Raster rows)
     release_later(free, source.characters);
     /* The probe is no kernel file, so it goes in as the preamble of one that holds only types. */
     const Program *program;
-    assert_ok(lcl_program_get(runtime, "params.h", source.characters, &program));
+    assert_ok(lcl_program_get(runtime, "params.h", source.characters, "", &program));
 
     const Raster results = filled_raster(rows.width, 1, 1, NAN);
     const Buffer *in = buffer_holding(rows), *out = buffer_holding(results);

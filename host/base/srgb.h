@@ -1,6 +1,6 @@
 /* The transfer curve of IEC 61966-2-1. */
-#ifndef LOBECL_IO_SRGB_H
-#define LOBECL_IO_SRGB_H
+#ifndef LOBECL_BASE_SRGB_H
+#define LOBECL_BASE_SRGB_H
 
 #include <math.h>
 

@@ -1,0 +1,108 @@
+/* `lobecl compare`: every variant on every scene. Sweeps come first, and leave each variant at its
+ * best setting; then the trials make the pictures; then the results are written. */
+#ifndef LOBECL_CLI_COMPARISON_H
+#define LOBECL_CLI_COMPARISON_H
+
+#include "recipe.h"
+#include "scoring.h"
+
+#include <glib.h>
+#include <stdio.h>
+
+/* One noisy render. */
+typedef struct Scene {
+    char *name, *input;
+    char *folder, *folder_name,
+        *stem;                     /* of the input; the first is NULL outside a scene's folder */
+    char *reference, *description; /* files, or NULL */
+    const char *set;               /* scenes of one set are averaged together */
+    double exposure;
+    GPtrArray *others; /* the file of each --also */
+} Scene;
+
+typedef struct Variant {
+    char *name;
+    Recipe recipe;
+} Variant;
+
+typedef struct Point {
+    int x, y;
+} Point;
+
+enum { MAX_POINTS = 16, MAX_TIMED_RUNS = 1000 };
+
+/* A file that takes its name once all are complete. */
+typedef struct Draft {
+    char *path, *temporary;
+    FILE *stream;
+} Draft;
+
+typedef struct Comparison {
+    const Arguments *arguments;
+    const char *folder;
+    GArray *scenes, *variants;
+    GPtrArray *other_names; /* of the pictures that other tools made */
+    Point points[MAX_POINTS];
+    int point_count; /* 0 leaves the choice to each scene */
+    int runs;        /* 0 for as many as a short time allows */
+    lobecl_context *context;
+    cJSON *results;  /* what results.json holds */
+    cJSON *pictures; /* for each scene, where the page holds them */
+    GPtrArray *drafts;
+    FILE *page;
+    int blob_count;
+    size_t steps_done, step_count;
+} Comparison;
+
+#define SCENE_AT(comparison, index) (&g_array_index((comparison)->scenes, Scene, index))
+#define VARIANT_AT(comparison, index) (&g_array_index((comparison)->variants, Variant, index))
+
+static inline cJSON *results_list(const Comparison *comparison, const char *key)
+{
+    return cJSON_GetObjectItem(comparison->results, key);
+}
+
+static inline cJSON *add_object(cJSON *list)
+{
+    cJSON *object = cJSON_CreateObject();
+    cJSON_AddItemToArray(list, object);
+    return object;
+}
+
+/* scenes.c: from the operands, --reference and --also. Each file's header is checked. */
+bool scenes_find(Comparison *comparison);
+void scene_release(void *scene);
+
+/* variants.c: from --filters and the options' flags. Each is checked. */
+bool variants_choose(Comparison *comparison);
+void variant_release(void *variant);
+/* Whether it is an option of the recipe's filter, or a parameter of its weight. */
+bool variant_takes(const Comparison *comparison, const Recipe *recipe, const char *key);
+/* With every parameter. */
+bool variants_record(const Comparison *comparison);
+
+/* sweep.c: checks --sweep, and counts its steps; runs it. */
+typedef struct Sweeps Sweeps;
+bool sweeps_plan(Comparison *comparison, Sweeps **sweeps);
+bool sweeps_run(Comparison *comparison, Sweeps *sweeps);
+void sweeps_release(Sweeps *sweeps);
+
+/* gallery.c: every picture of one scene, scored and put into the page. */
+bool gallery_make(Comparison *comparison, const Scene *scene);
+
+/* drafts.c. NULL after an error. */
+FILE *draft_open(Comparison *comparison, const char *name);
+bool drafts_commit(Comparison *comparison);
+void draft_release(void *draft);
+
+/* results.c */
+void results_begin(Comparison *comparison);
+/* `kind` is "input", "filter", "other" or "sweep". `recipe` may be NULL. */
+cJSON *results_add_row(const Comparison *comparison, const Scene *scene, const char *name,
+                       const char *kind, const Recipe *recipe);
+/* Adds each figure's mean, over the rows that have it. */
+void results_average(const GPtrArray *rows, cJSON *mean);
+bool results_write(Comparison *comparison);
+void results_print(const Comparison *comparison);
+
+#endif

@@ -1,0 +1,93 @@
+// The table of figures, and the record of the run.
+
+const THIS_SCENE = 'this scene';
+const sorting = {key: undefined, direction: 1};
+
+const scopeName = set => `the mean of ${set || 'all files'}`;
+
+function rowsInScope()
+{
+    const scope = byId('scope').value;
+    return scope === THIS_SCENE ? rowsOfScene() : RUN.means.filter(row => scopeName(row.set) === scope);
+}
+
+// Rows that lack the figure come last.
+function inOrder(a, b)
+{
+    const [first, second] = [a[sorting.key], b[sorting.key]];
+    if (first == null || second == null)
+        return (first == null) - (second == null);
+    return sorting.direction * (sorting.key === 'filter' ? first.localeCompare(second) : first - second);
+}
+
+// The first click puts the best on top.
+function heading({key, title, ideal})
+{
+    const button = html('button', {}, title), cell = html('th', {}, button);
+    if (sorting.key === key)
+        cell.setAttribute('aria-sort', sorting.direction > 0 ? 'ascending' : 'descending');
+    cell.onclick = () => {
+        sorting.direction = sorting.key === key ? -sorting.direction : ideal ? -1 : 1;
+        sorting.key = key;
+        showFigures();
+    };
+    return cell;
+}
+
+function figureCell(row, column, rows)
+{
+    const gap = other =>
+        other.kind === 'input' ? Infinity : Math.abs((other[column.key] ?? Infinity) - column.ideal);
+    const isBest = gap(row) < Infinity && rows.every(other => gap(other) >= gap(row));
+    return html('td', {'class': isBest ? 'best' : ''}, row[column.key]?.toFixed(column.decimals) ?? '');
+}
+
+function tableRow(row, rows)
+{
+    const isPartial = row.scenes < Math.max(...rows.map(other => other.scenes));
+    const name = html('td', {}, row.filter, isPartial ? ` (${row.scenes} of the scenes)` : '');
+    return row.note ? html('tr', {}, name, html('td', {colspan: COLUMNS.length}, row.note))
+                    : html('tr', {}, name, ...COLUMNS.map(column => figureCell(row, column, rows)));
+}
+
+function showFigures()
+{
+    const rows = rowsInScope(), column = COLUMNS.find(({title}) => title === byId('metric').value);
+    if (sorting.key)
+        rows.sort(inOrder);
+    byId('table').replaceChildren(
+        html('thead', {}, html('tr', {}, ...[{key: 'filter', title: 'Filter'}, ...COLUMNS].map(heading))),
+        html('tbody', {}, ...rows.map(row => tableRow(row, rows))));
+    byId('plot').replaceChildren(column ? qualityPlot(rows, column) : '');
+    showSweeps(column);
+}
+
+function showRecord()
+{
+    const scene = currentScene();
+    const facts = [
+        ['Device', `${RUN.device} (${RUN.platform})`],
+        ['Driver', RUN.driver],
+        ['lobecl', RUN.version],
+        ['Input', `${scene.input}, ${scene.width}×${scene.height}, exposure ${scene.exposure}`],
+        ['Passes', settingsText(scene.passes)],
+        ['Reference', scene.reference ?? 'none'],
+        ...RUN.filters.map(({name, parameters, source}) =>
+                               [name, settingsText(parameters), source ? html('pre', {}, source) : '']),
+        ...rowsOfScene().filter(row => row.file).map(row => [row.filter, row.file]),
+    ];
+    byId('command').textContent = RUN.command;
+    byId('facts').replaceChildren(
+        ...facts.flatMap(([term, ...details]) => [html('dt', {}, term), html('dd', {}, ...details)]));
+}
+
+function startTables()
+{
+    const sets = RUN.scenes.length > 1 ? [...new Set(RUN.means.map(row => scopeName(row.set)))] : [];
+    const metrics = COLUMNS.filter(column => !column.isTime);
+    offer(byId('scope'), [...sets, THIS_SCENE]);
+    offer(byId('metric'), metrics.map(column => column.title),
+          (metrics.find(column => column.key === RUN.sweeps[0]?.best_by) ?? metrics[0])?.title);
+    byId('metric-choice').hidden = !metrics.length;
+    byId('scope').onchange = byId('metric').onchange = showFigures;
+}

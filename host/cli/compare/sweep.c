@@ -1,0 +1,237 @@
+/* Every combination of the swept values, for each variant that has any of their options. */
+#include "trial.h"
+
+#include "json_file.h"
+#include "report.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MAX_SETTINGS = 10000 };
+
+typedef struct Setting {
+    Recipe recipe;
+    GPtrArray *rows; /* one for each scene */
+} Setting;
+
+typedef struct Sweep {
+    Variant *variant;
+    cJSON *axes; /* the values of each of its options, as text */
+    GArray *settings;
+} Sweep;
+
+struct Sweeps {
+    const lobecl_metric_info *judge;
+    GArray *list;
+};
+
+static void release_setting(void *item)
+{
+    Setting *setting = item;
+    recipe_release(&setting->recipe);
+    g_ptr_array_unref(setting->rows);
+}
+
+static void release_sweep(void *item)
+{
+    Sweep *sweep = item;
+    cJSON_Delete(sweep->axes);
+    g_array_unref(sweep->settings);
+}
+
+void sweeps_release(Sweeps *sweeps)
+{
+    if (sweeps)
+        g_array_unref(sweeps->list);
+    g_free(sweeps);
+}
+
+/* In "beta=1,2,kappa=10,100", each = starts an option. */
+static bool parse_axes(const char *text, cJSON *axes)
+{
+    char **items = g_strsplit(text, ",", -1);
+    cJSON *axis = NULL;
+    bool done = *items || REFUSE("sweep: expected NAME=VALUE,VALUE,...");
+    for (char **item = items; done && *item; item++) {
+        char *equals = strchr(*item, '=');
+        if (equals) {
+            *equals = '\0';
+            done = !cJSON_GetObjectItemCaseSensitive(axes, g_strstrip(*item)) ||
+                   REFUSE("sweep: %s is given twice", *item);
+            axis = cJSON_AddArrayToObject(axes, *item);
+        }
+        done = done && (axis || REFUSE("sweep: expected NAME=VALUE,VALUE,..., not '%s'", text));
+        if (done)
+            cJSON_AddItemToArray(axis, cJSON_CreateString(g_strstrip(equals ? equals + 1 : *item)));
+    }
+    g_strfreev(items);
+    return done;
+}
+
+/* The last option changes fastest. */
+static bool add_settings(const Comparison *comparison, Sweep *sweep, const cJSON *axis,
+                         Recipe *recipe)
+{
+    if (!axis) {
+        const Setting setting = {recipe_copy(recipe), g_ptr_array_new()};
+        g_array_append_val(sweep->settings, setting);
+        lobecl_filter *filter = NULL;
+        const bool done = recipe_make_filter(recipe, comparison->context, &filter);
+        lobecl_filter_destroy(filter);
+        return done;
+    }
+    const cJSON *value;
+    cJSON_ArrayForEach (value, axis) {
+        recipe_set(recipe, axis->string, value->valuestring);
+        if (!add_settings(comparison, sweep, axis->next, recipe))
+            return false;
+    }
+    return true;
+}
+
+static bool add_sweep(Comparison *comparison, Sweeps *sweeps, Variant *variant, const cJSON *axes)
+{
+    Sweep sweep = {variant, cJSON_CreateObject(), g_array_new(false, false, sizeof(Setting))};
+    g_array_set_clear_func(sweep.settings, release_setting);
+    double count = 1;
+    const cJSON *axis;
+    cJSON_ArrayForEach (axis, axes) {
+        if (!variant_takes(comparison, &variant->recipe, axis->string))
+            continue;
+        cJSON_AddItemToObject(sweep.axes, axis->string, cJSON_Duplicate(axis, true));
+        count *= cJSON_GetArraySize(axis);
+    }
+    if (!sweep.axes->child) {
+        release_sweep(&sweep);
+        return true;
+    }
+    g_array_append_val(sweeps->list, sweep);
+    if (count > MAX_SETTINGS)
+        return REFUSE("sweep: %s would have %.0f settings, and the limit is %d", variant->name,
+                      count, MAX_SETTINGS);
+    comparison->step_count += (size_t)count * comparison->scenes->len;
+    Recipe recipe = recipe_copy(&variant->recipe);
+    const bool done = add_settings(comparison, &sweep, sweep.axes->child, &recipe);
+    recipe_release(&recipe);
+    return done;
+}
+
+static bool is_swept(const Sweeps *sweeps, const char *key)
+{
+    for (guint i = 0; i < sweeps->list->len; i++)
+        if (cJSON_GetObjectItemCaseSensitive(g_array_index(sweeps->list, Sweep, i).axes, key))
+            return true;
+    return REFUSE("sweep: none of the filters has an option '%s'", key);
+}
+
+bool sweeps_plan(Comparison *comparison, Sweeps **out)
+{
+    const char *text = argument(comparison->arguments, "sweep"),
+               *judge = argument(comparison->arguments, "best-by");
+    Sweeps *sweeps = *out = g_new0(Sweeps, 1);
+    sweeps->list = g_array_new(false, false, sizeof(Sweep));
+    g_array_set_clear_func(sweeps->list, release_sweep);
+    if (!text)
+        return !judge || REFUSE("--best-by is for --sweep");
+    for (guint i = 0; i < comparison->scenes->len; i++)
+        if (!SCENE_AT(comparison, i)->reference)
+            return REFUSE("a sweep needs a reference to find the best setting, and %s has none",
+                          SCENE_AT(comparison, i)->name);
+    cJSON *axes = cJSON_CreateObject();
+    sweeps->judge = metric_named("best-by", judge ? judge : "psnr");
+    bool done = sweeps->judge && parse_axes(text, axes);
+    for (guint i = 0; done && i < comparison->variants->len; i++)
+        done = add_sweep(comparison, sweeps, VARIANT_AT(comparison, i), axes);
+    const cJSON *axis;
+    cJSON_ArrayForEach (axis, axes)
+        done = done && is_swept(sweeps, axis->string);
+    cJSON_Delete(axes);
+    return done;
+}
+
+static bool run_on_scene(Comparison *comparison, const Sweeps *sweeps, const Scene *scene)
+{
+    Trial trial;
+    bool done = trial_begin(comparison, scene, &trial);
+    for (guint i = 0; done && i < sweeps->list->len; i++) {
+        const Sweep *sweep = &g_array_index(sweeps->list, Sweep, i);
+        for (guint k = 0; done && k < sweep->settings->len; k++) {
+            const Setting *setting = &g_array_index(sweep->settings, Setting, k);
+            cJSON *row =
+                results_add_row(comparison, scene, sweep->variant->name, "sweep", &setting->recipe);
+            g_ptr_array_add(setting->rows, row);
+            done = trial_run(&trial, &setting->recipe, false, row);
+            if (done && trial.filter)
+                trial_score(&trial, &trial.result, row);
+        }
+    }
+    trial_end(&trial);
+    return done;
+}
+
+static bool write_preset(Comparison *comparison, const char *name, const Recipe *recipe)
+{
+    FILE *stream = draft_open(comparison, name);
+    char *text = stream ? recipe_preset(recipe) : NULL;
+    if (text)
+        fprintf(stream, "%s\n", text);
+    cJSON_free(text);
+    return stream != NULL;
+}
+
+/* Leaves the variant at its best setting, and gives how far that is from the ideal: infinitely, if
+ * none could run. */
+static double conclude(const Sweeps *sweeps, const Sweep *sweep, cJSON *report)
+{
+    json_add_text(report, "filter", sweep->variant->name);
+    cJSON_AddStringToObject(report, "best_by", sweeps->judge->name);
+    cJSON *points = cJSON_AddArrayToObject(report, "settings");
+    double least = INFINITY;
+    for (guint i = 0; i < sweep->settings->len; i++) {
+        const Setting *setting = &g_array_index(sweep->settings, Setting, i);
+        cJSON *point = add_object(points), *values = cJSON_AddObjectToObject(point, "options");
+        const cJSON *axis;
+        cJSON_ArrayForEach (axis, sweep->axes)
+            cJSON_AddItemToObject(
+                values, axis->string,
+                recipe_typed_value(axis->string, json_text(setting->recipe.options, axis->string)));
+        results_average(setting->rows, point);
+        const double gap = fabs(report_number(point, sweeps->judge->name) - sweeps->judge->ideal);
+        if (!(gap < least))
+            continue;
+        least = gap;
+        recipe_release(&sweep->variant->recipe);
+        sweep->variant->recipe = recipe_copy(&setting->recipe);
+        cJSON_DeleteItemFromObject(report, "best");
+        cJSON_AddItemToObject(report, "best", cJSON_Duplicate(point, true));
+    }
+    return least;
+}
+
+bool sweeps_run(Comparison *comparison, Sweeps *sweeps)
+{
+    const guint count = sweeps->list->len;
+    for (guint i = 0; count && i < comparison->scenes->len; i++)
+        if (!run_on_scene(comparison, sweeps, SCENE_AT(comparison, i)))
+            return false;
+    const Variant *winner = NULL;
+    double least = INFINITY;
+    for (guint i = 0; i < count; i++) {
+        const Sweep *sweep = &g_array_index(sweeps->list, Sweep, i);
+        cJSON *report = add_object(results_list(comparison, "sweeps"));
+        const double gap = conclude(sweeps, sweep, report);
+        if (isinf(gap))
+            continue;
+        if (gap < least) {
+            least = gap;
+            winner = sweep->variant;
+        }
+        char name[64] = "preset.json";
+        if (count > 1)
+            snprintf(name, sizeof name, "preset-%u-%s.json", i + 1, sweep->variant->recipe.filter);
+        cJSON_AddStringToObject(report, "preset", name);
+        if (count > 1 && !write_preset(comparison, name, &sweep->variant->recipe))
+            return false;
+    }
+    return !winner || write_preset(comparison, "preset.json", &winner->recipe);
+}

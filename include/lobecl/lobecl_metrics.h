@@ -1,0 +1,32 @@
+/* How near an image is to a reference. These need no device. The conventions of lobecl.h hold here,
+ * and docs/metrics.md has the definitions. */
+#ifndef LOBECL_METRICS_H
+#define LOBECL_METRICS_H
+
+#include "lobecl.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct lobecl_metric_info {
+    const char *name, *summary;
+    double ideal; /* for an image that equals its reference */
+} lobecl_metric_info;
+
+/* "psnr", "ssim", "relmse", "flip" and "energy"; NULL past the last. */
+LOBECL_API const lobecl_metric_info *lobecl_metric_at(size_t index);
+
+/* Of two linear images of one size, whose light `exposure` multiplies. Alpha is ignored, and NaN or
+ * infinity in either is an error. `map`, which may be NULL, gets each pixel's error, in one
+ * channel.
+ */
+LOBECL_API lobecl_status lobecl_measure(const char *metric, const void *image,
+                                        const lobecl_layout *image_layout, const void *reference,
+                                        const lobecl_layout *reference_layout, double exposure,
+                                        double *value, void *map, const lobecl_layout *map_layout);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
