@@ -8,11 +8,13 @@ source "$(dirname "$(readlink -f "$0")")/../data/setup.sh"
 test_packages=(
     'clang-format-14|clang-format' 'clang-tidy-14|clang-tidy' shellcheck
     libcmocka-dev locales ocl-icd-opencl-dev oclgrind
-    python3-numpy python3-openimageio python3-venv
+    python3-numpy python3-openimageio python3-skimage python3-venv
 )
-if [[ -d $root/../shared ]]; then
-    test_packages+=(python3-skimage) # for its scoring tool
-else
+# Ubuntu has it only as a snap.
+if grep -qx ID=debian /etc/os-release; then
+    test_packages+=(chromium)
+fi
+if [[ ! -d $root/../shared ]]; then
     echo "There is no ../shared, so the tests on other programs' files and real renders will skip."
 fi
 install_missing "${build_packages[@]}" "${test_packages[@]}"
@@ -22,6 +24,12 @@ if ! cmp -s "$root/tests/lint/requirements.txt" "$linters/requirements.txt"; the
     /usr/bin/python3 -m venv --clear "$linters"
     "$linters/bin/pip" install --quiet --no-compile -r "$root/tests/lint/requirements.txt"
     cp "$root/tests/lint/requirements.txt" "$linters"
+fi
+
+if [[ ! -d $build/oracles/flip_evaluator ]]; then
+    "$linters/bin/pip" install --quiet --no-compile --no-deps --only-binary :all: \
+        --target "$build/oracles" flip-evaluator==1.7 ||
+        echo "There is no flip-evaluator for this machine, so FLIP will not be checked against it."
 fi
 
 build_in "$build/sanitized" -DLOBECL_TESTS=ON -DLOBECL_SANITIZE=ON -DLOBECL_LINTERS="$linters" \

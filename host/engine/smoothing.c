@@ -138,9 +138,8 @@ static lobecl_status add_part(Chain *chain, const FittedTable *fitted, int part)
     chain->prefix = PREFIXES[part];
     chain->light = chain->stage = 0;
     const FilterKind filter = filter_of(chain);
-    chain->fitted = &fitted->sets[filter <= FILTER_LOBE     ? filter
-                                  : filter == FILTER_CUSTOM ? FILTER_GEOMETRY
-                                                            : FILTER_DISTRIBUTION][part];
+    /* The other filters estimate noise and texture as the plainest does. */
+    chain->fitted = &fitted->sets[filter <= FILTER_LOBE ? filter : FILTER_GEOMETRY][part];
     chain->albedo = part == PART_SPECULAR ? ROLE_SPECULAR_ALBEDO
                     : part == PART_DIFFUSE && lcl_has(request, ROLE_DIFFUSE_ALBEDO)
                         ? ROLE_DIFFUSE_ALBEDO

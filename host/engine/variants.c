@@ -9,19 +9,19 @@ enum { NEIGHBOURHOOD_TAP = 9, MOMENTS_TAP = 5, SVGF_TAP = 12, STATMC_TAP = 13 };
 
 enum { SVGF_PASSES = 5, MOST_SVGF_PASSES = 6, NLMEANS_ROWS = 4, USUAL_PATCH_RADIUS = 1 };
 
-/* A smoother's constant, which is the Gaussian's width or the others' tolerance, is `scale` times
- * the noise's variance to the `power`. The Gaussian follows the frame's noise and the others the
- * pixel's. `extent` is a radius or a count of iterations. Chosen by sweeps on our own scenes. */
+/* A smoother's constant is `scale` times the fourth root of the frame's noise variance. That is the
+ * Gaussian's width in pixels, and the others' tolerance in standard deviations of the pixel's
+ * noise. `extent` is a radius or a count of iterations. Chosen by sweeps on our own scenes. */
 typedef struct Defaults {
-    double scale, power;
+    double scale;
     int extent;
-    double scale_for_distribution, spread;
+    double spread; /* for the distribution filter */
 } Defaults;
 
 static const Defaults DEFAULTS[] = {
-    [FILTER_GAUSSIAN] = {2.5, 0.25, 0, 1.0, 2}, [FILTER_ANISOTROPIC] = {1.0, 0.5, 12, 0.5, 2},
-    [FILTER_TV] = {1.0, 0.5, 16, 0.5, 2},       [FILTER_NEIGHBOURHOOD] = {2.0, 0.5, 3, 1.0, 2},
-    [FILTER_NLMEANS] = {0.7, 0.5, 4, 0.35, 2},
+    [FILTER_GAUSSIAN] = {2.4, 0, 0.4}, [FILTER_ANISOTROPIC] = {1.7, 12, 0.8},
+    [FILTER_TV] = {1.8, 16, 1.4},      [FILTER_NEIGHBOURHOOD] = {5, 3, 3},
+    [FILTER_NLMEANS] = {1.7, 4, 1.5},
 };
 
 /* A run of passes of one filter. */
@@ -84,16 +84,15 @@ static void add_gaussian(Run *run, double usual_sigma)
 static void add_smoother(Run *run)
 {
     const Defaults *usual = &DEFAULTS[run->filter];
-    const double scale = setting_or(run, OPTION_STRENGTH, 1) *
-                         (run->serves_distribution ? usual->scale_for_distribution : usual->scale);
+    const double scale = setting_or(run, OPTION_STRENGTH, 1) * usual->scale *
+                         pow(run->chain->analysis->noise_variance + 1e-12, 0.25);
     const double fixed = lcl_chain_setting(run->chain, OPTION_SIGMA_COLOR);
     run->params.tolerance_base = (float)log2(isnan(fixed) ? scale : fixed);
-    run->params.tolerance_power = isnan(fixed) ? (float)usual->power : 0;
+    run->params.tolerance_power = isnan(fixed) ? 0.5F : 0;
     const int radius = (int)setting_or(run, OPTION_RADIUS, usual->extent);
     run->count = 1;
     if (run->filter == FILTER_GAUSSIAN) {
-        add_gaussian(run,
-                     fmax(scale * pow(run->chain->analysis->noise_variance, usual->power), 0.01));
+        add_gaussian(run, fmax(scale, 0.01));
     } else if (run->filter == FILTER_NEIGHBOURHOOD) {
         lcl_step_window(add_pass(run, "filters/neighbourhood.cl"), radius, 1, NEIGHBOURHOOD_TAP);
     } else if (run->filter == FILTER_NLMEANS) {

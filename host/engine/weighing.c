@@ -81,6 +81,8 @@ lobecl_status lcl_add_weighing(Chain *chain, int weight)
     const Settings *settings = &chain->request->settings;
     const int uses = lcl_weight_uses(settings, weight);
     const bool has_statistics = uses & USES_STATISTICS;
+    /* Those that a smoother formed hold for all passes. */
+    const bool renews_statistics = has_statistics && chain->smoother_total == NO_BUFFER;
     const BufferId total = chain->is_layer ? NO_BUFFER : chain->total;
     Passes passes;
     TRY(lcl_passes_choose(settings, &passes));
@@ -88,7 +90,7 @@ lobecl_status lcl_add_weighing(Chain *chain, int weight)
     for (int pass = 0; pass < passes.count; pass++) {
         const int spacing = passes.at[pass].spacing;
         const Link link =
-            lcl_chain_advance(chain, has_statistics, has_statistics && pass + 1 < passes.count);
+            lcl_chain_advance(chain, has_statistics, renews_statistics && pass + 1 < passes.count);
         char name[16];
         snprintf(name, sizeof name, "pass %d", pass + 1);
         Step *step = lcl_plan_step(chain->plan, chain->prefix, name, "filters/smooth.cl");

@@ -8,6 +8,8 @@ enum { RECIPE_BYTES = 256 };
 #define HAND_SET "geometry", "distribution", "lobe", "lobe lobe=asg"
 const char *const HAND_SET_FILTERS[] = {HAND_SET, NULL};
 const char *const EVERY_FILTER[] = {HAND_SET, "auto", NULL};
+const char *const LISTED_FILTERS[] = {HAND_SET,        "auto",    "gaussian", "anisotropic", "tv",
+                                      "neighbourhood", "nlmeans", "svgf",     "statmc",      NULL};
 
 static lobecl_context *context;
 static char warnings[4096];

@@ -168,5 +168,12 @@ lobecl_filter *filter_with_inputs(const char *schedule, const char *options, Siz
         assert_ok(
             lobecl_filter_output(filter, is_map ? "weight" : "color", output.values, &layout));
     }
+    if (traits & LAYER) {
+        const Raster output = filled_raster(size.width, size.height, 3, 0);
+        const lobecl_layout layout = layout_of(output),
+                            given = layout_of(frame.passes[ROLE_ALBEDO]);
+        assert_ok(lobecl_filter_layer(filter, 0, frame.passes[ROLE_ALBEDO].values, &given,
+                                      output.values, &layout));
+    }
     return filter;
 }

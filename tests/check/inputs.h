@@ -23,6 +23,7 @@ enum {
     ENCODED = 1 << 14,    /* normals as (n + 1) / 2, and depth negative */
     WEIGHT_MAP = 1 << 15, /* as a second output */
     FOLLOWED = 1 << 16,   /* a pass of followed normals */
+    LAYER = 1 << 17,      /* a light layer, which is the albedo */
     ROUGH = NOISY | FIREFLIES | BAD_VALUES | FAR_SKY
 };
 

@@ -1,4 +1,6 @@
-foreach(name accumulate bench denoise errors help inspect model names options passes sample scores
-        states upsample)
+foreach(name accumulate bench compare denoise errors help inspect metrics model names options page
+        passes sample scores states upsample variants weight_file)
     lobecl_add_command_test(cli ${name})
 endforeach()
+set_property(TEST cli.metrics APPEND PROPERTY ENVIRONMENT_MODIFICATION
+    PYTHONPATH=path_list_append:${PROJECT_SOURCE_DIR}/build/oracles)

@@ -14,6 +14,12 @@ CHANGES = {
     "-f geometry --fireflies replace": ["--firefly-threshold 0.5"],
     "-f distribution": ["--sigma-albedo 0.001", "--tau 10", "--beta 100"],
     "-f lobe": ["--beta 100", "--kappa 0.01", "--lobe asg", "--fixed-roughness 0.05"],
+    "-f gaussian": ["--strength 2", "--sigma-spatial 4", "--radius 1"],
+    "-f anisotropic": ["--strength 2", "--sigma-color 2", "--iterations 2"],
+    "-f nlmeans": ["--patch-radius 0", "--radius 1"],
+    "-f distribution --smoother tv": ["--strength 3", "--sigma-color 2", "--iterations 2"],
+    "-f svgf": ["--phi-color 1", "--phi-normal 1", "--phi-depth 9", "--iterations 1"],
+    "-f statmc": ["--critical-value 1", "--sigma-albedo 1", "--sigma-normal 1", "--radius 5"],
 }
 
 

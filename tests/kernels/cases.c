@@ -60,7 +60,7 @@ static void one_bad_value_is_mended_and_counted(void **state)
 {
     (void)state;
     static const float VALUES[] = {NAN, INFINITY, -INFINITY};
-    FOR_FILTERS (filter) {
+    FOR_LISTED (filter) {
         for (Role role = 0; role < ROLE_COUNT; role++) {
             for (size_t i = 0; i < COUNT_OF(VALUES); i++) {
                 check_bad_value(*filter, role, 9, 6, VALUES[i]);
@@ -76,7 +76,7 @@ static void constants_stay_at_any_size_and_level(void **state)
     (void)state;
     static const int SIZES[][2] = {{1, 1}, {1, 40}, {40, 1}, {4, 4}, {129, 20}};
     static const double LEVELS[] = {0.5, -0.25, 0, 1e-20, 1e20};
-    FOR_FILTERS (filter) {
+    FOR_LISTED (filter) {
         for (size_t i = 0; i < COUNT_OF(SIZES); i++) {
             for (size_t k = 0; k < COUNT_OF(LEVELS); k++) {
                 const Frame frame = flat_frame(SIZES[i][0], SIZES[i][1], LEVELS[k]);
@@ -210,7 +210,7 @@ static void premultiplied_colour_follows_alpha(void **state)
         set_vector(color, x, y, scaled(tint, alpha));
         pixel_of(color, x, y)[3] = (float)alpha;
     }
-    FOR_FILTERS (filter) {
+    FOR_LISTED (filter) {
         const Raster result = denoised(&frame, "%s", *filter);
         FOR_PIXELS (frame, x, y) {
             const double alpha = pixel_of(result, x, y)[3];
@@ -320,7 +320,7 @@ static void an_eight_bit_picture_keeps_its_brightness(void **state)
     const Raster color = frame.passes[ROLE_COLOR];
     for (size_t i = 0; i < sample_count(color); i++)
         color.values[i] = roundf(255 * powf(fminf(color.values[i], 1), 1 / 2.2F)) / 255;
-    FOR_FILTERS (filter)
+    FOR_LISTED (filter)
         assert_near(mean_in(denoised(&frame, "%s", *filter), whole(color)) /
                         mean_in(color, whole(color)),
                     1, 0.02);

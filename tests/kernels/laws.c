@@ -24,9 +24,10 @@ static void noise_falls_and_energy_stays(void **state)
             frame.passes[ROLE_DIFFUSE] = mapped_raster(color, 0.7, 0);
             frame.passes[ROLE_SPECULAR_ALBEDO] = frame.passes[ROLE_ALBEDO];
         }
-        FOR_FILTERS (filter) {
+        FOR_LISTED (filter) {
             const Raster result = denoised(&frame, "%s", *filter);
-            assert_at_most(rms_difference(result, clean) / rms_difference(color, clean), 0.5);
+            assert_at_most(rms_difference(result, clean) / rms_difference(color, clean),
+                           takes_option(*filter, "window") || is_learned(*filter) ? 0.5 : 0.7);
             assert_near(mean_in(result, whole(color)) / mean_in(color, whole(color)), 1, 0.03);
         }
     }
@@ -79,7 +80,7 @@ static void scene_units_do_not_matter(void **state)
     (void)state;
     static const double UNITS[] = {1e-4, 39.37, 1e6};
     const Frame frame = noisy_scene(0.4, NULL);
-    FOR_FILTERS (filter) {
+    FOR_LISTED (filter) {
         const Raster expected = denoised(&frame, "%s", *filter);
         for (size_t i = 0; i < COUNT_OF(UNITS); i++) {
             Frame other = frame;

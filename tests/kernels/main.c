@@ -26,6 +26,10 @@ static const struct {
               {"small_subframes", test_small_subframes},
               {"upsampling", test_upsampling},
               {"small_upsampling", test_small_upsampling},
+              {"variants", test_variants},
+              {"variant_schedules", test_variant_schedules},
+              {"small_variants", test_small_variants},
+              {"light_layers", test_light_layers},
               {"models", test_models}};
 
 #ifdef __SANITIZE_ADDRESS__

@@ -4,6 +4,7 @@
 #include "check/inputs.h"
 #include "check/steps.h"
 #include "groups.h"
+#include "ref/custom.h"
 
 static void check(const char *schedule, const char *recipe, Size small_size, Size size,
                   unsigned traits)
@@ -51,6 +52,12 @@ static void every_kind_of_input(void **state)
           (Size){23, 14}, (Size){53, 28}, NOISY);
 }
 
+static void a_users_weight(void **state)
+{
+    (void)state;
+    check("auto", probe_recipe(false), (Size){23, 14}, (Size){53, 28}, ROUGH | RGBA);
+}
+
 static void every_factor(void **state)
 {
     (void)state;
@@ -72,7 +79,7 @@ static void other_schedules(void **state)
 int test_upsampling(void)
 {
     const struct CMUnitTest tests[] = {TEST(every_kind_of_input), TEST(every_factor),
-                                       TEST(other_schedules)};
+                                       TEST(a_users_weight), TEST(other_schedules)};
     return cmocka_run_group_tests_name("upsampling", tests, NULL, NULL);
 }
 

@@ -83,6 +83,9 @@ static void pack_lobe(Reader *reader, const PackParams *params, Vector normal, b
     const double cosine = fmax(fabs(dot(normal, view)), 0.05);
     expect_vector(reader, LOBES, LOBE_AXIS, mirror, 4 * ROUNDING);
 
+    if (define_of(reader->call, "WEIGHT") == WEIGHT_CUSTOM)
+        expect_plane(reader->call, LOBES, LOBE_ROUGHNESS, pixel, exactly(clamped(roughness, 0, 1)));
+
     double variance = 1 / (2 / squared(alpha) / (4 * cosine));
     if (anisotropic) {
         const double s = 1 / squared(alpha) - 1, a = s / (4 * squared(cosine)), b = s / 4;
@@ -104,9 +107,10 @@ void twin_pack(const Call *call, Pixel pixel)
     pack_depth(&reader, params);
     const Vector normal = decoded_normal(&reader, NORMAL, params->normal, params->normal_scale,
                                          params->normal_offset);
-    expect_vector(&reader, GUIDES, GUIDE_NORMAL, normal, ROUNDING);
+    expect_vector(&reader, GUIDES, GUIDE_NORMAL, params->has_unit_normals ? unit(normal) : normal,
+                  ROUNDING);
     const int weight = define_of(call, "WEIGHT");
-    if (weight == WEIGHT_SG || weight == WEIGHT_ASG)
+    if (weight != WEIGHT_GEOMETRY)
         pack_lobe(&reader, params, unit(normal), weight == WEIGHT_ASG);
     if (reader.found_bad)
         expect_increment(call, BAD_COUNTS, params->part);

@@ -1,3 +1,4 @@
+#include "ref/custom.h"
 #include "ref/weights.h"
 
 enum { LIGHT, STATISTICS, GUIDES, LOBES, NOISE, NEXT_LIGHT, NEXT_STATISTICS, TOTAL };
@@ -104,12 +105,44 @@ static Estimate lobe_weight(const Centre *centre, Pixel other)
                   ROUNDING * (2 + elongation + 1 / sqrt(own.variance + theirs.variance)));
 }
 
+static UsersPixel users_pixel(const Call *call, Pixel pixel)
+{
+    const Vector mean = vector_at(call, STATISTICS, STATISTIC_MEAN, pixel),
+                 albedo = vector_at(call, LIGHT, LIGHT_ALBEDO, pixel);
+    return (UsersPixel){.color = {expm1(mean.x) * albedo.x / 4, expm1(mean.y) * albedo.y / 4,
+                                  expm1(mean.z) * albedo.z / 4},
+                        .mean = mean,
+                        .albedo = albedo,
+                        .normal = vector_at(call, GUIDES, GUIDE_NORMAL, pixel),
+                        .lobe_axis = vector_at(call, LOBES, LOBE_AXIS, pixel),
+                        .variance = plane_at(call, STATISTICS, STATISTIC_VARIANCE, pixel),
+                        .depth = depth_from(plane_at(call, GUIDES, GUIDE_NEARNESS, pixel)),
+                        .roughness = plane_at(call, LOBES, LOBE_ROUGHNESS, pixel),
+                        .lobe_variance = plane_at(call, LOBES, LOBE_VARIANCE, pixel)};
+}
+
+static Estimate users_weight(const Call *call, Pixel pixel, const Neighbour *tap)
+{
+    const UsersPixel own = users_pixel(call, pixel);
+    UsersPixel other = users_pixel(call, tap->pixel);
+    other.dx = tap->pixel.x - pixel.x;
+    other.dy = tap->pixel.y - pixel.y;
+    const double nearness = plane_at(call, GUIDES, GUIDE_NEARNESS, pixel);
+    other.off_plane = (nearness + plane_at(call, GUIDES, GUIDE_SLOPE_X, pixel) * other.dx +
+                       plane_at(call, GUIDES, GUIDE_SLOPE_Y, pixel) * other.dy -
+                       plane_at(call, GUIDES, GUIDE_NEARNESS, tap->pixel)) /
+                      (nearness > 0 ? nearness : 1);
+    return probe_weight(&own, &other, &call->step->params.smooth.custom);
+}
+
 static Estimate tap_weight(const Centre *centre, const Neighbour *tap)
 {
     if (!centre->is_dense && squared(tap->dx) + squared(tap->dy) > 4)
         return exactly(0);
     Estimate weight = product(spatial_weight(centre, centre->sigma_x, tap->dx),
                               spatial_weight(centre, centre->sigma_y, tap->dy));
+    if (centre->weight == WEIGHT_CUSTOM)
+        return product(weight, users_weight(centre->call, centre->pixel, tap));
     weight = product(weight,
                      plane_weight(centre->call, GUIDES, centre->pixel, tap, centre->sigma_depth));
     if (centre->weight == WEIGHT_DISTRIBUTION)
@@ -118,17 +151,6 @@ static Estimate tap_weight(const Centre *centre, const Neighbour *tap)
         weight, gaussian(apart(centre, GUIDES, GUIDE_NORMAL, tap->pixel), centre->sigma_normal));
     return centre->weight == WEIGHT_GEOMETRY ? weight
                                              : product(weight, lobe_weight(centre, tap->pixel));
-}
-
-/* Of a weighted mean of independent pixels. Squares the window's weights. */
-static Estimate variance_of_mean(const Call *call, Window *window, Estimate total)
-{
-    const Estimate share = {1 / total.value, total.doubt / squared(total.value)};
-    for (int i = 0; i < window->count; i++) {
-        const Estimate normalised = product(window->taps[i].weight, share);
-        window->taps[i].weight = product(normalised, normalised);
-    }
-    return window_sum(call, window, STATISTICS, STATISTIC_VARIANCE);
 }
 
 /* The log2 of the lobe's mean width in eighths of a radian, and at least -2. */
@@ -164,7 +186,9 @@ void twin_smooth(const Call *call, Pixel pixel)
     for (int i = 1; i < window.count; i++)
         window.taps[i].weight = tap_weight(&centre, &window.taps[i]);
 
-    const bool has_statistics = centre.weight == WEIGHT_DISTRIBUTION && !params->is_last;
+    const bool has_statistics =
+        (centre.weight == WEIGHT_DISTRIBUTION || centre.weight == WEIGHT_CUSTOM) &&
+        !params->is_last;
     for (int channel = 0; channel < 3; channel++) {
         const Estimate color = window_mean(call, &window, LIGHT, LIGHT_COLOR + channel);
         const Estimate albedo = window_mean(call, &window, LIGHT, LIGHT_ALBEDO + channel);
@@ -182,5 +206,5 @@ void twin_smooth(const Call *call, Pixel pixel)
     }
     if (has_statistics)
         expect_plane(call, NEXT_STATISTICS, STATISTIC_VARIANCE, pixel,
-                     variance_of_mean(call, &window, total));
+                     window_variance(call, &window, STATISTICS, STATISTIC_VARIANCE));
 }

@@ -1,11 +1,17 @@
+#include "ref/custom.h"
 #include "ref/guides.h"
 #include "ref/weights.h"
 
 typedef struct Site {
     Vector tint, normal, axis;
     Estimate nearness;
-    double variance;
+    double variance, roughness;
 } Site;
+
+static bool is_custom(const Call *call)
+{
+    return define_of(call, "WEIGHT") == WEIGHT_CUSTOM;
+}
 
 static Site site_from_images(Reader *reader, const PackParams *params)
 {
@@ -18,13 +24,14 @@ static Site site_from_images(Reader *reader, const PackParams *params)
                  .nearness = params->depth.channels || params->position.channels
                                  ? nearness_at(reader->call, params, reader->pixel)
                                  : exactly(1)};
-    if (define_of(reader->call, "WEIGHT") != WEIGHT_SG)
+    if (define_of(reader->call, "WEIGHT") != WEIGHT_SG && !is_custom(reader->call))
         return site;
     const Vector view = scaled(ray_at(&params->rays, reader->pixel), -1),
                  normal = unit(site.normal);
     const double roughness = params->roughness.channels
                                  ? mended(reader, ROUGHNESS, params->roughness, 0)
                                  : params->fixed_roughness;
+    site.roughness = clamped(roughness, 0, 1);
     site.axis = moved(scaled(view, -1), normal, 2 * dot(normal, view));
     site.variance =
         2 * squared(clamped(squared(roughness), 1e-3, 1)) * fmax(fabs(dot(normal, view)), 0.05);
@@ -37,7 +44,7 @@ void twin_describe(const Call *call, Pixel pixel)
     const PackParams *params = &call->step->params.pack;
     Reader reader = {call, pixel, false};
     const Site site = site_from_images(&reader, params);
-    const bool has_lobe = define_of(call, "WEIGHT") == WEIGHT_SG;
+    const bool has_lobe = define_of(call, "WEIGHT") == WEIGHT_SG || is_custom(call);
     const double parts[3][3] = {{site.tint.x, site.tint.y, site.tint.z},
                                 {site.normal.x, site.normal.y, site.normal.z},
                                 {site.axis.x, site.axis.y, site.axis.z}};
@@ -63,6 +70,8 @@ void twin_describe(const Call *call, Pixel pixel)
     if (has_lobe)
         expect_plane(call, SITES, SITE_VARIANCE, pixel,
                      (Estimate){site.variance, 40 * ROUNDING * site.variance});
+    if (is_custom(call))
+        expect_plane(call, SITES, SITE_ROUGHNESS, pixel, exactly(site.roughness));
     if (reader.found_bad)
         expect_increment(call, BAD_COUNTS, params->part);
 }
@@ -127,9 +136,41 @@ static double lobe_penalty(const Call *small, const EnlargeParams *params, const
     return fmin(-params->beta * overlap / log(2), 1e6);
 }
 
-/* The cut is steep in the least penalty, so that one's rounding sets the doubt. */
-static Estimate cut_of(double excess, double least)
+static UsersPixel users_pixel(const Site *site)
 {
+    const Vector tint = site->tint;
+    return (UsersPixel){.albedo = {squared(tint.x), squared(tint.y), squared(tint.z)},
+                        .normal = site->normal,
+                        .lobe_axis = site->axis,
+                        .variance = 1,
+                        .depth = depth_from(site->nearness.value),
+                        .roughness = site->roughness,
+                        .lobe_variance = site->variance};
+}
+
+/* `dx` and `dy` lead from the large pixel's centre to the tap's. */
+static double users_penalty(const Call *small, const Site *own, Pixel tap, double dx, double dy)
+{
+    const Site site = {vector_at(small, SITES, SITE_TINT, tap),
+                       vector_at(small, SITES, SITE_NORMAL, tap),
+                       vector_at(small, SITES, SITE_AXIS, tap),
+                       exactly(plane_at(small, SITES, SITE_NEARNESS, tap)),
+                       plane_at(small, SITES, SITE_VARIANCE, tap),
+                       plane_at(small, SITES, SITE_ROUGHNESS, tap)};
+    const UsersPixel centre = users_pixel(own);
+    UsersPixel other = users_pixel(&site);
+    const double nearness = (float)own->nearness.value;
+    other.dx = dx;
+    other.dy = dy;
+    other.off_plane = (nearness - site.nearness.value) / (nearness > 0 ? nearness : 1);
+    return -log2(probe_weight(&centre, &other, &small->step->params.enlarge.custom).value);
+}
+
+/* The cut is steep in the least penalty, so that one's rounding sets the doubt. */
+static Estimate cut_of(const Call *call, double excess, double least)
+{
+    if (is_custom(call))
+        return (Estimate){exp2(-fmin(excess, 30)), 1e-4 * exp2(-fmin(excess, 30))};
     double cuts[2];
     for (int i = 0; i < 2; i++)
         cuts[i] = exp2(fmax(
@@ -188,14 +229,21 @@ void twin_enlarge(const Call *call, Pixel pixel)
     double penalties[9], least = INFINITY, least_by_surface = INFINITY;
     for (int tap = 0; tap < 9; tap++) {
         taps[tap] = tap_of(&small, &call->grid, pixel, tap);
-        penalties[tap] = surface_penalty(&small, params, &own, taps[tap]);
+        const double x = centre_in(pixel.x, small.grid.width, call->grid.width),
+                     y = centre_in(pixel.y, small.grid.height, call->grid.height);
+        const int column = tap % 3 - 1, row = tap / 3 - 1;
+        penalties[tap] = is_custom(call)
+                             ? users_penalty(&small, &own, taps[tap], floor(x) + column + 0.5 - x,
+                                             floor(y) + row + 0.5 - y)
+                             : surface_penalty(&small, params, &own, taps[tap]);
         least_by_surface = fmin(least_by_surface, penalties[tap]);
         penalties[tap] += lobe_penalty(&small, params, &own, taps[tap]);
         least = fmin(least, penalties[tap]);
     }
     Estimate weights[9], total = {0, 0};
     for (int tap = 0; tap < 9; tap++) {
-        const double likeness = pow(penalties[tap] + LIKENESS_CORE, -LIKENESS_POWER);
+        const double likeness =
+            is_custom(call) ? 1 : pow(penalties[tap] + LIKENESS_CORE, -LIKENESS_POWER);
         const Estimate nearness = {
             distance_weight(centre_in(pixel.x, small.grid.width, call->grid.width), tap % 3 - 1,
                             params->spline_x) *
@@ -203,7 +251,7 @@ void twin_enlarge(const Call *call, Pixel pixel)
                                 tap / 3 - 1, params->spline_y),
             ROUNDING / 10};
         weights[tap] = product(product(nearness, exactly(likeness)),
-                               cut_of(penalties[tap] - least, least_by_surface));
+                               cut_of(call, penalties[tap] - least, least_by_surface));
         total = (Estimate){total.value + weights[tap].value, total.doubt + weights[tap].doubt};
     }
     for (int tap = 0; tap < 9; tap++) {
@@ -235,11 +283,11 @@ void twin_enlarge(const Call *call, Pixel pixel)
                     product(covered, inverse_of(around))));
     }
     expect_plane(call, ESTIMATE, ESTIMATE_KINSHIP, pixel,
-                 product(cut_of(penalties[4] - least, least_by_surface),
-                         exactly(1 / (1 + KINSHIP_FALL * penalties[4]))));
+                 product(cut_of(call, penalties[4] - least, least_by_surface),
+                         exactly(1 / (1 + KINSHIP_FALL * fmax(penalties[4], 0)))));
     if (params->unlikeness.channels)
         expect_stored(&reader, UNLIKENESS, params->unlikeness, 0,
-                      (Estimate){least, 1e-4 * least + 10 * ROUNDING});
+                      (Estimate){least, 1e-4 * fabs(least) + 10 * ROUNDING});
     if (reader.found_bad)
         expect_increment(call, BAD_COUNTS, params->images.part);
 }

@@ -43,3 +43,14 @@ Estimate window_mean(const Call *call, const Window *window, int argument, int p
     return product(window_sum(call, window, argument, plane),
                    (Estimate){1 / weight.value, weight.doubt / squared(weight.value)});
 }
+
+Estimate window_variance(const Call *call, Window *window, int argument, int plane)
+{
+    const Estimate total = window_weight(window);
+    const Estimate share = {1 / total.value, total.doubt / squared(total.value)};
+    for (int i = 0; i < window->count; i++) {
+        const Estimate normalised = product(window->taps[i].weight, share);
+        window->taps[i].weight = product(normalised, normalised);
+    }
+    return window_sum(call, window, argument, plane);
+}

@@ -22,5 +22,7 @@ void window_around(const Call *call, Pixel centre, Window *window);
 Estimate window_weight(const Window *window);
 Estimate window_sum(const Call *call, const Window *window, int argument, int plane);
 Estimate window_mean(const Call *call, const Window *window, int argument, int plane);
+/* Of the mean of independent pixels, whose variances the plane holds. Squares the weights. */
+Estimate window_variance(const Call *call, Window *window, int argument, int plane);
 
 #endif

@@ -67,7 +67,7 @@ const SHADERS = {
         const {planes} = blobs.get(entry.light), table = displayTable();
         return (i, channel) => table[planes[channel][i]];
     },
-    'FLIP error': entry => rampShader(entry.flip, () => SHARE_STEPS),
+    'FLIP error': entry => rampShader(entry.flip, () => SHARE_STEPS / 2),
     'difference × 4': entry => {
         if (entry.flip === undefined)
             return undefined;
@@ -82,7 +82,7 @@ function rampShader(number, topOf)
     if (number === undefined)
         return undefined;
     const blob = blobs.get(number), codes = blob.planes[0], scale = 255 / topOf(blob);
-    return (i, channel) => RAMP_COLOURS[Math.round(codes[i] * scale)][channel];
+    return (i, channel) => RAMP_COLOURS[Math.min(Math.round(codes[i] * scale), 255)][channel];
 }
 
 // Paints a region of a picture of this size, taking every `step`-th pixel.

@@ -62,13 +62,14 @@ function frame(across, up)
 // Beside its point, or the nearest free place above or below.
 function placeLabel(taken, text, x, y)
 {
-    const box = {x, y, width: 6.5 * text.length};
+    const box = {x, y, width: 6.5 * text.length + 6};
     const overlaps = other =>
         Math.abs(other.y - box.y) < 12 && other.x < box.x + box.width && box.x < other.x + other.width;
     for (let attempt = 1; attempt < 12 && taken.some(overlaps); attempt++)
         box.y = y + (attempt % 2 ? 6 : -6) * Math.ceil(attempt / 2);
     taken.push(box);
-    return svg('text', {x: box.x, y: box.y + 4}, text);
+    return svg('g', {}, svg('line', {'class': 'leader', x1: x - 5, y1: y, x2: x + 4, y2: box.y}),
+               svg('text', {x: box.x + 6, y: box.y + 4}, text));
 }
 
 // Pictures without a time, such as other tools', are levels.

@@ -1,0 +1,98 @@
+"""A user's own weight."""
+
+import json
+
+from command import DENOISE, ROOT, CommandCase, layer, small_render
+from harness import close, main
+
+EXAMPLE = ROOT / "data/examples/weight.cl"
+GEOMETRY = """// PARAMETER(commented, 1)
+PARAMETER(sigma_normal, 0.5f)
+PARAMETER(depth, 1e-1)
+float weight(Pixel a, Pixel b, Parameters p)
+{
+    %s
+    return exp(-0.5 * (turn * turn + pow(b.off_plane / p.depth, 2)));
+}
+"""
+VECTORS = "float turn = distance(a.normal, b.normal) / p.sigma_normal;"
+SCALARS = "float turn = length(a.normal - b.normal) / p.sigma_normal;"
+HEAD = "float weight(Pixel a, Pixel b, Parameters p)"
+
+
+class WeightFile(CommandCase):
+    def write(self, text, encoding="utf-8"):
+        (self.folder / "my.cl").write_bytes(text.encode(encoding))
+        return ["--weight-file", "my.cl"]
+
+    def test_it_can_be_the_geometry_filter(self):
+        expected = self.denoise("in.exr", "-f", "geometry", "--sigma-normal=.2", "--sigma-depth=.1")
+        for line in VECTORS, SCALARS:
+            done = self.succeeds(*DENOISE, *self.write(GEOMETRY % line), "--sigma-normal", 0.2)
+            close(self.pixels("out.exr"), expected, 2e-3)
+            if "cpu" in self.succeeds("devices").stdout.splitlines()[0]:
+                self.assertEqual("my.cl:6: " in done.stderr, line == SCALARS, done.stderr)
+
+    def test_a_file_from_windows_is_the_same(self):
+        expected = self.denoise("in.exr", *self.write(GEOMETRY % VECTORS))
+        flags = self.write((GEOMETRY % VECTORS).replace("\n", "\r\n").rstrip(), "utf-8-sig")
+        close(self.denoise("in.exr", *flags), expected)
+        self.fails([*DENOISE, *self.write(GEOMETRY % VECTORS, "utf-16")], "my.cl", "UTF-16")
+
+    def test_parameters_need_no_build(self):
+        flags = ["--weight-file", EXAMPLE]
+        usual = self.denoise("in.exr", *flags)
+        done = self.succeeds(*DENOISE, *flags, "--param", "tolerance=1,sigma_depth=1", "-v")
+        self.assertNotIn("building", done.stderr)
+        self.differ(self.pixels("out.exr"), usual)
+        self.fails([*DENOISE, *flags, "--param", "tolerence=1"], "no parameter 'tolerence'")
+        self.fails([*DENOISE, *flags, "--param", "tolerance=wide"], "tolerance", "'wide'")
+        self.fails([*DENOISE, *flags, "--param", "tolerance"], "NAME=VALUE")
+        options = json.loads(self.succeeds("filters", *flags, "--json").stdout)["filters"][0][
+            "options"
+        ]
+        self.assertEqual((options[-1]["name"], options[-1]["default"]), ("tolerance", 6))
+
+    def test_it_upsamples(self):
+        pixels, names = small_render()
+        self.save("half.exr", pixels[::2, ::2], names)
+        upsample = ["upsample", "half.exr", "-g", "in.exr", "-o", "out.exr", "--denoise=off"]
+        pictures = []
+        for value in 0.05, 5:
+            done = self.succeeds(
+                *upsample, "--weight-file", EXAMPLE, f"--param=sigma_normal={value}"
+            )
+            pictures.append(self.pixels("out.exr"))
+        self.says(done, "the custom filter")
+        self.differ(*pictures)
+        self.fails([*upsample, "--weight-file", EXAMPLE, "-f", "lobe"], "takes the place")
+
+    def test_weights_that_are_no_weights_count_as_0(self):
+        flags = self.write(HEAD + " { return b.dx < 0 ? -a.depth : sqrt(-a.depth); }")
+        close(self.denoise("in.exr", *flags), layer("Combined"), 1e-3)
+
+    def test_compilers_errors_name_the_line(self):
+        self.write(f"/* One\n   two */\n{HEAD}\n{{\n    return a.shine;\n}}\n")
+        done = self.lobecl(*DENOISE, "--weight-file", "my.cl")
+        self.assertEqual(done.returncode, 1)
+        self.assertRegex(done.stderr.splitlines()[-1], r"^lobecl: error: my.cl:5: .*shine")
+        self.assertFalse((self.folder / "out.exr").exists())
+
+    def test_other_faults_are_named(self):
+        body = f"\n{HEAD} {{ return a.roughness; }}"
+        for text, parts in {
+            "float wait(void) { return 1; }": ["does not define", "weight"],
+            "\nPARAMETER(beta)" + body: ["my.cl:2", "PARAMETER(name, number)"],
+            "PARAMETER(a, 1)\nPARAMETER(a, 2)" + body: ["my.cl:2", "twice"],
+            "PARAMETER(radius, 1)" + body: ["my.cl:1", "radius", "another name"],
+            "".join(f"PARAMETER(p{i}, 1)" for i in range(17)) + body: ["at most 16"],
+            " " * 300000 + body: ["256 KiB"],
+        }.items():
+            self.fails([*DENOISE, *self.write(text)], *parts)
+        self.fails([*DENOISE, *self.write(body), "--roughness", "none"], "my.cl needs roughness")
+        self.fails([*DENOISE, "--weight-file", "none.cl"], "none.cl")
+        self.fails([*DENOISE, "-f", "custom"], "--weight-file")
+
+
+if __name__ == "__main__":
+    main()
