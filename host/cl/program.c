@@ -46,7 +46,7 @@ static void store_binary(const Runtime *runtime, const char *key, cl_program pro
 
 /* The whole log goes to the debug output, and its first error into the message. */
 static lobecl_status report_failed_build(const Runtime *runtime, const Program *program,
-                                         cl_int code)
+                                         const char *source, cl_int code)
 {
     const OpenCl *cl = runtime->cl;
     cl_device_id id = runtime->device->id;
@@ -62,7 +62,11 @@ static lobecl_status report_failed_build(const Runtime *runtime, const Program *
     while (line && line > log && line[-1] != '\n')
         line--;
     line = line ? line : log;
+    Text located = {0};
+    lcl_source_locate(source, line, &located);
+    line = located.failed ? line : located.characters;
     lcl_set_error("%.*s", (int)strcspn(line, "\n"), line);
+    free(located.characters);
     free(log);
     if (program->appendix[0] && code == CL_BUILD_PROGRAM_FAILURE)
         return LOBECL_ERROR_FILE;
@@ -83,7 +87,7 @@ static lobecl_status compile(const Runtime *runtime, const char *source, Program
     TRY(CHECK_CL(code, program->file));
     code = build(runtime, program->program);
     if (code != CL_SUCCESS)
-        return report_failed_build(runtime, program, code);
+        return report_failed_build(runtime, program, source, code);
     store_binary(runtime, source, program->program);
     return LOBECL_OK;
 }

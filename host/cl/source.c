@@ -1,6 +1,7 @@
 #include "cl/source.h"
 
 #include <lcl_kernels.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_FILES = 128 };
@@ -45,4 +46,22 @@ lobecl_status lcl_source_assemble(const char *path, Text *source)
     bool seen[MAX_FILES] = {false};
     TRY(append_file(path, strlen(path), seen, source));
     return source->failed ? FAIL_MEMORY() : LOBECL_OK;
+}
+
+void lcl_source_locate(const char *source, const char *message, Text *located)
+{
+    static const char WHOLE[] = "<kernel>:", MARK[] = "#line ";
+    char *rest = NULL, *file = NULL;
+    const long wanted =
+        starts_with(message, WHOLE) ? strtol(message + strlen(WHOLE), &rest, 10) : 0;
+    long line = 1;
+    for (long passed = 1; passed < wanted && *source; passed++) {
+        line = starts_with(source, MARK) ? strtol(source + strlen(MARK), &file, 10) : line + 1;
+        source += strcspn(source, "\n");
+        source += *source != '\0';
+    }
+    if (!file || !starts_with(file, " \""))
+        lcl_text_add(located, "%s", message);
+    else
+        lcl_text_add(located, "%.*s:%ld%s", (int)strcspn(file + 2, "\""), file + 2, line, rest);
 }

@@ -8,4 +8,8 @@
  * Drivers cannot see embedded files, so #include is resolved here, whatever #if surrounds it. */
 lobecl_status lcl_source_assemble(const char *path, Text *source);
 
+/* Some compilers ignore #line, and say "<kernel>:LINE:" of the whole source. This appends their
+ * message with the file and line that the marks give, and any other message as it is. */
+void lcl_source_locate(const char *source, const char *message, Text *located);
+
 #endif

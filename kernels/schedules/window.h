@@ -25,7 +25,10 @@ INLINE int first_row_of_group(const Job *job, int rows)
 #include "schedules/direct.h"
 #include "schedules/tiled.h"
 
-#if REACH > 2
+#if REACH > 2 && NATIVE_MATH && !TILED
+/* Neighbouring taps then share the arithmetic of their addresses. */
+#define UNROLL_COLUMNS _Pragma("unroll 7")
+#elif REACH > 2
 #define UNROLL_COLUMNS _Pragma("unroll 1")
 #else
 #define UNROLL_COLUMNS _Pragma("unroll")

@@ -58,4 +58,19 @@ INLINE vf lanes_pow(vf x, vf y)
 #define normalize(a) normalize3(a)
 #define float vf
 
+#elif NATIVE_MATH
+
+#undef exp2
+#undef exp
+#undef log2
+#undef log
+#undef length
+#undef distance
+#define exp2(x) native_exp2(x)
+#define exp(x) native_exp(x)
+#define log2(x) native_log2(x)
+#define log(x) native_log(x)
+#define length(a) native_sqrt(dot(a, a))
+#define distance(a, b) length((a) - (b))
+
 #endif

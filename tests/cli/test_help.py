@@ -57,7 +57,8 @@ class Help(CommandCase):
             for flag, (filters, values, *_) in option_rows().items():
                 with self.subTest(f"{name} {flag}"):
                     error = self.lobecl("bench", "--filter", name, f"{flag}=").stderr
-                    applies = filters == "all" or name in filters.split(", ")
+                    applies = filters in ("all", name != "auto" and "all but auto")
+                    applies |= name in filters.split(", ")
                     self.assertIn(values.replace(", ", "|") if applies else "no option", error)
 
 

@@ -2,6 +2,7 @@
 #include "check/denoise.h"
 #include "check/inputs.h"
 #include "check/steps.h"
+#include "cl/source.h"
 #include "groups.h"
 #include "ref/custom.h"
 
@@ -91,6 +92,22 @@ static void light_layers(void **state)
     check("auto", "distribution fireflies=spread", USUAL, ROUGH | LAYER);
 }
 
+static void lines_of_the_whole_source_are_traced_to_their_files(void **state)
+{
+    (void)state;
+    static const char SOURCE[] = "a\n#line 1 \"x.h\"\nb\n#line 7 \"mine\"\nc\nd\n";
+    static const char *const MESSAGES[][2] = {{"<kernel>:6:2: error: no", "mine:8:2: error: no"},
+                                              {"<kernel>:3:1: error", "x.h:1:1: error"},
+                                              {"<kernel>:1:1: error", "<kernel>:1:1: error"},
+                                              {"error: mine:8:2: no", "error: mine:8:2: no"}};
+    for (size_t i = 0; i < COUNT_OF(MESSAGES); i++) {
+        Text located = {0};
+        lcl_source_locate(SOURCE, MESSAGES[i][0], &located);
+        release_later(free, located.characters);
+        assert_string_equal(located.characters, MESSAGES[i][1]);
+    }
+}
+
 int test_variants(void)
 {
     const struct CMUnitTest tests[] = {TEST(every_kind_of_input),
@@ -98,7 +115,8 @@ int test_variants(void)
                                        TEST(options_fixed_by_the_user),
                                        TEST(smoothers_of_the_distribution_filter),
                                        TEST(a_users_weight_sees_every_field),
-                                       TEST(light_layers)};
+                                       TEST(light_layers),
+                                       TEST(lines_of_the_whole_source_are_traced_to_their_files)};
     return cmocka_run_group_tests_name("variants", tests, NULL, NULL);
 }
 
