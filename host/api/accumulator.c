@@ -114,7 +114,7 @@ static lobecl_status bound_contents(const lobecl_accumulator *accumulator, Conte
     if (!color->data)
         return FAIL(LOBECL_ERROR_MISSING_INPUT, "no color is bound");
     *contents = (Contents){color->width, color->height, {0}};
-    for (Role role = 0; role < ROLE_COUNT; role++) {
+    for (Role role = 0; role < STILL_ROLES; role++) {
         const Image *image = &accumulator->inputs[role];
         TRY(lcl_check_same_size(lcl_role_name(role), image, "the colour", color));
         contents->channels[role] = image->channels;

@@ -7,7 +7,9 @@ lobecl_status lcl_bind(const char *role, RoleKind kind, const void *data,
     Image image = {0};
     if (data)
         TRY(lcl_image_view(role, data, layout, &image));
-    if (data && kind != KIND_SCALAR && image.channels < 3 &&
+    if (data && kind == KIND_MOTION && image.channels < 2)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "%s: has 1 channel, expected 2 or 4", role);
+    if (data && kind != KIND_SCALAR && kind != KIND_MOTION && image.channels < 3 &&
         (kind == KIND_VECTOR || image.channels == 2))
         return FAIL(LOBECL_ERROR_ARGUMENT, "%s: has %d channel%s, expected %s3 or 4", role,
                     image.channels, image.channels == 1 ? "" : "s", kind == KIND_RGB ? "1, " : "");

@@ -159,17 +159,15 @@ bool render_bind_view(const Arguments *arguments, const lobecl_frame *frame, boo
 
 bool render_bind(const Arguments *arguments, lobecl_frame *frame, lobecl_filter *filter)
 {
-    bool has_position = false;
-    const lobecl_pass_info *pass;
-    for (size_t i = 0; (pass = lobecl_frame_pass_at(frame, i)); i++) {
+    const char *role;
+    for (size_t i = 0; (role = lobecl_role_at(i)); i++) {
         const float *data;
         lobecl_layout layout;
-        if (!succeeded(lobecl_frame_read(frame, pass->role, &data, &layout)) ||
-            !succeeded(lobecl_filter_input(filter, pass->role, data, &layout)))
+        if (!succeeded(lobecl_frame_read(frame, role, &data, &layout)) ||
+            !succeeded(lobecl_filter_input(filter, role, data, &layout)))
             return false;
-        has_position |= strcmp(pass->role, "position") == 0;
     }
-    return render_bind_view(arguments, frame, has_position, filter);
+    return render_bind_view(arguments, frame, render_source(frame, "position"), filter);
 }
 
 bool render_allows_output(const Arguments *arguments, const char *main_file, const char *path)

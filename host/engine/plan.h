@@ -41,6 +41,7 @@ typedef struct Step {
     int reach;      /* taps to each side of a window's centre */
     int tap_floats; /* in the kernel's Tap, which sets the size of a tile */
     int rows;       /* that a point step makes at once, if more than one */
+    int span;       /* adjacent pixels that its work-item is best given on a GPU, likewise */
     int row_cost;   /* of a layer in blocks: the registers that a row takes, against a convolution's
                      */
     const float *bakeable; /* weights that the kernel can take in its source, not from its buffer */

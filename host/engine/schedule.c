@@ -69,6 +69,8 @@ static Tuning fit_to_step(Tuning tuning, const Step *step)
         /* A GPU's registers are dealt out by work-groups, and smaller ones waste fewer. */
         if (tuning.tiled)
             tuning.group_height = (tuning.group_height + 1) / 2;
+        if (tuning.tiled && step->span)
+            tuning.span = step->span;
         tuning.tiled = 0;
         tuning.rows = step->rows ? step->rows : 1;
         tuning.turns = (tuning.turns + tuning.rows - 1) / tuning.rows;

@@ -85,6 +85,7 @@ static void add_enlarge(const Enlargement *enlargement, Grid small, BufferId sit
                         BufferId estimate, Plan *plan)
 {
     Step *step = lcl_plan_step(plan, "", "enlarge", "upsample/enlarge.cl");
+    step->span = 2; /* they mostly share their parents */
     EnlargeParams *params = STEP_PARAMS(step, enlarge);
     *params = (EnlargeParams){
         .images = image_params(enlargement),

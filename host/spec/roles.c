@@ -20,6 +20,7 @@ static const struct {
     [ROLE_SPECULAR_ALBEDO] = {"specular-albedo", KIND_RGB},
     [ROLE_EMISSION] = {"emission", KIND_RGB},
     [ROLE_FOLLOWED_NORMAL] = {"followed-normal", KIND_VECTOR},
+    [ROLE_MOTION] = {"motion", KIND_MOTION},
 };
 
 const char *lcl_role_name(Role role)

@@ -17,13 +17,16 @@ typedef enum Role {
     ROLE_SPECULAR_ALBEDO,
     ROLE_EMISSION,
     ROLE_FOLLOWED_NORMAL,
-    ROLE_COUNT
+    ROLE_MOTION,
+    ROLE_COUNT,
+    STILL_ROLES = ROLE_MOTION /* the count of those that a single frame is filtered by */
 } Role;
 
 typedef enum RoleKind {
     KIND_RGB,    /* three channels, or one for grey */
     KIND_VECTOR, /* three channels */
     KIND_SCALAR, /* one channel */
+    KIND_MOTION, /* two channels, or four */
 } RoleKind;
 
 const char *lcl_role_name(Role role);

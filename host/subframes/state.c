@@ -122,7 +122,7 @@ static bool is_sound(const Header *header)
 {
     bool is_empty = !header->width && !header->height;
     for (int slot = 0; slot < ROLE_SLOTS; slot++) {
-        const bool is_kept = slot < ROLE_COUNT && slot != ROLE_VARIANCE;
+        const bool is_kept = slot < STILL_ROLES && slot != ROLE_VARIANCE;
         if (header->channels[slot] > (is_kept ? 4 : 0))
             return false;
         is_empty &= !header->channels[slot];

@@ -73,7 +73,7 @@ static void spoil(const Frame *frame, unsigned traits)
 {
     static const float BAD[] = {NAN, INFINITY, -INFINITY};
     static const float EXTREME[] = {FLT_MAX, -FLT_MAX, 1e20F, 1e-10F, 0};
-    for (Role role = 0; role < ROLE_COUNT; role++) {
+    for (Role role = 0; role < STILL_ROLES; role++) {
         const Raster pass = frame->passes[role];
         if (traits & EXTREMES && role != ROLE_POSITION)
             sprinkle(pass, 0.003, EXTREME, COUNT_OF(EXTREME));
@@ -87,7 +87,7 @@ static void spoil(const Frame *frame, unsigned traits)
 
 static void drop_passes(Frame *frame, unsigned traits)
 {
-    for (Role role = ROLE_COLOR + 1; role < ROLE_COUNT; role++) {
+    for (Role role = ROLE_COLOR + 1; role < STILL_ROLES; role++) {
         const bool is_albedo =
             role == ROLE_ALBEDO || role == ROLE_DIFFUSE_ALBEDO || role == ROLE_SPECULAR_ALBEDO;
         if (traits & COLOR_ONLY || (traits & NO_ALBEDO && is_albedo) ||
@@ -153,7 +153,7 @@ lobecl_filter *filter_with_inputs(const char *schedule, const char *options, Siz
 
     const Frame frame = make_frame(size.width, size.height, traits);
     lobecl_filter *filter = make_filter(&frame, recipe);
-    for (Role role = 0; role < ROLE_COUNT && traits & HALVES; role++) {
+    for (Role role = 0; role < STILL_ROLES && traits & HALVES; role++) {
         lobecl_layout layout = layout_of(frame.passes[role]);
         layout.sample_type = LOBECL_FLOAT16;
         if (frame.passes[role].values)

@@ -8,7 +8,7 @@
 static lobecl_status analyse(const Frame *frame, ViewNeed need, Analysis *analysis)
 {
     Image images[ROLE_COUNT] = {{0}};
-    for (Role role = 0; role < ROLE_COUNT; role++) {
+    for (Role role = 0; role < STILL_ROLES; role++) {
         const lobecl_layout layout = layout_of(frame->passes[role]);
         if (frame->passes[role].values)
             assert_ok(lcl_image_view("pass", frame->passes[role].values, &layout, &images[role]));

@@ -61,7 +61,7 @@ static void one_bad_value_is_mended_and_counted(void **state)
     (void)state;
     static const float VALUES[] = {NAN, INFINITY, -INFINITY};
     FOR_LISTED (filter) {
-        for (Role role = 0; role < ROLE_COUNT; role++) {
+        for (Role role = 0; role < STILL_ROLES; role++) {
             for (size_t i = 0; i < COUNT_OF(VALUES); i++) {
                 check_bad_value(*filter, role, 9, 6, VALUES[i]);
                 check_bad_value(*filter, role, 0, 0, VALUES[i]);
@@ -115,7 +115,7 @@ static double planned_bytes_a_pixel(uint32_t width, uint32_t height)
 {
     Plan *plan = test_memory(sizeof *plan);
     Request request = {.settings = lcl_settings_default(FILTER_AUTO)};
-    for (Role role = 0; role < ROLE_COUNT; role++) {
+    for (Role role = 0; role < STILL_ROLES; role++) {
         const uint32_t channels = role == ROLE_COLOR                   ? 4
                                   : lcl_role_kind(role) == KIND_SCALAR ? 1
                                                                        : 3;

@@ -87,7 +87,7 @@ static void strided_images_equal_packed_ones(void **state)
         for (Arrangement arrangement = 0; arrangement < ARRANGEMENTS; arrangement++) {
             describe("%s, arrangement %d", *recipe, (int)arrangement);
             lobecl_filter *filter = make_filter(&frame, *recipe);
-            for (Role role = 0; role < ROLE_COUNT; role++) {
+            for (Role role = 0; role < STILL_ROLES; role++) {
                 if (!frame.passes[role].values)
                     continue;
                 const Scattered input = scatter(frame.passes[role], arrangement);
@@ -115,13 +115,13 @@ static void halves_equal_floats_of_the_same_value(void **state)
 {
     (void)state;
     Frame frame = noisy_frame(45, 23, false);
-    for (Role role = 0; role < ROLE_COUNT; role++)
+    for (Role role = 0; role < STILL_ROLES; role++)
         if (frame.passes[role].values)
             frame.passes[role] = widened(halves_of(frame.passes[role]), frame.passes[role]);
     FOR_FILTERS (recipe) {
         const Raster expected = denoised(&frame, "%s", *recipe);
         lobecl_filter *filter = make_filter(&frame, *recipe);
-        for (Role role = 0; role < ROLE_COUNT; role++) {
+        for (Role role = 0; role < STILL_ROLES; role++) {
             lobecl_layout layout = layout_of(frame.passes[role]);
             layout.sample_type = LOBECL_FLOAT16;
             if (frame.passes[role].values)

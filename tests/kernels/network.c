@@ -78,7 +78,7 @@ static void check_guides(unsigned roles, bool has_camera)
 {
     lobecl_filter *filter = shipped_filter("auto", "fast", "", (Size){19, 9}, ROUGH | EVERY_GUIDE);
     describe("roles %#x, %s camera", roles, has_camera ? "with a" : "no");
-    for (Role role = ROLE_COLOR + 1; role < ROLE_COUNT; role++)
+    for (Role role = ROLE_COLOR + 1; role < STILL_ROLES; role++)
         if (!(roles & 1U << role))
             assert_ok(lobecl_filter_input(filter, lcl_role_name(role), NULL, NULL));
     if (!has_camera)
@@ -91,11 +91,11 @@ static void subsets_of_the_guides(void **state)
 {
     (void)state;
     const unsigned usual = 1U << ROLE_ALBEDO | 1U << ROLE_NORMAL;
-    for (Role role = 0; role < ROLE_COUNT; role++) {
+    for (Role role = 0; role < STILL_ROLES; role++) {
         check_guides(1U << role, true);
         check_guides(usual | 1U << role, false);
         check_guides(~(1U << role), false);
-        check_guides((unsigned)random_between(0, 1U << ROLE_COUNT), role % 2);
+        check_guides((unsigned)random_between(0, 1U << STILL_ROLES), role % 2);
     }
 }
 

@@ -231,7 +231,7 @@ static void each_guide_reaches_the_network(void **state)
     frame.passes[ROLE_VARIANCE] = mapped_raster(frame.passes[ROLE_COLOR], 0.02, 0);
     frame.passes[ROLE_FOLLOWED_NORMAL] = frame.passes[ROLE_NORMAL];
     frame.camera = (lobecl_camera){0}; /* so that the position gives the view */
-    for (Role role = ROLE_COLOR + 1; role < ROLE_COUNT; role++)
+    for (Role role = ROLE_COLOR + 1; role < STILL_ROLES; role++)
         assert_that(heeds("auto", &frame, role) == (role != ROLE_SPECULAR_ALBEDO));
     FOR_HAND_SET (filter)
         assert_that(!heeds(*filter, &frame, ROLE_FOLLOWED_NORMAL));

@@ -38,7 +38,7 @@ static void check(const char *schedule, const char *pixel_filter, Size size, uns
         source = filter_with_inputs(schedule, "geometry", size,
                                     i < 3 ? traits : (traits & (RGBA | GREY)) | NOISY);
         const Image *inputs = source->request.inputs;
-        for (Role role = 0; role < ROLE_COUNT; role++) {
+        for (Role role = 0; role < STILL_ROLES; role++) {
             contents.channels[role] = inputs[role].channels;
             other->planes[role][SUM_MEAN] = inputs[role];
             if (i == 3 && lcl_planes_of(&contents, role) == SUM_PLANES) {
