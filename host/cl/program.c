@@ -6,13 +6,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Without -w, some drivers print a count of warnings. */
-static const char BUILD_FLAGS[] = "-cl-std=CL1.2 -cl-mad-enable -cl-denorms-are-zero "
-                                  "-cl-no-signed-zeros -cl-single-precision-constant -w";
+#define BUILD_FLAGS                                                                                \
+    "-cl-std=CL1.2 -cl-mad-enable -cl-denorms-are-zero -cl-no-signed-zeros "                       \
+    "-cl-single-precision-constant"
 
-static cl_int build(const Runtime *runtime, cl_program program)
+/* Without -w, some drivers print a count of warnings. With it, none can be made an error. */
+static cl_int build(const Runtime *runtime, cl_program program, bool heeds_warnings)
 {
-    return runtime->cl->BuildProgram(program, 1, &runtime->device->id, BUILD_FLAGS, NULL, NULL);
+    return runtime->cl->BuildProgram(program, 1, &runtime->device->id,
+                                     heeds_warnings ? BUILD_FLAGS : BUILD_FLAGS " -w", NULL, NULL);
 }
 
 static cl_program load_binary(const Runtime *runtime, const char *key)
@@ -24,7 +26,7 @@ static cl_program load_binary(const Runtime *runtime, const char *key)
     const unsigned char *binaries[] = {binary};
     cl_program program = runtime->cl->CreateProgramWithBinary(
         runtime->context, 1, &runtime->device->id, &size, binaries, NULL, NULL);
-    if (program && build(runtime, program) != CL_SUCCESS) {
+    if (program && build(runtime, program, false) != CL_SUCCESS) {
         runtime->cl->ReleaseProgram(program);
         program = NULL;
     }
@@ -85,7 +87,7 @@ static lobecl_status compile(const Runtime *runtime, const char *source, Program
     program->program =
         runtime->cl->CreateProgramWithSource(runtime->context, 1, &source, NULL, &code);
     TRY(CHECK_CL(code, program->file));
-    code = build(runtime, program->program);
+    code = build(runtime, program->program, program->appendix[0]);
     if (code != CL_SUCCESS)
         return report_failed_build(runtime, program, source, code);
     store_binary(runtime, source, program->program);
@@ -99,6 +101,8 @@ static lobecl_status make_kernel(const Runtime *runtime, Program *program)
     Text source = {0};
     lcl_text_add(&source, "// %s, %s, %s, %s\n%s", device->platform_name, device->name,
                  device->driver, BUILD_FLAGS, program->defines);
+    if (program->appendix[0])
+        lcl_text_add(&source, "#pragma clang diagnostic ignored \"-Weverything\"\n");
     lobecl_status status = lcl_source_assemble(program->file, &source);
     lcl_text_add(&source, "%s", program->appendix);
     if (status == LOBECL_OK)

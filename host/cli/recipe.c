@@ -21,13 +21,20 @@ Recipe recipe_copy(const Recipe *recipe)
     return (Recipe){g_strdup(recipe->filter), cJSON_Duplicate(recipe->options, true)};
 }
 
+char *recipe_key(const char *key)
+{
+    return g_strdelimit(g_strdup(key), "_", '-');
+}
+
 void recipe_set(Recipe *recipe, const char *key, const char *value)
 {
     if (!recipe->options)
         recipe->options = cJSON_CreateObject();
-    cJSON_DeleteItemFromObjectCaseSensitive(recipe->options, key);
-    cJSON *item = cJSON_AddStringToObject(recipe->options, key, value);
-    if (strcmp(key, "weight-file") != 0)
+    char *name = recipe_key(key);
+    cJSON_DeleteItemFromObjectCaseSensitive(recipe->options, name);
+    cJSON *item = cJSON_AddStringToObject(recipe->options, name, value);
+    g_free(name);
+    if (strcmp(item->string, "weight-file") != 0)
         return;
     while (recipe->options->child != item) {
         cJSON *first = cJSON_DetachItemViaPointer(recipe->options, recipe->options->child);

@@ -15,6 +15,8 @@ typedef struct Recipe {
 void recipe_release(Recipe *recipe);
 Recipe recipe_copy(const Recipe *recipe);
 
+/* As recipes spell it, with hyphens for underscores; for g_free. */
+char *recipe_key(const char *key);
 /* A weight file also makes the filter "custom", unless one is named. */
 void recipe_set(Recipe *recipe, const char *key, const char *value);
 /* `setting` is KEY=VALUE. `origin` starts the message if it is not. */

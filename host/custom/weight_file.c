@@ -10,7 +10,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_FILE = 1 << 18 };
+#define USERS_PREFIX "users_"
+
+/* Compilers take no deeper brackets. */
+enum { LARGEST_FILE = 1 << 18, DEEPEST = 256 };
 
 static const struct {
     const char *name;
@@ -19,8 +22,10 @@ static const struct {
                      {"variance", USES_STATISTICS}, {"lobe_axis", USES_LOBE},
                      {"lobe_variance", USES_LOBE},  {"roughness", USES_ROUGHNESS}};
 
-/* To spare a build that would fail. */
-static const char *const SCALAR_WORDS[] = {"if", "while", "switch", "float2", "float3", "float4"};
+/* These fail to compile for vectors, or give them other values. */
+static const char *const SCALAR_WORDS[] = {"if",       "while",  "switch",    "float2",  "float3",
+                                           "float4",   "any",    "all",       "isnan",   "isinf",
+                                           "isfinite", "isless", "isgreater", "isequal", "signbit"};
 
 int lcl_parameter_find(const WeightFile *file, const char *name)
 {
@@ -78,36 +83,110 @@ static lobecl_status declare(WeightFile *file, Token keyword)
     return LOBECL_OK;
 }
 
-static void note_word(WeightFile *file, Token token)
+static void deny_vectors(WeightFile *file, Token token, const char *cause)
 {
-    for (size_t i = 0; i < COUNT_OF(COSTLY_FIELDS); i++)
-        if (lcl_token_is(token, COSTLY_FIELDS[i].name))
-            file->uses |= COSTLY_FIELDS[i].use;
-    for (size_t i = 0; i < COUNT_OF(SCALAR_WORDS) && !file->scalar_line && !token.in_directive;
-         i++) {
-        if (!lcl_token_is(token, SCALAR_WORDS[i]))
-            continue;
-        file->scalar_line = token.line;
-        snprintf(file->scalar_cause, sizeof file->scalar_cause, "'%s'", SCALAR_WORDS[i]);
+    if (file->scalar_line)
+        return;
+    file->scalar_line = token.line;
+    if (cause)
+        snprintf(file->scalar_cause, sizeof file->scalar_cause, "%s", cause);
+    else
+        snprintf(file->scalar_cause, sizeof file->scalar_cause, "'%.*s'", token.length,
+                 token.start);
+}
+
+static bool is_one_of(Token token, const char *characters)
+{
+    return token.length == 1 && strchr(characters, *token.start);
+}
+
+/* What a pair of parentheses holds outside any others. */
+typedef struct Group {
+    int commas;
+    bool compares, chooses;
+    Token after;
+} Group;
+
+static Group group_from(Token opening)
+{
+    Group group = {0};
+    Token token = lcl_token_next(opening);
+    for (int depth = 1; depth && token.length; token = lcl_token_next(token)) {
+        group.commas += depth == 1 && lcl_token_is(token, ",");
+        group.compares |= depth == 1 && is_one_of(token, "<>=!&|");
+        group.chooses |= depth == 1 && lcl_token_is(token, "?");
+        depth += lcl_token_is(token, "(") - lcl_token_is(token, ")");
+    }
+    group.after = token;
+    return group;
+}
+
+/* A true comparison of vectors is -1, so sums of comparisons would compile, and differ. */
+static void note_counting(WeightFile *file, Token before, Token opening)
+{
+    const Group group = group_from(opening);
+    if (group.compares && !group.chooses &&
+        (is_one_of(before, "+-*/%^~<>") || is_one_of(group.after, "+-*/%^<>=!")))
+        deny_vectors(file, opening, "arithmetic on a comparison");
+}
+
+static void note_words(WeightFile *file, const char *text)
+{
+    Token owner = {0}, before = {0}, parameters = {0};
+    for (Token token = lcl_token_first(text); token.length; token = lcl_token_next(token)) {
+        if (lcl_token_is(before, "Parameters"))
+            parameters = token;
+        const bool is_field = lcl_token_is(before, ".") || lcl_token_is(before, ">");
+        const bool is_parameter = owner.length && owner.length == parameters.length &&
+                                  memcmp(owner.start, parameters.start, (size_t)owner.length) == 0;
+        for (size_t i = 0; is_field && !is_parameter && i < COUNT_OF(COSTLY_FIELDS); i++)
+            if (lcl_token_is(token, COSTLY_FIELDS[i].name))
+                file->uses |= COSTLY_FIELDS[i].use;
+        for (size_t i = 0; i < COUNT_OF(SCALAR_WORDS) && !lcl_token_is(before, "#"); i++)
+            if (lcl_token_is(token, SCALAR_WORDS[i]))
+                deny_vectors(file, token, NULL);
+        if (lcl_token_is(token, "(") && token.depth + token.in_directive && token.depth < DEEPEST)
+            note_counting(file, before, token);
+        owner = before;
+        before = token;
     }
 }
 
-/* The user's functions get a prefix in `renaming`, which keeps them apart from the program's. */
+/* A function's macro takes arguments, so that a field may have its name. */
+static void rename_apart(Token name, int argument_count, Text *renaming)
+{
+    lcl_text_add(renaming, "#undef %.*s\n#define", name.length, name.start);
+    for (int is_new = 0; is_new < 2; is_new++) {
+        lcl_text_add(renaming, " %s%.*s", is_new ? USERS_PREFIX : "", name.length, name.start);
+        for (int i = 0; i < argument_count; i++)
+            lcl_text_add(renaming, "%ca%d%s", i ? ',' : '(', i, i + 1 == argument_count ? ")" : "");
+    }
+    lcl_text_add(renaming, "\n");
+}
+
+/* The user's functions and types get a prefix in `renaming`, which keeps them apart from the
+ * program's. */
 static lobecl_status scan(WeightFile *file, const char *text, Text *renaming)
 {
     bool has_weight = false;
-    for (Token token = lcl_token_first(text); token.length; token = lcl_token_next(token)) {
-        note_word(file, token);
-        if (token.in_directive || token.depth || !lcl_token_is_name(token))
+    Token before = {0};
+    for (Token token = lcl_token_first(text); token.length;
+         before = token, token = lcl_token_next(token)) {
+        if (token.in_directive || token.depth || !lcl_token_is_name(token) || *token.start == '_')
             continue;
+        const Token next = lcl_token_next(token);
         if (lcl_token_is(token, "PARAMETER")) {
             TRY(declare(file, token));
-        } else if (lcl_token_is(lcl_token_next(token), "(") && token.start[0] != '_') {
-            lcl_text_add(renaming, "#undef %.*s\n#define %.*s users_%.*s\n", token.length,
-                         token.start, token.length, token.start, token.length, token.start);
-            has_weight |= lcl_token_is(token, "weight");
+        } else if (lcl_token_is(next, "(")) {
+            const int count = group_from(next).commas + 1;
+            rename_apart(token, count, renaming);
+            has_weight |= lcl_token_is(token, "weight") && count == 3;
+        } else if (is_one_of(next, "{;") &&
+                   (lcl_token_is(before, "struct") || lcl_token_is(before, "}"))) {
+            rename_apart(token, 0, renaming);
         }
     }
+    note_words(file, text);
     return has_weight ? LOBECL_OK
                       : FAIL(LOBECL_ERROR_FILE,
                              "%s does not define float weight(Pixel centre, Pixel neighbour, "

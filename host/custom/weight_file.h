@@ -26,7 +26,7 @@ typedef struct WeightFile {
     CustomValues values;
     /* Where the code cannot be compiled for vectors of pixels, and why; else 0. */
     int scalar_line;
-    char scalar_cause[16];
+    char scalar_cause[48];
     bool is_reported;
 } WeightFile;
 

@@ -192,7 +192,8 @@ lobecl_status lcl_schedule(Runtime *runtime, const Tuning *tuning, const Step *s
     if (status == LOBECL_ERROR_FILE && tuning->lanes > 1 && !file->scalar_line) {
         const int line = lcl_weight_file_blame(lobecl_last_error(), &cause);
         file->scalar_line = line ? line : 1;
-        snprintf(file->scalar_cause, sizeof file->scalar_cause, "this line");
+        snprintf(file->scalar_cause, sizeof file->scalar_cause,
+                 "this line (arithmetic on a float3?)");
         status = lay_out(runtime, tuning, step, launch);
     }
     if (status == LOBECL_ERROR_FILE) {

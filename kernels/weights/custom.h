@@ -47,5 +47,6 @@ INLINE vf custom_weight(const Pixel *centre, const Pixel *neighbour, const Custo
 /* That brings the centre's weight for itself to 1. */
 INLINE vf custom_scale(const Pixel *centre, const CustomValues *values)
 {
-    return reciprocal(greater(custom_weight(centre, centre, values, 1.0f), 1.0f / LARGEST_WEIGHT));
+    const vf own = call_weight(centre, centre, values);
+    return own > 1e-30f ? reciprocal(own) : (vf)LARGEST_WEIGHT;
 }

@@ -15,6 +15,10 @@ INLINE vf call_weight(const Pixel *centre, const Pixel *neighbour, const CustomV
 
 #define PARAMETER(name, value)
 
+#pragma clang diagnostic error "-Wreturn-type"
+#pragma clang diagnostic error "-Wuninitialized"
+#pragma clang diagnostic error "-Wimplicit-function-declaration"
+
 #if LANES > 1
 
 /* NaN stays NaN, as it would without vectors. */

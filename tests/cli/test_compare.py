@@ -100,7 +100,12 @@ class Compare(CompareCase):
         self.assertEqual(len({round(point["flip"], 6) for point in sweep["settings"]}), 5)
         best = min(sweep["settings"], key=lambda point: point["flip"])
         self.assertEqual(sweep["best"], best)
-        self.assertEqual(results["results"][-1]["flip"], best["flip"])
+        usual, tuned = results["results"][-2:]
+        self.assertEqual((usual["filter"], usual["options"]), ("lobe", {}))
+        self.assertEqual(
+            tuned["filter"], "lobe:beta={beta}:kappa={kappa}".format(**best["options"])
+        )
+        self.assertEqual(tuned["flip"], best["flip"])
         self.assertEqual(sum(row["kind"] == "sweep" for row in self.table()), 6)
         given = [f"--{key}={value}" for key, value in best["options"].items()]
         expected = self.denoise("in.exr", "-f", "lobe", *given)
@@ -119,6 +124,27 @@ class Compare(CompareCase):
             self.succeeds(*DENOISE, "--preset", f"out/{sweep['preset']}")
             found = self.metrics("out.exr", "reference.exr")["psnr"]
             self.assertAlmostEqual(found, sweep["best"]["psnr"], delta=2e-3)
+
+    def test_underscores_are_hyphens_and_fixed_options_are_not_swept(self):
+        weight = f"{ROOT}/data/examples/weight.cl"
+        flags = [f"--filters=geometry,{weight},{weight}:sigma_normal=3", "--sweep=sigma_normal=1,2"]
+        results = self.compare("in.exr", "-r", "reference.exr", *flags, "--sigma-normal", 0.5)
+        self.assertEqual([sweep["filter"] for sweep in results["sweeps"]], ["geometry", weight])
+        given = [item["parameters"]["sigma_normal"] for item in results["filters"][1:3]]
+        self.assertEqual(given, [0.5, 3])
+
+    def test_a_filter_that_misses_a_scene_does_not_win(self):
+        for name in "a", "b":
+            (self.folder / name).mkdir()
+            shutil.copy(self.folder / "reference.exr", self.folder / name)
+        shutil.copy(self.folder / "in.exr", self.folder / "a/spp1.exr")
+        self.save("b/spp1.exr", self.noise(3, 36, 64))
+        done = self.succeeds(
+            "compare", "a", "b", "-o", "out", "--filters=lobe,distribution", "--sweep=beta=1"
+        )
+        self.assertRegex(done.stdout, r"lobe .*only 1 of 2 scenes")
+        preset = json.loads((self.folder / "out/preset.json").read_text())
+        self.assertEqual(preset["filter"], "distribution")
 
     def test_presets_of_version_1_and_others(self):
         preset = ROOT / "tests/cli/version1.preset.json"

@@ -92,7 +92,7 @@ class Page(CompareCase):
         for order in expected, expected[::-1]:
             self.page.drag("#table th:nth-child(2)")
             self.assertEqual(self.texts("#table td:nth-child(2)"), order)
-        self.assertEqual(len(self.texts("#plot circle")), 3)
+        self.assertEqual(len(self.texts("#plot circle")), 3 + 2)
         self.assertIn("</script><b>", self.texts("#plot text"))
         self.assertEqual(len(self.texts("#curves polyline")), 2 + 3 + 1)
 

@@ -71,6 +71,27 @@ class WeightFile(CommandCase):
         flags = self.write(HEAD + " { return b.dx < 0 ? -a.depth : sqrt(-a.depth); }")
         close(self.denoise("in.exr", *flags), layer("Combined"), 1e-3)
 
+    def test_vectors_do_not_change_the_meaning(self):
+        vote = "(dot(a.normal, b.normal) > 0.9f) + (fabs(b.off_plane) < 0.05f) == 2"
+        flags = self.write(f"{HEAD} {{ return {vote} ? 1.0f : 0.0f; }}")
+        result = self.denoise("in.exr", *flags)
+        self.differ(result, layer("Combined"))
+        close(result, self.denoise("in.exr", *flags, "--schedule", "direct"), 2e-3)
+
+    def test_any_names_and_any_constant_factor(self):
+        flags = self.write(f"""PARAMETER(weight, 1) PARAMETER(roughness, 2)
+            typedef struct Lobe {{ float depth; }} Lobe;
+            float depth(Pixel pixel) {{ const Lobe lobe = {{pixel.depth}}; return lobe.depth; }}
+            {HEAD} {{ return p.weight * exp(-p.roughness * fabs(depth(a) - depth(b))); }}""")
+        expected = self.denoise("in.exr", *flags, "--roughness", "none")
+        for factor in 1e-12, 1e12:
+            close(self.denoise("in.exr", *flags, f"--param=weight={factor}"), expected, 2e-3)
+
+    def test_a_result_that_is_never_set_is_an_error(self):
+        for body in "float w = a.depth;", "float w; return w;":
+            done = self.lobecl(*DENOISE, *self.write(f"{HEAD}\n{{ {body} }}"))
+            self.assertRegex(done.stderr.splitlines()[-1], r"^lobecl: error: my.cl:2: ")
+
     def test_compilers_errors_name_the_line(self):
         self.write(f"/* One\n   two */\n{HEAD}\n{{\n    return a.shine;\n}}\n")
         done = self.lobecl(*DENOISE, "--weight-file", "my.cl")

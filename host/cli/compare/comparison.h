@@ -1,5 +1,5 @@
-/* `lobecl compare`: every variant on every scene. Sweeps come first, and leave each variant at its
- * best setting; then the trials make the pictures; then the results are written. */
+/* `lobecl compare`: every variant on every scene. Sweeps come first, and add their best settings as
+ * variants; then the trials make the pictures; then the results are written. */
 #ifndef LOBECL_CLI_COMPARISON_H
 #define LOBECL_CLI_COMPARISON_H
 
@@ -23,6 +23,7 @@ typedef struct Scene {
 typedef struct Variant {
     char *name;
     Recipe recipe;
+    char *source; /* of its weight file, as the run found it; or NULL */
 } Variant;
 
 typedef struct Point {
@@ -78,6 +79,11 @@ bool variants_choose(Comparison *comparison);
 void variant_release(void *variant);
 /* Whether it is an option of the recipe's filter, or a parameter of its weight. */
 bool variant_takes(const Comparison *comparison, const Recipe *recipe, const char *key);
+bool variant_check(const Comparison *comparison, const Recipe *recipe);
+bool variant_is_unchanged(const Variant *variant);
+/* Adds a setting of that variant, named by the values of the keys. */
+void variant_add_tuned(Comparison *comparison, guint index, const Recipe *recipe,
+                       const cJSON *keys);
 /* With every parameter. */
 bool variants_record(const Comparison *comparison);
 

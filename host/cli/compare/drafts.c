@@ -6,11 +6,23 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
+#include <signal.h>
 #include <string.h>
 
 #ifndef O_BINARY
 #define O_BINARY 0
 #endif
+
+/* The page is written throughout the run, which users often interrupt. */
+static const char *volatile first_temporary;
+
+static void tidy_and_end(int number)
+{
+    if (first_temporary)
+        g_unlink(first_temporary); /* NOLINT(bugprone-signal-handler): it is unlink */
+    signal(number, SIG_DFL);
+    raise(number); /* NOLINT(bugprone-signal-handler) */
+}
 
 static bool is_listed_preset(const Comparison *comparison, const char *path)
 {
@@ -40,6 +52,11 @@ FILE *draft_open(Comparison *comparison, const char *name)
         g_free(temporary);
     else
         draft->temporary = temporary;
+    if (comparison->drafts->len == 1) {
+        first_temporary = draft->temporary;
+        signal(SIGINT, tidy_and_end);
+        signal(SIGTERM, tidy_and_end);
+    }
     return draft->stream;
 }
 
@@ -56,6 +73,7 @@ bool drafts_commit(Comparison *comparison)
         Draft *draft = comparison->drafts->pdata[i];
         if (g_rename(draft->temporary, draft->path) != 0)
             return REFUSE("%s: cannot write: %s", draft->path, strerror(errno));
+        first_temporary = NULL;
         g_clear_pointer(&draft->temporary, g_free);
     }
     return true;
@@ -68,6 +86,7 @@ void draft_release(void *item)
         fclose(draft->stream);
     if (draft->temporary)
         g_remove(draft->temporary);
+    first_temporary = NULL;
     g_free(draft->temporary);
     g_free(draft->path);
     g_free(draft);

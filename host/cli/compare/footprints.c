@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { COLUMNS = 3, ROWS = 2, EDGE_DISTANCE = 3, SEARCH_REACH = 20 };
 
@@ -53,12 +54,8 @@ bool footprints_choose(const Trial *trial, Points *points)
 {
     const Comparison *comparison = trial->comparison;
     const int width = (int)trial->input.layout.width, height = (int)trial->input.layout.height;
-    for (points->count = 0; points->count < comparison->point_count; points->count++) {
-        const Point point = points->at[points->count] = comparison->points[points->count];
-        if (point.x >= width || point.y >= height)
-            return REFUSE("pixel: %d,%d lies outside %s, which is %dx%d", point.x, point.y,
-                          trial->scene->name, width, height);
-    }
+    points->count = comparison->point_count;
+    memcpy(points->at, comparison->points, sizeof points->at);
     if (points->count)
         return true;
     Picture guide;

@@ -30,10 +30,17 @@ static bool add_variant(Trial *trial, const Variant *variant, const Points *poin
 {
     cJSON *row =
         results_add_row(trial->comparison, trial->scene, variant->name, "filter", &variant->recipe);
-    if (!trial_run(trial, &variant->recipe, true, row))
+    if (!trial_run(trial, &variant->recipe, true, row) || !variant_is_unchanged(variant))
         return false;
     if (!trial->filter)
         return true;
+    size_t alone = 0;
+    while (variant->source && alone < picture_pixels(&trial->input) && trial->weights[alone] <= 1)
+        alone++;
+    if (alone == picture_pixels(&trial->input))
+        console_warning(
+            "%s gives no neighbour any weight in %s: is it NaN or 0, or infinite at the centre?",
+            variant->name, trial->scene->name);
     cJSON *entry = add_entry(entries, variant->name);
     return add_picture(trial, &trial->result, row, entry) &&
            add_map(trial, trial->weights, CODING_WEIGHT, entry, "weights") &&

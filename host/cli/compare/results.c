@@ -165,6 +165,7 @@ bool results_write(Comparison *comparison)
 static void print_means(const cJSON *means, int width)
 {
     const char *key, *set = NULL;
+    double scenes = 0;
     const cJSON *mean;
     cJSON_ArrayForEach (mean, means) {
         if (g_strcmp0(set, json_text(mean, "set")) != 0) {
@@ -182,6 +183,11 @@ static void print_means(const cJSON *means, int width)
             else
                 printf("%11s", "-");
         }
+        /* A set starts with its input. */
+        if (strcmp(json_text(mean, "kind"), "input") == 0)
+            scenes = report_number(mean, "scenes");
+        if (report_number(mean, "scenes") < scenes)
+            printf("  (only %.0f of %.0f scenes)", report_number(mean, "scenes"), scenes);
         putchar('\n');
     }
 }

@@ -153,6 +153,12 @@ static bool check_sizes(const Comparison *comparison, const Scene *scene)
 {
     lobecl_frame *input = NULL;
     bool done = render_open(comparison->arguments, scene->input, NULL, &input);
+    const lobecl_frame_info *size = done ? lobecl_frame_describe(input) : NULL;
+    for (const Point *point = comparison->points;
+         done && point < comparison->points + comparison->point_count; point++)
+        done = (point->x < (int)size->width && point->y < (int)size->height) ||
+               REFUSE("pixel: %d,%d lies outside %s, which is %ux%u", point->x, point->y,
+                      scene->name, size->width, size->height);
     for (guint i = 0; done && i < scene->others->len + (scene->reference != NULL); i++) {
         const char *file = i < scene->others->len ? scene->others->pdata[i] : scene->reference;
         lobecl_frame *frame = NULL;
@@ -170,6 +176,12 @@ static bool complete(Comparison *comparison, Scene *scene)
     if (reference) {
         g_free(scene->reference);
         scene->reference = file_for(scene, reference);
+        const Scene *first = SCENE_AT(comparison, 0);
+        if (first->folder && scene->folder && strcmp(first->folder, scene->folder) != 0 &&
+            strcmp(first->reference, scene->reference) == 0)
+            return REFUSE("--reference names one picture for both %s and %s: put {scene} into its "
+                          "name, or leave it out",
+                          first->name, scene->name);
     }
     for (int i = 0; (other = argument_at(arguments, "also", i)); i++) {
         g_ptr_array_add(scene->others, file_for(scene, strchr(other, '=') + 1));

@@ -15,7 +15,7 @@ typedef struct Setting {
 } Setting;
 
 typedef struct Sweep {
-    Variant *variant;
+    guint variant;
     cJSON *axes; /* the values of each of its options, as text */
     GArray *settings;
 } Sweep;
@@ -56,6 +56,7 @@ static bool parse_axes(const char *text, cJSON *axes)
         char *equals = strchr(*item, '=');
         if (equals) {
             *equals = '\0';
+            g_strdelimit(*item, "_", '-');
             done = !cJSON_GetObjectItemCaseSensitive(axes, g_strstrip(*item)) ||
                    REFUSE("sweep: %s is given twice", *item);
             axis = cJSON_AddArrayToObject(axes, *item);
@@ -75,10 +76,7 @@ static bool add_settings(const Comparison *comparison, Sweep *sweep, const cJSON
     if (!axis) {
         const Setting setting = {recipe_copy(recipe), g_ptr_array_new()};
         g_array_append_val(sweep->settings, setting);
-        lobecl_filter *filter = NULL;
-        const bool done = recipe_make_filter(recipe, comparison->context, &filter);
-        lobecl_filter_destroy(filter);
-        return done;
+        return variant_check(comparison, recipe);
     }
     const cJSON *value;
     cJSON_ArrayForEach (value, axis) {
@@ -89,14 +87,19 @@ static bool add_settings(const Comparison *comparison, Sweep *sweep, const cJSON
     return true;
 }
 
-static bool add_sweep(Comparison *comparison, Sweeps *sweeps, Variant *variant, const cJSON *axes)
+static bool add_sweep(Comparison *comparison, Sweeps *sweeps, guint index, const cJSON *axes)
 {
-    Sweep sweep = {variant, cJSON_CreateObject(), g_array_new(false, false, sizeof(Setting))};
+    const Variant *variant = VARIANT_AT(comparison, index);
+    Sweep sweep = {index, cJSON_CreateObject(), g_array_new(false, false, sizeof(Setting))};
     g_array_set_clear_func(sweep.settings, release_setting);
     double count = 1;
     const cJSON *axis;
     cJSON_ArrayForEach (axis, axes) {
-        if (!variant_takes(comparison, &variant->recipe, axis->string))
+        char *pinned = g_strconcat(":", axis->string, "=", NULL), *name = recipe_key(variant->name);
+        const bool is_pinned = strstr(name, pinned);
+        g_free(pinned);
+        g_free(name);
+        if (is_pinned || !variant_takes(comparison, &variant->recipe, axis->string))
             continue;
         cJSON_AddItemToObject(sweep.axes, axis->string, cJSON_Duplicate(axis, true));
         count *= cJSON_GetArraySize(axis);
@@ -109,7 +112,7 @@ static bool add_sweep(Comparison *comparison, Sweeps *sweeps, Variant *variant, 
     if (count > MAX_SETTINGS)
         return REFUSE("sweep: %s would have %.0f settings, and the limit is %d", variant->name,
                       count, MAX_SETTINGS);
-    comparison->step_count += (size_t)count * comparison->scenes->len;
+    comparison->step_count += ((size_t)count + 1) * comparison->scenes->len;
     Recipe recipe = recipe_copy(&variant->recipe);
     const bool done = add_settings(comparison, &sweep, sweep.axes->child, &recipe);
     recipe_release(&recipe);
@@ -121,7 +124,7 @@ static bool is_swept(const Sweeps *sweeps, const char *key)
     for (guint i = 0; i < sweeps->list->len; i++)
         if (cJSON_GetObjectItemCaseSensitive(g_array_index(sweeps->list, Sweep, i).axes, key))
             return true;
-    return REFUSE("sweep: none of the filters has an option '%s'", key);
+    return REFUSE("sweep: none of the filters has an option '%s' that is open", key);
 }
 
 bool sweeps_plan(Comparison *comparison, Sweeps **out)
@@ -141,7 +144,7 @@ bool sweeps_plan(Comparison *comparison, Sweeps **out)
     sweeps->judge = metric_named("best-by", judge ? judge : "psnr");
     bool done = sweeps->judge && parse_axes(text, axes);
     for (guint i = 0; done && i < comparison->variants->len; i++)
-        done = add_sweep(comparison, sweeps, VARIANT_AT(comparison, i), axes);
+        done = add_sweep(comparison, sweeps, i, axes);
     const cJSON *axis;
     cJSON_ArrayForEach (axis, axes)
         done = done && is_swept(sweeps, axis->string);
@@ -155,12 +158,13 @@ static bool run_on_scene(Comparison *comparison, const Sweeps *sweeps, const Sce
     bool done = trial_begin(comparison, scene, &trial);
     for (guint i = 0; done && i < sweeps->list->len; i++) {
         const Sweep *sweep = &g_array_index(sweeps->list, Sweep, i);
+        const Variant *variant = VARIANT_AT(comparison, sweep->variant);
         for (guint k = 0; done && k < sweep->settings->len; k++) {
             const Setting *setting = &g_array_index(sweep->settings, Setting, k);
             cJSON *row =
-                results_add_row(comparison, scene, sweep->variant->name, "sweep", &setting->recipe);
+                results_add_row(comparison, scene, variant->name, "sweep", &setting->recipe);
             g_ptr_array_add(setting->rows, row);
-            done = trial_run(&trial, &setting->recipe, false, row);
+            done = trial_run(&trial, &setting->recipe, false, row) && variant_is_unchanged(variant);
             if (done && trial.filter)
                 trial_score(&trial, &trial.result, row);
         }
@@ -179,14 +183,41 @@ static bool write_preset(Comparison *comparison, const char *name, const Recipe 
     return stream != NULL;
 }
 
-/* Leaves the variant at its best setting, and gives how far that is from the ideal: infinitely, if
- * none could run. */
-static double conclude(const Sweeps *sweeps, const Sweep *sweep, cJSON *report)
+/* How well a setting did. One that ran on fewer scenes cannot be compared, and is worse. */
+typedef struct Standing {
+    const Recipe *recipe; /* NULL if it was never measured */
+    double scenes, gap;   /* to the ideal */
+} Standing;
+
+static bool is_ahead(Standing a, Standing b)
 {
-    json_add_text(report, "filter", sweep->variant->name);
-    cJSON_AddStringToObject(report, "best_by", sweeps->judge->name);
+    return isfinite(a.gap) && a.recipe &&
+           (!b.recipe || a.scenes > b.scenes || (a.scenes == b.scenes && a.gap < b.gap));
+}
+
+static void warn_of_ends(const char *name, const Sweep *sweep, const Recipe *best)
+{
+    const cJSON *axis, *value;
+    cJSON_ArrayForEach (axis, sweep->axes) {
+        const char *chosen = json_text(best->options, axis->string);
+        int below = 0, above = 0;
+        cJSON_ArrayForEach (value, axis) {
+            below += g_ascii_strtod(value->valuestring, NULL) < g_ascii_strtod(chosen, NULL);
+            above += g_ascii_strtod(value->valuestring, NULL) > g_ascii_strtod(chosen, NULL);
+        }
+        if (!below != !above)
+            console_info("%s is best at the end of the sweep, %s=%s: try %s values", name,
+                         axis->string, chosen, below ? "higher" : "lower");
+    }
+}
+
+static Standing conclude(Comparison *comparison, const lobecl_metric_info *judge,
+                         const Sweep *sweep, cJSON *report)
+{
+    json_add_text(report, "filter", VARIANT_AT(comparison, sweep->variant)->name);
+    cJSON_AddStringToObject(report, "best_by", judge->name);
     cJSON *points = cJSON_AddArrayToObject(report, "settings");
-    double least = INFINITY;
+    Standing best = {0};
     for (guint i = 0; i < sweep->settings->len; i++) {
         const Setting *setting = &g_array_index(sweep->settings, Setting, i);
         cJSON *point = add_object(points), *values = cJSON_AddObjectToObject(point, "options");
@@ -196,16 +227,19 @@ static double conclude(const Sweeps *sweeps, const Sweep *sweep, cJSON *report)
                 values, axis->string,
                 recipe_typed_value(axis->string, json_text(setting->recipe.options, axis->string)));
         results_average(setting->rows, point);
-        const double gap = fabs(report_number(point, sweeps->judge->name) - sweeps->judge->ideal);
-        if (!(gap < least))
+        const Standing standing = {&setting->recipe, report_number(point, "scenes"),
+                                   fabs(report_number(point, judge->name) - judge->ideal)};
+        if (!is_ahead(standing, best))
             continue;
-        least = gap;
-        recipe_release(&sweep->variant->recipe);
-        sweep->variant->recipe = recipe_copy(&setting->recipe);
+        best = standing;
         cJSON_DeleteItemFromObject(report, "best");
         cJSON_AddItemToObject(report, "best", cJSON_Duplicate(point, true));
     }
-    return least;
+    if (best.recipe) {
+        warn_of_ends(json_text(report, "filter"), sweep, best.recipe);
+        variant_add_tuned(comparison, sweep->variant, best.recipe, sweep->axes);
+    }
+    return best;
 }
 
 bool sweeps_run(Comparison *comparison, Sweeps *sweeps)
@@ -214,24 +248,21 @@ bool sweeps_run(Comparison *comparison, Sweeps *sweeps)
     for (guint i = 0; count && i < comparison->scenes->len; i++)
         if (!run_on_scene(comparison, sweeps, SCENE_AT(comparison, i)))
             return false;
-    const Variant *winner = NULL;
-    double least = INFINITY;
+    Standing winner = {0};
     for (guint i = 0; i < count; i++) {
-        const Sweep *sweep = &g_array_index(sweeps->list, Sweep, i);
         cJSON *report = add_object(results_list(comparison, "sweeps"));
-        const double gap = conclude(sweeps, sweep, report);
-        if (isinf(gap))
+        const Standing best =
+            conclude(comparison, sweeps->judge, &g_array_index(sweeps->list, Sweep, i), report);
+        if (!best.recipe)
             continue;
-        if (gap < least) {
-            least = gap;
-            winner = sweep->variant;
-        }
+        if (is_ahead(best, winner))
+            winner = best;
         char name[64] = "preset.json";
         if (count > 1)
-            snprintf(name, sizeof name, "preset-%u-%s.json", i + 1, sweep->variant->recipe.filter);
+            snprintf(name, sizeof name, "preset-%u-%s.json", i + 1, best.recipe->filter);
         cJSON_AddStringToObject(report, "preset", name);
-        if (count > 1 && !write_preset(comparison, name, &sweep->variant->recipe))
+        if (count > 1 && !write_preset(comparison, name, best.recipe))
             return false;
     }
-    return !winner || write_preset(comparison, "preset.json", &winner->recipe);
+    return !winner.recipe || write_preset(comparison, "preset.json", winner.recipe);
 }

@@ -121,8 +121,7 @@ bool trial_run(Trial *trial, const Recipe *recipe, bool wants_weights, cJSON *ro
     if (status == LOBECL_OK)
         return time_runs(trial, row);
     if (status != LOBECL_ERROR_MISSING_INPUT)
-        return REFUSE("%s: %s", status == LOBECL_ERROR_FILE ? trial->scene->name : name,
-                      lobecl_last_error());
+        return REFUSE("%s: %s", name, lobecl_last_error());
     json_add_text(row, "note", lobecl_last_error());
     char *warning = g_strdup_printf("%s is left out for %s: %s", name, trial->scene->name,
                                     json_text(row, "note"));

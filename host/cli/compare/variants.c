@@ -10,22 +10,68 @@ void variant_release(void *item)
 {
     Variant *variant = item;
     g_free(variant->name);
+    g_free(variant->source);
     recipe_release(&variant->recipe);
+}
+
+/* The filter's options, then the parameters of its weight; NULL past the last. */
+static const lobecl_option_info *option_at(const Recipe *recipe, const lobecl_filter *filter,
+                                           size_t index)
+{
+    size_t count = 0;
+    while (lobecl_option_at(recipe->filter, count))
+        count++;
+    return index < count ? lobecl_option_at(recipe->filter, index)
+                         : lobecl_filter_parameter_at(filter, index - count);
 }
 
 bool variant_takes(const Comparison *comparison, const Recipe *recipe, const char *key)
 {
-    const lobecl_option_info *option;
-    for (size_t i = 0; (option = lobecl_option_at(recipe->filter, i)); i++)
-        if (strcmp(option->key, key) == 0)
-            return true;
-    /* Any parameter may be 0. */
     lobecl_filter *filter = NULL;
-    const bool takes = json_text(recipe->options, "weight-file") &&
-                       recipe_make_filter(recipe, comparison->context, &filter) &&
-                       lobecl_filter_set_number(filter, key, 0) == LOBECL_OK;
+    const lobecl_option_info *option;
+    bool takes = false;
+    if (recipe_make_filter(recipe, comparison->context, &filter)) {
+        for (size_t i = 0; (option = option_at(recipe, filter, i)); i++) {
+            char *own = recipe_key(option->key);
+            takes |= strcmp(own, key) == 0;
+            g_free(own);
+        }
+    }
     lobecl_filter_destroy(filter);
     return takes;
+}
+
+/* On one pixel that has every pass, which builds its kernels. */
+bool variant_check(const Comparison *comparison, const Recipe *recipe)
+{
+    static const float INPUT[4] = {0};
+    float output[4];
+    const lobecl_layout layout = lobecl_packed_layout(1, 1, 4);
+    lobecl_filter *filter = NULL;
+    bool done = recipe_make_filter(recipe, comparison->context, &filter) &&
+                succeeded(lobecl_filter_output(filter, "color", output, &layout));
+    const char *role;
+    for (size_t i = 0; done && (role = lobecl_role_at(i)); i++)
+        done = succeeded(lobecl_filter_input(filter, role, INPUT, &layout));
+    done = done && succeeded(lobecl_filter_commit(filter));
+    lobecl_filter_destroy(filter);
+    return done;
+}
+
+static char *source_of(const Recipe *recipe)
+{
+    const char *path = json_text(recipe->options, "weight-file");
+    char *source = NULL;
+    return path && g_file_get_contents(path, &source, NULL, NULL) ? source : NULL;
+}
+
+bool variant_is_unchanged(const Variant *variant)
+{
+    char *source = source_of(&variant->recipe);
+    const bool is_same = g_strcmp0(source, variant->source) == 0;
+    g_free(source);
+    return is_same || REFUSE("%s changed during the run: compare a copy of it while you edit",
+                             json_text(variant->recipe.options, "weight-file"));
 }
 
 /* NAME, FILE.cl or FILE.json, then any number of :KEY=VALUE. */
@@ -59,12 +105,19 @@ static bool is_named(const Comparison *comparison, const char *name)
     return false;
 }
 
-static bool check(const Comparison *comparison, const Recipe *recipe)
+void variant_add_tuned(Comparison *comparison, guint index, const Recipe *recipe, const cJSON *keys)
 {
-    lobecl_filter *filter = NULL;
-    const bool done = recipe_make_filter(recipe, comparison->context, &filter);
-    lobecl_filter_destroy(filter);
-    return done;
+    GString *name = g_string_new(VARIANT_AT(comparison, index)->name);
+    const cJSON *key;
+    cJSON_ArrayForEach (key, keys)
+        g_string_append_printf(name, ":%s=%s", key->string,
+                               json_text(recipe->options, key->string));
+    if (!is_named(comparison, name->str)) {
+        const Variant variant = {g_strdup(name->str), recipe_copy(recipe),
+                                 g_strdup(VARIANT_AT(comparison, index)->source)};
+        g_array_append_val(comparison->variants, variant);
+    }
+    g_string_free(name, true);
 }
 
 static bool add(Comparison *comparison, const char *text)
@@ -79,8 +132,12 @@ static bool add(Comparison *comparison, const char *text)
         done = weight_file || REFUSE("the custom filter needs --weight-file FILE");
         recipe_set(&variant.recipe, "weight-file", weight_file ? weight_file : "");
     }
+    variant.source = source_of(&variant.recipe);
     g_array_append_val(comparison->variants, variant);
-    return done && check(comparison, &variant.recipe);
+    lobecl_filter *filter = NULL;
+    done = done && recipe_make_filter(&variant.recipe, comparison->context, &filter);
+    lobecl_filter_destroy(filter);
+    return done;
 }
 
 static bool add_listed(Comparison *comparison)
@@ -90,11 +147,14 @@ static bool add_listed(Comparison *comparison)
     bool done = *names || REFUSE("filters: expected a list of names");
     for (char **name = names; done && *name; name++) {
         const lobecl_filter_info *filter;
-        if (strcmp(g_strstrip(*name), "all") != 0)
-            done = add(comparison, *name);
-        else
-            for (size_t i = 0; done && (filter = lobecl_filter_at(i)); i++)
-                done = add(comparison, filter->name);
+        const bool is_all =
+            strcmp(g_strstrip(*name), "all") == 0 || g_str_has_prefix(*name, "all:");
+        done = is_all || add(comparison, *name);
+        for (size_t i = 0; is_all && done && (filter = lobecl_filter_at(i)); i++) {
+            char *text = g_strconcat(filter->name, *name + strlen("all"), NULL);
+            done = add(comparison, text);
+            g_free(text);
+        }
     }
     g_strfreev(names);
     const char *weight_file = argument(comparison->arguments, "weight-file");
@@ -116,7 +176,7 @@ static bool share_option(const Comparison *comparison, const cJSON *option)
         is_taken = true;
         if (!json_text(recipe->options, option->string))
             recipe_set(recipe, option->string, option->valuestring);
-        if (!check(comparison, recipe))
+        if (!variant_check(comparison, recipe))
             return false;
     }
     return is_taken || REFUSE("none of the filters has an option '%s'", option->string);
@@ -130,6 +190,8 @@ bool variants_choose(Comparison *comparison)
     cJSON_ArrayForEach (option, flags.options)
         done = done && share_option(comparison, option);
     recipe_release(&flags);
+    for (guint i = 0; done && i < comparison->variants->len; i++)
+        done = variant_check(comparison, &VARIANT_AT(comparison, i)->recipe);
     for (guint i = 0; done && i < comparison->other_names->len; i++) {
         const char *name = comparison->other_names->pdata[i];
         guint first;
@@ -141,38 +203,22 @@ bool variants_choose(Comparison *comparison)
     return done;
 }
 
-static const char *value_of(const Recipe *recipe, const lobecl_option_info *option)
-{
-    const char *value = option->default_value;
-    const cJSON *given;
-    cJSON_ArrayForEach (given, recipe->options) {
-        char *underscored = g_strdelimit(g_strdup(given->string), "-", '_');
-        if (strcmp(given->string, option->key) == 0 || strcmp(underscored, option->key) == 0)
-            value = given->valuestring;
-        g_free(underscored);
-    }
-    return value;
-}
-
 static void record(const Variant *variant, const lobecl_filter *filter, cJSON *item)
 {
     const Recipe *recipe = &variant->recipe;
     json_add_text(item, "name", variant->name);
     json_add_text(item, "filter", recipe->filter);
     cJSON *parameters = cJSON_AddObjectToObject(item, "parameters");
-    for (int of_weight = 0; of_weight < 2; of_weight++) {
-        const lobecl_option_info *option;
-        for (size_t i = 0; (option = of_weight ? lobecl_filter_parameter_at(filter, i)
-                                               : lobecl_option_at(recipe->filter, i));
-             i++)
-            cJSON_AddItemToObject(parameters, option->key,
-                                  recipe_typed_value(option->key, value_of(recipe, option)));
+    const lobecl_option_info *option;
+    for (size_t i = 0; (option = option_at(recipe, filter, i)); i++) {
+        char *key = recipe_key(option->key);
+        const char *value = json_text(recipe->options, key);
+        cJSON_AddItemToObject(parameters, option->key,
+                              recipe_typed_value(key, value ? value : option->default_value));
+        g_free(key);
     }
-    const char *weight_file = json_text(recipe->options, "weight-file");
-    char *source = NULL;
-    if (weight_file && g_file_get_contents(weight_file, &source, NULL, NULL))
-        json_add_text(item, "source", source);
-    g_free(source);
+    if (variant->source)
+        json_add_text(item, "source", variant->source);
 }
 
 bool variants_record(const Comparison *comparison)

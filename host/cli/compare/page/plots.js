@@ -1,6 +1,6 @@
 // Quality against time, and the curves of sweeps.
 
-const PLOT = {width: 600, height: 380, left: 60, right: 110, top: 14, bottom: 44};
+const PLOT = {width: 680, height: 440, left: 60, right: 110, top: 14, bottom: 44};
 
 const rounded = value => Number(value.toPrecision(6));
 
@@ -65,7 +65,7 @@ function placeLabel(taken, text, x, y)
     const box = {x, y, width: 6.5 * text.length + 6};
     const overlaps = other =>
         Math.abs(other.y - box.y) < 12 && other.x < box.x + box.width && box.x < other.x + other.width;
-    for (let attempt = 1; attempt < 12 && taken.some(overlaps); attempt++)
+    for (let attempt = 1; attempt < 40 && taken.some(overlaps); attempt++)
         box.y = y + (attempt % 2 ? 6 : -6) * Math.ceil(attempt / 2);
     taken.push(box);
     return svg('g', {}, svg('line', {'class': 'leader', x1: x - 5, y1: y, x2: x + 4, y2: box.y}),
@@ -108,6 +108,11 @@ function sweepPlot(sweep, key, column)
             'class': curve === best ? '' : 'rest',
             points: curve.map(point => `${x(point.options[key])},${y(point[column.key])}`).join(' '),
         }));
+    const taken = [];
+    for (const curve of curves.size > 1 && curves.size <= 12 ? curves.values() : []) {
+        const last = curve.at(-1), {[key]: value, ...rest} = last.options;
+        plot.append(placeLabel(taken, settingsText(rest), x(value) + 7, y(last[column.key])));
+    }
     for (const point of best)
         plot.append(svg('circle', {
             cx: x(point.options[key]),
@@ -124,7 +129,7 @@ function showSweeps(column)
     byId('curves').replaceChildren(...sweeps.flatMap(sweep => [
         html('h3', {}, `${sweep.filter}: best by ${sweep.best_by} at ${settingsText(sweep.best.options)}`),
         html('p', {'class': 'hint'},
-             `Means of ${sweep.best.scenes} scene(s). Saved as ${sweep.preset}; the pictures show it.`),
+             `Means of ${sweep.best.scenes} scene(s). Saved as ${sweep.preset}.`),
         html('div', {'class': 'pair'},
              ...Object.keys(sweep.best.options).map(key => sweepPlot(sweep, key, column))),
     ]));

@@ -11,6 +11,9 @@ function rowsInScope()
     return scope === THIS_SCENE ? rowsOfScene() : RUN.means.filter(row => scopeName(row.set) === scope);
 }
 
+// Its mean cannot be compared with the others'.
+const isPartial = (row, rows) => rows.some(other => other.scenes > row.scenes);
+
 // Rows that lack the figure come last.
 function inOrder(a, b)
 {
@@ -37,15 +40,14 @@ function heading({key, title, ideal})
 function figureCell(row, column, rows)
 {
     const gap = other =>
-        other.kind === 'input' ? Infinity : Math.abs((other[column.key] ?? Infinity) - column.ideal);
+        other.kind === 'input' || isPartial(other, rows) ? Infinity : Math.abs((other[column.key] ?? Infinity) - column.ideal);
     const isBest = gap(row) < Infinity && rows.every(other => gap(other) >= gap(row));
     return html('td', {'class': isBest ? 'best' : ''}, row[column.key]?.toFixed(column.decimals) ?? '');
 }
 
 function tableRow(row, rows)
 {
-    const isPartial = row.scenes < Math.max(...rows.map(other => other.scenes));
-    const name = html('td', {}, row.filter, isPartial ? ` (${row.scenes} of the scenes)` : '');
+    const name = html('td', {}, row.filter, isPartial(row, rows) ? ` (${row.scenes} of the scenes)` : '');
     return row.note ? html('tr', {}, name, html('td', {colspan: COLUMNS.length}, row.note))
                     : html('tr', {}, name, ...COLUMNS.map(column => figureCell(row, column, rows)));
 }
@@ -58,7 +60,7 @@ function showFigures()
     byId('table').replaceChildren(
         html('thead', {}, html('tr', {}, ...[{key: 'filter', title: 'Filter'}, ...COLUMNS].map(heading))),
         html('tbody', {}, ...rows.map(row => tableRow(row, rows))));
-    byId('plot').replaceChildren(column ? qualityPlot(rows, column) : '');
+    byId('plot').replaceChildren(column ? qualityPlot(rows.filter(row => !isPartial(row, rows)), column) : '');
     showSweeps(column);
 }
 
