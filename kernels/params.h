@@ -68,6 +68,7 @@ typedef struct PackParams {
     Format color, diffuse, emission, albedo, normal, depth, position, roughness, variance;
     Format followed_normal, diffuse_albedo; /* for the network alone */
     int part, follows_alpha;
+    int counted[4];       /* the left, top, right and bottom of the pixels whose faults count */
     int has_unit_normals; /* in the planes */
     float exposure;
     float normal_scale, normal_offset; /* n = scale * stored + offset */
@@ -79,14 +80,18 @@ typedef struct PackParams {
 
 typedef struct LightLayerParams {
     Format layer, color; /* the colour only where fireflies were sought */
+    int takes_alpha;     /* of the layer, as its light */
     float exposure;
 } LightLayerParams;
+
+/* A matte is alpha, filtered: plainly, as light is wherever the matte is not opaque. */
+enum { MATTE_NONE, MATTE_MAKING, MATTE_GIVEN };
 
 typedef struct UnpackParams {
     Format color, emission, albedo, result;
     int part, follows_alpha;
     float exposure;
-    int weight_is_half;
+    int matte, weight_is_half;
     float weight_scale;
 } UnpackParams;
 
@@ -290,5 +295,37 @@ typedef struct CorrectParams {
     int has_alpha;
     float exposure;
 } CorrectParams;
+
+typedef struct MoveParams {
+    Format format;
+    int width, height;
+} MoveParams;
+
+/* A frame draws on at most so many others. */
+enum { MAX_NEIGHBOURS = 8 };
+
+/* For each pixel: its place in a neighbouring frame, the weight of their surfaces' likeness, and
+ * the squared distances from its denoised light to the neighbour's and to its own noisy light. */
+enum { TRACK_X, TRACK_Y, TRACK_LIKENESS, TRACK_CHANGE, TRACK_NOISE, TRACK_PLANES };
+#define LOST (-1e6f)     /* the place of a pixel that has left the picture */
+#define TONE_ALBEDO 0.5f /* with which light is compressed for those distances */
+
+typedef struct TrackParams {
+    Format color, position, motion; /* a position is followed in place of the motion */
+    int motion_channel;
+    int is_reversed; /* the motion is the neighbour's own, which leads back */
+    float own_projection[3][4], projection[3][4];
+    float exposure, nearness_scale;
+    float sigma_normal, sigma_albedo, sigma_depth, beta, smoothing;
+} TrackParams;
+
+typedef struct TrustParams {
+    float around_scale, own_scale;
+} TrustParams;
+
+typedef struct MergeParams {
+    Format own; /* and the neighbours' */
+    int count, is_variance;
+} MergeParams;
 
 #endif

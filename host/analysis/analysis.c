@@ -42,7 +42,8 @@ lobecl_status lcl_analyse(const Image inputs[ROLE_COUNT], const lobecl_camera *c
     analysis->exposure = lcl_exposure(survey, inputs[ROLE_NORMAL].data &&
                                                   analysis->normal_encoding != NORMALS_EMPTY);
     analysis->noise_variance = lcl_noise_variance(survey, analysis->exposure);
-    analysis->is_clean = !lcl_has_specks(&inputs[ROLE_COLOR]);
+    analysis->is_clean = !inputs[ROLE_COLOR].is_mosaic && !lcl_has_specks(&inputs[ROLE_COLOR]);
+    analysis->alpha_is_noisy = lcl_alpha_is_noisy(survey);
     analysis->glows = lcl_glows(survey);
     analysis->variance_is_empty =
         inputs[ROLE_VARIANCE].data && !analysis->is_clean && !lcl_has_variance(survey);

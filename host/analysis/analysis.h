@@ -32,10 +32,11 @@ typedef struct View {
 } View;
 
 typedef struct Analysis {
-    double exposure;        /* brings the typical level to 0.18 */
-    double noise_variance;  /* typical, of compressed colour, where the guides are smooth */
-    bool is_clean;          /* no pixel stands out from its neighbours */
-    bool glows;             /* much light lies where alpha is 0, so alpha says nothing of it */
+    double exposure;       /* brings the typical level to 0.18 */
+    double noise_variance; /* typical, of compressed colour, where the guides are smooth */
+    bool is_clean;         /* no pixel stands out from its neighbours */
+    bool glows;            /* much light lies where alpha is 0, so alpha says nothing of it */
+    bool alpha_is_noisy;
     bool variance_is_empty; /* all 0, though the colour is noisy */
     NormalEncoding normal_encoding;
     double normal_scale, normal_offset; /* n = scale * stored + offset */
@@ -44,7 +45,8 @@ typedef struct Analysis {
     double depth_plane[4]; /* depth = plane . (position, 1) */
     ViewSource view_source;
     NormalSpace normal_space;
-    View view; /* in the normals' space */
+    View view;    /* in the normals' space */
+    Area counted; /* whose bad pixels count, where tiles overlap; of no width for all */
 } Analysis;
 
 static inline bool lcl_knows_view(const Analysis *analysis)

@@ -5,10 +5,15 @@ static double mean_of_corners(const double values[4])
     return (values[0] + values[1] + values[2] + values[3]) / 4;
 }
 
+static double signed_checkerboard(const double values[4])
+{
+    return values[0] - values[1] - values[2] + values[3];
+}
+
 /* Edges along the axes and gradients lack it. */
 static double checkerboard(const double values[4])
 {
-    return fabs(values[0] - values[1] - values[2] + values[3]) / 2;
+    return fabs(signed_checkerboard(values)) / 2;
 }
 
 /* Lit, and either smooth to the precision of a half or, beside normals, partly without one. */
@@ -65,9 +70,23 @@ bool lcl_glows(const Survey *survey)
     for (size_t i = 0; i < survey->count; i++) {
         const Patch *patch = &survey->patches[i];
         lit += patch->grey[0] > 0;
-        glowing += patch->grey[0] > 0 && patch->is_transparent;
+        glowing += patch->grey[0] > 0 && patch->alpha[0] <= 0;
     }
     return glowing * 20 > lit;
+}
+
+/* Silhouettes, even of foliage, take up less of a frame. */
+bool lcl_alpha_is_noisy(const Survey *survey)
+{
+    size_t grainy = 0, followed = 0;
+    for (size_t i = 0; i < survey->count; i++) {
+        const Patch *patch = &survey->patches[i];
+        if (!(checkerboard(patch->alpha) > 0.01))
+            continue;
+        grainy++;
+        followed += signed_checkerboard(patch->alpha) * signed_checkerboard(patch->grey) > 0;
+    }
+    return survey->count >= 64 && 3 * grainy > survey->count && 5 * followed > 4 * grainy;
 }
 
 bool lcl_has_variance(const Survey *survey)

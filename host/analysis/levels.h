@@ -6,6 +6,8 @@
 
 double lcl_exposure(Survey *survey, bool has_normals);
 bool lcl_glows(const Survey *survey);
+/* Over much of the frame, and the colour follows it. */
+bool lcl_alpha_is_noisy(const Survey *survey);
 bool lcl_has_variance(const Survey *survey);
 /* The survey's normals must be decoded. */
 double lcl_noise_variance(const Survey *survey, double exposure);

@@ -54,6 +54,51 @@ static int smaller(int a, int b)
     return a < b ? a : b;
 }
 
+int lcl_survey_count(int width, int height)
+{
+    return smaller(SURVEY_SIDE, width) * smaller(SURVEY_SIDE, height);
+}
+
+Spot lcl_survey_spot(int width, int height, int patch, int corner)
+{
+    const int columns = smaller(SURVEY_SIDE, width), rows = smaller(SURVEY_SIDE, height);
+    const int x = place(patch % columns, columns, width, patch * 0.7548776662);
+    const int y = place(patch / columns, rows, height, patch * 0.5698402910);
+    return (Spot){smaller(x + corner % 2, width - 1), smaller(y + corner / 2, height - 1)};
+}
+
+static bool has_motion(const Image *image, Spot at)
+{
+    bool moves = false;
+    for (int channel = 0; channel < image->channels; channel++)
+        moves |= fabsf(lcl_image_sample(image, at.x, at.y, channel)) > 0;
+    return moves;
+}
+
+static void read_corner(const Image inputs[ROLE_COUNT], int index, int corner, Patch *patch)
+{
+    const Image *color = &inputs[ROLE_COLOR];
+    const Spot spot = lcl_survey_spot(color->width, color->height, index, corner);
+    Spot at[ROLE_COUNT];
+    for (Role role = 0; role < ROLE_COUNT; role++)
+        at[role] = inputs[role].is_mosaic ? (Spot){4 * index + corner, 0} : spot;
+#define PIXEL(role) &inputs[role], at[role].x, at[role].y
+    patch->grey[corner] = lcl_grey_at(PIXEL(ROLE_COLOR));
+    patch->alpha[corner] = color->channels == 4 ? lcl_image_sample(PIXEL(ROLE_COLOR), 3) : 1;
+    const double albedo = inputs[ROLE_ALBEDO].data ? lcl_grey_at(PIXEL(ROLE_ALBEDO)) : 1;
+    patch->albedo[corner] = albedo > 1 ? 1 : albedo;
+    patch->depth[corner] = read_depth(PIXEL(ROLE_DEPTH));
+    patch->normal[corner] = read_vector(PIXEL(ROLE_NORMAL));
+    patch->position[corner] = read_vector(PIXEL(ROLE_POSITION));
+    if (corner)
+        return;
+    patch->x = spot.x;
+    patch->y = spot.y;
+    patch->has_variance = lcl_grey_at(PIXEL(ROLE_VARIANCE)) > 0;
+    patch->has_motion = has_motion(&inputs[ROLE_MOTION], at[ROLE_MOTION]);
+#undef PIXEL
+}
+
 void lcl_survey_take(const Image inputs[ROLE_COUNT], Survey *survey)
 {
     const int width = survey->width = inputs[ROLE_COLOR].width;
@@ -62,24 +107,10 @@ void lcl_survey_take(const Image inputs[ROLE_COUNT], Survey *survey)
     survey->count = (size_t)columns * (size_t)rows;
     for (int i = 0; i < columns * rows; i++) {
         Patch *patch = &survey->patches[i];
-        const int column = i % columns, row = i / columns;
-        patch->x = place(column, columns, width, i * 0.7548776662);
-        patch->y = place(row, rows, height, i * 0.5698402910);
-        patch->cell = row * SURVEY_CELLS / rows * SURVEY_CELLS + column * SURVEY_CELLS / columns;
-        for (int corner = 0; corner < 4; corner++) {
-            const int x = smaller(patch->x + corner % 2, width - 1);
-            const int y = smaller(patch->y + corner / 2, height - 1);
-            patch->grey[corner] = lcl_grey_at(&inputs[ROLE_COLOR], x, y);
-            const double albedo =
-                inputs[ROLE_ALBEDO].data ? lcl_grey_at(&inputs[ROLE_ALBEDO], x, y) : 1;
-            patch->albedo[corner] = albedo > 1 ? 1 : albedo;
-            patch->depth[corner] = read_depth(&inputs[ROLE_DEPTH], x, y);
-            patch->normal[corner] = read_vector(&inputs[ROLE_NORMAL], x, y);
-            patch->position[corner] = read_vector(&inputs[ROLE_POSITION], x, y);
-        }
-        patch->is_transparent = inputs[ROLE_COLOR].channels == 4 &&
-                                lcl_image_sample(&inputs[ROLE_COLOR], patch->x, patch->y, 3) <= 0;
-        patch->has_variance = lcl_grey_at(&inputs[ROLE_VARIANCE], patch->x, patch->y) > 0;
+        patch->cell =
+            i / columns * SURVEY_CELLS / rows * SURVEY_CELLS + i % columns * SURVEY_CELLS / columns;
+        for (int corner = 0; corner < 4; corner++)
+            read_corner(inputs, i, corner, patch);
         mend_corners(patch->grey);
         mend_corners(patch->albedo);
     }

@@ -14,8 +14,8 @@ enum { SURVEY_SIDE = 48, SURVEY_CELLS = 12, SURVEY_PATCHES = SURVEY_SIDE * SURVE
  * are 0; but an absent albedo is 1, and bad greys and albedos are mended. */
 typedef struct Patch {
     int x, y, cell;
-    double grey[4], albedo[4], depth[4];
-    bool is_transparent, has_variance; /* at the first corner */
+    double grey[4], alpha[4], albedo[4], depth[4];
+    bool has_variance, has_motion; /* at the first corner */
     Vector normal[4], position[4];
 } Patch;
 
@@ -29,6 +29,14 @@ typedef struct Survey {
 /* The mean of the channels' positive parts; NaN if one is not finite. */
 double lcl_grey_at(const Image *image, int x, int y);
 
+typedef struct Spot {
+    int x, y;
+} Spot;
+
+int lcl_survey_count(int width, int height);
+Spot lcl_survey_spot(int width, int height, int patch, int corner);
+
+/* The images may be mosaics. */
 void lcl_survey_take(const Image inputs[ROLE_COUNT], Survey *survey);
 
 #endif

@@ -34,6 +34,8 @@ void lobecl_filter_destroy(lobecl_filter *filter)
         return;
     replace_model(filter, NULL);
     lcl_settings_release(&filter->request.settings);
+    lobecl_filter_forget(filter);
+    lcl_sampler_release(&filter->sampler, &filter->context->runtime);
     free(filter->layers);
     free(filter);
 }
@@ -67,6 +69,14 @@ lobecl_status lobecl_filter_set_number(lobecl_filter *filter, const char *key, d
 const lobecl_option_info *lobecl_filter_parameter_at(const lobecl_filter *filter, size_t index)
 {
     return filter ? lcl_parameter_at(&filter->request.settings, index) : NULL;
+}
+
+lobecl_status lobecl_filter_set_progress(lobecl_filter *filter, lobecl_progress_fn function,
+                                         void *user)
+{
+    NEEDS(filter);
+    filter->progress = (Progress){.function = function, .user = user};
+    return LOBECL_OK;
 }
 
 static lobecl_status check_camera(const lobecl_camera *camera)

@@ -5,6 +5,7 @@
 #include "analysis/analysis.h"
 #include "engine/execution.h"
 #include "engine/fitted.h"
+#include "engine/sampler.h"
 #include "model/model.h"
 
 #define NEEDS(handle)                                                                              \
@@ -49,6 +50,8 @@ lobecl_status lcl_context_try(lobecl_context *context, Work work, int schedule, 
 /* Says nothing of none. */
 void lcl_warn_of_bad_pixels(const lobecl_context *context, const char *prefix, uint64_t count);
 
+typedef struct History History;
+
 struct lobecl_filter {
     lobecl_context *context;
     Request request;
@@ -59,6 +62,10 @@ struct lobecl_filter {
     Analysis analysis;
     Plan plan;
     Execution execution;
+    Sampler sampler;
+    History *history; /* NULL until a frame is remembered */
+    Progress progress;
+    lobecl_run_info run;
     bool request_is_reported, has_run;
 };
 

@@ -143,8 +143,12 @@ static void log_warnings(void *log, int32_t level, const char *message)
         lcl_log(log, level, "%s", message);
 }
 
+/* Of a frame in a sequence; NULL for a single one. */
+typedef lobecl_status (*Numbered)(lobecl_filter *filter, int32_t number);
+
 /* Replaces the colour. */
-static lobecl_status denoise(lobecl_upsampler *upsampler, Image small[ROLE_COUNT])
+static lobecl_status denoise(lobecl_upsampler *upsampler, Image small[ROLE_COUNT], Numbered call,
+                             int32_t number)
 {
     lobecl_filter *denoiser = upsampler->denoiser;
     Request *request = &denoiser->request;
@@ -155,7 +159,7 @@ static lobecl_status denoise(lobecl_upsampler *upsampler, Image small[ROLE_COUNT
     denoiser->request_is_reported = true;
     Log log = upsampler->context->log;
     upsampler->context->log = (Log){log_warnings, &log};
-    const lobecl_status status = lobecl_filter_run(denoiser);
+    const lobecl_status status = call ? call(denoiser, number) : lobecl_filter_run(denoiser);
     upsampler->context->log = log;
     TRY(status);
     small[ROLE_COLOR] = request->result;
@@ -164,9 +168,12 @@ static lobecl_status denoise(lobecl_upsampler *upsampler, Image small[ROLE_COUNT
     return LOBECL_OK;
 }
 
-lobecl_status lobecl_upsampler_run(lobecl_upsampler *upsampler)
+static lobecl_status run(lobecl_upsampler *upsampler, Numbered call, int32_t number)
 {
-    NEEDS(upsampler);
+    const bool denoises = lcl_choice(&upsampler->settings, OPTION_DENOISE) != DENOISE_OFF;
+    if (call && !denoises)
+        return FAIL(LOBECL_ERROR_ARGUMENT,
+                    "frames draw on each other only while they are denoised");
     Request *large = &upsampler->large;
     upsampler->info = (lobecl_upsampler_info){0};
     large->inputs[ROLE_COLOR] = (Image){0};
@@ -183,8 +190,10 @@ lobecl_status lobecl_upsampler_run(lobecl_upsampler *upsampler)
         if (lcl_enlarging_uses(&enlargement, role))
             TRY(complete_guide(upsampler, role, &small[role]));
     drop_foreign_emission(upsampler, small);
-    if (lcl_choice(&upsampler->settings, OPTION_DENOISE) != DENOISE_OFF)
-        TRY(denoise(upsampler, small));
+    if (denoises)
+        TRY(denoise(upsampler, small, call, number));
+    if (call == lobecl_filter_remember)
+        return LOBECL_OK;
 
     if (upsampler->mask.data)
         TRY(borrow(&upsampler->unlikeness, &large->result, 1, &large->weight_map));
@@ -198,4 +207,28 @@ lobecl_status lobecl_upsampler_run(lobecl_upsampler *upsampler)
     upsampler->info.filter = lcl_filter_name(large->settings.filter);
     lcl_warn_of_bad_pixels(upsampler->context, "", upsampler->execution.run.bad_pixels);
     return LOBECL_OK;
+}
+
+lobecl_status lobecl_upsampler_run(lobecl_upsampler *upsampler)
+{
+    NEEDS(upsampler);
+    return run(upsampler, NULL, 0);
+}
+
+lobecl_status lobecl_upsampler_run_frame(lobecl_upsampler *upsampler, int32_t number)
+{
+    NEEDS(upsampler);
+    return run(upsampler, lobecl_filter_run_frame, number);
+}
+
+lobecl_status lobecl_upsampler_remember(lobecl_upsampler *upsampler, int32_t number)
+{
+    NEEDS(upsampler);
+    return run(upsampler, lobecl_filter_remember, number);
+}
+
+void lobecl_upsampler_forget(lobecl_upsampler *upsampler)
+{
+    if (upsampler)
+        lobecl_filter_forget(upsampler->denoiser);
 }

@@ -87,10 +87,48 @@ Image lcl_image_packed_like(const Image *image, void *data)
 {
     Image packed = *image;
     packed.data = data;
+    packed.memory = NULL;
+    packed.offset = 0;
     packed.channel_stride = sample_bytes(image);
     packed.pixel_stride = packed.channels * packed.channel_stride;
     packed.row_stride = packed.width * packed.pixel_stride;
     return packed;
+}
+
+Image lcl_image_crop(const Image *image, Area area)
+{
+    Image part = *image;
+    if (!image->data)
+        return part;
+    const ptrdiff_t shift = area.x * image->pixel_stride + area.y * image->row_stride;
+    if (image->memory)
+        part.offset += shift;
+    else
+        part.data += shift;
+    part.width = area.width;
+    part.height = area.height;
+    return part;
+}
+
+Extent lcl_image_extent(const Image *image)
+{
+    const ptrdiff_t spans[] = {image->channel_stride * (image->channels - 1),
+                               image->pixel_stride * (image->width - 1),
+                               image->row_stride * (image->height - 1)};
+    Extent extent = {0, sample_bytes(image)};
+    for (int axis = 0; axis < 3; axis++)
+        *(spans[axis] < 0 ? &extent.first : &extent.end) += spans[axis];
+    return extent;
+}
+
+bool lcl_images_overlap(const Image *a, const Image *b)
+{
+    if (!a->data || !b->data || a->memory != b->memory)
+        return false;
+    const Extent first = lcl_image_extent(a), second = lcl_image_extent(b);
+    const ptrdiff_t gap =
+        a->memory ? b->offset - a->offset : (ptrdiff_t)((uintptr_t)b->data - (uintptr_t)a->data);
+    return gap + second.first < first.end && first.first < gap + second.end;
 }
 
 size_t lcl_image_packed_bytes(const Image *image)

@@ -1,4 +1,4 @@
-/* Strided views of images in host memory. */
+/* Strided views of images. */
 #ifndef LOBECL_BASE_IMAGE_H
 #define LOBECL_BASE_IMAGE_H
 
@@ -11,7 +11,27 @@ typedef struct Image {
     int width, height, channels;
     bool half;
     ptrdiff_t channel_stride, pixel_stride, row_stride; /* bytes */
+    /* For an image on the device, its cl_mem and the bytes before it; `data` is then not read. */
+    void *memory;
+    ptrdiff_t offset;
+    bool is_mosaic; /* it holds only the corners of the survey's patches, in one row */
 } Image;
+
+typedef struct Area {
+    int x, y, width, height;
+} Area;
+
+/* An absent image stays so. */
+Image lcl_image_crop(const Image *image, Area area);
+
+/* The bytes that its samples lie in, from its top left pixel. */
+typedef struct Extent {
+    ptrdiff_t first, end;
+} Extent;
+
+Extent lcl_image_extent(const Image *image);
+/* Whether their extents do. */
+bool lcl_images_overlap(const Image *a, const Image *b);
 
 /* Refuses an empty size or one past the public limits. `what` starts the message. */
 lobecl_status lcl_check_size(const char *what, int64_t width, int64_t height);

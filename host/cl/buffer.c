@@ -12,12 +12,15 @@ lobecl_status lcl_buffer_create(const Runtime *runtime, uint64_t bytes, Buffer *
         runtime->cl->CreateBuffer(runtime->context, CL_MEM_READ_WRITE, (size_t)bytes, NULL, &code);
     TRY(CHECK_CL(code, "allocating"));
     buffer->bytes = (size_t)bytes;
-    return lcl_buffer_clear(runtime, buffer);
+    const lobecl_status status = lcl_buffer_clear(runtime, buffer);
+    if (status != LOBECL_OK)
+        lcl_buffer_release(runtime, buffer);
+    return status;
 }
 
 void lcl_buffer_release(const Runtime *runtime, Buffer *buffer)
 {
-    if (buffer->memory)
+    if (buffer->memory && !buffer->is_borrowed)
         runtime->cl->ReleaseMemObject(buffer->memory);
     *buffer = (Buffer){0};
 }
@@ -59,35 +62,4 @@ lobecl_status lcl_buffer_read(const Runtime *runtime, const Buffer *buffer, void
     const cl_int code = runtime->cl->EnqueueReadBuffer(runtime->queue, buffer->memory, CL_TRUE, 0,
                                                        buffer->bytes, to, 0, NULL, NULL);
     return CHECK_CL(code, "downloading");
-}
-
-static lobecl_status copy_strided(const Runtime *runtime, const Buffer *buffer, const Image *image,
-                                  cl_map_flags access)
-{
-    const OpenCl *cl = runtime->cl;
-    cl_int code;
-    void *mapped = cl->EnqueueMapBuffer(runtime->queue, buffer->memory, CL_TRUE, access, 0,
-                                        buffer->bytes, 0, NULL, NULL, &code);
-    TRY(CHECK_CL(code, "mapping device memory"));
-    const Image packed = lcl_image_packed_like(image, mapped);
-    if (access == CL_MAP_READ)
-        lcl_image_copy(&packed, image);
-    else
-        lcl_image_copy(image, &packed);
-    code = cl->EnqueueUnmapMemObject(runtime->queue, buffer->memory, mapped, 0, NULL, NULL);
-    return CHECK_CL(code, "unmapping device memory");
-}
-
-lobecl_status lcl_buffer_write_image(const Runtime *runtime, const Buffer *buffer,
-                                     const Image *from)
-{
-    return lcl_image_is_packed(from)
-               ? lcl_buffer_write(runtime, buffer, from->data)
-               : copy_strided(runtime, buffer, from, CL_MAP_WRITE_INVALIDATE_REGION);
-}
-
-lobecl_status lcl_buffer_read_image(const Runtime *runtime, const Buffer *buffer, const Image *to)
-{
-    return lcl_image_is_packed(to) ? lcl_buffer_read(runtime, buffer, to->data)
-                                   : copy_strided(runtime, buffer, to, CL_MAP_READ);
 }

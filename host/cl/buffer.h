@@ -8,6 +8,7 @@
 typedef struct Buffer {
     cl_mem memory; /* NULL when empty */
     size_t bytes;
+    bool is_borrowed; /* releasing it only forgets it */
 } Buffer;
 
 /* Filled with zeros. */
@@ -18,12 +19,8 @@ lobecl_status lcl_buffer_clear(const Runtime *runtime, const Buffer *buffer);
 lobecl_status lcl_buffer_copy(const Runtime *runtime, const Buffer *from, const Buffer *to,
                               double *device_ms);
 
-/* All of these are done with the host's memory when they return. Images are tightly packed on the
- * device. */
+/* These are done with the host's memory when they return. */
 lobecl_status lcl_buffer_write(const Runtime *runtime, const Buffer *buffer, const void *from);
 lobecl_status lcl_buffer_read(const Runtime *runtime, const Buffer *buffer, void *to);
-lobecl_status lcl_buffer_write_image(const Runtime *runtime, const Buffer *buffer,
-                                     const Image *from);
-lobecl_status lcl_buffer_read_image(const Runtime *runtime, const Buffer *buffer, const Image *to);
 
 #endif

@@ -144,6 +144,30 @@ unsigned lcl_cpu_advice(const DeviceList *list)
     return list->pocl_is_idle ? ADVISE_POCL_CACHE : ADVISE_CPU;
 }
 
+static void publish(DeviceList *list)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        Device *device = &list->devices[i];
+        device->info.index = (uint32_t)i;
+        device->info.name = device->name;
+        device->info.vendor = device->vendor;
+        device->info.platform = device->platform_name;
+        device->info.driver = device->driver;
+    }
+}
+
+lobecl_status lcl_devices_adopt(const OpenCl *cl, cl_device_id id, DeviceList *list)
+{
+    cl_platform_id platform = NULL;
+    cl->GetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
+    const Device device = describe(cl, platform, id);
+    if (!is_usable(cl, id))
+        return FAIL(LOBECL_ERROR_NO_DEVICE, "%s is busy or lacks OpenCL C 1.2", device.name);
+    TRY(insert(list, &device));
+    publish(list);
+    return LOBECL_OK;
+}
+
 lobecl_status lcl_devices_find(OpenCl *cl, const Log *log, DeviceList *list)
 {
     *list = (DeviceList){0};
@@ -163,16 +187,10 @@ lobecl_status lcl_devices_find(OpenCl *cl, const Log *log, DeviceList *list)
         return FAIL(LOBECL_ERROR_NO_DEVICE, "no OpenCL device was found: %s", advice);
     }
 
+    publish(list);
     bool has_nvidia = false;
-    for (size_t i = 0; i < list->count; i++) {
-        Device *device = &list->devices[i];
-        device->info.index = (uint32_t)i;
-        device->info.name = device->name;
-        device->info.vendor = device->vendor;
-        device->info.platform = device->platform_name;
-        device->info.driver = device->driver;
-        has_nvidia |= strstr(device->vendor, "NVIDIA") != NULL;
-    }
+    for (size_t i = 0; i < list->count; i++)
+        has_nvidia |= strstr(list->devices[i].vendor, "NVIDIA") != NULL;
     if (!has_nvidia && lcl_nvidia_is_unregistered())
         lcl_log(log, LOBECL_LOG_WARNING, "%s", NVIDIA_ADVICE);
     return LOBECL_OK;

@@ -26,6 +26,8 @@ typedef struct DeviceList {
 /* Loads OpenCL and lists the devices that can compile OpenCL C 1.2. Having none is an error that
  * says what to install. */
 lobecl_status lcl_devices_find(OpenCl *cl, const Log *log, DeviceList *list);
+/* A list of that one device. */
+lobecl_status lcl_devices_adopt(const OpenCl *cl, cl_device_id id, DeviceList *list);
 
 /* The topic for lcl_advise_install when the list has no CPU. */
 unsigned lcl_cpu_advice(const DeviceList *list);

@@ -13,12 +13,17 @@
     X(cl_int, GetDeviceInfo, (cl_device_id, cl_device_info, size_t, void *, size_t *))             \
     X(cl_context, CreateContext, (const cl_context_properties *, cl_uint, const cl_device_id *,    \
         void (CL_CALLBACK *)(const char *, const void *, size_t, void *), void *, cl_int *))       \
+    X(cl_int, RetainContext, (cl_context))                                                         \
     X(cl_int, ReleaseContext, (cl_context))                                                        \
     X(cl_command_queue, CreateCommandQueue,                                                        \
         (cl_context, cl_device_id, cl_command_queue_properties, cl_int *))                         \
+    X(cl_int, GetCommandQueueInfo,                                                                 \
+        (cl_command_queue, cl_command_queue_info, size_t, void *, size_t *))                       \
+    X(cl_int, RetainCommandQueue, (cl_command_queue))                                              \
     X(cl_int, ReleaseCommandQueue, (cl_command_queue))                                             \
     X(cl_int, Finish, (cl_command_queue))                                                          \
     X(cl_mem, CreateBuffer, (cl_context, cl_mem_flags, size_t, void *, cl_int *))                  \
+    X(cl_int, GetMemObjectInfo, (cl_mem, cl_mem_info, size_t, void *, size_t *))                   \
     X(cl_int, ReleaseMemObject, (cl_mem))                                                          \
     X(cl_int, EnqueueFillBuffer, (cl_command_queue, cl_mem, const void *, size_t, size_t, size_t,  \
         cl_uint, const cl_event *, cl_event *))                                                    \

@@ -18,6 +18,12 @@ lobecl_status lcl_runtime_open(Runtime *runtime)
     return CHECK_CL(code, "opening the device");
 }
 
+lobecl_status lcl_runtime_finish(const Runtime *runtime)
+{
+    const cl_int code = runtime->cl->Finish(runtime->queue);
+    return CHECK_CL(code, "finishing");
+}
+
 void lcl_runtime_close(Runtime *runtime)
 {
     if (runtime->queue) {

@@ -23,6 +23,8 @@ typedef struct Runtime {
 
 /* Does nothing if it is open already. */
 lobecl_status lcl_runtime_open(Runtime *runtime);
+/* Waits for all that is enqueued. */
+lobecl_status lcl_runtime_finish(const Runtime *runtime);
 void lcl_runtime_close(Runtime *runtime);
 
 /* The kernel file compiled between `defines` and `appendix`: from memory, from disk or built now.
@@ -42,7 +44,7 @@ typedef struct Range {
     size_t groups[2], group_size[2];
 } Range;
 
-/* The caller passes `event` to lcl_event_finish. */
+/* The caller passes `event`, unless it is NULL, to lcl_event_finish. */
 lobecl_status lcl_launch(const Runtime *runtime, const Program *program, const Argument *arguments,
                          size_t argument_count, const Range *range, cl_event *event);
 

@@ -12,7 +12,8 @@ add_executable(lobecl_cli
     json_file.c main.c numbering.c paths.c recipe.c render.c report.c sampling_flags.c scoring.c
     shot.c subframe_output.c subframe_states.c subframe_survey.c
     compare/drafts.c compare/footprints.c compare/gallery.c compare/page.c compare/results.c
-    compare/scenes.c compare/sweep.c compare/trial.c compare/variants.c)
+    compare/scenes.c compare/sweep.c compare/trial.c compare/variants.c
+    sequence/frames.c sequence/lane.c sequence/parcels.c sequence/sequence.c)
 target_include_directories(lobecl_cli PRIVATE .)
 set_target_properties(lobecl_cli PROPERTIES OUTPUT_NAME lobecl BUILD_RPATH_USE_ORIGIN ON)
 target_link_libraries(lobecl_cli PRIVATE

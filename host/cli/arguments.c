@@ -52,7 +52,9 @@ static void add_options(Arguments *arguments, bool of_filters)
          (option = of_filters ? lobecl_option_at(NULL, i) : lobecl_upsampler_option_at(i)); i++) {
         char *help = arguments->help[arguments->flag_count];
         snprintf(help, HELP_BYTES, "%s (default: %s)", option->help, option->default_value);
-        const char *value = option->type == LOBECL_OPTION_PATH ? "FILE" : "N";
+        const char *value = option->type == LOBECL_OPTION_PATH   ? "FILE"
+                            : option->type == LOBECL_OPTION_SIZE ? "SIZE"
+                                                                 : "N";
         add_flag(arguments,
                  &(Flag){option->key, 0, option->choices ? option->choices : value, help});
     }

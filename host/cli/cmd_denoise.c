@@ -1,9 +1,11 @@
 #include "commands.h"
 #include "filtering.h"
+#include "paths.h"
 #include "render.h"
-#include "shot.h"
+#include "sequence/frames.h"
+#include "sequence/sequence.h"
 
-static bool run(const Arguments *arguments)
+static bool denoise_one(const Arguments *arguments)
 {
     lobecl_context *context = NULL;
     lobecl_filter *filter = NULL;
@@ -20,6 +22,21 @@ static bool run(const Arguments *arguments)
     return done;
 }
 
+static bool run(const Arguments *arguments)
+{
+    const char *output = argument(arguments, "output");
+    if (argument(arguments, "temporal-radius") && !argument(arguments, "temporal"))
+        return REFUSE("--temporal-radius is for --temporal");
+    if (frames_are_named(arguments))
+        return sequence_run(arguments);
+    if (argument(arguments, "temporal"))
+        return REFUSE("--temporal needs numbered frames, as in shot.####.exr --frames 1-100");
+    if (!argument(arguments, "skip-existing") || !path_has_contents(output))
+        return denoise_one(arguments);
+    console_info("%s is there already", output);
+    return true;
+}
+
 const Command DENOISE_COMMAND = {
     .name = "denoise",
     .usage = "FILE[:LAYER] -o FILE",
@@ -28,6 +45,7 @@ const Command DENOISE_COMMAND = {
     .most_operands = 1,
     .required_flag = "output",
     .groups = {{"Output:", SHOT_FLAGS},
+               {"Animation:", SEQUENCE_FLAGS},
                {"Filter:", FILTER_FLAGS},
                {"Passes, found in the file unless given as FILE, FILE:LAYER, :LAYER or none:",
                 PASS_FLAGS},

@@ -16,7 +16,7 @@ static const lobecl_filter_info CUSTOM = {"custom", "a weight of your own, from 
 
 static void add_option(cJSON *options, const lobecl_option_info *option)
 {
-    static const char *const TYPES[] = {"number", "integer", "choice", "path"};
+    static const char *const TYPES[] = {"number", "integer", "choice", "path", "size"};
     cJSON *item = cJSON_CreateObject();
     cJSON_AddItemToArray(options, item);
     cJSON_AddStringToObject(item, "name", option->key);

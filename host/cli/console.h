@@ -22,6 +22,12 @@ void console_set_level(int level);
 void console_log(void *user, int32_t level, const char *message);
 void console_flush(void);
 
+/* From here on, several threads may speak: no message is held back, and none is said twice. */
+void console_share(void);
+/* This thread's warnings and errors name that frame, or none for -1. Decisions are mostly the same
+ * for all frames, so only one that `informs` tells of them. */
+void console_set_frame(int number, bool informs);
+
 void console_info(const char *format, ...) PRINTF_LIKE;
 void console_warning(const char *format, ...) PRINTF_LIKE;
 void console_error(const char *format, ...) PRINTF_LIKE;

@@ -25,8 +25,10 @@ const char *filtering_first_given(const Arguments *arguments)
 
 bool filtering_context(const Arguments *arguments, lobecl_context **context)
 {
-    return succeeded(
-        lobecl_context_create(argument(arguments, "device"), console_log, NULL, context));
+    /* One frame cannot be shared. */
+    const char *device = argument(arguments, "device");
+    return succeeded(lobecl_context_create(g_strcmp0(device, "all") == 0 ? NULL : device,
+                                           console_log, NULL, context));
 }
 
 bool filtering_recipe(const Arguments *arguments, Recipe *recipe)

@@ -8,7 +8,7 @@
 
 // clang-format off
 #define PARAM_FLAG {"param", 0, "NAME=VALUE,...", "parameters of the weight file"}
-#define DEVICE_FLAG {"device", 'd', "gpu|cpu|N", "as numbered by lobecl devices (default: the best)"}
+#define DEVICE_FLAG {"device", 'd', "gpu|cpu|all|N", "as lobecl devices numbers them (default: the best)"}
 // clang-format on
 
 extern const Flag FILTER_FLAGS[];

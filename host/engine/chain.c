@@ -26,7 +26,7 @@ Link lcl_chain_advance(Chain *chain, bool reads_statistics, bool writes_statisti
     if (reads_statistics)
         link.statistics = lcl_chain_statistics(chain, chain->stage);
     chain->stage += writes_statistics;
-    if (writes_statistics && !chain->is_layer)
+    if (writes_statistics && chain->cargo == CARGO_COLOR)
         link.next_statistics = lcl_chain_statistics(chain, chain->stage);
     return link;
 }

@@ -4,13 +4,13 @@
 #define LOBECL_ENGINE_CHAIN_H
 
 #include "engine/fitted.h"
-#include "engine/plan.h"
+#include "engine/stages.h"
 
 typedef struct Chain {
     Plan *plan;
     const Request *request;
     const Analysis *analysis;
-    BufferId guides, lobes, noise;
+    BufferId guides, lobes, noise, matte;
     BufferId total;          /* for the weight map */
     BufferId smoother_total; /* for the spread that a smoother leaves */
     /* Made when first asked for, and 0 until then. The first of each is as packed. */
@@ -22,7 +22,7 @@ typedef struct Chain {
     const char *prefix;
     const Fitted *fitted;
     Role albedo;
-    bool is_layer; /* it repeats the colour's passes, by the statistics that they left */
+    Cargo cargo; /* later ones repeat the colour's passes, by the statistics that those left */
     int light, stage;
 } Chain;
 

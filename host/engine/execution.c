@@ -1,6 +1,10 @@
 #include "engine/execution.h"
 
+#include "cl/transfer.h"
+
 #include <string.h>
+
+enum { STEPS_AHEAD = 4 };
 
 void lcl_execution_release(Execution *execution, const Runtime *runtime)
 {
@@ -21,6 +25,9 @@ static bool buffers_suit(const Execution *execution, const Runtime *runtime, con
 
 static lobecl_status allocate(Execution *execution, const Runtime *runtime, const Plan *plan)
 {
+    for (BufferId id = 0; id < MAX_BUFFERS; id++)
+        if (execution->buffers[id].is_borrowed)
+            lcl_buffer_release(runtime, &execution->buffers[id]);
     if (!buffers_suit(execution, runtime, plan))
         lcl_execution_release(execution, runtime);
     uint64_t total = 0;
@@ -39,6 +46,10 @@ static lobecl_status allocate(Execution *execution, const Runtime *runtime, cons
         if (plan->contents[id])
             TRY(lcl_buffer_write(runtime, &execution->buffers[id], plan->contents[id]));
     }
+    for (BufferId id = 0; id < plan->buffer_count; id++)
+        if (plan->borrowed[id].memory)
+            execution->buffers[id] =
+                (Buffer){plan->borrowed[id].memory, plan->borrowed[id].bytes, true};
     execution->device = runtime->device;
     execution->grid = plan->grid;
     execution->run.peak_bytes = total;
@@ -55,23 +66,23 @@ lobecl_status lcl_execution_prepare(Execution *execution, Runtime *runtime, cons
     return LOBECL_OK;
 }
 
-lobecl_status lcl_execution_send(const Execution *execution, const Runtime *runtime,
-                                 const Plan *plan, BufferId id)
+lobecl_status lcl_execution_send(const Execution *execution, Runtime *runtime, const Plan *plan,
+                                 BufferId id)
 {
     const Image *image = &plan->images[id];
-    return image->data ? lcl_buffer_write_image(runtime, &execution->buffers[id], image)
-                       : LOBECL_OK;
+    return image->data ? lcl_transfer_in(runtime, image, &execution->buffers[id]) : LOBECL_OK;
 }
 
-lobecl_status lcl_execution_fetch(const Execution *execution, const Runtime *runtime,
-                                  const Plan *plan, BufferId id)
+lobecl_status lcl_execution_fetch(const Execution *execution, Runtime *runtime, const Plan *plan,
+                                  BufferId id)
 {
-    const Image *image = &plan->images[id];
-    return image->data ? lcl_buffer_read_image(runtime, &execution->buffers[id], image) : LOBECL_OK;
+    const Image *image = &plan->images[id], kept = lcl_image_crop(image, plan->kept);
+    return image->data
+               ? lcl_transfer_out(runtime, &execution->buffers[id], image, plan->kept, &kept)
+               : LOBECL_OK;
 }
 
-lobecl_status lcl_execution_upload(const Execution *execution, const Runtime *runtime,
-                                   const Plan *plan)
+lobecl_status lcl_execution_upload(const Execution *execution, Runtime *runtime, const Plan *plan)
 {
     for (BufferId id = 0; id < BUFFER_RESULT; id++)
         TRY(lcl_execution_send(execution, runtime, plan, id));
@@ -93,33 +104,43 @@ static lobecl_status launch_step(const Execution *execution, const Runtime *runt
                       &launch->range, event);
 }
 
+/* A caller who may cancel is asked while only a few steps wait in the queue. */
 lobecl_status lcl_execution_run(Execution *execution, const Runtime *runtime, const Plan *plan,
                                 int first_step, int step_count)
 {
+    const Progress *progress = &execution->progress;
+    const int ahead = progress->function ? STEPS_AHEAD : step_count;
+    const double earlier_ms = first_step ? execution->run.device_ms : 0;
     cl_event events[MAX_STEPS];
     lobecl_status status = LOBECL_OK;
-    int end = first_step;
-    while (end < first_step + step_count && status == LOBECL_OK) {
-        status = launch_step(execution, runtime, &plan->steps[end], &execution->launches[end],
-                             &events[end]);
-        end += status == LOBECL_OK;
-    }
     uint64_t began = 0;
-    const double earlier_ms = first_step ? execution->run.device_ms : 0;
-    for (int i = first_step; i < end; i++) {
+    for (int launched = 0, done = 0; done < step_count; done++) {
+        while (status == LOBECL_OK && launched < step_count && launched < done + ahead) {
+            const int next = first_step + launched;
+            status = launch_step(execution, runtime, &plan->steps[next], &execution->launches[next],
+                                 &events[launched]);
+            launched += status == LOBECL_OK;
+        }
+        if (done == launched)
+            break;
         uint64_t times[2];
-        if (lcl_event_finish(runtime, events[i], times) != LOBECL_OK)
+        if (lcl_event_finish(runtime, events[done], times) != LOBECL_OK)
             status = LOBECL_ERROR_DEVICE;
-        if (i == first_step)
+        if (!done)
             began = times[0];
-        execution->steps[i] =
-            (lobecl_step_info){plan->steps[i].name, (double)(times[1] - times[0]) * 1e-6};
+        execution->steps[first_step + done] = (lobecl_step_info){
+            plan->steps[first_step + done].name, (double)(times[1] - times[0]) * 1e-6};
         execution->run.device_ms = earlier_ms + (double)(times[1] - began) * 1e-6;
+        const double share =
+            progress->start + (progress->end - progress->start) * (done + 1) / step_count;
+        if (status == LOBECL_OK && progress->function &&
+            progress->function(progress->user, fmin(share, 1)))
+            status = FAIL(LOBECL_ERROR_CANCELLED, "cancelled");
     }
     return status;
 }
 
-lobecl_status lcl_execution_download(Execution *execution, const Runtime *runtime, const Plan *plan)
+lobecl_status lcl_execution_download(Execution *execution, Runtime *runtime, const Plan *plan)
 {
     const Buffer *buffers = execution->buffers;
     uint32_t bad[PART_COUNT];

@@ -5,12 +5,19 @@
 #include "cl/buffer.h"
 #include "engine/schedule.h"
 
+typedef struct Progress {
+    lobecl_progress_fn function; /* may be NULL */
+    void *user;
+    double start, end; /* of the steps in hand */
+} Progress;
+
 /* Starts zeroed. */
 typedef struct Execution {
     const Device *device; /* that holds the buffers */
     Grid grid;
     Buffer buffers[MAX_BUFFERS];
     Launch launches[MAX_STEPS];
+    Progress progress;
     lobecl_run_info run;
     lobecl_step_info steps[MAX_STEPS]; /* names point into the plan */
 } Execution;
@@ -23,17 +30,15 @@ lobecl_status lcl_execution_prepare(Execution *execution, Runtime *runtime, cons
 void lcl_execution_release(Execution *execution, const Runtime *runtime);
 
 /* A frame is these three in turn. Outputs are untouched until every step has succeeded. */
-lobecl_status lcl_execution_upload(const Execution *execution, const Runtime *runtime,
-                                   const Plan *plan);
+lobecl_status lcl_execution_upload(const Execution *execution, Runtime *runtime, const Plan *plan);
 lobecl_status lcl_execution_run(Execution *execution, const Runtime *runtime, const Plan *plan,
                                 int first_step, int step_count);
-lobecl_status lcl_execution_download(Execution *execution, const Runtime *runtime,
-                                     const Plan *plan);
+lobecl_status lcl_execution_download(Execution *execution, Runtime *runtime, const Plan *plan);
 
 /* One of the plan's images, if it has it. A layer's result is left out of the download. */
-lobecl_status lcl_execution_send(const Execution *execution, const Runtime *runtime,
-                                 const Plan *plan, BufferId id);
-lobecl_status lcl_execution_fetch(const Execution *execution, const Runtime *runtime,
-                                  const Plan *plan, BufferId id);
+lobecl_status lcl_execution_send(const Execution *execution, Runtime *runtime, const Plan *plan,
+                                 BufferId id);
+lobecl_status lcl_execution_fetch(const Execution *execution, Runtime *runtime, const Plan *plan,
+                                  BufferId id);
 
 #endif

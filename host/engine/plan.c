@@ -26,6 +26,8 @@ void lcl_plan_begin(Plan *plan, int width, int height)
     memset(plan, 0, offsetof(Plan, steps));
     plan->grid = lcl_grid(width, height);
     plan->buffer_bytes[BUFFER_BAD_COUNTS] = PART_COUNT * sizeof(int32_t);
+    plan->kept = (Area){0, 0, width, height};
+    plan->alignment = 1;
     plan->buffer_count = FIRST_WORKING_BUFFER;
 }
 
@@ -48,25 +50,42 @@ void lcl_plan_begin_request(Plan *plan, const Request *request)
     lcl_plan_image(plan, BUFFER_WEIGHT_MAP, &request->weight_map, &format);
 }
 
-static BufferId add_buffer(Plan *plan, uint64_t floats)
+static BufferId add_buffer(Plan *plan, uint64_t bytes)
 {
     assert(plan->buffer_count < MAX_BUFFERS);
-    plan->buffer_bytes[plan->buffer_count] = floats * sizeof(float);
+    plan->buffer_bytes[plan->buffer_count] = bytes;
     return plan->buffer_count++;
+}
+
+uint64_t lcl_planes_bytes(const Grid *grid, int planes)
+{
+    const uint64_t overhang = (uint64_t)(grid->origin - PLANE_GUARD) * MAX_ROWS;
+    return ((uint64_t)grid->origin + (uint64_t)planes * (uint64_t)grid->plane + overhang) *
+           sizeof(float);
 }
 
 BufferId lcl_plan_planes(Plan *plan, const Grid *grid, int planes)
 {
-    if (!planes)
+    return planes ? add_buffer(plan, lcl_planes_bytes(grid, planes)) : NO_BUFFER;
+}
+
+BufferId lcl_plan_borrow(Plan *plan, void *memory, size_t bytes)
+{
+    if (!memory)
         return NO_BUFFER;
-    const uint64_t overhang = (uint64_t)(grid->origin - PLANE_GUARD) * MAX_ROWS;
-    return add_buffer(plan,
-                      (uint64_t)grid->origin + (uint64_t)planes * (uint64_t)grid->plane + overhang);
+    BufferId id = FIRST_WORKING_BUFFER;
+    while (id < plan->buffer_count && plan->borrowed[id].memory != memory)
+        id++;
+    if (id == plan->buffer_count)
+        add_buffer(plan, 0);
+    plan->borrowed[id].memory = memory;
+    plan->borrowed[id].bytes = bytes;
+    return id;
 }
 
 BufferId lcl_plan_constants(Plan *plan, const float *values, size_t count)
 {
-    const BufferId id = add_buffer(plan, count);
+    const BufferId id = add_buffer(plan, count * sizeof(float));
     plan->contents[id] = values;
     return id;
 }
@@ -75,6 +94,14 @@ BufferId lcl_plan_input(Plan *plan, const Request *request, Role role, bool want
 {
     return lcl_plan_image(plan, (BufferId)role, wanted ? &request->inputs[role] : &(Image){0},
                           format);
+}
+
+int lcl_plan_reach(const Plan *plan)
+{
+    int reach = 2;
+    for (int i = 0; i < plan->step_count; i++)
+        reach += plan->steps[i].reach * plan->steps[i].grid.spacing;
+    return reach;
 }
 
 Step *lcl_plan_step(Plan *plan, const char *prefix, const char *name, const char *file)

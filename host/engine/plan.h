@@ -20,7 +20,7 @@ enum {
     FIRST_WORKING_BUFFER
 };
 
-enum { MAX_BUFFERS = 168, MAX_STEPS = 256, MAX_DEFINES = 8, MAX_STEP_BUFFERS = 20 };
+enum { MAX_BUFFERS = 168, MAX_STEPS = 448, MAX_DEFINES = 8, MAX_STEP_BUFFERS = 26 };
 
 /* SHAPE_SCALAR is SHAPE_POINT without vectors, for steps whose reads do not line up. */
 typedef enum Shape { SHAPE_POINT, SHAPE_SCALAR, SHAPE_WINDOW, SHAPE_BLOCKS } Shape;
@@ -38,7 +38,7 @@ typedef struct Step {
     const char *file; /* under kernels/ */
     Shape shape;
     Grid grid;
-    int reach;      /* taps to each side of a window's centre */
+    int reach;      /* taps to each side of the pixel that it reads */
     int tap_floats; /* in the kernel's Tap, which sets the size of a tile */
     int rows;       /* that a point step makes at once, if more than one */
     int span;       /* adjacent pixels that its work-item is best given on a GPU, likewise */
@@ -66,6 +66,9 @@ typedef struct Step {
         EnlargeParams enlarge;
         ShortfallParams shortfall;
         CorrectParams correct;
+        TrackParams track;
+        TrustParams trust;
+        MergeParams merge;
     } params;
     size_t params_size;
     BufferId buffers[MAX_STEP_BUFFERS]; /* in the order of the kernel's BUFFERS */
@@ -77,7 +80,13 @@ typedef struct Plan {
     uint64_t buffer_bytes[MAX_BUFFERS]; /* 0 where unused */
     const float *contents[MAX_BUFFERS]; /* uploaded once, when the buffer is made */
     Image images[FIRST_WORKING_BUFFER]; /* uploaded below BUFFER_RESULT, else downloaded */
+    struct {
+        void *memory; /* a cl_mem that outlasts the plan */
+        size_t bytes;
+    } borrowed[MAX_BUFFERS];
     BufferId buffer_count;
+    Area kept;           /* of its outputs; the rest is a tile's halo */
+    int halo, alignment; /* pixels: how far its steps reach, and the unit of a tile's place */
     int step_count;
     int first_layer_step; /* those from here on serve one light layer; 0 if there are none */
     Step steps[MAX_STEPS];
@@ -95,9 +104,16 @@ BufferId lcl_plan_image(Plan *plan, BufferId id, const Image *image, Format *for
 void lcl_plan_begin_request(Plan *plan, const Request *request);
 /* NO_BUFFER for no planes. */
 BufferId lcl_plan_planes(Plan *plan, const Grid *grid, int planes);
+uint64_t lcl_planes_bytes(const Grid *grid, int planes);
+/* NO_BUFFER for no memory. Borrow after making every buffer of the plan's own. */
+BufferId lcl_plan_borrow(Plan *plan, void *memory, size_t bytes);
 BufferId lcl_plan_constants(Plan *plan, const float *values, size_t count);
 /* Has the input uploaded, and gives its format. NO_BUFFER if it is not bound or not `wanted`. */
 BufferId lcl_plan_input(Plan *plan, const Request *request, Role role, bool wanted, Format *format);
+
+/* How far the steps so far can carry a pixel, with its nearest neighbours, which mend it and give
+ * slopes. */
+int lcl_plan_reach(const Plan *plan);
 
 Step *lcl_plan_step(Plan *plan, const char *prefix, const char *name, const char *file);
 void lcl_step_window(Step *step, int reach, int spacing, int tap_floats);

@@ -26,9 +26,9 @@ typedef struct Builder {
     const Analysis *analysis;
     const Model *model;
     LevelBuffers levels[MAX_LEVELS];
-    BufferId diffuse_light, total;
+    BufferId diffuse_light, total, matte;
     Cleaning cleaning;
-    bool is_layer;
+    Cargo cargo;
 } Builder;
 
 static BufferId input(const Builder *builder, Role role, bool wanted, Format *format)
@@ -40,7 +40,7 @@ static Step *add_step(const Builder *builder, const char *name, int level, const
 {
     char numbered[40];
     snprintf(numbered, sizeof numbered, "%s %d", name, level);
-    Step *step = lcl_plan_step(builder->plan, builder->is_layer ? "layer " : "", numbered, file);
+    Step *step = lcl_plan_step(builder->plan, lcl_cargo_prefix(builder->cargo), numbered, file);
     step->grid = builder->levels[level].grid;
     return step;
 }
@@ -144,11 +144,28 @@ static void add_blocks(Builder *builder, int level, int first, int count)
     }
 }
 
+/* In pixels, of the network and the blends. A level's pixels never straddle tiles. */
+static int reach_of(const Model *model)
+{
+    int down[MAX_LEVELS + 1] = {0}, described = 0, blended = 0;
+    for (int level = 0; level < model->level_count; level++)
+        down[level + 1] = down[level] + (model->levels[level].blocks_down << level);
+    for (int level = model->level_count - 1; level >= 0; level--) {
+        const int from_coarser = described ? described + (1 << level) : 0;
+        described = (down[level + 1] > from_coarser ? down[level + 1] : from_coarser) +
+                    (model->levels[level].blocks_up << level);
+        blended = (blended > described ? blended : described) + (2 << level);
+    }
+    return blended;
+}
+
 static void add_network(Builder *builder)
 {
     const Model *model = builder->model;
     const LevelBuffers *buffers = builder->levels;
     add_embed(builder);
+    builder->plan->halo = lcl_plan_reach(builder->plan) + reach_of(model);
+    builder->plan->alignment = 1 << (model->level_count - 1);
     for (int level = 0; level < model->level_count; level++) {
         if (level)
             add_layer(builder, add_step(builder, "descend", level, "predict/descend.cl"),
@@ -197,7 +214,7 @@ static void add_blend(const Builder *builder, int level, int part)
         add_step(builder, is_diffuse ? "diffuse blend" : "blend", level, "predict/blend.cl");
     BlendParams *params = STEP_PARAMS(step, blend);
     *params = (BlendParams){
-        .images = lcl_unpack_params(builder->request, builder->analysis, part, builder->is_layer),
+        .images = lcl_unpack_params(builder->request, builder->analysis, part, builder->cargo),
         .coarser = coarser->grid,
         .inputs = layer->inputs,
         .trust_plane = is_diffuse ? TRUST_DIFFUSE : TRUST_REST,
@@ -211,8 +228,8 @@ static void add_blend(const Builder *builder, int level, int part)
     STEP_BUFFERS(step, own->description, light_of(builder, level, part), coarser->description,
                  coarser->light, coarser->filtered, own->filtered,
                  input(builder, ROLE_COLOR, true, &params->images.color), NO_BUFFER, builder->total,
-                 builder->is_layer ? BUFFER_LAYER_RESULT : BUFFER_RESULT, BUFFER_WEIGHT_MAP,
-                 weights(builder, layer));
+                 lcl_cargo_result(builder->cargo, builder->matte), BUFFER_WEIGHT_MAP,
+                 weights(builder, layer), lcl_cargo_matte(builder->cargo, builder->matte));
 }
 
 static void add_part(const Builder *builder, int part)
@@ -242,13 +259,15 @@ void lcl_plan_prediction(const Request *request, const Analysis *analysis, const
     const bool is_split = lcl_splits_light(request);
     builder.diffuse_light = lcl_plan_planes(plan, &plan->grid, is_split ? POOLED_PLANES : 0);
     builder.total = lcl_plan_planes(plan, &plan->grid, request->weight_map.data != NULL);
+    builder.matte = lcl_plan_matte(plan, request);
     add_network(&builder);
     if (is_split)
         add_part(&builder, PART_DIFFUSE);
     add_part(&builder, is_split ? PART_SPECULAR : PART_WHOLE);
-    if (!lcl_has_layers(request))
-        return;
-    builder.is_layer = true;
-    lcl_plan_layer(plan, request, analysis, &builder.cleaning);
-    add_part(&builder, PART_WHOLE);
+    for (builder.cargo = CARGO_ALPHA; builder.cargo < CARGO_COUNT; builder.cargo++) {
+        if (!lcl_has_cargo(request, builder.cargo))
+            continue;
+        lcl_plan_layer(plan, request, analysis, &builder.cleaning, builder.cargo);
+        add_part(&builder, PART_WHOLE);
+    }
 }

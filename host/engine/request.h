@@ -16,7 +16,8 @@ typedef struct Request {
     Settings settings;
     Image inputs[ROLE_COUNT];
     Image result, weight_map;
-    LightLayer layer; /* the one in hand */
+    LightLayer layer;   /* the one in hand */
+    bool filters_alpha; /* as the option and the frame have decided */
     bool has_camera;
     lobecl_camera camera;
 } Request;
@@ -33,9 +34,17 @@ static inline bool lcl_has(const Request *request, Role role)
     return request->inputs[role].data != NULL;
 }
 
+static inline bool lcl_filters_alpha(const Request *request, const Analysis *analysis)
+{
+    const int choice = lcl_choice(&request->settings, OPTION_ALPHA);
+    return request->inputs[ROLE_COLOR].channels == 4 &&
+           (choice == ALPHA_FILTER || (choice == ALPHA_AUTO && analysis->alpha_is_noisy));
+}
+
+/* Alpha is filtered as one. */
 static inline bool lcl_has_layers(const Request *request)
 {
-    return request->layer.input.data != NULL;
+    return request->layer.input.data || request->filters_alpha;
 }
 
 /* Layers share one set of weights. */

@@ -108,7 +108,7 @@ static void add_unpack(Chain *chain)
 {
     Step *step = add_step(chain, "unpack", "stages/unpack.cl");
     UnpackParams *params = STEP_PARAMS(step, unpack);
-    *params = lcl_unpack_params(chain->request, chain->analysis, chain->part, chain->is_layer);
+    *params = lcl_unpack_params(chain->request, chain->analysis, chain->part, chain->cargo);
     if (chain->part == PART_DIFFUSE)
         params->weight_scale = 0;
     STEP_BUFFERS(step, input(chain, ROLE_COLOR, true, &params->color),
@@ -116,7 +116,8 @@ static void add_unpack(Chain *chain)
                        &params->emission),
                  input(chain, chain->albedo, true, &params->albedo),
                  lcl_chain_light(chain, chain->light), chain->noise, chain->total,
-                 chain->is_layer ? BUFFER_LAYER_RESULT : BUFFER_RESULT, BUFFER_WEIGHT_MAP);
+                 lcl_cargo_result(chain->cargo, chain->matte), BUFFER_WEIGHT_MAP,
+                 lcl_cargo_matte(chain->cargo, chain->matte));
 }
 
 static lobecl_status add_passes(Chain *chain, int first_stage)
@@ -155,12 +156,17 @@ static lobecl_status add_part(Chain *chain, const FittedTable *fitted, int part)
         lcl_add_smoother(chain);
     const int first_stage = chain->stage;
     TRY(add_passes(chain, first_stage));
-    if (!lcl_has_layers(request))
-        return LOBECL_OK;
-    chain->is_layer = true;
-    chain->prefix = "layer ";
-    lcl_plan_layer(chain->plan, request, chain->analysis, &cleaning);
-    return add_passes(chain, first_stage);
+    if (part != PART_SPECULAR)
+        chain->plan->halo = lcl_plan_reach(chain->plan);
+    for (chain->cargo = CARGO_ALPHA; chain->cargo < CARGO_COUNT; chain->cargo++) {
+        if (!lcl_has_cargo(request, chain->cargo))
+            continue;
+        chain->prefix = lcl_cargo_prefix(chain->cargo);
+        lcl_plan_layer(chain->plan, request, chain->analysis, &cleaning, chain->cargo);
+        TRY(add_passes(chain, first_stage));
+    }
+    chain->cargo = CARGO_COLOR;
+    return LOBECL_OK;
 }
 
 lobecl_status lcl_plan_smoothing(const Request *request, const Analysis *analysis,
@@ -176,6 +182,7 @@ lobecl_status lcl_plan_smoothing(const Request *request, const Analysis *analysi
         lcl_plan_planes(plan, &plan->grid, lobe_planes(settings, lcl_weight_of(settings)));
     chain.noise = lcl_plan_planes(plan, &plan->grid, NOISE_PLANES);
     chain.total = lcl_plan_planes(plan, &plan->grid, request->weight_map.data != NULL);
+    chain.matte = lcl_plan_matte(plan, request);
     chain.smoother_total = lcl_plan_planes(plan, &plan->grid, has_smoother);
     if (!lcl_splits_light(request))
         return add_part(&chain, fitted, PART_WHOLE);

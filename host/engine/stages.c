@@ -16,6 +16,12 @@ PackParams lcl_pack_params(const Analysis *analysis)
                          .normal_scale = (float)analysis->normal_scale,
                          .normal_offset = (float)analysis->normal_offset,
                          .depth_scale = (float)analysis->depth_scale};
+    const Area counted = analysis->counted.width ? analysis->counted
+                                                 : (Area){0, 0, LOBECL_MAX_SIDE, LOBECL_MAX_SIDE};
+    params.counted[0] = counted.x;
+    params.counted[1] = counted.y;
+    params.counted[2] = counted.x + counted.width;
+    params.counted[3] = counted.y + counted.height;
     for (int i = 0; i < 4; i++)
         params.depth_plane[i] = (float)analysis->depth_plane[i];
     copy_vector(analysis->view.origin, params.rays.origin);
@@ -24,17 +30,52 @@ PackParams lcl_pack_params(const Analysis *analysis)
     return params;
 }
 
-UnpackParams lcl_unpack_params(const Request *request, const Analysis *analysis, int part,
-                               bool is_layer)
+bool lcl_has_cargo(const Request *request, Cargo cargo)
 {
-    const Image *result = is_layer ? &request->layer.output : &request->result;
+    return cargo == CARGO_LAYER ? request->layer.input.data != NULL
+                                : cargo == CARGO_COLOR || request->filters_alpha;
+}
+
+const char *lcl_cargo_prefix(Cargo cargo)
+{
+    static const char *const PREFIXES[CARGO_COUNT] = {"", "alpha ", "matted ", "layer "};
+    return PREFIXES[cargo];
+}
+
+/* It is a packed image, for which a plane has room. */
+BufferId lcl_plan_matte(Plan *plan, const Request *request)
+{
+    return lcl_plan_planes(plan, &plan->grid, request->filters_alpha);
+}
+
+BufferId lcl_cargo_result(Cargo cargo, BufferId matte)
+{
+    return cargo == CARGO_ALPHA   ? matte
+           : cargo == CARGO_LAYER ? BUFFER_LAYER_RESULT
+                                  : BUFFER_RESULT;
+}
+
+BufferId lcl_cargo_matte(Cargo cargo, BufferId matte)
+{
+    return cargo > CARGO_ALPHA ? matte : NO_BUFFER;
+}
+
+UnpackParams lcl_unpack_params(const Request *request, const Analysis *analysis, int part,
+                               Cargo cargo)
+{
+    const Image *result = cargo == CARGO_LAYER ? &request->layer.output : &request->result;
     const float share = part == PART_WHOLE ? 1 : 0.5F;
-    return (UnpackParams){.result = {result->channels, result->half},
+    return (UnpackParams){.result = cargo == CARGO_ALPHA ? (Format){1, false}
+                                                         : (Format){result->channels, result->half},
                           .part = part,
                           .follows_alpha = !analysis->glows,
                           .exposure = (float)analysis->exposure,
+                          .matte = cargo == CARGO_ALPHA                            ? MATTE_MAKING
+                                   : cargo > CARGO_ALPHA && request->filters_alpha ? MATTE_GIVEN
+                                                                                   : MATTE_NONE,
                           .weight_is_half = request->weight_map.half,
-                          .weight_scale = request->weight_map.data && !is_layer ? share : 0};
+                          .weight_scale =
+                              request->weight_map.data && cargo == CARGO_COLOR ? share : 0};
 }
 
 int lcl_weight_of(const Settings *settings)
@@ -96,18 +137,25 @@ void lcl_plan_fireflies(Plan *plan, const Request *request, const char *prefix, 
 }
 
 void lcl_plan_layer(Plan *plan, const Request *request, const Analysis *analysis,
-                    const Cleaning *cleaning)
+                    const Cleaning *cleaning, Cargo cargo)
 {
-    const bool is_cleaned = cleaning->outliers != NO_BUFFER;
+    const bool is_cleaned = cleaning->outliers != NO_BUFFER && cargo != CARGO_ALPHA;
+    const char *prefix = lcl_cargo_prefix(cargo);
     Format format;
-    lcl_plan_image(plan, BUFFER_LAYER_RESULT, &request->layer.output, &format);
-    plan->first_layer_step = plan->step_count;
-    Step *step = lcl_plan_step(plan, "layer ", "pack", "stages/layer.cl");
+    if (cargo == CARGO_LAYER) {
+        lcl_plan_image(plan, BUFFER_LAYER_RESULT, &request->layer.output, &format);
+        plan->first_layer_step = plan->step_count;
+    }
+    Step *step = lcl_plan_step(plan, prefix, "pack", "stages/layer.cl");
     LightLayerParams *params = STEP_PARAMS(step, light_layer);
+    params->takes_alpha = cargo == CARGO_ALPHA;
     params->exposure = (float)analysis->exposure;
-    STEP_BUFFERS(step, lcl_plan_image(plan, BUFFER_LAYER, &request->layer.input, &params->layer),
+    STEP_BUFFERS(step,
+                 cargo == CARGO_LAYER
+                     ? lcl_plan_image(plan, BUFFER_LAYER, &request->layer.input, &params->layer)
+                     : lcl_plan_input(plan, request, ROLE_COLOR, true, &params->layer),
                  lcl_plan_input(plan, request, ROLE_COLOR, is_cleaned, &params->color),
                  cleaning->outliers, is_cleaned ? cleaning->spare : cleaning->light);
     if (is_cleaned)
-        add_spread(plan, &request->settings, "layer ", cleaning->spare, cleaning);
+        add_spread(plan, &request->settings, prefix, cleaning->spare, cleaning);
 }

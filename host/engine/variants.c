@@ -49,14 +49,15 @@ static Step *add_pass(Run *run, const char *file)
     const bool is_last = ++run->done == run->count, compares = run->filter != FILTER_GAUSSIAN;
     const Link link =
         lcl_chain_advance(chain, compares, is_last ? run->serves_distribution : compares);
-    const BufferId total = run->serves_distribution ? chain->smoother_total
-                           : chain->is_layer        ? NO_BUFFER
-                                                    : chain->total;
+    const BufferId total = run->serves_distribution      ? chain->smoother_total
+                           : chain->cargo != CARGO_COLOR ? NO_BUFFER
+                                                         : chain->total;
     char name[24];
     snprintf(name, sizeof name, "%s %d", run->serves_distribution ? "smoother" : "pass", run->done);
     Step *step = lcl_plan_step(chain->plan, chain->prefix, name, file);
     VariantParams *params = STEP_PARAMS(step, variant);
     *params = run->params;
+    step->reach = params->reach ? params->reach : 1;
     params->has_total = total != NO_BUFFER;
     params->is_first = run->done == 1 && (run->serves_distribution || chain->part != PART_SPECULAR);
     params->writes_mean = link.next_statistics != NO_BUFFER;
@@ -98,9 +99,10 @@ static void add_smoother(Run *run)
     } else if (run->filter == FILTER_NLMEANS) {
         run->params.reach = radius;
         Step *step = add_pass(run, "filters/nlmeans.cl");
+        const int patch = (int)setting_or(run, OPTION_PATCH_RADIUS, USUAL_PATCH_RADIUS);
         step->rows = NLMEANS_ROWS;
-        lcl_step_define(step, "PATCH",
-                        (int)setting_or(run, OPTION_PATCH_RADIUS, USUAL_PATCH_RADIUS));
+        step->reach += patch;
+        lcl_step_define(step, "PATCH", patch);
     } else {
         run->count = (int)setting_or(run, OPTION_ITERATIONS, usual->extent);
         while (run->done < run->count)

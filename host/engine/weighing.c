@@ -83,7 +83,7 @@ lobecl_status lcl_add_weighing(Chain *chain, int weight)
     const bool has_statistics = uses & USES_STATISTICS;
     /* Those that a smoother formed hold for all passes. */
     const bool renews_statistics = has_statistics && chain->smoother_total == NO_BUFFER;
-    const BufferId total = chain->is_layer ? NO_BUFFER : chain->total;
+    const BufferId total = chain->cargo != CARGO_COLOR ? NO_BUFFER : chain->total;
     Passes passes;
     TRY(lcl_passes_choose(settings, &passes));
     float covered = 0;

@@ -24,6 +24,8 @@ static const struct {
 #define CHOICE(id, key, filters, initial, choices, help)                                           \
     {{key, help, initial, choices, LOBECL_OPTION_CHOICE, 0, 0}, filters},
 #define PATH(id, key, filters, help) {{key, help, "auto", NULL, LOBECL_OPTION_PATH, 0, 0}, filters},
+#define SIZE(id, key, filters, help)                                                               \
+    {{key, help, "auto", NULL, LOBECL_OPTION_SIZE, 0x1p20, 0x1p50}, filters},
 #include "spec/options.def"
 };
 
@@ -81,7 +83,7 @@ static lobecl_status find(const Settings *settings, const char *key, Option *opt
 static bool allows(const lobecl_option_info *info, double value)
 {
     return value >= info->minimum && value <= info->maximum &&
-           (info->type == LOBECL_OPTION_NUMBER ||
+           (info->type == LOBECL_OPTION_NUMBER || info->type == LOBECL_OPTION_SIZE ||
             (info->type == LOBECL_OPTION_INTEGER && value == floor(value)));
 }
 
@@ -107,11 +109,31 @@ static lobecl_status refuse(const lobecl_option_info *info, const char *text)
                     text);
     if (info->type == LOBECL_OPTION_PATH)
         return FAIL(LOBECL_ERROR_ARGUMENT, "%s: expected a file's name, not '%s'", info->key, text);
+    if (info->type == LOBECL_OPTION_SIZE)
+        return FAIL(LOBECL_ERROR_ARGUMENT,
+                    "%s: expected a size of 1M or more, such as 512M or 1.5G, not '%s'", info->key,
+                    text);
     if (info->maximum >= FLT_MAX)
         return FAIL(LOBECL_ERROR_ARGUMENT, "%s: expected a number, not '%s'", info->key, text);
     return FAIL(LOBECL_ERROR_ARGUMENT, "%s: expected a %s from %s to %s, not '%s'", info->key,
                 info->type == LOBECL_OPTION_INTEGER ? "whole number" : "number",
                 digits_of(info->minimum).text, digits_of(info->maximum).text, text);
+}
+
+/* K, M, G and T are powers of 1024, with or without B or iB. */
+static bool parse_size(const char *text, double *value)
+{
+    static const char UNITS[] = "KkMmGgTt";
+    Digits number;
+    const size_t length = strcspn(text, " KkMmGgTt");
+    snprintf(number.text, sizeof number.text, "%.*s", (int)length, text);
+    const char *rest = text + length + (text[length] == ' ');
+    const char *unit = *rest ? strchr(UNITS, *rest++) : NULL;
+    if (length >= sizeof number.text || !lcl_parse_number(number.text, value) ||
+        (*rest && strcmp(rest, "B") != 0 && strcmp(rest, "b") != 0 && strcmp(rest, "iB") != 0))
+        return false;
+    *value = unit ? ldexp(*value, 10 * (int)((unit - UNITS) / 2 + 1)) : *value;
+    return unit || !text[length];
 }
 
 static bool parse(const lobecl_option_info *info, const char *text, double *value)
@@ -134,7 +156,9 @@ static bool parse(const lobecl_option_info *info, const char *text, double *valu
         *value = 1;
         return text[0] != '\0';
     }
-    return lcl_parse_number(text, value) && allows(info, *value);
+    return (info->type == LOBECL_OPTION_SIZE ? parse_size(text, value)
+                                             : lcl_parse_number(text, value)) &&
+           allows(info, *value);
 }
 
 Settings lcl_settings_default(FilterKind filter)

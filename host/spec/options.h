@@ -13,11 +13,13 @@ typedef enum Option {
 #define INTEGER NUMBER
 #define CHOICE NUMBER
 #define PATH NUMBER
+#define SIZE NUMBER
 #include "spec/options.def"
 #undef NUMBER
 #undef INTEGER
 #undef CHOICE
 #undef PATH
+#undef SIZE
     OPTION_COUNT
 } Option;
 
@@ -27,6 +29,7 @@ enum { LOBE_SG, LOBE_ASG };
 enum { SMOOTHER_NONE };
 enum { SPLIT_AUTO, SPLIT_OFF };
 enum { FIREFLIES_OFF, FIREFLIES_REPLACE, FIREFLIES_SPREAD };
+enum { ALPHA_AUTO, ALPHA_KEEP, ALPHA_FILTER };
 enum { DENOISE_AUTO, DENOISE_OFF };
 enum { SCHEDULE_AUTO, SCHEDULE_LANES, SCHEDULE_TILED, SCHEDULE_DIRECT };
 

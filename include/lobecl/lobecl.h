@@ -36,7 +36,9 @@ enum {
     LOBECL_ERROR_DEVICE = 4,        /* every allowed device failed to build, allocate or run */
     LOBECL_ERROR_MEMORY = 5,        /* host memory ran out */
     LOBECL_ERROR_FILE = 6,          /* a file is missing, damaged, unsupported or unwritable */
-    LOBECL_ERROR_LIMIT = 7,         /* an image is larger than the limits below */
+    LOBECL_ERROR_LIMIT =
+        7, /* an image is larger than the limits below, or than max-memory allows */
+    LOBECL_ERROR_CANCELLED = 8, /* by the progress callback */
 };
 
 /* One line naming the cause of this thread's latest failure; valid until its next call. */
@@ -118,6 +120,7 @@ enum {
     LOBECL_OPTION_INTEGER = 1,
     LOBECL_OPTION_CHOICE = 2,
     LOBECL_OPTION_PATH = 3, /* of a file, which is read when the option is set */
+    LOBECL_OPTION_SIZE = 4, /* in bytes; as text it may end in K, M, G or T */
 };
 
 typedef struct lobecl_option_info {
@@ -166,7 +169,8 @@ LOBECL_API lobecl_status lobecl_filter_set_camera(lobecl_filter *filter,
 
 /* Binds memory, which must stay valid while it is bound, to a role; NULL `data` unbinds it.
  * Inputs: "color", and optionally "albedo", "normal", "depth", "position", "roughness",
- * "variance", "diffuse", "diffuse-albedo", "specular-albedo", "emission" and "followed-normal".
+ * "variance", "diffuse", "diffuse-albedo", "specular-albedo", "emission", "followed-normal"
+ * and "motion".
  * Outputs: "color", which may be the input's memory, and optionally "weight". */
 LOBECL_API lobecl_status lobecl_filter_input(lobecl_filter *filter, const char *role,
                                              const void *data, const lobecl_layout *layout);
@@ -186,6 +190,26 @@ LOBECL_API lobecl_status lobecl_filter_layer(lobecl_filter *filter, size_t index
 LOBECL_API lobecl_status lobecl_filter_commit(lobecl_filter *filter);
 /* Filters one frame, and returns when the outputs are written. */
 LOBECL_API lobecl_status lobecl_filter_run(lobecl_filter *filter);
+
+/* Called on the caller's thread as a run goes on, with a share that rises to 1. A result other than
+ * 0 cancels the run. */
+typedef int (*lobecl_progress_fn)(void *user, double share);
+/* NULL removes it. */
+LOBECL_API lobecl_status lobecl_filter_set_progress(lobecl_filter *filter,
+                                                    lobecl_progress_fn function, void *user);
+
+/* ---- Animation ---- */
+
+/* As lobecl_filter_run, for the frame of this number. It draws on the remembered frames within the
+ * option "temporal-radius" that adjoin it without a gap, and is remembered itself. */
+LOBECL_API lobecl_status lobecl_filter_run_frame(lobecl_filter *filter, int32_t number);
+/* Remembers the bound inputs as that frame, ahead of its own run, for which they must be bound
+ * again. It needs no outputs. Frames more than twice the radius from the latest are forgotten. */
+LOBECL_API lobecl_status lobecl_filter_remember(lobecl_filter *filter, int32_t number);
+/* Forgets all frames, and frees their memory. NULL is allowed. */
+LOBECL_API void lobecl_filter_forget(lobecl_filter *filter);
+
+/* ---- The latest run ---- */
 
 typedef struct lobecl_step_info {
     const char *name;

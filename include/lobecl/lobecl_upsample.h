@@ -46,6 +46,12 @@ LOBECL_API lobecl_status lobecl_upsampler_output(lobecl_upsampler *upsampler, co
 
 LOBECL_API lobecl_status lobecl_upsampler_run(lobecl_upsampler *upsampler);
 
+/* As their namesakes for a filter. The small frames draw on each other, by their own "motion" or
+ * "position", and must be denoised. To remember, the guides and the output must be bound too. */
+LOBECL_API lobecl_status lobecl_upsampler_run_frame(lobecl_upsampler *upsampler, int32_t number);
+LOBECL_API lobecl_status lobecl_upsampler_remember(lobecl_upsampler *upsampler, int32_t number);
+LOBECL_API void lobecl_upsampler_forget(lobecl_upsampler *upsampler);
+
 /* After a run with both outputs: puts the renderer's answers for the masked pixels into the colour.
  * NaN is no answer. An image that is 0 or NaN at all but as many pixels as the budget allows gives
  * just those, masked or not. `merged`, which may be NULL, gets the count taken. */

@@ -83,12 +83,17 @@ INLINE vf3 ray_through(const Job *job, int x, int y)
                                   convert_vf(LANE_INDEX + x)));
 }
 
-INLINE void count_bad(const Job *job, int x, vi bad)
+INLINE void count_bad(const Job *job, int x, int y, vi bad)
 {
-    if (!any_lane(bad))
+    const int *counted = IMAGES(job).counted;
+    if (!any_lane(bad) || y < counted[1] || y >= counted[3])
         return;
     float counts[LANES];
-    store_lanes((bad & (LANE_INDEX + x < job->grid.width)) ? (vf)1.0f : (vf)0.0f, counts);
+    store_lanes(
+        (bad & (LANE_INDEX + x >= counted[0]) & (LANE_INDEX + x < min(job->grid.width, counted[2])))
+            ? (vf)1.0f
+            : (vf)0.0f,
+        counts);
     for (int lane = 0; lane < LANES; lane++)
         if (counts[lane] > 0.0f)
             atomic_inc((global int *)job->bad_counts + IMAGES(job).part);

@@ -6,18 +6,30 @@
 typedef struct Beauty {
     vf3 color; /* read only where alpha or emission needs it */
     vf alpha, covered;
+    vf solidity; /* 0 where light is to stay a plain mean, without texture or gain */
 } Beauty;
+
+INLINE vf opacity_of(vf alpha)
+{
+    return between(20.0f * alpha - 19.0f, 0.0f, 1.0f);
+}
 
 INLINE Beauty read_beauty(const Job *job, int x, int y)
 {
     vi bad = 0;
-    Beauty beauty = {all3(0.0f), 1.0f, 1.0f};
+    Beauty beauty = {all3(0.0f), 1.0f, 1.0f, 1.0f};
     if (IMAGES(job).color.channels == 4 || IMAGES(job).emission.channels)
         beauty.color = read_triple(RAW(job, color), x, y, &bad);
     if (IMAGES(job).color.channels == 4)
         beauty.alpha = read_channel(RAW(job, color), x, y, 3, &bad);
     if (IMAGES(job).follows_alpha)
         beauty.covered = coverage(beauty.color, beauty.alpha);
+    if (IMAGES(job).matte == MATTE_GIVEN) {
+        beauty.alpha = read_unchecked(raw_image(job->matte, (Format){1, 0}, &job->grid), x, y, 0);
+        beauty.solidity = opacity_of(beauty.alpha);
+    } else if (IMAGES(job).matte == MATTE_MAKING) {
+        beauty.solidity = 0.0f;
+    }
     return beauty;
 }
 
@@ -28,7 +40,7 @@ INLINE void write_part(const Job *job, int x, int y, const Beauty *beauty, vf3 l
 {
     const UnpackParams *params = &IMAGES(job);
     const int width = job->grid.width;
-    t = greater(t, 1.0f - beauty->covered);
+    t = beauty->solidity * greater(t, 1.0f - beauty->covered);
     const vf3 part = make3(textured(light.x, albedo.x, own_albedo.x, t),
                            textured(light.y, albedo.y, own_albedo.y, t),
                            textured(light.z, albedo.z, own_albedo.z, t));
@@ -40,7 +52,10 @@ INLINE void write_part(const Job *job, int x, int y, const Beauty *beauty, vf3 l
         const vf3 emission = read_triple(RAW(job, emission), x, y, &bad);
         rest = EACH2(unfiltered, beauty->color, emission);
     }
-    const vf3 sum = add_scaled3(rest, part, 1.0f / params->exposure);
+    vf3 sum = add_scaled3(rest, part, 1.0f / params->exposure);
+    /* A mean of ones is 1, whatever the rounding. */
+    if (params->matte == MATTE_MAKING)
+        sum.x = fabs(sum.x - 1.0f) < 1e-5f ? (vf)1.0f : sum.x;
     write_triple(job->result, params->result, width, x, y, sum);
     if (params->result.channels == 4)
         write_channel(job->result, params->result, width, x, y, 3, beauty->alpha);

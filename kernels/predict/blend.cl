@@ -10,7 +10,7 @@ typedef BlendParams Params;
 // clang-format off
 #define BUFFERS(IN, OUT)                                                                           \
     IN(description) IN(light) IN(coarser_description) IN(coarser_light) IN(coarser_filtered) OUT(filtered)              \
-    IN(color) IN(emission) OUT(total) OUT(result) OUT(weight) IN(weights)
+    IN(color) IN(emission) OUT(total) OUT(result) OUT(weight) IN(weights) IN(matte)
 // clang-format on
 #include "lib/job.h"
 
@@ -193,7 +193,7 @@ INLINE void finish(const Job *job, const Sums *sums, int at)
     const Beauty beauty = read_beauty(job, x, y);
     /* The network takes noisy alpha for noisy light, so the gain is for opaque parts alone. */
     const vf around = job->params.has_albedo ? (vf)1.0f : albedo.x * (1.0f / 1.04f);
-    const vf opaque = between(20.0f * lesser(beauty.covered, around) - 19.0f, 0.0f, 1.0f);
+    const vf opaque = beauty.solidity * opacity_of(lesser(beauty.covered, around));
     write_part(job, x, y, &beauty,
                scale3(color, power_of_two(job->params.gain_share * opaque * stops)), albedo,
                sums->own_albedo, t);

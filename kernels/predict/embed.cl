@@ -168,7 +168,7 @@ INLINE void process(const Job *job, int x, int y)
     for (int plane = 0; plane < WIDTH; plane++)
         store(&job->grid, job->description, plane, pixel.at,
               within_width(&job->grid, x, pixel.sums[plane]));
-    count_bad(job, x, pixel.bad);
+    count_bad(job, x, y, pixel.bad);
 }
 
 #include "schedules/point.h"

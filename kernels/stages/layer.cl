@@ -28,7 +28,8 @@ INLINE void process(const Job *job, int x, int y)
 {
     const int at = y * job->grid.pitch + x;
     vi bad = 0;
-    const vf3 layer = read_triple(RAW(job, layer), x, y, &bad);
+    const vf3 layer = job->params.takes_alpha ? all3(read_channel(RAW(job, layer), x, y, 3, &bad))
+                                              : read_triple(RAW(job, layer), x, y, &bad);
     const vf3 color = read_triple(RAW(job, color), x, y, &bad);
     store_channel(job, 0, layer.x, color.x, at);
     store_channel(job, 1, layer.y, color.y, at);

@@ -94,7 +94,7 @@ INLINE void process(const Job *job, int x, int y)
            job->params.has_unit_normals ? normalize3(normal) : normal);
     if (WEIGHT != WEIGHT_GEOMETRY)
         pack_lobe(job, normal, x, y, at, &bad);
-    count_bad(job, x, bad);
+    count_bad(job, x, y, bad);
 }
 
 #include "schedules/point.h"

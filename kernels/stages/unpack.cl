@@ -6,7 +6,8 @@
 typedef UnpackParams Params;
 // clang-format off
 #define BUFFERS(IN, OUT)                                                                           \
-    IN(color) IN(emission) IN(albedo) IN(light) IN(noise) IN(total) OUT(result) OUT(weight)
+    IN(color) IN(emission) IN(albedo) IN(light) IN(noise) IN(total) OUT(result) OUT(weight) \
+    IN(matte)
 // clang-format on
 #include "lib/job.h"
 

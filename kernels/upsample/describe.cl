@@ -38,7 +38,7 @@ INLINE void process(const Job *job, int x, int y)
     }
     if (WEIGHT == WEIGHT_CUSTOM)
         store(grid, job->sites, SITE_ROUGHNESS, at, site.roughness);
-    count_bad(job, x, bad);
+    count_bad(job, x, y, bad);
 }
 
 #include "schedules/point.h"

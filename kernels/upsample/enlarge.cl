@@ -123,7 +123,7 @@ INLINE void process(const Job *job, int x, int y)
                  textured(color.z, modulation.z, own_modulation.z, params->texture)));
     if (params->unlikeness.channels)
         write_channel(job->unlikeness, params->unlikeness, grid->width, x, y, 0, least);
-    count_bad(job, x, bad);
+    count_bad(job, x, y, bad);
 }
 
 #include "schedules/point.h"

@@ -1,0 +1,208 @@
+#include "api/pipeline.h"
+
+#include "engine/prediction.h"
+#include "engine/smoothing.h"
+#include "engine/tiling.h"
+
+#include <stdlib.h>
+
+/* Drivers and displays need some of a device's memory, and a CPU's holds the images too. */
+#define GPU_SHARE 0.8
+#define CPU_SHARE 0.5
+
+lobecl_status lcl_filter_analyse(lobecl_filter *filter, const Request *request, Analysis *analysis)
+{
+    Image sampled[ROLE_COUNT];
+    TRY(lcl_sampler_take(&filter->sampler, &filter->context->runtime, request->inputs, sampled));
+    return lcl_analyse(sampled, request->has_camera ? &request->camera : NULL,
+                       lcl_view_need(request), analysis);
+}
+
+static lobecl_status plan(lobecl_filter *filter, const Passage *passage, Tile tile, size_t layer)
+{
+    Request request = passage->request;
+    Analysis analysis = passage->analysis;
+    const Settings *settings = &request.settings;
+    request.layer = layer < passage->layer_count ? passage->layers[layer] : (LightLayer){0};
+    request.filters_alpha = lcl_filters_alpha(&request, &analysis);
+    analysis.glows |= request.filters_alpha;
+    lcl_tile_apply(tile, &request, &analysis);
+    if (settings->filter != FILTER_AUTO) {
+        TRY(lcl_plan_smoothing(&request, &analysis, filter->fitted, &filter->plan));
+    } else {
+        if (!filter->model)
+            TRY(lcl_model_built_in(lcl_choice(settings, OPTION_QUALITY), &filter->model));
+        lcl_plan_prediction(&request, &analysis, filter->model, &filter->plan);
+    }
+    filter->plan.kept = tile.kept;
+    return LOBECL_OK;
+}
+
+/* Layers differ in their channels, and no tile is larger than the second along each axis. */
+static lobecl_status excess_of(lobecl_filter *filter, const Passage *passage, const Tiling *tiling,
+                               Budget budget, double *excess)
+{
+    *excess = 0;
+    for (int corner = 0; corner < 4; corner++) {
+        if (corner % 2 >= tiling->columns || corner / 2 >= tiling->rows)
+            continue;
+        for (size_t layer = 0; layer < passage->layer_count || !layer; layer++) {
+            TRY(plan(filter, passage,
+                     lcl_tile_at(tiling, corner / 2 * tiling->columns + corner % 2), layer));
+            *excess = fmax(*excess, lcl_plan_excess(&filter->plan, budget));
+        }
+    }
+    return LOBECL_OK;
+}
+
+static lobecl_status choose_tiling(lobecl_filter *filter, const Passage *passage, Tiling *tiling)
+{
+    const Device *device = filter->context->runtime.device;
+    const double asked = passage->request.settings.values[OPTION_MAX_MEMORY];
+    const double offered =
+        (double)device->info.memory_bytes * (device->shares_host_memory ? CPU_SHARE : GPU_SHARE);
+    const double bytes = fmin(asked, offered);
+    const Budget budget = {(uint64_t)fmax(bytes - (double)passage->spent_bytes, 1),
+                           device->buffer_limit};
+    const Tiling none =
+        lcl_tiling_none(passage->request.result.width, passage->request.result.height);
+    double excess, pixels = (double)none.width * none.height;
+    *tiling = none;
+    TRY(excess_of(filter, passage, tiling, budget, &excess));
+    while (excess > 1) {
+        pixels /= fmax(excess, 1.02);
+        TRY(plan(filter, passage, lcl_tile_at(&none, 0), 0));
+        if (!lcl_tiling_choose(&filter->plan, pixels, tiling))
+            return FAIL(
+                asked < offered ? LOBECL_ERROR_LIMIT : LOBECL_ERROR_DEVICE,
+                "%s%.1f MiB of memory is too little for this filter, whose tiles need a halo "
+                "of %d pixels%s",
+                asked < offered ? "max-memory: " : "", bytes / 0x1p20, filter->plan.halo,
+                passage->spent_bytes ? ", beside the neighbouring frames" : "");
+        TRY(excess_of(filter, passage, tiling, budget, &excess));
+    }
+    return LOBECL_OK;
+}
+
+static lobecl_status prepare(lobecl_filter *filter, const Passage *passage, Tile tile, size_t layer)
+{
+    TRY(plan(filter, passage, tile, layer));
+    return lcl_context_prepare(filter->context,
+                               lcl_choice(&passage->request.settings, OPTION_SCHEDULE),
+                               &filter->plan, &filter->execution);
+}
+
+lobecl_status lcl_passage_prepare(lobecl_filter *filter, Passage *passage)
+{
+    Tiling tiling;
+    TRY(choose_tiling(filter, passage, &tiling));
+    return prepare(filter, passage, lcl_tile_at(&tiling, 0), 0);
+}
+
+/* Outputs may be their inputs' memory. So the colour's is written last, and a device that takes
+ * over from another begins at the first layer that is not done. */
+static lobecl_status run_tile(lobecl_filter *filter, Passage *passage, Tile tile, double start,
+                              double end)
+{
+    Execution *execution = &filter->execution;
+    Runtime *runtime = &filter->context->runtime;
+    const size_t first_layer = passage->layers_done;
+    const double each = (end - start) / fmax((double)(passage->layer_count - first_layer), 1);
+    size_t layer = first_layer;
+    do {
+        TRY(prepare(filter, passage, tile, layer));
+        const int first = layer > first_layer ? filter->plan.first_layer_step : 0;
+        TRY(first ? lcl_execution_send(execution, runtime, &filter->plan, BUFFER_LAYER)
+                  : lcl_execution_upload(execution, runtime, &filter->plan));
+        execution->progress = filter->progress;
+        execution->progress.start = start + each * (double)(layer - first_layer);
+        execution->progress.end = execution->progress.start + each;
+        TRY(lcl_execution_run(execution, runtime, &filter->plan, first,
+                              filter->plan.step_count - first));
+        TRY(lcl_execution_fetch(execution, runtime, &filter->plan, BUFFER_LAYER_RESULT));
+        passage->layers_done += layer < passage->layer_count;
+        filter->run.peak_bytes =
+            (uint64_t)fmax((double)filter->run.peak_bytes,
+                           (double)(execution->run.peak_bytes + passage->spent_bytes));
+    } while (++layer < passage->layer_count);
+    TRY(lcl_execution_download(execution, runtime, &filter->plan));
+    filter->run.device_ms += execution->run.device_ms;
+    filter->run.bad_pixels += execution->run.bad_pixels;
+    return LOBECL_OK;
+}
+
+static bool overlaps_input(const Passage *passage, const Image *output)
+{
+    bool overlaps = false;
+    for (Role role = 0; role < ROLE_COUNT; role++)
+        overlaps |= lcl_images_overlap(output, &passage->request.inputs[role]);
+    for (size_t i = 0; i < passage->layer_count; i++)
+        overlaps |= lcl_images_overlap(output, &passage->layers[i].input);
+    return overlaps;
+}
+
+static Image *output_at(Passage *passage, LightLayer *layers, size_t index)
+{
+    return index == 0   ? &passage->request.result
+           : index == 1 ? &passage->request.weight_map
+                        : &layers[index - 2].output;
+}
+
+/* Later tiles read what earlier ones would write over, so such outputs wait in `memory`. */
+static lobecl_status stage_outputs(Passage *staged, LightLayer *layers, void **memory)
+{
+    for (size_t i = 0; i < staged->layer_count + 2; i++) {
+        Image *output = output_at(staged, layers, i);
+        if (!overlaps_input(staged, output))
+            continue;
+        if (output->memory)
+            return FAIL(LOBECL_ERROR_ARGUMENT,
+                        "a frame that needs tiles cannot be filtered in place "
+                        "on the device: give the output a buffer of its own");
+        if (!(memory[i] = malloc(lcl_image_packed_bytes(output))))
+            return FAIL_MEMORY();
+        *output = lcl_image_packed_like(output, memory[i]);
+    }
+    return LOBECL_OK;
+}
+
+static lobecl_status run_tiles(lobecl_filter *filter, const Tiling *tiling, Passage *passage,
+                               LightLayer *layers, void **memory)
+{
+    Passage staged = *passage;
+    for (size_t i = 0; i < passage->layer_count; i++)
+        layers[i] = passage->layers[i];
+    staged.layers = layers;
+    TRY(stage_outputs(&staged, layers, memory));
+    const int count = tiling->columns * tiling->rows;
+    const double each = (passage->end - passage->start) / count;
+    lcl_log(&filter->context->log, LOBECL_LOG_DEBUG, "%d tiles of %dx%d, with a halo of %d", count,
+            tiling->tile_width, tiling->tile_height, tiling->halo);
+    for (int i = 0; i < count; i++) {
+        staged.layers_done = passage->layers_done;
+        TRY(run_tile(filter, &staged, lcl_tile_at(tiling, i), passage->start + i * each,
+                     passage->start + (i + 1) * each));
+    }
+    for (size_t i = 0; i < passage->layer_count + 2; i++)
+        if (memory[i] && (i < 2 || i - 2 >= passage->layers_done))
+            lcl_image_copy(output_at(&staged, layers, i),
+                           i < 2 ? output_at(passage, NULL, i) : &passage->layers[i - 2].output);
+    return LOBECL_OK;
+}
+
+lobecl_status lcl_passage_run(lobecl_filter *filter, Passage *passage)
+{
+    Tiling tiling;
+    TRY(choose_tiling(filter, passage, &tiling));
+    if (tiling.columns * tiling.rows == 1)
+        return run_tile(filter, passage, lcl_tile_at(&tiling, 0), passage->start, passage->end);
+    LightLayer *layers = calloc(passage->layer_count + 1, sizeof *layers);
+    void **memory = calloc(passage->layer_count + 2, sizeof *memory);
+    const lobecl_status status =
+        layers && memory ? run_tiles(filter, &tiling, passage, layers, memory) : FAIL_MEMORY();
+    for (size_t i = 0; memory && i < passage->layer_count + 2; i++)
+        free(memory[i]);
+    free(memory);
+    free(layers);
+    return status;
+}

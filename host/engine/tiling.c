@@ -1,0 +1,90 @@
+#include "engine/tiling.h"
+
+/* Tiles narrower than this spend nearly all their time on the halo. */
+enum { SMALLEST_SIDE = 32 };
+
+double lcl_plan_excess(const Plan *plan, Budget budget)
+{
+    double total = 0, largest = 0;
+    for (BufferId id = 0; id < plan->buffer_count; id++) {
+        total += (double)plan->buffer_bytes[id];
+        largest = fmax(largest, (double)plan->buffer_bytes[id]);
+    }
+    return fmax(total / (double)budget.bytes, largest / (double)budget.buffer_bytes);
+}
+
+static int smaller(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+static int count_of(int size, int each)
+{
+    return (size + each - 1) / each;
+}
+
+/* Of equal parts, in whole units. */
+static int part_of(int size, int count, int unit)
+{
+    return count_of(count_of(size, count), unit) * unit;
+}
+
+Tiling lcl_tiling_none(int width, int height)
+{
+    return (Tiling){width, height, 0, 1, 1, width, height};
+}
+
+bool lcl_tiling_choose(const Plan *whole, double most_pixels, Tiling *tiling)
+{
+    const int width = whole->grid.width, height = whole->grid.height, unit = whole->alignment;
+    const int halo = count_of(whole->halo, unit) * unit;
+    double least_work = INFINITY;
+    for (int columns = 1; columns <= count_of(width, SMALLEST_SIDE); columns++) {
+        const int tile_width = part_of(width, columns, unit);
+        const int across = smaller(tile_width + 2 * halo, width);
+        const double room = most_pixels / across;
+        const int tallest = room >= height ? height : ((int)room - 2 * halo) / unit * unit;
+        if (tallest < smaller(SMALLEST_SIDE, height))
+            continue;
+        const int tile_height = part_of(height, count_of(height, tallest), unit);
+        const Tiling candidate = {width,
+                                  height,
+                                  halo,
+                                  count_of(width, tile_width),
+                                  count_of(height, tile_height),
+                                  tile_width,
+                                  tile_height};
+        const double work = (width + 2.0 * halo * (candidate.columns - 1)) *
+                            (height + 2.0 * halo * (candidate.rows - 1));
+        if (work < least_work) {
+            least_work = work;
+            *tiling = candidate;
+        }
+    }
+    return least_work < INFINITY;
+}
+
+Tile lcl_tile_at(const Tiling *tiling, int index)
+{
+    const int halo = tiling->halo;
+    const int x = index % tiling->columns * tiling->tile_width, left = smaller(halo, x);
+    const int y = index / tiling->columns * tiling->tile_height, top = smaller(halo, y);
+    return (Tile){.read = {x - left, y - top,
+                           left + smaller(tiling->tile_width + halo, tiling->width - x),
+                           top + smaller(tiling->tile_height + halo, tiling->height - y)},
+                  .kept = {left, top, smaller(tiling->tile_width, tiling->width - x),
+                           smaller(tiling->tile_height, tiling->height - y)}};
+}
+
+void lcl_tile_apply(Tile tile, Request *request, Analysis *analysis)
+{
+    for (Role role = 0; role < ROLE_COUNT; role++)
+        request->inputs[role] = lcl_image_crop(&request->inputs[role], tile.read);
+    Image *const others[] = {&request->result, &request->weight_map, &request->layer.input,
+                             &request->layer.output};
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        *others[i] = lcl_image_crop(others[i], tile.read);
+    View *view = &analysis->view;
+    view->origin = moved(moved(view->origin, view->right, tile.read.x), view->down, tile.read.y);
+    analysis->counted = tile.kept;
+}

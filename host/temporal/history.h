@@ -1,0 +1,13 @@
+/* Drawing on neighbouring frames. Each is kept on the device, and denoised by itself once. Those
+ * results show where two frames agree; there their noisy passes are averaged, and the filter then
+ * runs on the averages. */
+#ifndef LOBECL_TEMPORAL_HISTORY_H
+#define LOBECL_TEMPORAL_HISTORY_H
+
+#include "api/pipeline.h"
+
+lobecl_status lcl_history_remember(lobecl_filter *filter, const Passage *passage, int64_t number);
+lobecl_status lcl_history_run(lobecl_filter *filter, Passage *passage, int64_t number);
+void lcl_history_release(lobecl_filter *filter);
+
+#endif

@@ -1,0 +1,37 @@
+/* What is kept of one frame, for its neighbours to draw on. */
+#ifndef LOBECL_TEMPORAL_RECORD_H
+#define LOBECL_TEMPORAL_RECORD_H
+
+#include "analysis/analysis.h"
+#include "analysis/projection.h"
+#include "cl/buffer.h"
+
+/* A packed image in a buffer of its own. */
+typedef struct Held {
+    Buffer buffer;
+    Image image; /* absent if the buffer is empty */
+} Held;
+
+/* Of the survey's patches. */
+typedef struct Signature {
+    size_t count;
+    struct {
+        float grain; /* the checkerboard that denoising took out, against the level */
+        float depth, albedo, normal[3], position[3];
+    } at[SURVEY_PATCHES];
+    bool motion_is_empty, has_projection;
+    Projection projection;
+} Signature;
+
+typedef struct Record {
+    int64_t number;
+    bool is_waiting; /* remembered ahead of its own run */
+    Analysis analysis;
+    bool has_lobes;
+    Signature signature;
+    Buffer sites; /* planes: its denoised light and its surfaces */
+    size_t image_count;
+    Held images[]; /* by role, then the layers */
+} Record;
+
+#endif

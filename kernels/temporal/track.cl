@@ -1,0 +1,115 @@
+/* Follows each pixel into one neighbouring frame, and compares it with the nearest pixel there.
+ * Taking one pixel, not a blend of four, keeps each pixel's noise its own. */
+#include "lib/light.h"
+#include "lib/planes.h"
+#include "weights/distribution.h"
+#include "weights/gaussian.h"
+
+typedef TrackParams Params;
+// clang-format off
+#define BUFFERS(IN, OUT)                                                                           \
+    IN(color) IN(position) IN(motion) IN(sites) IN(other_sites) IN(earlier_track) OUT(track)
+// clang-format on
+#include "lib/job.h"
+
+#if LANES == 1
+
+INLINE float2 motion_at(const Job *job, float2 place)
+{
+    const int x = (int)rint(place.x), y = (int)rint(place.y), first = job->params.motion_channel;
+    return (float2)(read_unchecked(RAW(job, motion), x, y, first),
+                    read_unchecked(RAW(job, motion), x, y, first + 1));
+}
+
+INLINE float2 projected(const float rows[3][4], vf3 point)
+{
+    float parts[3];
+    for (int i = 0; i < 3; i++)
+        parts[i] = dot3(point, make3(rows[i][0], rows[i][1], rows[i][2])) + rows[i][3];
+    return parts[2] > 0.0f ? (float2)(parts[0], parts[1]) / parts[2] : (float2)LOST;
+}
+
+INLINE bool is_within(const Grid *grid, float2 place)
+{
+    return place.x > -0.5f && place.y > -0.5f && place.x < (float)grid->width - 0.5f &&
+           place.y < (float)grid->height - 0.5f;
+}
+
+/* Motion vectors lead on from the frame before; a projection leads from the pixel's own. */
+INLINE float2 follow(const Job *job, int x, int y, int at)
+{
+    const Grid *grid = &job->grid;
+    const Params *params = &job->params;
+    float2 place = (float2)((float)x, (float)y);
+    if (params->position.channels) {
+        const vf3 point = read_unchecked_triple(RAW(job, position), x, y);
+        /* The difference cancels where in the pixel the position was taken. */
+        return dot3(point, point) == 0.0f ? place
+                                          : place + projected(params->projection, point) -
+                                                projected(params->own_projection, point);
+    }
+    if (job->earlier_track)
+        place = (float2)(load(grid, job->earlier_track, TRACK_X, at),
+                         load(grid, job->earlier_track, TRACK_Y, at));
+    if (!params->motion.channels || !is_within(grid, place))
+        return place;
+    if (!params->is_reversed)
+        return place + motion_at(job, place);
+    const float2 guess = place - motion_at(job, place);
+    return is_within(grid, guess) ? place - motion_at(job, guess) : guess;
+}
+
+INLINE vf3 toned(const Job *job, vf3 light)
+{
+    light = scale3(light, job->params.exposure);
+    light = EACH2(lesser, light, all3(BRIGHTEST));
+    return EACH2(compress, light, all3(TONE_ALBEDO));
+}
+
+INLINE float surface_penalty(const Job *job, int at, int other)
+{
+    const Grid *grid = &job->grid;
+    const Params *params = &job->params;
+    float penalty = gaussian_sharpness(params->sigma_normal) *
+                    squared_distance3(load3(grid, job->sites, SITE_NORMAL, at),
+                                      load3(grid, job->other_sites, SITE_NORMAL, other));
+    penalty += gaussian_sharpness(params->sigma_albedo) *
+               squared_distance3(load3(grid, job->sites, SITE_TINT, at),
+                                 load3(grid, job->other_sites, SITE_TINT, other));
+    const float own = load(grid, job->sites, SITE_NEARNESS, at),
+                theirs = load(grid, job->other_sites, SITE_NEARNESS, other);
+    penalty += mutual_depth_penalty(own, theirs > 0.0f ? theirs * params->nearness_scale : theirs,
+                                    gaussian_sharpness(params->sigma_depth));
+    if (params->beta > 0.0f)
+        penalty +=
+            params->beta *
+            overlap_penalty(squared_distance3(load3(grid, job->sites, SITE_AXIS, at),
+                                              load3(grid, job->other_sites, SITE_AXIS, other)),
+                            load(grid, job->sites, SITE_VARIANCE, at) + params->smoothing,
+                            load(grid, job->other_sites, SITE_VARIANCE, other) + params->smoothing,
+                            2.0f);
+    return penalty;
+}
+
+INLINE void process(const Job *job, int x, int y)
+{
+    const Grid *grid = &job->grid;
+    const int at = y * grid->pitch + x;
+    const float2 place = follow(job, x, y, at);
+    const bool is_found = is_within(grid, place);
+    const int other = is_found ? (int)rint(place.y) * grid->pitch + (int)rint(place.x) : at;
+    vi bad = 0;
+    const vf3 own = toned(job, load3(grid, job->sites, SITE_COLOR, at));
+    const vf3 theirs = toned(job, load3(grid, job->other_sites, SITE_COLOR, other));
+    const vf3 noisy = toned(job, read_triple(RAW(job, color), x, y, &bad));
+    const float likeness = is_found ? power_of_two(-surface_penalty(job, at, other)) : 0.0f;
+    store(grid, job->track, TRACK_X, at, is_found ? place.x : LOST);
+    store(grid, job->track, TRACK_Y, at, is_found ? place.y : LOST);
+    store(grid, job->track, TRACK_LIKENESS, at, likeness);
+    store(grid, job->track, TRACK_CHANGE, at, squared_distance3(own, theirs));
+    store(grid, job->track, TRACK_NOISE, at, squared_distance3(own, noisy));
+}
+
+#include "schedules/point.h"
+
+#endif

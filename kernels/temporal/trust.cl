@@ -1,0 +1,56 @@
+/* The weight of a neighbouring frame: its likeness, lowered where the two frames, each denoised by
+ * itself, differ by more than their noise explains. That finds changes of light, which no guide
+ * shows.
+ */
+#include "lib/math.h"
+#include "lib/planes.h"
+
+typedef TrustParams Params;
+#define BUFFERS(IN, OUT) IN(track) OUT(weights)
+#include "lib/job.h"
+
+typedef struct Tap {
+    vf likeness, change, noise;
+} Tap;
+
+typedef struct Sums {
+    Tap centre, total;
+} Sums;
+
+INLINE Tap fetch(const Job *job, int at)
+{
+    const Tap tap = {load(&job->grid, job->track, TRACK_LIKENESS, at),
+                     load(&job->grid, job->track, TRACK_CHANGE, at),
+                     load(&job->grid, job->track, TRACK_NOISE, at)};
+    return tap;
+}
+
+INLINE void add(Sums *sums, const Tap *tap, float dx, float dy, vf penalty)
+{
+    (void)dx, (void)dy;
+    const vf weight = penalty > 0.0f ? (vf)0.0f : tap->likeness;
+    sums->total.likeness += weight;
+    sums->total.change += weight * tap->change;
+    sums->total.noise += weight * tap->noise;
+}
+
+INLINE Sums begin(const Job *job, const Tap *centre, int at)
+{
+    (void)job, (void)at;
+    Sums sums = {*centre, {1e-9f, 0.0f, 0.0f}};
+    add(&sums, centre, 0.0f, 0.0f, 0.0f);
+    return sums;
+}
+
+INLINE void finish(const Job *job, const Sums *sums, int at)
+{
+    const vf share = reciprocal(sums->total.likeness);
+    const vf noise = sums->total.noise * share + 1e-12f;
+    const vf excess = (sums->total.change * share * job->params.around_scale +
+                       sums->centre.change * job->params.own_scale) *
+                      reciprocal(noise);
+    store(&job->grid, job->weights, 0, at,
+          sums->centre.likeness * reciprocal(1.0f + square(lesser(excess, 1e9f))));
+}
+
+#include "schedules/window.h"
