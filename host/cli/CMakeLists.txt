@@ -23,3 +23,4 @@ lobecl_embed(lobecl_cli bench_sample ${PROJECT_SOURCE_DIR}/data/samples
 lobecl_embed(lobecl_cli compare_page ${CMAKE_CURRENT_SOURCE_DIR}/compare/page
     head.html body.html page.css common.js pictures.js viewer.js sheets.js plots.js tables.js main.js)
 target_include_directories(lobecl_cli SYSTEM PRIVATE ${XXHASH_HEADERS})
+target_sources(lobecl_cli PRIVATE cmd_generate.c generate/completion.c generate/man_page.c)

@@ -30,6 +30,7 @@ static const Flag COMMON_FLAGS[] = {
     {"help", 'h', NULL, "show this help"},
     {0},
 };
+const FlagGroup COMMON_GROUP = {"Messages:", COMMON_FLAGS};
 
 static void add_flag(Arguments *arguments, const Flag *flag)
 {
@@ -71,6 +72,15 @@ static void add_group(Arguments *arguments, const FlagGroup *group)
     arguments->row_count++; /* an empty row ends the table */
 }
 
+void group_visit_flags(const FlagGroup *group, void (*visit)(const Flag *flag))
+{
+    Arguments *arguments = g_new0(Arguments, 1);
+    add_group(arguments, group);
+    for (const struct poptOption *row = arguments->rows; row->longName; row++)
+        visit(&(Flag){row->longName, row->shortName, row->argDescrip, row->descrip});
+    g_free(arguments);
+}
+
 /* --fireflies may stand alone. popt's optional values would take a file's name for its value. */
 static void complete_fireflies(int count, const char **words)
 {
@@ -110,7 +120,9 @@ static bool parse(Arguments *arguments, const Command *command)
     if (argument(arguments, "help"))
         return true;
     if (command->fewest_operands && !operand(arguments, command->fewest_operands - 1))
-        return REFUSE("a file is missing: lobecl %s %s", command->name, command->usage);
+        return REFUSE("a %s is missing: lobecl %s %s",
+                      g_ascii_islower(*command->usage) ? "word" : "file", command->name,
+                      command->usage);
     if (command->required_flag && !argument(arguments, command->required_flag))
         return REFUSE("--%s is missing: lobecl %s %s", command->required_flag, command->name,
                       command->usage);
@@ -145,7 +157,7 @@ int command_run(const Command *command, int count, const char **words)
     }
     for (const FlagGroup *group = command->groups; group->title; group++)
         add_group(arguments, group);
-    add_group(arguments, &(FlagGroup){"Messages:", COMMON_FLAGS});
+    add_group(arguments, &COMMON_GROUP);
     complete_fireflies(count, words);
 
     char usage[256];

@@ -19,6 +19,12 @@ typedef struct FlagGroup {
     const Flag *flags;
 } FlagGroup;
 
+/* The flags that every command takes beside its own. */
+extern const FlagGroup COMMON_GROUP;
+
+/* Gives each flag as the parser sees it, the library's options included. It lasts for the call. */
+void group_visit_flags(const FlagGroup *group, void (*visit)(const Flag *flag));
+
 enum { MAX_GROUPS = 10, MAX_FLAGS = 128 };
 
 typedef struct Arguments Arguments;

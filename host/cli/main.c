@@ -5,16 +5,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const Command *const COMMANDS[] = {
-    &DENOISE_COMMAND, &UPSAMPLE_COMMAND, &ACCUMULATE_COMMAND, &JITTER_COMMAND,  &COMPARE_COMMAND,
-    &METRICS_COMMAND, &FILTERS_COMMAND,  &INSPECT_COMMAND,    &DEVICES_COMMAND, &BENCH_COMMAND};
+const Command *const COMMANDS[] = {&DENOISE_COMMAND, &UPSAMPLE_COMMAND, &ACCUMULATE_COMMAND,
+                                   &JITTER_COMMAND,  &COMPARE_COMMAND,  &METRICS_COMMAND,
+                                   &FILTERS_COMMAND, &INSPECT_COMMAND,  &DEVICES_COMMAND,
+                                   &BENCH_COMMAND,   &GENERATE_COMMAND, NULL};
 
 static void print_help(FILE *stream)
 {
     fputs("lobecl cleans noisy renders on any OpenCL device.\n\n"
           "    lobecl denoise render.exr -o clean.exr\n\nCommands:\n",
           stream);
-    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
+    for (size_t i = 0; COMMANDS[i]; i++)
         fprintf(stream, "  %-15s%s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
     fputs("\nFilters:\n", stream);
     const lobecl_filter_info *filter;
@@ -44,7 +45,7 @@ static int dispatch(int count, const char **words)
         name = words[2];
         words[2] = "--help";
     }
-    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
+    for (size_t i = 0; COMMANDS[i]; i++)
         if (strcmp(name, COMMANDS[i]->name) == 0)
             return command_run(COMMANDS[i], count - 1, words + 1);
     console_error("unknown command '%s' (see lobecl --help)", name);
