@@ -22,6 +22,11 @@
 extern "C" {
 #endif
 
+/* The version of these headers. The build reads it from here. */
+#define LOBECL_VERSION_MAJOR 0
+#define LOBECL_VERSION_MINOR 1
+#define LOBECL_VERSION_PATCH 0
+
 /* "MAJOR.MINOR.PATCH" of the library in use. */
 LOBECL_API const char *lobecl_version(void);
 

@@ -32,7 +32,8 @@ class Help(CommandCase):
         self.fails(["help", "me"], "unknown command 'me'", status=USAGE)
 
     def test_version(self):
-        version = re.search(r"lobecl VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text())[1]
+        header = (ROOT / "include/lobecl/lobecl.h").read_text()
+        version = ".".join(re.findall(r"#define LOBECL_VERSION_\w+ (\d+)", header))
         self.assertEqual(self.succeeds("--version").stdout, f"lobecl {version}\n")
 
     def test_devices(self):
