@@ -1,0 +1,61 @@
+"""Building in a scratch folder, as someone who has none of our build trees would."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+from command import ROOT
+
+CMAKE, CPACK = os.environ.get("CMAKE", "cmake"), os.environ.get("CPACK", "cpack")
+# What the command alone needs, as a CMake cache names it.
+COMMANDS_NEEDS = r"(?m)^(popt|cjson|glib)_"
+
+
+def run(*words, environment=None, **options):
+    """What the command printed; a failure raises that."""
+    done = subprocess.run(
+        [*map(str, words)],
+        env=os.environ | (environment or {}),
+        capture_output=True,
+        encoding="utf-8",
+        **options,
+    )
+    if done.returncode:
+        raise AssertionError(f"{done.args} failed:\n{done.stdout}{done.stderr}")
+    return done.stdout
+
+
+def build(source, folder, *options):
+    run(CMAKE, "-S", source, "-B", folder, *options)
+    run(CMAKE, "--build", folder, "--parallel", len(os.sched_getaffinity(0)))
+    return folder
+
+
+def files_in(folder):
+    return {str(path.relative_to(folder)) for path in folder.rglob("*") if not path.is_dir()}
+
+
+class OutsideCase(unittest.TestCase):
+    """The tests of a class share `scratch`, which holds copies of `source` and `consumer`."""
+
+    @classmethod
+    def setUpClass(cls):
+        folder = tempfile.TemporaryDirectory()
+        cls.addClassCleanup(folder.cleanup)
+        cls.scratch = Path(folder.name).resolve()
+        cls.version = run(sys.argv[1], "--version").split()[1]
+        cls.source = cls.scratch / "source"
+        for name in ("data", "docs", "host", "include", "kernels"):
+            shutil.copytree(ROOT / name, cls.source / name)
+        for name in ("CMakeLists.txt", "LICENSE", "README.md"):
+            shutil.copy(ROOT / name, cls.source)
+        cls.consumer = shutil.copytree(ROOT / "tests/install/consumer", cls.scratch / "consumer")
+
+    def consumer_denoises(self, program):
+        headers, library, error_left = run(program).split()
+        self.assertEqual([headers, library], [self.version] * 2)
+        self.assertLess(float(error_left), 0.25)
