@@ -34,8 +34,8 @@ static void print_layers(const lobecl_frame *frame)
 static bool run(const Arguments *arguments)
 {
     lobecl_frame *frame = NULL;
-    const bool opened =
-        render_open(arguments, operand(arguments, 0), console_log, &frame) && render_read(frame);
+    const bool opened = render_open_whole(arguments, operand(arguments, 0), console_log, &frame) &&
+                        render_read(frame);
     if (opened) {
         const lobecl_frame_info *info = lobecl_frame_describe(frame);
         printf("%s, %ux%u%s%s\n\nPasses:\n", info->format, info->width, info->height,

@@ -19,6 +19,8 @@ const Flag PASS_FLAGS[] = {
     {"diffuse-albedo", 0, "PASS", "albedo of the diffuse part"},
     {"specular-albedo", 0, "PASS", "albedo of the specular part"},
     {"emission", 0, "PASS", "lights and background; all filters but auto leave them alone"},
+    {"motion", 0, "PASS",
+     "pixels from here to the previous frame, then to the next; for sequences"},
     {0},
 };
 
@@ -73,7 +75,8 @@ static bool set_curves(lobecl_frame *frame, RoleTest takes, const char *list)
 }
 
 static bool open_with_flags(const Arguments *arguments, const char *main_file, lobecl_log_fn log,
-                            RoleTest takes, long long number, lobecl_frame **frame)
+                            RoleTest takes, long long number, bool wants_motion,
+                            lobecl_frame **frame)
 {
     const Place place = place_parse(main_file);
     if (!place.file[0])
@@ -85,6 +88,10 @@ static bool open_with_flags(const Arguments *arguments, const char *main_file, l
     for (const Flag *flag = PASS_FLAGS; flag->name; flag++) {
         const char *text = argument(arguments, flag->name);
         char filled[PATH_BYTES];
+        if (!wants_motion && strcmp(flag->name, "motion") == 0) {
+            lobecl_frame_assign(*frame, flag->name, NULL, NULL);
+            continue;
+        }
         if (text && number >= 0 && !path_has_contents(place_parse(text).file) &&
             path_fill_number(text, number, filled))
             text = filled;
@@ -97,19 +104,28 @@ static bool open_with_flags(const Arguments *arguments, const char *main_file, l
 bool render_open(const Arguments *arguments, const char *main_file, lobecl_log_fn log,
                  lobecl_frame **frame)
 {
-    return open_with_flags(arguments, main_file, log, NULL, -1, frame);
+    return open_with_flags(arguments, main_file, log, NULL, -1, argument(arguments, "temporal"),
+                           frame);
+}
+
+bool render_open_whole(const Arguments *arguments, const char *main_file, lobecl_log_fn log,
+                       lobecl_frame **frame)
+{
+    return open_with_flags(arguments, main_file, log, NULL, -1, true, frame);
 }
 
 bool render_open_part(const Arguments *arguments, const char *main_file, lobecl_log_fn log,
                       RoleTest takes, lobecl_frame **frame)
 {
-    return open_with_flags(arguments, main_file, log, takes, -1, frame);
+    return open_with_flags(arguments, main_file, log, takes, -1, argument(arguments, "temporal"),
+                           frame);
 }
 
 bool render_open_numbered(const Arguments *arguments, const char *main_file, lobecl_log_fn log,
                           long long number, lobecl_frame **frame)
 {
-    return open_with_flags(arguments, main_file, log, NULL, number, frame);
+    return open_with_flags(arguments, main_file, log, NULL, number, argument(arguments, "temporal"),
+                           frame);
 }
 
 bool render_read(lobecl_frame *frame)

@@ -8,9 +8,14 @@
 
 extern const Flag PASS_FLAGS[], ENCODING_FLAGS[], VIEW_FLAGS[];
 
-/* `main_file` is FILE or FILE:LAYER. The caller closes the frame, also after a failure. */
+/* `main_file` is FILE or FILE:LAYER. The caller closes the frame, also after a failure. The frame
+ * has motion only if the flag "temporal" is given. */
 bool render_open(const Arguments *arguments, const char *main_file, lobecl_log_fn log,
                  lobecl_frame **frame);
+
+/* The same, with motion whatever the flags. */
+bool render_open_whole(const Arguments *arguments, const char *main_file, lobecl_log_fn log,
+                       lobecl_frame **frame);
 
 /* The same with only the flags of the roles that pass the test. */
 typedef bool (*RoleTest)(const char *role);

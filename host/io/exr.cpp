@@ -307,11 +307,11 @@ std::vector<std::string> channel_names(const Output &output)
     names.resize(output.image.channels);
     for (int i = 0; i < output.guide_count; i++) {
         const Guide &guide = output.guides[i];
-        const std::string letters = guide.role == ROLE_DEPTH                   ? "Z"
-                                    : guide.image.channels == 1                ? "Y"
-                                    : lcl_role_kind(guide.role) == KIND_VECTOR ? "XYZ"
-                                                                               : "RGB";
-        for (const char letter : letters)
+        const std::string letters = guide.role == ROLE_DEPTH                ? "Z"
+                                    : guide.image.channels == 1             ? "Y"
+                                    : lcl_role_kind(guide.role) == KIND_RGB ? "RGB"
+                                                                            : "XYZW";
+        for (const char letter : letters.substr(0, guide.image.channels))
             names.push_back(std::string(lcl_role_name(guide.role)) + '.' + letter);
     }
     return names;

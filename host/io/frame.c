@@ -202,13 +202,14 @@ static lobecl_status choose_recipe(const Input *input, Role role, const char *la
                     "%s: holds several passes, and none is recognised as %s: name its layer",
                     input->picture.source.name, lcl_role_name(role));
     } else {
-        *recipe = found->recipes[ROLE_COLOR];
+        *recipe = lcl_recognise_as(&input->layers, found->renderer, role,
+                                   found->recipes[ROLE_COLOR].terms[0].layer);
     }
     const int count = recipe->terms[0].layer.count;
-    if (lcl_role_kind(role) == KIND_VECTOR && count < 3)
-        return FAIL(LOBECL_ERROR_ARGUMENT, "%s: %s needs 3 channels, but %s has %d",
-                    input->picture.source.name, lcl_role_name(role), layer ? layer : "the image",
-                    count ? count : 1);
+    if (count < lcl_fewest_values(role))
+        return FAIL(LOBECL_ERROR_ARGUMENT, "%s: %s needs %d channels, but %s has %d",
+                    input->picture.source.name, lcl_role_name(role), lcl_fewest_values(role),
+                    layer ? layer : "the image", count ? count : 1);
     return LOBECL_OK;
 }
 

@@ -79,6 +79,8 @@ static void list_channel(Layer *layer, const Channel *channel, int index, int ra
         layer->whole.alpha = index;
     else if (layer->whole.count < 3)
         layer->whole.values[layer->whole.count++] = index;
+    else if (layer->whole.fourth == NO_CHANNEL)
+        layer->whole.fourth = index;
     lcl_text_append(layer->channels, sizeof layer->channels, "%s%s", layer->channels[0] ? "," : "",
                     lcl_span_tail(lcl_span(channel->name)).start);
     if (!strstr(layer->type, channel->type))
@@ -99,7 +101,8 @@ lobecl_status lcl_layers_build(const Picture *picture, Layers *layers)
     for (int i = 0; i < layers->count; i++) {
         Layer *layer = &layers->items[i];
         layer->info = (lobecl_layer_info){layer->name, layer->channels, layer->type};
-        layer->whole = (Selection){.name = layer->name, .layer = i, .alpha = NO_CHANNEL};
+        layer->whole =
+            (Selection){.name = layer->name, .layer = i, .alpha = NO_CHANNEL, .fourth = NO_CHANNEL};
     }
     for (int rank = 0; rank < RANK_COUNT; rank++)
         for (int c = 0; c < picture->channel_count; c++)
@@ -122,7 +125,8 @@ static Selection select_channel(const Layers *layers, int channel)
                        .layer = layers->of_channel[channel],
                        .count = 1,
                        .values = {channel},
-                       .alpha = NO_CHANNEL};
+                       .alpha = NO_CHANNEL,
+                       .fourth = NO_CHANNEL};
 }
 
 static bool channel_of(const Layers *layers, int layer, Span name, Selection *found)

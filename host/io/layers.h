@@ -16,6 +16,7 @@ typedef struct Selection {
     int count;     /* of values: 0 for a lone alpha, 1 for grey, up to 3 */
     int values[3]; /* in the order R, G, B or X, Y, Z */
     int alpha;     /* or NO_CHANNEL */
+    int fourth;    /* a value after those three, such as W; or NO_CHANNEL */
 } Selection;
 
 typedef struct Layer {

@@ -16,9 +16,14 @@ bool lcl_role_is_srgb_in(Role role, const Part *part)
     return part->integer_bits && lcl_role_kind(role) == KIND_RGB && role != ROLE_VARIANCE;
 }
 
-static int value_count(Role role)
+static int value_count(const Recipe *recipe, Role role)
 {
-    return lcl_role_kind(role) == KIND_SCALAR ? 1 : 3;
+    if (lcl_role_kind(role) != KIND_MOTION)
+        return lcl_role_kind(role) == KIND_SCALAR ? 1 : 3;
+    /* Blender's File Output node saves the vector as RGBA; elsewhere an A is just alpha. */
+    const Selection *layer = &recipe->terms[0].layer;
+    const bool alpha_is_value = recipe->encoding == BLENDER_VECTOR && layer->alpha != NO_CHANNEL;
+    return layer->count == 3 && (layer->fourth != NO_CHANNEL || alpha_is_value) ? 4 : 2;
 }
 
 /* Grey is repeated, a lone alpha serves as grey, and a missing third value is 0. */
@@ -28,6 +33,8 @@ static int channel_for(const Selection *selection, int value)
         return selection->alpha;
     if (selection->count == 1)
         return selection->values[0];
+    if (value == 3)
+        return selection->fourth != NO_CHANNEL ? selection->fourth : selection->alpha;
     return value < selection->count ? selection->values[value] : NO_CHANNEL;
 }
 
@@ -44,7 +51,7 @@ static int alpha_of(const Recipe *recipe, Role role)
 
 int lcl_recipe_channels(const Recipe *recipe, Role role)
 {
-    return value_count(role) + (role == ROLE_COLOR && alpha_of(recipe, role) != NO_CHANNEL);
+    return value_count(recipe, role) + (role == ROLE_COLOR && alpha_of(recipe, role) != NO_CHANNEL);
 }
 
 static void mark(int channel, bool *needed)
@@ -58,7 +65,7 @@ void lcl_recipe_mark(const Recipe *recipe, Role role, bool *needed)
     mark(alpha_of(recipe, role), needed);
     for (const Term *term = recipe->terms; term < recipe->terms + recipe->term_count; term++) {
         mark(term->gate, needed);
-        for (int value = 0; value < value_count(role); value++) {
+        for (int value = 0; value < value_count(recipe, role); value++) {
             mark(channel_for(&term->layer, value), needed);
             if (term->tint.count)
                 mark(channel_for(&term->tint, value), needed);
@@ -75,6 +82,8 @@ static const float *plane_of(float *const *planes, int channel)
 static void sum_terms(const Recipe *recipe, float *const *planes, int value, size_t count,
                       float *out, size_t stride)
 {
+    const bool is_reversed = recipe->encoding == BLENDER_VECTOR && (value == 1 || value == 2);
+    const float scale = is_reversed ? -recipe->scale : recipe->scale;
     for (size_t i = 0; i < count; i++)
         out[i * stride] = recipe->offset;
     for (const Term *term = recipe->terms; term < recipe->terms + recipe->term_count; term++) {
@@ -84,7 +93,7 @@ static void sum_terms(const Recipe *recipe, float *const *planes, int value, siz
         const float *gate = plane_of(planes, term->gate);
         for (size_t i = 0; layer && i < count; i++)
             if (!gate || gate[i] >= OPAQUE_ALPHA)
-                out[i * stride] += recipe->scale * layer[i] * (tint ? tint[i] : 1);
+                out[i * stride] += scale * layer[i] * (tint ? tint[i] : 1);
     }
 }
 
@@ -102,7 +111,7 @@ void lcl_recipe_apply(const Recipe *recipe, Role role, const Picture *picture, f
     const size_t stride = (size_t)lcl_recipe_channels(recipe, role);
     const float *alpha = plane_of(planes, alpha_of(recipe, role));
     const bool straight = alpha && lcl_recipe_part(recipe, picture)->straight_alpha;
-    for (int value = 0; value < value_count(role); value++) {
+    for (int value = 0; value < value_count(recipe, role); value++) {
         float *out = pixels + value;
         sum_terms(recipe, planes, value, count, out, stride);
         for (size_t i = 0; (recipe->srgb || straight) && i < count; i++)

@@ -13,17 +13,32 @@ typedef struct Term {
     int gate;       /* the term counts only where this channel is 1; or NO_CHANNEL */
 } Term;
 
+/* How a file's values differ from those that the role wants. */
+typedef enum Encoding {
+    AS_IS,
+    COMPLEMENT,     /* 1 - x: glossiness for roughness */
+    PER_SAMPLE,     /* the variance of single samples for that of their mean */
+    BLENDER_VECTOR, /* y is up, and the second pair is here minus next */
+} Encoding;
+
 /* offset + scale * (the sum of the terms) */
 typedef struct Recipe {
     int term_count; /* 0 for an absent pass */
     Term terms[MAX_TERMS];
     float scale, offset;
     bool srgb; /* the result is then decoded */
+    Encoding encoding;
 } Recipe;
 
 static inline Recipe recipe_of(Selection layer)
 {
     return (Recipe){.term_count = 1, .terms = {{.layer = layer, .gate = NO_CHANNEL}}, .scale = 1};
+}
+
+/* The fewest values of a layer that can serve the role; 0 lets a lone alpha do. */
+static inline int lcl_fewest_values(Role role)
+{
+    return lcl_role_kind(role) == KIND_VECTOR ? 3 : lcl_role_kind(role) == KIND_MOTION ? 2 : 0;
 }
 
 /* The guess for `srgb`: files say nothing dependable. */

@@ -2,17 +2,11 @@
 
 #include <string.h>
 
-typedef enum Conversion {
-    AS_IS,
-    COMPLEMENT, /* 1 - x: glossiness to roughness */
-    PER_SAMPLE, /* the variance of single samples to that of their mean */
-} Conversion;
-
 static const struct {
     const char *name, *attributes, *layers;
 } RENDERERS[RENDERER_COUNT] = {
 #define RENDERER(id, name, attributes, layers) [RENDERER_##id] = {name, attributes, layers},
-#define PASS(renderer, role, conversion, formulas)
+#define PASS(renderer, role, encoding, formulas)
 #include "io/passes.def"
 #undef RENDERER
 #undef PASS
@@ -21,12 +15,12 @@ static const struct {
 static const struct PassRow {
     Renderer renderer;
     Role role;
-    Conversion conversion;
+    Encoding encoding;
     const char *formulas;
 } PASSES[] = {
 #define RENDERER(id, name, attributes, layers)
-#define PASS(renderer, role, conversion, formulas)                                                 \
-    {RENDERER_##renderer, ROLE_##role, conversion, formulas},
+#define PASS(renderer, role, encoding, formulas)                                                   \
+    {RENDERER_##renderer, ROLE_##role, encoding, formulas},
 #include "io/passes.def"
 #undef RENDERER
 #undef PASS
@@ -85,7 +79,7 @@ static bool resolve_term(const Scope *scope, Role role, Span factors, Term *term
     Span name;
     *term = (Term){.gate = NO_CHANNEL};
     if (!lcl_span_next(&factors, '*', &name) || !find(scope, name, &term->layer) ||
-        (lcl_role_kind(role) == KIND_VECTOR && term->layer.count < 3))
+        term->layer.count < lcl_fewest_values(role))
         return false;
     if (!lcl_span_next(&factors, '*', &name))
         return true;
@@ -114,13 +108,14 @@ static bool resolve_formula(const Scope *scope, Role role, Span formula, Recipe 
     return recipe->term_count > 0;
 }
 
-/* False if the header lacks what the conversion needs. */
-static bool convert(const Picture *picture, Conversion conversion, Recipe *recipe)
+/* False if the header lacks what the encoding needs. */
+static bool convert(const Picture *picture, Encoding encoding, Recipe *recipe)
 {
-    if (conversion == COMPLEMENT) {
+    recipe->encoding = encoding;
+    if (encoding == COMPLEMENT) {
         recipe->offset = 1;
         recipe->scale = -1;
-    } else if (conversion == PER_SAMPLE) {
+    } else if (encoding == PER_SAMPLE) {
         const Attribute *samples = lcl_picture_attribute(picture, "samplesPerPixel");
         if (!samples || !(samples->numbers[0] >= 1))
             return false;
@@ -145,8 +140,8 @@ static Recipe resolve_role(const Scope *scope, Role role, const Selection *only)
         for (Span rest = lcl_span(row->formulas), formula; lcl_span_next(&rest, '|', &formula);) {
             Recipe recipe;
             if (resolve_formula(scope, role, formula, &recipe) && (!only || is_just(&recipe, only)))
-                return convert(scope->layers->picture, row->conversion, &recipe) ? recipe
-                                                                                 : (Recipe){0};
+                return convert(scope->layers->picture, row->encoding, &recipe) ? recipe
+                                                                               : (Recipe){0};
         }
     }
     return (Recipe){0};
@@ -256,6 +251,9 @@ Recipe lcl_recognise_as(const Layers *layers, Renderer renderer, Role role, Sele
     if (known.term_count) {
         recipe.scale = known.scale;
         recipe.offset = known.offset;
+        recipe.encoding = known.encoding;
+    } else if (role == ROLE_MOTION && renderer == RENDERER_BLENDER) {
+        recipe.encoding = BLENDER_VECTOR;
     }
     return recipe;
 }

@@ -7,7 +7,7 @@
 typedef enum Renderer {
     RENDERER_ANY,
 #define RENDERER(id, name, attributes, layers) RENDERER_##id,
-#define PASS(renderer, role, conversion, formulas)
+#define PASS(renderer, role, encoding, formulas)
 #include "io/passes.def"
 #undef RENDERER
 #undef PASS

@@ -88,9 +88,13 @@ static lobecl_status add_guide(const lobecl_pass_image *pass, Output *output)
         return FAIL(LOBECL_ERROR_ARGUMENT, "%s is given twice", pass->role);
     TRY(lcl_check_same_size(pass->role, &guide.image, "the colour", &output->image));
     const RoleKind kind = lcl_role_kind(guide.role);
-    if (kind == KIND_VECTOR && guide.image.channels < 3)
-        return FAIL(LOBECL_ERROR_ARGUMENT, "%s needs 3 channels", pass->role);
-    guide.image.channels = kind == KIND_SCALAR || guide.image.channels < 3 ? 1 : 3;
+    if (guide.image.channels < lcl_fewest_values(guide.role))
+        return FAIL(LOBECL_ERROR_ARGUMENT, "%s needs %d channels", pass->role,
+                    lcl_fewest_values(guide.role));
+    if (kind == KIND_MOTION)
+        guide.image.channels = guide.image.channels < 4 ? 2 : 4;
+    else
+        guide.image.channels = kind == KIND_SCALAR || guide.image.channels < 3 ? 1 : 3;
     output->guides[output->guide_count++] = guide;
     return LOBECL_OK;
 }

@@ -13,7 +13,7 @@ import OpenImageIO as oiio
 
 ERROR_ARGUMENT, ERROR_MISSING_INPUT, ERROR_FILE, ERROR_LIMIT = 1, 2, 6, 7
 ROLES = ["color", "albedo", "normal", "depth", "position", "roughness", "variance"]
-ROLES += ["diffuse", "diffuse-albedo", "specular-albedo", "emission", "followed-normal"]
+ROLES += ["diffuse", "diffuse-albedo", "specular-albedo", "emission", "followed-normal", "motion"]
 
 
 @dataclass

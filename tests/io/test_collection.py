@@ -89,10 +89,25 @@ class Collection(Case):
     def test_blenders_specular_remainder_is_light(self):
         for path in sorted((SHARED / "scenes").glob("*/spp4.exr")):
             pixels = self.load(path).pixels
-            self.assertEqual(len(pixels), 11)
+            self.assertEqual(len(pixels.keys() - {"motion"}), 11)
             color = pixels["color"][..., :3]
             specular = color - pixels["diffuse"] - pixels["emission"]
             self.assertGreater((specular / (color + 0.01)).min(), -0.01, path)
+
+    def test_blenders_motion_leads_to_the_same_surface(self):
+        frames = [self.load(SHARED / f"scenes/spaceship/sequence/frame0{i}.exr") for i in (2, 3, 4)]
+        before, here, after = (frame.pixels["normal"] for frame in frames)
+        motion = frames[1].pixels["motion"]
+        rows, columns = np.indices(here.shape[:2])
+
+        def miss(other, step):
+            x = np.rint(columns + step[..., 0]).astype(int).clip(0, here.shape[1] - 1)
+            y = np.rint(rows + step[..., 1]).astype(int).clip(0, here.shape[0] - 1)
+            return np.abs(other[y, x] - here).mean()
+
+        for other, step in (before, motion[..., :2]), (after, motion[..., 2:]):
+            for signs in (-1, 1), (1, -1), (-1, -1):
+                self.assertLess(miss(other, step), 0.7 * miss(other, step * signs))
 
 
 if __name__ == "__main__":

@@ -65,6 +65,19 @@ class Recognition(Case):
             self.assertEqual(report.passes["variance"], "Variance / 16")
             close(report.pixels["variance"], layers["Variance"] / 16)
 
+    def test_blenders_motion_points_to_both_neighbours_with_y_down(self):
+        for letters in "XYZW", "RGBA":
+            path, layers = self.save_layers(f"Combined:RGBA, Vector:{letters}", "ViewLayer.")
+            close(self.load(path).pixels["motion"], layers["Vector"] * [1, -1, -1, 1])
+
+    def test_other_motion_is_taken_as_it_is_and_only_by_hand(self):
+        for letters, count in ("XY", 2), ("RGBA", 2), ("XYZW", 4):
+            path, layers = self.save_layers(f":RGB, flow:{letters}, Z")
+            self.assertNotIn("motion", self.load(path).passes)
+            report = self.load(path, ("motion", None, "flow"))
+            close(report.pixels["motion"], layers["flow"][..., :count])
+        self.refuses([("open", path), ("assign", "motion", None, "Z")], ERROR_ARGUMENT, "needs 2")
+
     def test_unity_parts_and_smoothness(self):
         images = {"Albedo": self.noise(3), "Beauty": self.noise(4), "Smoothness": self.noise(3)}
         parts = [make_part(pixels, tags={"name": name}) for name, pixels in images.items()]
