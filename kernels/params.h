@@ -304,9 +304,15 @@ typedef struct MoveParams {
 /* A frame draws on at most so many others. */
 enum { MAX_NEIGHBOURS = 8 };
 
-/* For each pixel: its place in a neighbouring frame, the weight of their surfaces' likeness, and
- * the squared distances from its denoised light to the neighbour's and to its own noisy light. */
-enum { TRACK_X, TRACK_Y, TRACK_LIKENESS, TRACK_CHANGE, TRACK_NOISE, TRACK_PLANES };
+/* Of each pixel in a neighbouring frame. */
+enum { PLACE_X, PLACE_Y, PLACE_PLANES };
+enum {
+    TRACK_LIKENESS, /* the weight of their surfaces */
+    TRACK_CHANGE,   /* the squared distance between their denoised colours */
+    TRACK_DRIFT,    /* the mean of those colours' differences */
+    TRACK_NOISE,    /* the squared distance from its own denoised colour to its noisy one */
+    TRACK_PLANES
+};
 #define LOST (-1e6f)     /* the place of a pixel that has left the picture */
 #define TONE_ALBEDO 0.5f /* with which light is compressed for those distances */
 
@@ -314,13 +320,13 @@ typedef struct TrackParams {
     Format color, position, motion; /* a position is followed in place of the motion */
     int motion_channel;
     int is_reversed; /* the motion is the neighbour's own, which leads back */
-    float own_projection[3][4], projection[3][4];
+    float earlier_projection[3][4], projection[3][4];
     float exposure, nearness_scale;
     float sigma_normal, sigma_albedo, sigma_depth, beta, smoothing;
 } TrackParams;
 
 typedef struct TrustParams {
-    float around_scale, own_scale;
+    float around_scale, own_scale, drift_scale;
 } TrustParams;
 
 typedef struct MergeParams {

@@ -1,20 +1,10 @@
 #include "temporal/history.h"
 
 #include "cl/transfer.h"
-#include "temporal/neighbours.h"
 #include "temporal/signature.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-struct History {
-    const Device *device;
-    Records records;
-    Held denoised;
-    Record *merged; /* only its images are used */
-    Plan plan;
-    Execution describing, merging;
-};
 
 static void release_record(const Runtime *runtime, Record **slot)
 {

@@ -5,6 +5,16 @@
 #define LOBECL_TEMPORAL_HISTORY_H
 
 #include "api/pipeline.h"
+#include "temporal/neighbours.h"
+
+struct History {
+    const Device *device;
+    Records records;
+    Held denoised;
+    Record *merged; /* only its images are used */
+    Plan plan;
+    Execution describing, merging;
+};
 
 lobecl_status lcl_history_remember(lobecl_filter *filter, const Passage *passage, int64_t number);
 lobecl_status lcl_history_run(lobecl_filter *filter, Passage *passage, int64_t number);

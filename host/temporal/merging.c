@@ -2,23 +2,16 @@
 
 #include "engine/stages.h"
 
-#include <stdlib.h>
-static float knob(const char *name, double usual)
-{
-    return (float)(getenv(name) ? atof(getenv(name)) : usual);
-}
+/* Chosen on our own path tracer's sequences. They are loose, as guides are noisy too. Depth may
+ * change by its sigma from one frame to the next. */
+#define SIGMA_NORMAL 0.8F
+#define SIGMA_ALBEDO 1.0F
+#define SIGMA_DEPTH 0.1F
+#define BETA 0.1F
+#define KAPPA 30.0F
+static const TrustParams TRUST = {.around_scale = 0.5F, .own_scale = 0.1F, .drift_scale = 40};
 
-/* Chosen on our own path tracer's sequences. Depth may change this much from frame to frame. */
-#define SIGMA_NORMAL knob("SN", 0.4)
-#define SIGMA_ALBEDO knob("SA", 0.2)
-#define SIGMA_DEPTH knob("SD", 0.1)
-#define BETA knob("BE", 1)
-#define KAPPA knob("KA", 300)
-/* Of a change of light against the noise, around the pixel and at it. */
-#define AROUND_SCALE knob("AR", 3)
-#define OWN_SCALE knob("OW", 1)
-
-enum { TRUST_TAP = 3, TRUST_REACH = 2 };
+enum { TRUST_REACH = 3, TRUST_SPACING = 2 };
 
 static BufferId borrow(Plan *plan, const Buffer *buffer)
 {
@@ -58,9 +51,6 @@ void lcl_plan_sites(const Record *record, const Held *denoised, Plan *plan)
 
 bool lcl_is_merged(size_t index)
 {
-    if (getenv("NG") &&
-        (index == ROLE_ALBEDO || index == ROLE_NORMAL || index == ROLE_DIFFUSE_ALBEDO))
-        return false;
     return index != ROLE_DEPTH && index != ROLE_POSITION && index != ROLE_ROUGHNESS &&
            index != ROLE_MOTION;
 }
@@ -71,12 +61,15 @@ static void copy_projection(const Record *record, float rows[3][4])
         rows[i / 4][i % 4] = (float)record->signature.projection.rows[i / 4][i % 4];
 }
 
-static void add_track(const Record *own, const Neighbours *neighbours, int index,
-                      const BufferId *tracks, Plan *plan)
+typedef struct Tracking {
+    const Record *own, *before, *other; /* the second lies between the others, or is the first */
+    bool projects;
+} Tracking;
+
+static void add_track(const Tracking *tracking, BufferId from, BufferId places, BufferId track,
+                      Plan *plan)
 {
-    const Neighbour *neighbour = &neighbours->at[index];
-    const Record *other = neighbour->record;
-    const Record *before = neighbour->earlier < 0 ? own : neighbours->at[neighbour->earlier].record;
+    const Record *own = tracking->own, *before = tracking->before, *other = tracking->other;
     const bool is_later = other->number > own->number;
     /* Without vectors to the next frame, that frame's own are followed backwards. */
     const bool is_reversed = is_later && before->images[ROLE_MOTION].image.channels < 4;
@@ -93,31 +86,37 @@ static void add_track(const Record *own, const Neighbours *neighbours, int index
         .sigma_depth = SIGMA_DEPTH * sqrtf(fabsf((float)(other->number - own->number))),
         .beta = own->has_lobes && other->has_lobes ? BETA : 0,
         .smoothing = 1 / KAPPA};
-    copy_projection(own, params->own_projection);
+    copy_projection(before, params->earlier_projection);
     copy_projection(other, params->projection);
     STEP_BUFFERS(
         step, image_of(plan, &own->images[ROLE_COLOR], true, &params->color),
-        image_of(plan, &own->images[ROLE_POSITION], neighbour->projects, &params->position),
+        image_of(plan, &own->images[ROLE_POSITION], tracking->projects, &params->position),
         image_of(plan, &(is_reversed ? other : before)->images[ROLE_MOTION], true, &params->motion),
-        borrow(plan, &own->sites), borrow(plan, &other->sites),
-        neighbour->earlier < 0 ? NO_BUFFER : tracks[neighbour->earlier], tracks[index]);
+        borrow(plan, &own->sites), borrow(plan, &other->sites), from, places, track);
 }
 
 void lcl_plan_merging(const Record *record, const Neighbours *neighbours, size_t index,
                       const Held *result, Plan *plan)
 {
     lcl_plan_begin(plan, result->image.width, result->image.height);
-    BufferId tracks[MAX_NEIGHBOURS], weights[MAX_NEIGHBOURS];
+    const BufferId track = lcl_plan_planes(plan, &plan->grid, TRACK_PLANES);
+    BufferId places[MAX_NEIGHBOURS], weights[MAX_NEIGHBOURS];
     for (int i = 0; i < neighbours->count; i++) {
-        tracks[i] = lcl_plan_planes(plan, &plan->grid, TRACK_PLANES);
+        places[i] = lcl_plan_planes(plan, &plan->grid, PLACE_PLANES);
         weights[i] = lcl_plan_planes(plan, &plan->grid, 1);
     }
     for (int i = 0; i < neighbours->count; i++) {
-        add_track(record, neighbours, i, tracks, plan);
+        const Neighbour *neighbour = &neighbours->at[i];
+        const bool adjoins = neighbour->earlier < 0;
+        const Tracking tracking = {record,
+                                   adjoins ? record : neighbours->at[neighbour->earlier].record,
+                                   neighbour->record, neighbour->projects};
+        add_track(&tracking, adjoins ? NO_BUFFER : places[neighbour->earlier], places[i], track,
+                  plan);
         Step *step = lcl_plan_step(plan, "", "trust", "temporal/trust.cl");
-        *STEP_PARAMS(step, trust) = (TrustParams){AROUND_SCALE, OWN_SCALE};
-        lcl_step_window(step, (int)knob("TR", TRUST_REACH), 1, TRUST_TAP);
-        STEP_BUFFERS(step, tracks[i], weights[i]);
+        *STEP_PARAMS(step, trust) = TRUST;
+        lcl_step_window(step, TRUST_REACH, TRUST_SPACING, TRACK_PLANES);
+        STEP_BUFFERS(step, track, weights[i]);
     }
 
     plan->first_layer_step = plan->step_count;
@@ -132,7 +131,7 @@ void lcl_plan_merging(const Record *record, const Neighbours *neighbours, size_t
         BufferId *three = &buffers[2 + 3 * i];
         three[0] =
             is_used ? borrow(plan, &neighbours->at[i].record->images[index].buffer) : NO_BUFFER;
-        three[1] = is_used ? tracks[i] : NO_BUFFER;
+        three[1] = is_used ? places[i] : NO_BUFFER;
         three[2] = is_used ? weights[i] : NO_BUFFER;
     }
     lcl_step_buffers(step, buffers, COUNT_OF(buffers));

@@ -13,10 +13,10 @@ static void warn(Records *records, Warning warning, const Log *log)
             "with its own seed (in Blender, Use Animated Seed)",
         [PROJECTED] = "the motion vectors are empty though the camera moves, so positions are "
                       "followed instead (Blender writes no vectors while motion blur is on)",
-        [EMPTY_MOTION] = "the motion vectors are empty though the picture moves, so little is "
-                         "gained (Blender writes no vectors while motion blur is on)",
+        [EMPTY_MOTION] = "the motion vectors are empty though the picture moves, so frames are "
+                         "filtered alone (Blender writes no vectors while motion blur is on)",
         [NO_MOTION] = "the picture moves, but there are no motion vectors or world positions to "
-                      "follow it by, so little is gained"};
+                      "follow it by, so frames are filtered alone"};
     if (!(records->warned >> warning & 1))
         lcl_log(log, LOBECL_LOG_WARNING, "%s", TEXTS[warning]);
     records->warned |= 1U << warning;
@@ -41,20 +41,20 @@ static bool are_alike(const Record *a, const Record *b)
     return alike;
 }
 
-/* Judged between frames that adjoin. */
-static bool needs_projection(Records *records, const Record *before, const Record *other,
-                             const Log *log)
+/* Between frames that adjoin: false if pixels cannot be followed from one to the other. */
+static bool find_way(Records *records, const Record *before, const Record *other, const Log *log,
+                     bool *projects)
 {
     const Signature *first = &before->signature, *second = &other->signature;
     const bool has_motion = before->images[ROLE_MOTION].image.data;
-    if (!first->motion_is_empty || !second->motion_is_empty)
-        return false;
-    const bool projects = lcl_camera_moved(first, second);
-    if (projects && has_motion)
+    const bool is_empty = first->motion_is_empty && second->motion_is_empty;
+    *projects = is_empty && lcl_camera_moved(first, second);
+    if (*projects && has_motion)
         warn(records, PROJECTED, log);
-    else if (!projects && lcl_picture_moved(first, second))
-        warn(records, has_motion ? EMPTY_MOTION : NO_MOTION, log);
-    return projects;
+    if (*projects || !is_empty || !lcl_picture_moved(first, second))
+        return true;
+    warn(records, has_motion ? EMPTY_MOTION : NO_MOTION, log);
+    return false;
 }
 
 Neighbours lcl_neighbours_choose(Records *records, const Record *record, int radius, const Log *log)
@@ -62,7 +62,6 @@ Neighbours lcl_neighbours_choose(Records *records, const Record *record, int rad
     Neighbours neighbours = {0};
     for (int side = -1; side <= 1; side += 2) {
         const Record *before = record;
-        bool projects = false;
         for (int distance = 1; distance <= radius; distance++) {
             Record *const *slot =
                 lcl_records_find(records, record->number + (int64_t)side * distance);
@@ -74,10 +73,12 @@ Neighbours lcl_neighbours_choose(Records *records, const Record *record, int rad
                 warn(records, is_alike ? SHARED_NOISE : OTHER_PASSES, log);
                 break;
             }
-            projects |= needs_projection(records, before, other, log);
-            neighbours.at[neighbours.count] = (Neighbour){
-                other, distance > 1 ? neighbours.count - 1 : -1,
-                projects && record->signature.has_projection && other->signature.has_projection};
+            bool projects;
+            if (lcl_is_cut(&before->signature, &other->signature) ||
+                !find_way(records, before, other, log, &projects))
+                break;
+            neighbours.at[neighbours.count] =
+                (Neighbour){other, distance > 1 ? neighbours.count - 1 : -1, projects};
             neighbours.count++;
             before = other;
         }

@@ -12,13 +12,19 @@ typedef struct Held {
     Image image; /* absent if the buffer is empty */
 } Held;
 
+/* Depth, albedo and the normal. */
+enum { GUIDE_VALUES = 5 };
+
 /* Of the survey's patches. */
 typedef struct Signature {
     size_t count;
     struct {
         float grain; /* the checkerboard that denoising took out, against the level */
-        float depth, albedo, normal[3], position[3];
+        float position[3];
+        float least[GUIDE_VALUES], most[GUIDE_VALUES]; /* of its corners */
     } at[SURVEY_PATCHES];
+    double cells[SURVEY_CELLS * SURVEY_CELLS]; /* their mean denoised grey */
+    double exposure;
     bool motion_is_empty, has_projection;
     Projection projection;
 } Signature;

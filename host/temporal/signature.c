@@ -1,6 +1,9 @@
 #include "temporal/signature.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+enum { CELL_COUNT = SURVEY_CELLS * SURVEY_CELLS };
 
 /* Of fresh noise it is near 0, and of the same seed under a still camera 1. */
 #define SHARED_CORRELATION 0.4
@@ -23,6 +26,21 @@ static Vector vector_of(const float values[3])
     return (Vector){values[0], values[1], values[2]};
 }
 
+/* Widened by the least change that counts. */
+static void span_guides(const Patch *patch, const Analysis *analysis, float *least, float *most)
+{
+    for (int corner = 0; corner < 4; corner++) {
+        const Vector normal = scaled(patch->normal[corner], analysis->normal_scale);
+        const double values[GUIDE_VALUES] = {patch->depth[corner], patch->albedo[corner], normal.x,
+                                             normal.y, normal.z};
+        for (int i = 0; i < GUIDE_VALUES; i++) {
+            const double margin = i ? 0.01 : 5e-4 * fabs(values[i]);
+            least[i] = fminf(corner ? least[i] : INFINITY, (float)(values[i] - margin));
+            most[i] = fmaxf(corner ? most[i] : -INFINITY, (float)(values[i] + margin));
+        }
+    }
+}
+
 lobecl_status lcl_signature_take(const Image inputs[ROLE_COUNT], const Image *denoised,
                                  const Analysis *analysis, Signature *signature)
 {
@@ -33,15 +51,17 @@ lobecl_status lcl_signature_take(const Image inputs[ROLE_COUNT], const Image *de
     lcl_survey_take((const Image[ROLE_COUNT]){[ROLE_COLOR] = *denoised}, clean);
     signature->count = noisy->count;
     signature->motion_is_empty = true;
+    signature->exposure = analysis->exposure;
+    memset(signature->cells, 0, sizeof signature->cells);
     for (size_t i = 0; i < noisy->count; i++) {
         const Patch *patch = &noisy->patches[i];
         const double grain = checkerboard(patch) - checkerboard(&clean->patches[i]);
         /* Bounded, so that no few fireflies decide. */
         const double level = 0.1 * (clean->patches[i].grey[0] + 0.01 / analysis->exposure);
         signature->at[i].grain = (float)(grain / (fabs(grain) + level));
-        signature->at[i].depth = (float)patch->depth[0];
-        signature->at[i].albedo = (float)patch->albedo[0];
-        copy_vector(scaled(patch->normal[0], analysis->normal_scale), signature->at[i].normal);
+        signature->cells[patch->cell] +=
+            clean->patches[i].grey[0] * CELL_COUNT / (double)noisy->count;
+        span_guides(patch, analysis, signature->at[i].least, signature->at[i].most);
         copy_vector(patch->position[0], signature->at[i].position);
         signature->motion_is_empty &= !patch->has_motion;
     }
@@ -49,6 +69,22 @@ lobecl_status lcl_signature_take(const Image inputs[ROLE_COUNT], const Image *de
         inputs[ROLE_POSITION].data && lcl_projection_solve(noisy, &signature->projection);
     free(noisy);
     return LOBECL_OK;
+}
+
+/* The coarse pictures correlate by less than a half, and differ by more than noise would make them.
+ */
+bool lcl_is_cut(const Signature *a, const Signature *b)
+{
+    double sums[2] = {0}, squares = 0, change = 0;
+    for (int i = 0; i < CELL_COUNT; i++) {
+        const double exposure = 8 * sqrt(a->exposure * b->exposure);
+        const double first = log1p(exposure * a->cells[i]), second = log1p(exposure * b->cells[i]);
+        sums[0] += first / CELL_COUNT;
+        sums[1] += second / CELL_COUNT;
+        squares += (first * first + second * second) / CELL_COUNT;
+        change += (first - second) * (first - second) / CELL_COUNT;
+    }
+    return change > 0.5 * (squares - sums[0] * sums[0] - sums[1] * sums[1]) + 0.01;
 }
 
 bool lcl_share_noise(const Signature *a, const Signature *b)
@@ -84,14 +120,16 @@ bool lcl_camera_moved(const Signature *a, const Signature *b)
     return 4 * shifted > seen;
 }
 
+/* Noise and jitter seldom take a patch's guides wholly out of their former span. */
 bool lcl_picture_moved(const Signature *a, const Signature *b)
 {
     size_t changed = 0;
     for (size_t i = 0; i < a->count; i++) {
-        const double turn =
-            length_of(moved(vector_of(a->at[i].normal), vector_of(b->at[i].normal), -1));
-        changed += turn > 0.3 || fabsf(a->at[i].albedo - b->at[i].albedo) > 0.15 ||
-                   fabsf(a->at[i].depth - b->at[i].depth) > 0.002 * fabsf(a->at[i].depth);
+        bool is_apart = false;
+        for (int k = 0; k < GUIDE_VALUES; k++)
+            is_apart |=
+                a->at[i].least[k] > b->at[i].most[k] || b->at[i].least[k] > a->at[i].most[k];
+        changed += is_apart;
     }
-    return 5 * changed > a->count;
+    return 8 * changed > a->count;
 }

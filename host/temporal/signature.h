@@ -8,6 +8,8 @@
 lobecl_status lcl_signature_take(const Image inputs[ROLE_COUNT], const Image *denoised,
                                  const Analysis *analysis, Signature *signature);
 
+/* Whether they show different things, however they move. */
+bool lcl_is_cut(const Signature *a, const Signature *b);
 bool lcl_share_noise(const Signature *a, const Signature *b);
 /* By their projections; false without those. */
 bool lcl_camera_moved(const Signature *a, const Signature *b);

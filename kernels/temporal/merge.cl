@@ -6,7 +6,7 @@
 typedef MergeParams Params;
 // clang-format off
 #define NEIGHBOURS(DO) DO(0) DO(1) DO(2) DO(3) DO(4) DO(5) DO(6) DO(7)
-#define NEIGHBOUR(IN, i) IN(image##i) IN(track##i) IN(weights##i)
+#define NEIGHBOUR(IN, i) IN(image##i) IN(places##i) IN(weights##i)
 #define BUFFERS(IN, OUT)                                                                           \
     IN(own) OUT(result) NEIGHBOUR(IN, 0) NEIGHBOUR(IN, 1) NEIGHBOUR(IN, 2) NEIGHBOUR(IN, 3)        \
     NEIGHBOUR(IN, 4) NEIGHBOUR(IN, 5) NEIGHBOUR(IN, 6) NEIGHBOUR(IN, 7)
@@ -21,16 +21,18 @@ typedef struct Sums {
 } Sums;
 
 INLINE void add_neighbour(const Job *job, int index, global const float *image,
-                          global const float *track, global const float *weights, int at,
+                          global const float *places, global const float *weights, int at,
                           Sums *sums)
 {
     const Grid *grid = &job->grid;
     if (index >= job->params.count)
         return;
     const float weight = load(grid, weights, 0, at);
+    if (weight == 0.0f)
+        return;
     const vf3 value = read_unchecked_triple(raw_image(image, job->params.own, grid),
-                                            (int)rint(load(grid, track, TRACK_X, at)),
-                                            (int)rint(load(grid, track, TRACK_Y, at)));
+                                            (int)rint(load(grid, places, PLACE_X, at)),
+                                            (int)rint(load(grid, places, PLACE_Y, at)));
     if (IS_BAD(as_int(sum3(value))))
         return;
     sums->value =
@@ -43,7 +45,7 @@ INLINE void process(const Job *job, int x, int y)
     const Params *params = &job->params;
     const int at = y * job->grid.pitch + x;
     Sums sums = {read_unchecked_triple(RAW(job, own), x, y), 1.0f};
-#define ADD(i) add_neighbour(job, i, job->image##i, job->track##i, job->weights##i, at, &sums);
+#define ADD(i) add_neighbour(job, i, job->image##i, job->places##i, job->weights##i, at, &sums);
     NEIGHBOURS(ADD)
     const float share = reciprocal(sums.weight);
     const vf3 mean = scale3(sums.value, params->is_variance ? share * share : share);

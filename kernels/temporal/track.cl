@@ -8,7 +8,8 @@
 typedef TrackParams Params;
 // clang-format off
 #define BUFFERS(IN, OUT)                                                                           \
-    IN(color) IN(position) IN(motion) IN(sites) IN(other_sites) IN(earlier_track) OUT(track)
+    IN(color) IN(position) IN(motion) IN(sites) IN(other_sites) IN(earlier_places) \
+    OUT(places) OUT(track)
 // clang-format on
 #include "lib/job.h"
 
@@ -35,22 +36,21 @@ INLINE bool is_within(const Grid *grid, float2 place)
            place.y < (float)grid->height - 0.5f;
 }
 
-/* Motion vectors lead on from the frame before; a projection leads from the pixel's own. */
+/* From its place in the frame before. */
 INLINE float2 follow(const Job *job, int x, int y, int at)
 {
     const Grid *grid = &job->grid;
     const Params *params = &job->params;
-    float2 place = (float2)((float)x, (float)y);
+    const float2 place = job->earlier_places
+                             ? (float2)(load(grid, job->earlier_places, PLACE_X, at),
+                                        load(grid, job->earlier_places, PLACE_Y, at))
+                             : (float2)((float)x, (float)y);
     if (params->position.channels) {
         const vf3 point = read_unchecked_triple(RAW(job, position), x, y);
-        /* The difference cancels where in the pixel the position was taken. */
         return dot3(point, point) == 0.0f ? place
                                           : place + projected(params->projection, point) -
-                                                projected(params->own_projection, point);
+                                                projected(params->earlier_projection, point);
     }
-    if (job->earlier_track)
-        place = (float2)(load(grid, job->earlier_track, TRACK_X, at),
-                         load(grid, job->earlier_track, TRACK_Y, at));
     if (!params->motion.channels || !is_within(grid, place))
         return place;
     if (!params->is_reversed)
@@ -103,11 +103,12 @@ INLINE void process(const Job *job, int x, int y)
     const vf3 theirs = toned(job, load3(grid, job->other_sites, SITE_COLOR, other));
     const vf3 noisy = toned(job, read_triple(RAW(job, color), x, y, &bad));
     const float likeness = is_found ? power_of_two(-surface_penalty(job, at, other)) : 0.0f;
-    store(grid, job->track, TRACK_X, at, is_found ? place.x : LOST);
-    store(grid, job->track, TRACK_Y, at, is_found ? place.y : LOST);
+    store(grid, job->places, PLACE_X, at, is_found ? place.x : LOST);
+    store(grid, job->places, PLACE_Y, at, is_found ? place.y : LOST);
     store(grid, job->track, TRACK_LIKENESS, at, likeness);
     store(grid, job->track, TRACK_CHANGE, at, squared_distance3(own, theirs));
     store(grid, job->track, TRACK_NOISE, at, squared_distance3(own, noisy));
+    store(grid, job->track, TRACK_DRIFT, at, sum3(sub3(own, theirs)) * (1.0f / 3));
 }
 
 #include "schedules/point.h"

@@ -10,7 +10,7 @@ typedef TrustParams Params;
 #include "lib/job.h"
 
 typedef struct Tap {
-    vf likeness, change, noise;
+    vf likeness, change, drift, noise;
 } Tap;
 
 typedef struct Sums {
@@ -21,6 +21,7 @@ INLINE Tap fetch(const Job *job, int at)
 {
     const Tap tap = {load(&job->grid, job->track, TRACK_LIKENESS, at),
                      load(&job->grid, job->track, TRACK_CHANGE, at),
+                     load(&job->grid, job->track, TRACK_DRIFT, at),
                      load(&job->grid, job->track, TRACK_NOISE, at)};
     return tap;
 }
@@ -31,13 +32,14 @@ INLINE void add(Sums *sums, const Tap *tap, float dx, float dy, vf penalty)
     const vf weight = penalty > 0.0f ? (vf)0.0f : tap->likeness;
     sums->total.likeness += weight;
     sums->total.change += weight * tap->change;
+    sums->total.drift += weight * tap->drift;
     sums->total.noise += weight * tap->noise;
 }
 
 INLINE Sums begin(const Job *job, const Tap *centre, int at)
 {
     (void)job, (void)at;
-    Sums sums = {*centre, {1e-9f, 0.0f, 0.0f}};
+    Sums sums = {*centre, {1e-9f, 0.0f, 0.0f, 0.0f}};
     add(&sums, centre, 0.0f, 0.0f, 0.0f);
     return sums;
 }
@@ -46,7 +48,9 @@ INLINE void finish(const Job *job, const Sums *sums, int at)
 {
     const vf share = reciprocal(sums->total.likeness);
     const vf noise = sums->total.noise * share + 1e-12f;
-    const vf excess = (sums->total.change * share * job->params.around_scale +
+    /* Noise cancels in the mean of a signed difference, so a faint change shows in it. */
+    const vf drift = square(sums->total.drift * share) * job->params.drift_scale;
+    const vf excess = (drift + sums->total.change * share * job->params.around_scale +
                        sums->centre.change * job->params.own_scale) *
                       reciprocal(noise);
     store(&job->grid, job->weights, 0, at,

@@ -5,11 +5,13 @@ target_include_directories(api_fixture PUBLIC .)
 target_link_libraries(api_fixture PUBLIC
     lobecl PkgConfig::cmocka $<$<BOOL:${MATH_LIBRARY}>:${MATH_LIBRARY}>)
 
-foreach(name arguments options runs subframes)
+foreach(name arguments interop options runs subframes)
     add_executable(api_${name} test_${name}.c)
     target_link_libraries(api_${name} PRIVATE api_fixture)
     lobecl_add_test(api.${name} api_${name})
 endforeach()
+find_package(OpenCL REQUIRED)
+target_link_libraries(api_interop PRIVATE OpenCL::OpenCL)
 target_link_libraries(api_arguments PRIVATE Threads::Threads)
 
 # Each public header compiles alone, twice over, in the oldest languages that it promises.

@@ -27,7 +27,7 @@ static void begin_mirror(Check *check)
 {
     for (BufferId id = 0; id < MAX_BUFFERS; id++) {
         const Buffer *buffer = &check->execution.buffers[id];
-        if (id >= FIRST_WORKING_BUFFER && check->mirror.buffers[id].size)
+        if (id >= FIRST_WORKING_BUFFER && !buffer->is_borrowed && check->mirror.buffers[id].size)
             continue;
         check->mirror.buffers[id].size = 0;
         if (!buffer->memory || check->plan->contents[id])
@@ -37,8 +37,8 @@ static void begin_mirror(Check *check)
         check->mirror.buffers[id].after = test_memory(buffer->bytes);
         check->mirror.buffers[id].marks = test_memory(buffer->bytes);
         assert_ok(lcl_buffer_read(check->runtime, buffer, check->mirror.buffers[id].before));
-        const bool is_given =
-            id == BUFFER_BAD_COUNTS || (id < BUFFER_RESULT && check->plan->images[id].data);
+        const bool is_given = id == BUFFER_BAD_COUNTS || buffer->is_borrowed ||
+                              (id < BUFFER_RESULT && check->plan->images[id].data);
         memset(check->mirror.buffers[id].marks, is_given ? MARK_DEFINED : 0, buffer->bytes);
     }
 }

@@ -44,7 +44,17 @@ class Failures(MachineCase):
         self.use("gpu+small,cpu")
         self.save("large.exr", self.noise(3, 600, 600))
         done = self.succeeds("denoise", "large.exr", "-o", "out.pfm")
-        self.says(done, "MiB of memory, and it has 16; trying Mock 1")
+        self.says(done, "MiB of memory is too little", "; trying Mock 1")
+
+    def test_frames_are_shared_and_a_lost_devices_go_to_the_others(self):
+        for number in range(12):
+            self.save(f"in.{number}.exr", self.noise(3))
+        words = ["denoise", "in.#.exr", "-o", "out.#.exr", "--device", "all"]
+        self.use("gpu+no-run,cpu+no-run")
+        self.says(self.lobecl(*words), "Mock 0 failed", "Mock 1 failed", "12 of 12 frames")
+        self.use("gpu+no-run,gpu,cpu")
+        self.says(self.succeeds(*words), "Mock 0 failed")
+        self.assertEqual(len(list(self.folder.glob("out.*.exr"))), 12)
 
     def test_verbose_shows_the_whole_compiler_log(self):
         self.use("gpu+no-build,cpu")

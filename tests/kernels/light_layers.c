@@ -64,6 +64,34 @@ static void layers_leave_the_colour_as_it_is_unsplit(void **state)
     }
 }
 
+static void noisy_alpha_is_filtered_and_the_colour_follows_it(void **state)
+{
+    (void)state;
+    static const float TINT[] = {0.9F, 0.4F, 0.1F, 1};
+    Frame frame = {96, 64, {filled_raster(96, 64, 4, 0)}, {0}};
+    const Raster color = frame.passes[ROLE_COLOR];
+    FOR_PIXELS (frame, x, y) {
+        const float alpha = x < 12 ? 0 : x > 84 ? 1 : floorf((float)random_between(0, 5)) / 4;
+        for (int channel = 0; channel < 4; channel++)
+            pixel_of(color, x, y)[channel] = TINT[channel] * alpha;
+    }
+    FOR_FILTERS (filter) {
+        if (uses_lobes(*filter))
+            continue;
+        const Raster result = denoised(&frame, "%s", *filter),
+                     kept = denoised(&frame, "%s alpha=keep", *filter);
+        double noise = 0;
+        FOR_PIXELS (frame, x, y) {
+            const float *pixel = pixel_of(result, x, y);
+            assert_near(pixel[1], TINT[1] * pixel[3], pixel[3] < 0.95 ? 1e-5 : 0.02);
+            assert_between(pixel[3], 0, 1);
+            assert_that(pixel_of(kept, x, y)[3] == pixel_of(color, x, y)[3]);
+            noise += x >= 30 && x < 60 ? pow(pixel[3] - 0.5, 2) / (30 * 64) : 0;
+        }
+        assert_at_most(sqrt(noise), 0.15);
+    }
+}
+
 static void bad_layers_are_refused(void **state)
 {
     (void)state;
@@ -87,8 +115,8 @@ static void bad_layers_are_refused(void **state)
 
 int test_light_layers(void)
 {
-    const struct CMUnitTest tests[] = {TEST(layers_add_up_to_the_colour),
-                                       TEST(layers_leave_the_colour_as_it_is_unsplit),
-                                       TEST(bad_layers_are_refused)};
+    const struct CMUnitTest tests[] = {
+        TEST(layers_add_up_to_the_colour), TEST(layers_leave_the_colour_as_it_is_unsplit),
+        TEST(noisy_alpha_is_filtered_and_the_colour_follows_it), TEST(bad_layers_are_refused)};
     return cmocka_run_group_tests_name("light_layers", tests, NULL, NULL);
 }

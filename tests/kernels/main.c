@@ -30,6 +30,8 @@ static const struct {
               {"variant_schedules", test_variant_schedules},
               {"small_variants", test_small_variants},
               {"light_layers", test_light_layers},
+              {"tiles", test_tiles},
+              {"temporal", test_temporal},
               {"models", test_models}};
 
 #ifdef __SANITIZE_ADDRESS__

@@ -33,7 +33,9 @@ static void every_kernel_file_has_a_twin(void **state)
     (void)state;
     int kernels = 0;
     for (const struct lcl_kernels_file *file = lcl_kernels; file->name; file++) {
-        if (strcmp(strrchr(file->name, '.'), ".cl") != 0)
+        /* A plain copy has no formula; the tests of cl_mem check it. */
+        if (strcmp(strrchr(file->name, '.'), ".cl") != 0 ||
+            strcmp(file->name, "transfer/move.cl") == 0)
             continue;
         describe("%s", file->name);
         assert_that(twin_of(file->name));

@@ -90,6 +90,7 @@ static void light_layers(void **state)
         check("auto", *recipe, USUAL, ROUGH | LAYER);
     check("auto", "lobe", USUAL, ROUGH | SPLIT | RGBA | HALVES | WEIGHT_MAP | LAYER);
     check("auto", "distribution fireflies=spread", USUAL, ROUGH | LAYER);
+    check("auto", "distribution fireflies=spread alpha=filter", USUAL, ROUGH | RGBA | LAYER);
 }
 
 static void lines_of_the_whole_source_are_traced_to_their_files(void **state)

@@ -4,7 +4,7 @@
 // clang-format off
 enum {
     DESCRIPTION, LIGHT, COARSER_DESCRIPTION, COARSER_LIGHT, COARSER_FILTERED, FILTERED,
-    COLOR, EMISSION, TOTAL, RESULT, WEIGHT_MAP
+    COLOR, EMISSION, TOTAL, RESULT, WEIGHT_MAP, LAYER_WEIGHTS, MATTE
 };
 // clang-format on
 
@@ -107,15 +107,17 @@ static void expect_result(const Call *call, Pixel pixel, const Taps *taps)
     const UnpackParams *images = &params->images;
     Reader reader = {call, pixel, false};
     const Estimate texture = taps->head[TEXTURE], gain = taps->head[GAIN];
-    const double t = fmax(params->has_albedo ? share_of_texture(texture.value) : 1,
-                          1 - coverage_of(&reader, COLOR, images->color, images->follows_alpha));
-    const double t_doubt =
-        ROUNDING + t * texture.doubt + t * 10 * ROUNDING * (1 - t) * (1 + fabs(texture.value));
+    const double solidity = solidity_of(call, MATTE, images, pixel);
+    const double t =
+        solidity * fmax(params->has_albedo ? share_of_texture(texture.value) : 1,
+                        1 - coverage_of(&reader, COLOR, images->color, images->follows_alpha));
+    const double t_doubt = (images->matte ? 5 : 1) * ROUNDING + t * texture.doubt +
+                           t * 10 * ROUNDING * (1 - t) * (1 + fabs(texture.value));
     double coverage = coverage_of(&reader, COLOR, images->color, images->follows_alpha);
     if (!params->has_albedo)
         coverage = fmin(coverage, mean_of(taps, LIGHT_ALBEDO).value / 1.04);
     /* The gain fades out over the last twentieth of the coverage. */
-    const double share = params->gain_share * clamped((coverage - 0.95) / 0.05, 0, 1);
+    const double share = solidity * params->gain_share * clamped((coverage - 0.95) / 0.05, 0, 1);
     const double share_doubt = params->has_albedo ? 0 : 20 * mean_of(taps, LIGHT_ALBEDO).doubt;
     const double stops = gain.value / (4 + fabs(gain.value));
     const Estimate scale = product(
@@ -134,9 +136,8 @@ static void expect_result(const Call *call, Pixel pixel, const Taps *taps)
                       (Estimate){earlier + light.value, ROUNDING * fabs(earlier) + light.doubt});
     }
     if (images->result.channels == 4)
-        expect_stored(
-            &reader, RESULT, images->result, 3,
-            exactly(images->color.channels == 4 ? mended(&reader, COLOR, images->color, 3) : 1));
+        expect_stored(&reader, RESULT, images->result, 3,
+                      exactly(alpha_of(&reader, COLOR, MATTE, images)));
 }
 
 /* The total leaves out the centre, and goes on from the diffuse part's. */

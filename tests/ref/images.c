@@ -60,3 +60,17 @@ void expect_stored(const Reader *reader, int argument, Format format, int channe
     expected.value = clamped(expected.value, -largest, largest);
     expect_sample(reader->call, argument, format, reader->pixel, channel, expected);
 }
+
+double solidity_of(const Call *call, int matte, const UnpackParams *params, Pixel pixel)
+{
+    if (params->matte != MATTE_GIVEN)
+        return params->matte == MATTE_NONE;
+    return clamped((sample_at(call, matte, (Format){1, false}, pixel, 0) - 0.95) / 0.05, 0, 1);
+}
+
+double alpha_of(Reader *reader, int color, int matte, const UnpackParams *params)
+{
+    if (params->matte == MATTE_GIVEN)
+        return sample_at(reader->call, matte, (Format){1, false}, reader->pixel, 0);
+    return params->color.channels == 4 ? mended(reader, color, params->color, 3) : 1;
+}

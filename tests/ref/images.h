@@ -32,4 +32,8 @@ static inline double emitted(double color, double emission)
     return fmin(emission, fmax(color, 0));
 }
 
+/* The share of texture and gain that light keeps beside a matte, and the result's alpha. */
+double solidity_of(const Call *call, int matte, const UnpackParams *params, Pixel pixel);
+double alpha_of(Reader *reader, int color, int matte, const UnpackParams *params);
+
 #endif

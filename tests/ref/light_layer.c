@@ -8,7 +8,9 @@ void twin_light_layer(const Call *call, Pixel pixel)
     Reader reader = {call, pixel, false};
     for (int channel = 0; channel < 3; channel++) {
         const double layer =
-            clamped(mended(&reader, LAYER, params->layer, channel) * params->exposure, -1e18, 1e18);
+            clamped(mended(&reader, LAYER, params->layer, params->takes_alpha ? 3 : channel) *
+                        params->exposure,
+                    -1e18, 1e18);
         if (!params->color.channels) {
             expect_plane(call, LIGHT, LIGHT_COLOR + channel, pixel, exactly(layer));
             continue;

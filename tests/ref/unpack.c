@@ -1,13 +1,14 @@
 #include "ref/images.h"
 
-enum { COLOR, EMISSION, ALBEDO, LIGHT, NOISE, TOTAL, RESULT, WEIGHT_MAP };
+enum { COLOR, EMISSION, ALBEDO, LIGHT, NOISE, TOTAL, RESULT, WEIGHT_MAP, MATTE };
 
 void twin_unpack(const Call *call, Pixel pixel)
 {
     const UnpackParams *params = &call->step->params.unpack;
     Reader reader = {call, pixel, false};
     const double coverage = coverage_of(&reader, COLOR, params->color, params->follows_alpha);
-    const double t = fmax(plane_at(call, NOISE, NOISE_TEXTURE, pixel), 1 - coverage);
+    const double t = solidity_of(call, MATTE, params, pixel) *
+                     fmax(plane_at(call, NOISE, NOISE_TEXTURE, pixel), 1 - coverage);
     for (int channel = 0; channel < params->result.channels && channel < 3; channel++) {
         const double light = plane_at(call, LIGHT, LIGHT_COLOR + channel, pixel) / params->exposure;
         const double ratio = modulation(&reader, ALBEDO, params->albedo, channel, coverage) /
@@ -21,9 +22,8 @@ void twin_unpack(const Call *call, Pixel pixel)
                                  ROUNDING * (fabs(rest) + fabs(light) * (1 + ratio))});
     }
     if (params->result.channels == 4)
-        expect_stored(
-            &reader, RESULT, params->result, 3,
-            exactly(params->color.channels == 4 ? mended(&reader, COLOR, params->color, 3) : 1));
+        expect_stored(&reader, RESULT, params->result, 3,
+                      exactly(alpha_of(&reader, COLOR, MATTE, params)));
     if (params->weight_scale > 0)
         expect_stored(&reader, WEIGHT_MAP, (Format){1, params->weight_is_half}, 0,
                       exactly(1 + params->weight_scale * plane_at(call, TOTAL, 0, pixel)));

@@ -1,0 +1,124 @@
+"""Numbered frames."""
+
+import json
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import time
+import unittest
+from pathlib import Path
+
+import numpy as np
+from command import DENOISE, CommandCase, small_render
+from harness import main
+
+SEQUENCE = Path(os.environ.get("LOBECL_SHARED", ".")) / "scenes/spaceship/sequence"
+NUMBERS = range(8, 17)
+
+
+def denoise(output, *flags):
+    return ["denoise", "in.####.exr", "-o", f"{output}.##.exr", "-f", "geometry", *flags]
+
+
+class Sequence(CommandCase):
+    def setUp(self):
+        super().setUp()
+        pixels, names = small_render()
+        for number in NUMBERS:
+            fresh = pixels.copy()
+            for index, name in enumerate(names):
+                if name.startswith("ViewLayer.Combined") and name[-1] != "A":
+                    fresh[..., index] = 0.5 * self.random.exponential(size=pixels.shape[:2])
+            self.save(f"in.{number:04}.exr", fresh, names)
+
+    def written(self, stem):
+        return [int(path.name.split(".")[1]) for path in sorted(self.folder.glob(f"{stem}.*.exr"))]
+
+    def same(self, first, second):
+        self.assertEqual(self.written(first), self.written(second))
+        for number in self.written(first):
+            pair = (self.pixels(f"{stem}.{number:02}.exr") for stem in (first, second))
+            np.testing.assert_array_equal(*pair)
+
+    def test_each_frame_is_as_if_alone(self):
+        done = self.succeeds(*denoise("all", "--weight-map", "map.#.pfm"))
+        self.assertEqual(self.written("all"), list(NUMBERS))
+        self.assertEqual(len(list(self.folder.glob("map.*.pfm"))), len(NUMBERS))
+        self.assertEqual(done.stderr.count("filtered apart"), 1)
+        alone = self.denoise("in.0011.exr", "-f", "geometry")
+        np.testing.assert_array_equal(self.pixels("all.11.exr"), alone)
+        self.succeeds(*denoise("some", "--frames", "15,9-13x2", "--frames", "9", "-d", "all"))
+        self.assertEqual(self.written("some"), [9, 11, 13, 15])
+
+    def test_bad_frames_lose_no_others(self):
+        (self.folder / "in.0010.exr").unlink()
+        broken = self.folder / "in.0013.exr"
+        broken.write_bytes(broken.read_bytes()[:-999])
+        for stem, flags in ("out", []), ("steady", ["--temporal"]):
+            done = self.lobecl(*denoise(stem, "--frames", "8-16", *flags))
+            self.assertEqual(done.returncode, 1)
+            self.says(done, "frame 10: in.0010.exr", "frame 13: in.0013.exr", "not written: 10,13")
+            self.assertEqual(self.written(stem), [8, 9, 11, 12, 14, 15, 16])
+
+    def test_a_killed_run_resumes(self):
+        self.succeeds(*denoise("whole", "--temporal"))
+        command = denoise("out", "--temporal", "--skip-existing")
+        with subprocess.Popen([sys.argv[1], *command, "-q"], cwd=self.folder) as process:
+            while not self.written("out") and process.poll() is None:
+                time.sleep(0.001)
+            process.kill()
+        first = self.folder / f"out.{self.written('out')[0]:02}.exr"
+        stamp = first.stat().st_mtime_ns
+        (self.folder / "out.16.exr").write_bytes(b"")
+        self.says(self.succeeds(*command), "there already")
+        self.assertEqual(first.stat().st_mtime_ns, stamp)
+        self.same("out", "whole")
+
+    @unittest.skipUnless(shutil.which("parallel"), "GNU parallel is not installed")
+    def test_chunks_give_the_frames_of_one_run(self):
+        self.succeeds(*denoise("whole", "--temporal"))
+        self.differ(self.pixels("whole.11.exr"), self.denoise("in.0011.exr", "-f", "geometry"))
+        command = shlex.join([sys.argv[1], *denoise("part", "--temporal", "-q", "--frames")])
+        chunks = ["8-10", "11", "12-16x4", "13-15"]
+        environment = self.environment | {"PARALLEL_HOME": str(self.folder)}
+        subprocess.run(
+            ["parallel", command, ":::", *chunks], cwd=self.folder, env=environment, check=True
+        )
+        self.same("part", "whole")
+
+    def test_faults(self):
+        for frames in "5-1", "1-", "-3-3", "1..9", "1-9x0", "":
+            self.fails(denoise("out", f"--frames={frames}"), "frames: expected")
+        self.fails(denoise("out", "--frames", "1-999999999"), "limit")
+        self.fails(["denoise", "in.####.exr", "-o", "out.exr"], "out.exr needs a #")
+        self.fails(["denoise", "no.####.exr", "-o", "out.#.exr"], "no file matches")
+        self.fails(denoise("out", "--beta", 1), "no option 'beta'")
+        self.fails([*DENOISE, "--temporal"], "numbered frames")
+        self.fails([*DENOISE, "--max-memory", "512"], "such as 512M")
+        before = self.files()
+        self.assertEqual(self.lobecl("denoise", "in.####.exr", "-o", "in.####.exr").returncode, 1)
+        self.assertEqual(self.files(), before)
+
+    @unittest.skipUnless(SEQUENCE.exists(), "there are no real renders under LOBECL_SHARED")
+    def test_a_real_sequence_gains(self):
+        exposure = json.loads((SEQUENCE / "../scene.json").read_text())["exposure"]
+        means = []
+        for flags in [], ["--temporal"]:
+            self.succeeds(
+                "denoise", SEQUENCE / "frame##.exr", "-o", "o#.exr", "--frames=6-7", *flags
+            )
+            words = [
+                [f"o{n}.exr", SEQUENCE / f"reference0{n}.exr", "--exposure", exposure]
+                for n in (6, 7)
+            ]
+            figures = [
+                json.loads(self.succeeds("metrics", *each, "--json").stdout) for each in words
+            ]
+            means.append(np.mean([figure["psnr"] for figure in figures]))
+        self.assertGreater(means[1] - means[0], 1.5)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,256 @@
+/* Frames that draw on their neighbours. */
+#include "check/denoise.h"
+#include "check/scene.h"
+#include "check/steps.h"
+#include "groups.h"
+#include "temporal/history.h"
+
+#include <lobecl/lobecl_upsample.h>
+
+enum { FRAMES = 5, MIDDLE = 2 };
+
+typedef struct Film {
+    Frame frames[FRAMES];
+    Raster clean[FRAMES];
+} Film;
+
+static Shot shot_at(int width, double step, int number)
+{
+    Shot shot = usual_shot(width, 2 * width / 3);
+    shot.eye.x += step * number;
+    return shot;
+}
+
+static void add_motion(Frame *frame, double step, int number, int channels)
+{
+    const Raster motion = frame->passes[ROLE_MOTION] =
+        filled_raster(frame->width, frame->height, channels, 0);
+    for (int side = 0; side < channels / 2; side++) {
+        const Shot other = shot_at(frame->width, step, number + 2 * side - 1);
+        const Matrix to_camera = world_to_camera(&other);
+        const double focal = frame->width / (2 * tan(other.fov_x * PI / 360));
+        FOR_PIXELS (*frame, x, y) {
+            const Vector point = vector_of(frame->passes[ROLE_POSITION], x, y);
+            const Vector seen = transformed(&to_camera, moved(point, other.eye, -1));
+            float *values = pixel_of(motion, x, y) + (ptrdiff_t)2 * side;
+            if (length_of(point) == 0)
+                continue;
+            values[0] = (float)((frame->width - 1) / 2.0 + focal * seen.x / -seen.z - x);
+            values[1] = (float)((frame->height - 1) / 2.0 - focal * seen.y / -seen.z - y);
+        }
+    }
+}
+
+/* The eye moves by `step` a frame. Without channels of motion, positions must serve. */
+static Film make_film(int width, double step, int motion_channels)
+{
+    Film film;
+    for (int i = 0; i < FRAMES; i++) {
+        const Shot shot = shot_at(width, step, i);
+        Frame *frame = &film.frames[i];
+        *frame = render_shot(&shot);
+        film.clean[i] = mapped_raster(frame->passes[ROLE_COLOR], 1, 0);
+        add_noise(frame->passes[ROLE_COLOR], 0.8);
+        if (motion_channels)
+            add_motion(frame, step, i, motion_channels);
+    }
+    return film;
+}
+
+static void bind_frame(lobecl_filter *filter, const Frame *frame)
+{
+    assert_ok(lobecl_filter_set_camera(filter, &frame->camera));
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        const lobecl_layout layout = layout_of(frame->passes[role]);
+        assert_ok(
+            lobecl_filter_input(filter, lcl_role_name(role), frame->passes[role].values, &layout));
+    }
+}
+
+static Raster run_among(lobecl_filter *filter, const Film *film, int number)
+{
+    for (int i = 0; i < FRAMES; i++) {
+        bind_frame(filter, &film->frames[i]);
+        assert_ok(lobecl_filter_remember(filter, i));
+    }
+    bind_frame(filter, &film->frames[number]);
+    const Raster result = bind_output(filter, "color", &film->frames[number], 3);
+    assert_ok(lobecl_filter_run_frame(filter, number));
+    return result;
+}
+
+static Raster among(const Film *film, const char *recipe, int number)
+{
+    return run_among(make_filter(&film->frames[0], recipe), film, number);
+}
+
+static void check_twins(const char *recipe, int width)
+{
+    for (int channels = 0; channels <= 4; channels += 2) {
+        Film film = make_film(width, 0.11, channels);
+        for (int i = 0; i < FRAMES && channels == 2; i++)
+            film.frames[i].passes[ROLE_VARIANCE] = mapped_raster(film.clean[i], 0.1, 0);
+        describe("%s, %d channels of motion", recipe, channels);
+        lobecl_filter *filter = make_filter(&film.frames[0], recipe);
+        run_among(filter, &film, MIDDLE);
+        assert_at_least(filter->history->plan.step_count, 2 * 2 + 1);
+        check_plans(filter, &filter->history->plan, 1);
+    }
+}
+
+static void kernels_match_their_twins(void **state)
+{
+    (void)state;
+    check_twins("lobe", 53);
+    check_twins("geometry radius=2 schedule=tiled", 53);
+}
+
+static void neighbours_lower_the_error(void **state)
+{
+    (void)state;
+    for (int channels = 0; channels <= 4; channels += 2) {
+        const Film film = make_film(120, 0.1, channels);
+        const Raster clean = film.clean[MIDDLE];
+        const double alone = rms_difference(denoised(&film.frames[MIDDLE], "auto"), clean);
+        assert_at_most(rms_difference(among(&film, "auto", MIDDLE), clean) / alone, 0.85);
+        assert_false(was_warned("frames"));
+    }
+}
+
+static void a_still_camera_flickers_half_as_much(void **state)
+{
+    (void)state;
+    const Film film = make_film(96, 0, 4);
+    const double alone =
+        rms_difference(denoised(&film.frames[2], "auto"), denoised(&film.frames[3], "auto"));
+    const Raster first = among(&film, "auto temporal-radius=2", 2);
+    assert_at_most(rms_difference(first, among(&film, "auto temporal-radius=2", 3)) / alone, 0.5);
+    assert_false(was_warned("motion"));
+}
+
+static void a_light_or_a_thing_in_other_frames_leaves_no_ghost(void **state)
+{
+    (void)state;
+    const Region region = {10, 60, 30, 75};
+    for (int is_thing = 0; is_thing < 2; is_thing++) {
+        const Film film = make_film(120, 0, 4);
+        for (int i = 0; i < FRAMES; i++) {
+            FOR_PIXELS (film.frames[i], x, y) {
+                if (i == MIDDLE || x < region.left || x >= region.right || y < region.top ||
+                    y >= region.bottom)
+                    continue;
+                for (int channel = 0; channel < 3; channel++)
+                    pixel_of(film.frames[i].passes[ROLE_COLOR], x, y)[channel] *=
+                        is_thing ? 1.3F : 3;
+                *pixel_of(film.frames[i].passes[ROLE_DEPTH], x, y) *= is_thing ? 0.5F : 1;
+            }
+        }
+        const double alone = mean_in(denoised(&film.frames[MIDDLE], "auto"), region);
+        assert_near(mean_in(among(&film, "auto", MIDDLE), region) / alone, 1, 0.06);
+    }
+}
+
+static void assert_alone(const Film *film, const char *warning)
+{
+    const Raster alone = denoised(&film->frames[MIDDLE], "geometry");
+    assert_at_most(worst_difference(among(film, "geometry", MIDDLE), alone, 0.01), 1e-6);
+    assert_that(was_warned(warning));
+}
+
+static void frames_that_cannot_help_are_left_out_and_the_cause_is_named(void **state)
+{
+    (void)state;
+    Film film = make_film(96, 0, 4);
+    for (int i = 0; i < FRAMES; i++)
+        film.frames[i].passes[ROLE_COLOR] = film.frames[0].passes[ROLE_COLOR];
+    assert_alone(&film, "share their noise");
+
+    film = make_film(96, 0.3, 4);
+    for (int i = 0; i < FRAMES; i++)
+        film.frames[i].passes[ROLE_MOTION] =
+            mapped_raster(film.frames[i].passes[ROLE_MOTION], 0, 0);
+    among(&film, "geometry", MIDDLE);
+    assert_that(was_warned("positions are followed"));
+    for (int i = 0; i < FRAMES; i++)
+        film.frames[i].passes[ROLE_POSITION] = (Raster){0};
+    assert_alone(&film, "motion vectors are empty");
+
+    film = make_film(96, 0, 4);
+    film.frames[MIDDLE].passes[ROLE_ROUGHNESS] = (Raster){0};
+    assert_alone(&film, "other passes");
+}
+
+static void nothing_crosses_a_cut(void **state)
+{
+    (void)state;
+    const Film film = make_film(96, 0, 4);
+    const Raster color = film.frames[MIDDLE].passes[ROLE_COLOR],
+                 upright = mapped_raster(color, 1, 0);
+    FOR_PIXELS (color, x, y)
+        set_vector(color, x, y, vector_of(upright, x, color.height - 1 - y));
+    assert_alone(&film, "");
+}
+
+static void layers_still_add_up(void **state)
+{
+    (void)state;
+    const Film film = make_film(64, 0.1, 4);
+    lobecl_filter *filter = make_filter(&film.frames[0], "distribution");
+    const Raster result = bind_output(filter, "color", &film.frames[0], 3);
+    Raster half = {0};
+    for (int i = 0; i < FRAMES; i++) {
+        half = mapped_raster(film.frames[i].passes[ROLE_COLOR], 0.5, 0);
+        const lobecl_layout layout = layout_of(half);
+        bind_frame(filter, &film.frames[i]);
+        assert_ok(lobecl_filter_layer(filter, 0, half.values, &layout, half.values, &layout));
+        assert_ok(lobecl_filter_run_frame(filter, i));
+    }
+    assert_at_most(worst_difference(mapped_raster(half, 2, 0), result, 0.01), 1e-5);
+    assert_at_least(
+        worst_difference(result, denoised(&film.frames[FRAMES - 1], "distribution"), 0.01), 0.01);
+}
+
+static void destroy_upsampler(void *upsampler)
+{
+    lobecl_upsampler_destroy(upsampler);
+}
+
+static void upsampled_frames_gain_too(void **state)
+{
+    (void)state;
+    const Film small = make_film(60, 0, 4), large = make_film(120, 0, 0);
+    lobecl_upsampler *upsampler;
+    assert_ok(lobecl_upsampler_create(shared_context(), "geometry", &upsampler));
+    release_later(destroy_upsampler, upsampler);
+    const Raster result = mapped_raster(large.clean[0], 0, 0);
+    const lobecl_layout layout = layout_of(result), low = layout_of(small.clean[0]);
+    assert_ok(lobecl_upsampler_output(upsampler, "color", result.values, &layout));
+    assert_ok(lobecl_upsampler_guide(upsampler, "albedo",
+                                     large.frames[0].passes[ROLE_ALBEDO].values, &layout));
+    assert_ok(lobecl_upsampler_guide(upsampler, "normal",
+                                     large.frames[0].passes[ROLE_NORMAL].values, &layout));
+    for (int i = 0; i < FRAMES; i++) {
+        assert_ok(lobecl_upsampler_input(upsampler, "color",
+                                         small.frames[i].passes[ROLE_COLOR].values, &low));
+        assert_ok(i < FRAMES - 1 ? lobecl_upsampler_remember(upsampler, i)
+                                 : lobecl_upsampler_run_frame(upsampler, i));
+    }
+    const double together = rms_difference(result, large.clean[0]);
+    lobecl_upsampler_forget(upsampler);
+    assert_ok(lobecl_upsampler_run_frame(upsampler, FRAMES - 1));
+    assert_at_most(together / rms_difference(result, large.clean[0]), 0.9);
+}
+
+int test_temporal(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(kernels_match_their_twins),
+        TEST(neighbours_lower_the_error),
+        TEST(a_still_camera_flickers_half_as_much),
+        TEST(a_light_or_a_thing_in_other_frames_leaves_no_ghost),
+        TEST(frames_that_cannot_help_are_left_out_and_the_cause_is_named),
+        TEST(nothing_crosses_a_cut),
+        TEST(layers_still_add_up),
+        TEST(upsampled_frames_gain_too)};
+    return cmocka_run_group_tests_name("temporal", tests, NULL, NULL);
+}

@@ -1,0 +1,121 @@
+/* Frames that are larger than the memory allowed. */
+#include "check/denoise.h"
+#include "check/scene.h"
+#include "groups.h"
+
+/* One half is a thousand times brighter, and a few pixels are NaN. */
+static Frame large_frame(int width, int height)
+{
+    const Shot shot = usual_shot(width, height);
+    const Frame frame = render_shot(&shot);
+    const Raster color = frame.passes[ROLE_COLOR];
+    add_noise(color, 0.5);
+    FOR_PIXELS (color, x, y)
+        set_vector(color, x, y,
+                   scaled(vector_of(color, x, y), x % 37 == 5 && y % 41 == 7 ? NAN
+                                                  : 2 * x < width            ? 1
+                                                                             : 1000));
+    return frame;
+}
+
+typedef struct Outputs {
+    Raster color, weights, layer;
+    lobecl_run_info run;
+} Outputs;
+
+/* In place. */
+static Outputs run_within(const Frame *given, const char *recipe, double bytes, bool has_layer)
+{
+    Frame frame = *given;
+    Outputs outputs = {.color = frame.passes[ROLE_COLOR] =
+                           mapped_raster(given->passes[ROLE_COLOR], 1, 0),
+                       .layer = mapped_raster(given->passes[ROLE_ALBEDO], 1, 0)};
+    describe("%s within %.0f bytes", recipe, bytes);
+    lobecl_filter *filter = make_filter(&frame, recipe);
+    const lobecl_layout layout = layout_of(outputs.color), rgb = layout_of(outputs.layer);
+    assert_ok(lobecl_filter_set_number(filter, "max-memory", bytes));
+    assert_ok(lobecl_filter_output(filter, "color", outputs.color.values, &layout));
+    outputs.weights = bind_output(filter, "weight", &frame, 1);
+    for (size_t i = 0; has_layer && i < 2; i++) {
+        float *values = i ? outputs.layer.values : mapped_raster(outputs.layer, 2, 0).values;
+        assert_ok(lobecl_filter_layer(filter, i, values, &rgb, values, &rgb));
+    }
+    run_filter(filter);
+    outputs.run = *lobecl_filter_last_run(filter);
+    return outputs;
+}
+
+static void check(const Frame *frame, const char *recipe, double share, bool has_layer)
+{
+    const Outputs whole = run_within(frame, recipe, 0x1p40, has_layer);
+    const double bytes = share * (double)whole.run.peak_bytes;
+    const Outputs tiled = run_within(frame, recipe, bytes, has_layer);
+    assert_at_most((double)tiled.run.peak_bytes, bytes);
+    assert_at_most(worst_difference(tiled.color, whole.color, 1e-3), 2e-5);
+    assert_at_most(worst_difference(tiled.weights, whole.weights, 1), 2e-5);
+    assert_at_most(worst_difference(tiled.layer, whole.layer, 1e-3), 2e-5);
+    assert_at_least((double)whole.run.bad_pixels, 1);
+    assert_int_equal(tiled.run.bad_pixels, whole.run.bad_pixels);
+}
+
+static void hand_set_filters_leave_no_seams(void **state)
+{
+    (void)state;
+    static const char *const RECIPES[] = {"geometry fireflies=spread",
+                                          "lobe",
+                                          "distribution smoother=nlmeans",
+                                          "gaussian sigma-spatial=6",
+                                          "anisotropic",
+                                          "tv",
+                                          "neighbourhood",
+                                          "svgf iterations=4",
+                                          "statmc radius=5",
+                                          NULL};
+    FOR_RECIPES (RECIPES, recipe) {
+        Frame frame = large_frame(301, 263);
+        split_light(&frame);
+        check(&frame, *recipe, 0.25, false);
+        release_everything();
+    }
+}
+
+static void networks_leave_no_seams(void **state)
+{
+    (void)state;
+    static const char *const RECIPES[] = {"auto quality=fast", "auto fireflies=spread",
+                                          "auto quality=high", NULL};
+    FOR_RECIPES (RECIPES, recipe) {
+        const Frame wide = large_frame(1203, 45), tall = large_frame(33, 1203);
+        check(&wide, *recipe, 0.6, false);
+        check(&tall, *recipe, 0.6, false);
+        release_everything();
+    }
+}
+
+static void layers_and_alpha_go_in_tiles_too(void **state)
+{
+    (void)state;
+    Frame frame = large_frame(900, 40);
+    frame.passes[ROLE_COLOR] = with_channels(frame.passes[ROLE_COLOR], 4);
+    FOR_PIXELS (frame, x, y)
+        pixel_of(frame.passes[ROLE_COLOR], x, y)[3] = (float)random_between(0, 1);
+    check(&frame, "distribution alpha=filter", 0.3, true);
+    check(&frame, "auto alpha=filter", 0.6, true);
+}
+
+static void too_little_memory_is_named(void **state)
+{
+    (void)state;
+    const Frame frame = large_frame(400, 400);
+    lobecl_filter *filter = make_filter(&frame, "auto max-memory=2M");
+    bind_output(filter, "color", &frame, 3);
+    assert_int_equal(lobecl_filter_run(filter), LOBECL_ERROR_LIMIT);
+}
+
+int test_tiles(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(hand_set_filters_leave_no_seams), TEST(networks_leave_no_seams),
+        TEST(layers_and_alpha_go_in_tiles_too), TEST(too_little_memory_is_named)};
+    return cmocka_run_group_tests_name("tiles", tests, NULL, NULL);
+}

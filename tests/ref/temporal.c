@@ -1,0 +1,163 @@
+#include "ref/images.h"
+#include "ref/weights.h"
+
+enum { COLOR, POSITION, MOTION, SITES, OTHER_SITES, EARLIER, PLACES, TRACK };
+
+static bool lies_within(const Call *call, Vector place)
+{
+    return place.x > -0.5 && place.y > -0.5 && place.x < call->grid.width - 0.5 &&
+           place.y < call->grid.height - 0.5;
+}
+
+static Pixel nearest(Vector place)
+{
+    return (Pixel){(int)rint(place.x), (int)rint(place.y)};
+}
+
+/* Single precision may take such a place to another pixel. */
+static bool is_borderline(Vector place)
+{
+    return fabs(fabs(place.x - rint(place.x)) - 0.5) < 1e-3 ||
+           fabs(fabs(place.y - rint(place.y)) - 0.5) < 1e-3;
+}
+
+static Vector motion_at(const Call *call, Vector place)
+{
+    const TrackParams *params = &call->step->params.track;
+    return (Vector){
+        sample_at(call, MOTION, params->motion, nearest(place), params->motion_channel),
+        sample_at(call, MOTION, params->motion, nearest(place), params->motion_channel + 1), 0};
+}
+
+static Vector seen_by(const float rows[3][4], Vector point)
+{
+    double parts[3];
+    for (int i = 0; i < 3; i++)
+        parts[i] = dot((Vector){rows[i][0], rows[i][1], rows[i][2]}, point) + rows[i][3];
+    return (Vector){parts[0] / parts[2], parts[1] / parts[2], 0};
+}
+
+static Vector followed(const Call *call, Pixel pixel)
+{
+    const TrackParams *params = &call->step->params.track;
+    Vector place = {pixel.x, pixel.y, 0};
+    if (call->step->buffers[EARLIER] != NO_BUFFER)
+        place = (Vector){plane_at(call, EARLIER, PLACE_X, pixel),
+                         plane_at(call, EARLIER, PLACE_Y, pixel), 0};
+    if (params->position.channels) {
+        double point[3];
+        for (int i = 0; i < 3; i++)
+            point[i] = sample_at(call, POSITION, params->position, pixel, i);
+        if (length_of(vector_from(point)) == 0)
+            return place;
+        return moved(moved(place, seen_by(params->projection, vector_from(point)), 1),
+                     seen_by(params->earlier_projection, vector_from(point)), -1);
+    }
+    if (!params->motion.channels || !lies_within(call, place))
+        return place;
+    const Vector next = moved(place, motion_at(call, place), params->is_reversed ? -1 : 1);
+    return params->is_reversed && lies_within(call, next) ? moved(place, motion_at(call, next), -1)
+                                                          : next;
+}
+
+static Vector tone_of(const Call *call, Vector light)
+{
+    const double gain = 8 * call->step->params.track.exposure;
+    return (Vector){log1p(gain * fmax(light.x, 0)), log1p(gain * fmax(light.y, 0)),
+                    log1p(gain * fmax(light.z, 0))};
+}
+
+static double between_sites(const Call *call, int plane, Pixel pixel, Pixel other)
+{
+    return distance_between(vector_at(call, SITES, plane, pixel),
+                            vector_at(call, OTHER_SITES, plane, other));
+}
+
+static double likeness_of(const Call *call, Pixel pixel, Pixel other)
+{
+    const TrackParams *params = &call->step->params.track;
+    const double own = plane_at(call, SITES, SITE_NEARNESS, pixel);
+    double theirs = plane_at(call, OTHER_SITES, SITE_NEARNESS, other);
+    theirs *= theirs > 0 ? params->nearness_scale : 1;
+    double likeness =
+        gaussian(between_sites(call, SITE_NORMAL, pixel, other), params->sigma_normal).value *
+        gaussian(between_sites(call, SITE_TINT, pixel, other), params->sigma_albedo).value *
+        gaussian((own - theirs) / fmax(fmax(own, theirs), 1e-9), params->sigma_depth).value;
+    if (params->beta > 0)
+        likeness *=
+            exp(params->beta *
+                log_spherical_overlap(
+                    between_sites(call, SITE_AXIS, pixel, other),
+                    1 / (plane_at(call, SITES, SITE_VARIANCE, pixel) + params->smoothing),
+                    1 / (plane_at(call, OTHER_SITES, SITE_VARIANCE, other) + params->smoothing)));
+    return likeness;
+}
+
+void twin_track(const Call *call, Pixel pixel)
+{
+    const Vector place = followed(call, pixel);
+    const bool is_found = lies_within(call, place);
+    const Pixel other = is_found ? nearest(place) : pixel;
+    const double doubt = is_borderline(place) ? 1e7 : 0;
+    Reader reader = {call, pixel, false};
+    double noisy[3];
+    for (int channel = 0; channel < 3; channel++)
+        noisy[channel] = mended(&reader, COLOR, call->step->params.track.color, channel);
+    const Vector own = tone_of(call, vector_at(call, SITES, SITE_COLOR, pixel));
+    const Vector change =
+        moved(own, tone_of(call, vector_at(call, OTHER_SITES, SITE_COLOR, other)), -1);
+    expect_plane(call, PLACES, PLACE_X, pixel, (Estimate){is_found ? place.x : LOST, doubt + 5e-4});
+    expect_plane(call, PLACES, PLACE_Y, pixel, (Estimate){is_found ? place.y : LOST, doubt + 5e-4});
+    expect_plane(call, TRACK, TRACK_LIKENESS, pixel,
+                 (Estimate){is_found ? likeness_of(call, pixel, other) : 0, doubt + ROUNDING});
+    expect_plane(call, TRACK, TRACK_CHANGE, pixel,
+                 (Estimate){dot(change, change), doubt + 10 * ROUNDING});
+    expect_plane(call, TRACK, TRACK_DRIFT, pixel,
+                 (Estimate){(change.x + change.y + change.z) / 3, doubt + 10 * ROUNDING});
+    expect_plane(call, TRACK, TRACK_NOISE, pixel,
+                 (Estimate){squared(distance_between(own, tone_of(call, vector_from(noisy)))),
+                            10 * ROUNDING});
+}
+
+void twin_trust(const Call *call, Pixel pixel)
+{
+    enum { GIVEN, WEIGHTS };
+    const TrustParams *params = &call->step->params.trust;
+    Window window;
+    window_around(call, pixel, &window);
+    for (int i = 0; i < window.count; i++)
+        window.taps[i].weight =
+            exactly(plane_at(call, GIVEN, TRACK_LIKENESS, window.taps[i].pixel));
+    const double total = window_weight(&window).value + 1e-9;
+    const double unexplained =
+        params->drift_scale * squared(window_sum(call, &window, GIVEN, TRACK_DRIFT).value / total) +
+        params->around_scale * window_sum(call, &window, GIVEN, TRACK_CHANGE).value / total +
+        params->own_scale * plane_at(call, GIVEN, TRACK_CHANGE, pixel);
+    const double noise = window_sum(call, &window, GIVEN, TRACK_NOISE).value / total + 1e-12;
+    expect_plane(
+        call, WEIGHTS, 0, pixel,
+        (Estimate){window.taps[0].weight.value / (1 + squared(unexplained / noise)), ROUNDING});
+}
+
+void twin_merge(const Call *call, Pixel pixel)
+{
+    enum { OWN, RESULT, FIRST };
+    const MergeParams *params = &call->step->params.merge;
+    const Format result = {params->own.channels, false};
+    const int power = params->is_variance ? 2 : 1;
+    for (int channel = 0; channel < result.channels; channel++) {
+        double sum = sample_at(call, OWN, params->own, pixel, channel), total = 1;
+        for (int i = 0; i < params->count && channel < 3; i++) {
+            const int image = FIRST + 3 * i;
+            const double weight = plane_at(call, image + 2, 0, pixel);
+            const Vector place = {plane_at(call, image + 1, PLACE_X, pixel),
+                                  plane_at(call, image + 1, PLACE_Y, pixel), 0};
+            sum += weight ? pow(weight, power) *
+                                sample_at(call, image, params->own, nearest(place), channel)
+                          : 0;
+            total += weight;
+        }
+        expect_sample(call, RESULT, result, pixel, channel,
+                      (Estimate){sum / pow(total, power), ROUNDING});
+    }
+}
