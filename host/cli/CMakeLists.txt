@@ -10,7 +10,7 @@ add_executable(lobecl_cli
     cmd_accumulate.c cmd_bench.c cmd_compare.c cmd_denoise.c cmd_devices.c cmd_filters.c
     cmd_inspect.c cmd_jitter.c cmd_metrics.c cmd_upsample.c console.c filtering.c hints.c
     json_file.c main.c numbering.c paths.c recipe.c render.c report.c sampling_flags.c scoring.c
-    shot.c subframe_output.c subframe_states.c subframe_survey.c
+    shot.c subframe_output.c subframe_states.c subframe_survey.c view.c
     compare/drafts.c compare/footprints.c compare/gallery.c compare/page.c compare/results.c
     compare/scenes.c compare/sweep.c compare/trial.c compare/variants.c)
 target_include_directories(lobecl_cli PRIVATE .)

@@ -1,7 +1,11 @@
 #include "commands.h"
+#include "hints.h"
 #include "render.h"
 
 #include <stdio.h>
+#include <string.h>
+
+static const Flag INSPECT_FLAGS[] = {VIEW_LAYER_FLAG, {0}};
 
 static void print_pass(const char *role, const char *source)
 {
@@ -18,6 +22,15 @@ static void print_view(const lobecl_frame *frame)
     print_pass("view", view);
 }
 
+static bool is_light(const lobecl_frame *frame, const char *layer)
+{
+    const lobecl_light_info *light;
+    for (size_t i = 0; (light = lobecl_frame_light_at(frame, i)); i++)
+        if (strcmp(light->layer, layer) == 0)
+            return true;
+    return false;
+}
+
 static void print_layers(const lobecl_frame *frame)
 {
     puts("\nLayers:");
@@ -27,16 +40,22 @@ static void print_layers(const lobecl_frame *frame)
         console_print_cell(layer->name[0] ? layer->name : "(main)", 39);
         printf(" %-8s ", layer->type);
         console_print_cell(layer->channels, 0);
-        putchar('\n');
+        puts(is_light(frame, layer->name) ? "  (light)" : "");
     }
 }
 
 static bool run(const Arguments *arguments)
 {
     lobecl_frame *frame = NULL;
-    const bool opened = render_open_whole(arguments, operand(arguments, 0), console_log, &frame) &&
-                        render_read(frame);
+    const Opening opening = {.log = console_log,
+                             .number = -1,
+                             .view_layer = argument(arguments, "view-layer"),
+                             .keeps_motion = true,
+                             .finds_passes = true};
+    const bool opened = render_open_as(arguments, operand(arguments, 0), &opening, &frame) &&
+                        render_read(frame) && succeeded(lobecl_frame_add_light(frame, NULL));
     if (opened) {
+        hint_at_encodings(arguments, frame, console_log);
         const lobecl_frame_info *info = lobecl_frame_describe(frame);
         printf("%s, %ux%u%s%s\n\nPasses:\n", info->format, info->width, info->height,
                info->renderer ? ", from " : "", info->renderer ? info->renderer : "");
@@ -56,6 +75,8 @@ const Command INSPECT_COMMAND = {
     .summary = "show a file's layers and the passes recognised in it",
     .fewest_operands = 1,
     .most_operands = 1,
-    .groups = {{"Passes, as for denoise:", PASS_FLAGS}, {"Encodings:", ENCODING_FLAGS}},
+    .groups = {{"File:", INSPECT_FLAGS},
+               {"Passes, as for denoise:", PASS_FLAGS},
+               {"Encodings:", ENCODING_FLAGS}},
     .run = run,
 };

@@ -83,6 +83,20 @@ const char *path_name(const char *path)
     return slash ? slash + 1 : path;
 }
 
+GPtrArray *paths_beside(const char *path)
+{
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    char *folder = g_path_get_dirname(path), *own_name = g_path_get_basename(path);
+    const size_t length = strlen(path) > strlen(own_name) ? strlen(path) - strlen(own_name) : 0;
+    GDir *listing = g_dir_open(folder, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));)
+        g_ptr_array_add(paths, g_strdup_printf("%.*s%s", (int)length, path, name));
+    g_clear_pointer(&listing, g_dir_close);
+    g_free(folder);
+    g_free(own_name);
+    return paths;
+}
+
 bool path_ends_in(const char *path, const char *extension)
 {
     const char *ending = strrchr(path, '.');

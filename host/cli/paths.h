@@ -2,6 +2,7 @@
 #ifndef LOBECL_CLI_PATHS_H
 #define LOBECL_CLI_PATHS_H
 
+#include <glib.h>
 #include <stdbool.h>
 
 enum { PATH_BYTES = 4096 };
@@ -20,6 +21,8 @@ bool paths_are_same(const char *a, const char *b);
 unsigned long long path_identity(const char *path);
 /* Whether there is anything but an empty file. */
 bool path_has_contents(const char *path);
+/* Of all in its folder, spelt as `path` is; none if the folder cannot be listed. */
+GPtrArray *paths_beside(const char *path);
 /* What follows its folders. */
 const char *path_name(const char *path);
 /* With its last run of # replaced by the number; false, and unchanged, if it has none. */

@@ -1,8 +1,10 @@
 #include "render.h"
 
 #include "camera_file.h"
+#include "hints.h"
 #include "paths.h"
 
+#include <glib.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -28,6 +30,9 @@ const Flag ENCODING_FLAGS[] = {
     {"input-curve", 0, "ROLE=CURVE,...",
      "whether a pass is stored as srgb or linear, such as albedo=linear (default: srgb for colour "
      "and albedo in integer files)"},
+    {"input-encoding", 0, "ROLE=KIND,...",
+     "what a pass holds: depth=planar|ray|inverted|ndc|reversed-ndc, "
+     "roughness=perceptual|glossiness|squared, motion=pixels|blender"},
     {0},
 };
 
@@ -37,13 +42,19 @@ const Flag VIEW_FLAGS[] = {
     {0},
 };
 
-const char *render_source(const lobecl_frame *frame, const char *role)
+const lobecl_pass_info *render_pass(const lobecl_frame *frame, const char *role)
 {
     const lobecl_pass_info *pass;
     for (size_t i = 0; (pass = lobecl_frame_pass_at(frame, i)); i++)
         if (strcmp(pass->role, role) == 0)
-            return pass->source;
+            return pass;
     return NULL;
+}
+
+const char *render_source(const lobecl_frame *frame, const char *role)
+{
+    const lobecl_pass_info *pass = render_pass(frame, role);
+    return pass ? pass->source : NULL;
 }
 
 static bool assign(lobecl_frame *frame, const char *role, const char *text)
@@ -57,75 +68,144 @@ static bool assign(lobecl_frame *frame, const char *role, const char *text)
         lobecl_frame_assign(frame, role, place.file[0] ? place.file : NULL, place.layer));
 }
 
-static bool set_curves(lobecl_frame *frame, RoleTest takes, const char *list)
+/* A file whose own name has a # keeps it. */
+static const char *numbered(const char *text, long long number, char filled[PATH_BYTES])
 {
-    for (const char *rest = list; rest;) {
+    const bool is_pattern = text && number >= 0 && !path_has_contents(place_parse(text).file);
+    return is_pattern && path_fill_number(text, number, filled) ? filled : text;
+}
+
+static bool wants(const Opening *opening, const char *role)
+{
+    return (opening->keeps_motion || strcmp(role, "motion") != 0) &&
+           (!opening->takes || opening->takes(role));
+}
+
+static bool assign_passes(const Arguments *arguments, const Opening *opening, lobecl_frame *frame)
+{
+    if (!opening->keeps_motion && !assign(frame, "motion", "none"))
+        return false;
+    for (const Flag *flag = PASS_FLAGS; flag->name; flag++) {
+        char filled[PATH_BYTES];
+        const char *text = numbered(argument(arguments, flag->name), opening->number, filled);
+        if (text && wants(opening, flag->name) && !assign(frame, flag->name, text))
+            return false;
+    }
+    return true;
+}
+
+static bool find_passes(const char *main_file, lobecl_frame *frame)
+{
+    GPtrArray *paths = paths_beside(main_file);
+    const lobecl_status status =
+        lobecl_frame_find_passes(frame, (const char *const *)paths->pdata, paths->len);
+    g_ptr_array_unref(paths);
+    return succeeded(status);
+}
+
+/* A flag that takes a list of ROLE=VALUE. */
+typedef struct RoleSetting {
+    const char *flag, *form;
+    lobecl_status (*set)(lobecl_frame *frame, const char *role, const char *value);
+} RoleSetting;
+
+static const RoleSetting CURVES = {"input-curve", "ROLE=srgb or ROLE=linear",
+                                   lobecl_frame_set_curve};
+static const RoleSetting ENCODINGS = {"input-encoding", "ROLE=KIND, such as depth=ray",
+                                      lobecl_frame_set_encoding};
+
+static bool set_roles(const Arguments *arguments, const RoleSetting *setting,
+                      const Opening *opening, lobecl_frame *frame)
+{
+    for (const char *rest = argument(arguments, setting->flag); rest;) {
         const int length = (int)strcspn(rest, ",");
         char role[64];
         snprintf(role, sizeof role, "%.*s", length, rest);
         char *equals = strchr(role, '=');
         if (!equals)
-            return REFUSE("input-curve: expected ROLE=srgb or ROLE=linear, not '%s'", role);
+            return REFUSE("%s: expected %s, not '%s'", setting->flag, setting->form, role);
         *equals = '\0';
-        if ((!takes || takes(role)) && lobecl_frame_set_curve(frame, role, equals + 1) != LOBECL_OK)
-            return REFUSE("input-curve: %s", lobecl_last_error());
+        const lobecl_status status =
+            wants(opening, role) ? setting->set(frame, role, equals + 1) : LOBECL_OK;
+        /* One view layer may lack a pass that another has. */
+        if (status != LOBECL_OK && !(status == LOBECL_ERROR_MISSING_INPUT &&
+                                     opening->opens_every_view_layer && opening->view_layer))
+            return REFUSE("%s: %s", setting->flag, lobecl_last_error());
         rest = rest[length] ? rest + length + 1 : NULL;
     }
     return true;
 }
 
-static bool open_with_flags(const Arguments *arguments, const char *main_file, lobecl_log_fn log,
-                            RoleTest takes, long long number, bool wants_motion,
-                            lobecl_frame **frame)
+/* Ray lengths become planar depth by the angle of view. */
+static bool give_camera(const Arguments *arguments, long long number, lobecl_frame *frame)
+{
+    const lobecl_pass_info *depth = render_pass(frame, "depth");
+    lobecl_camera camera;
+    if (!depth || strcmp(depth->encoding, "ray") != 0)
+        return true;
+    return render_camera_numbered(arguments, NULL, false, number, &camera) &&
+           (!camera.struct_size ||
+            render_camera_taken(arguments, lobecl_frame_set_camera(frame, &camera)));
+}
+
+static void report_view_layer(const char *file, const lobecl_frame *frame, lobecl_log_fn log)
+{
+    const char *chosen = lobecl_frame_describe(frame)->view_layer, *name;
+    if (!log || !chosen || !lobecl_frame_view_layer_at(frame, 1))
+        return;
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%s: using view layer '%s' (of ", file, chosen);
+    for (size_t i = 0; (name = lobecl_frame_view_layer_at(frame, i)); i++)
+        g_string_append_printf(text, "%s%s", i ? ", " : "", name);
+    hint_say(log, LOBECL_LOG_INFO, g_string_append_c(text, ')'));
+}
+
+static bool open_color(const Place *place, const Opening *opening, lobecl_frame **frame)
+{
+    if (!succeeded(opening->bytes
+                       ? lobecl_frame_open_memory(place->file, opening->bytes, opening->size,
+                                                  opening->log, NULL, frame)
+                       : lobecl_frame_open(place->file, opening->log, NULL, frame)))
+        return false;
+    if (!opening->view_layer && !place->layer && !opening->opens_every_view_layer)
+        report_view_layer(place->file, *frame, opening->log);
+    return (!opening->view_layer ||
+            succeeded(lobecl_frame_set_view_layer(*frame, opening->view_layer))) &&
+           (!place->layer || succeeded(lobecl_frame_assign(*frame, "color", NULL, place->layer)));
+}
+
+bool render_open_as(const Arguments *arguments, const char *main_file, const Opening *opening,
+                    lobecl_frame **frame)
 {
     const Place place = place_parse(main_file);
     if (!place.file[0])
         return REFUSE("expected FILE or FILE:LAYER, not '%s'", main_file);
-    if (!succeeded(lobecl_frame_open(place.file, log, NULL, frame)))
-        return false;
-    if (place.layer && !succeeded(lobecl_frame_assign(*frame, "color", NULL, place.layer)))
-        return false;
-    for (const Flag *flag = PASS_FLAGS; flag->name; flag++) {
-        const char *text = argument(arguments, flag->name);
-        char filled[PATH_BYTES];
-        if (!wants_motion && strcmp(flag->name, "motion") == 0) {
-            lobecl_frame_assign(*frame, flag->name, NULL, NULL);
-            continue;
-        }
-        if (text && number >= 0 && !path_has_contents(place_parse(text).file) &&
-            path_fill_number(text, number, filled))
-            text = filled;
-        if (text && (!takes || takes(flag->name)) && !assign(*frame, flag->name, text))
-            return false;
-    }
-    return set_curves(*frame, takes, argument(arguments, "input-curve"));
+    Opening whole = *opening;
+    whole.keeps_motion |= argument(arguments, "temporal") != NULL;
+    return open_color(&place, &whole, frame) && assign_passes(arguments, &whole, *frame) &&
+           (!whole.finds_passes || find_passes(place.file, *frame)) &&
+           set_roles(arguments, &CURVES, &whole, *frame) &&
+           set_roles(arguments, &ENCODINGS, &whole, *frame) &&
+           give_camera(arguments, whole.number, *frame);
 }
 
 bool render_open(const Arguments *arguments, const char *main_file, lobecl_log_fn log,
                  lobecl_frame **frame)
 {
-    return open_with_flags(arguments, main_file, log, NULL, -1, argument(arguments, "temporal"),
-                           frame);
-}
-
-bool render_open_whole(const Arguments *arguments, const char *main_file, lobecl_log_fn log,
-                       lobecl_frame **frame)
-{
-    return open_with_flags(arguments, main_file, log, NULL, -1, true, frame);
+    return render_open_numbered(arguments, main_file, log, -1, frame);
 }
 
 bool render_open_part(const Arguments *arguments, const char *main_file, lobecl_log_fn log,
                       RoleTest takes, lobecl_frame **frame)
 {
-    return open_with_flags(arguments, main_file, log, takes, -1, argument(arguments, "temporal"),
-                           frame);
+    return render_open_as(arguments, main_file,
+                          &(Opening){.log = log, .takes = takes, .number = -1}, frame);
 }
 
 bool render_open_numbered(const Arguments *arguments, const char *main_file, lobecl_log_fn log,
                           long long number, lobecl_frame **frame)
 {
-    return open_with_flags(arguments, main_file, log, NULL, number, argument(arguments, "temporal"),
-                           frame);
+    return render_open_as(arguments, main_file, &(Opening){.log = log, .number = number}, frame);
 }
 
 bool render_read(lobecl_frame *frame)
@@ -141,10 +221,11 @@ bool render_read(lobecl_frame *frame)
 }
 
 /* The user's word comes first; then the position pass, which cannot disagree with the picture. */
-bool render_camera(const Arguments *arguments, const lobecl_frame *frame, bool has_position,
-                   lobecl_camera *camera)
+bool render_camera_numbered(const Arguments *arguments, const lobecl_frame *frame,
+                            bool has_position, long long number, lobecl_camera *camera)
 {
-    const char *path = argument(arguments, "camera");
+    char filled[PATH_BYTES];
+    const char *path = numbered(argument(arguments, "camera"), number, filled);
     if (!path && !argument(arguments, "fov")) {
         const lobecl_camera *header = has_position ? NULL : lobecl_frame_camera(frame);
         *camera = header ? *header : (lobecl_camera){0};
@@ -156,6 +237,12 @@ bool render_camera(const Arguments *arguments, const lobecl_frame *frame, bool h
     if (argument(arguments, "fov"))
         camera->fov_y = 0;
     return argument_number(arguments, "fov", 0.01, 179, &camera->fov_x);
+}
+
+bool render_camera(const Arguments *arguments, const lobecl_frame *frame, bool has_position,
+                   lobecl_camera *camera)
+{
+    return render_camera_numbered(arguments, frame, has_position, -1, camera);
 }
 
 bool render_camera_taken(const Arguments *arguments, lobecl_status status)
@@ -173,7 +260,7 @@ bool render_bind_view(const Arguments *arguments, const lobecl_frame *frame, boo
                arguments, lobecl_filter_set_camera(filter, camera.struct_size ? &camera : NULL));
 }
 
-bool render_bind(const Arguments *arguments, lobecl_frame *frame, lobecl_filter *filter)
+bool render_bind_passes(lobecl_frame *frame, lobecl_filter *filter)
 {
     const char *role;
     for (size_t i = 0; (role = lobecl_role_at(i)); i++) {
@@ -183,7 +270,27 @@ bool render_bind(const Arguments *arguments, lobecl_frame *frame, lobecl_filter 
             !succeeded(lobecl_filter_input(filter, role, data, &layout)))
             return false;
     }
-    return render_bind_view(arguments, frame, render_source(frame, "position"), filter);
+    return true;
+}
+
+bool render_bind(const Arguments *arguments, lobecl_frame *frame, lobecl_filter *filter)
+{
+    return render_bind_passes(frame, filter) &&
+           render_bind_view(arguments, frame, render_source(frame, "position"), filter);
+}
+
+static bool refuse_input(const char *path)
+{
+    return REFUSE("%s is an input, and writing there would lose it: choose another name", path);
+}
+
+bool render_spares(const lobecl_frame *frame, const char *path)
+{
+    const lobecl_pass_info *pass;
+    for (size_t i = 0; path[0] && (pass = lobecl_frame_pass_at(frame, i)); i++)
+        if (paths_are_same(pass->path, path))
+            return refuse_input(path);
+    return true;
 }
 
 bool render_allows_output(const Arguments *arguments, const char *main_file, const char *path)
@@ -194,7 +301,7 @@ bool render_allows_output(const Arguments *arguments, const char *main_file, con
         is_input |= text && paths_are_same(place_parse(text).file, path);
     }
     if (is_input && path[0])
-        return REFUSE("%s is an input, and writing there would lose it: choose another name", path);
+        return refuse_input(path);
     return succeeded(lobecl_image_check_path(path));
 }
 

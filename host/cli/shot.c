@@ -3,15 +3,22 @@
 #include "hints.h"
 #include "paths.h"
 #include "render.h"
+#include "view.h"
 
+#include <glib.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 const Flag SHOT_FLAGS[] = {
     {"output", 'o', "FILE", "the clean picture: .exr, .tif, .pfm or .png"},
     {"exposure", 0, "GAIN", "multiplies the light in a .png (default: 1)"},
     {"weight-map", 0, "FILE", "also write each pixel's total weight"},
+    {"layers", 0, "all|NAME,...",
+     "also filter these layers of light, and alpha, with the colour's weights"},
+    {"keep-passes", 0, NULL, "write a copy of the input, with the results under their own names"},
+    VIEW_LAYER_FLAG,
     {0},
 };
 
@@ -19,15 +26,17 @@ struct Shot {
     const Arguments *arguments;
     char input[PATH_BYTES], output[PATH_BYTES], weight_map[PATH_BYTES];
     double exposure;
-    lobecl_frame *frame;
-    const float *noisy;
-    float *clean, *weights;
-    lobecl_layout layout, weights_layout;
+    char *bytes; /* of the main file, if writing will copy from it */
+    size_t size;
+    View *views;
+    size_t view_count;
+    float *weights; /* of the first view */
+    lobecl_layout weights_layout;
 };
 
 static size_t pixel_count(const Shot *shot)
 {
-    return (size_t)shot->layout.width * shot->layout.height;
+    return (size_t)shot->weights_layout.width * shot->weights_layout.height;
 }
 
 static void name_file(const char *pattern, long long number, char path[PATH_BYTES])
@@ -48,20 +57,89 @@ static bool check_outputs(Shot *shot)
         return false;
     if (has_map && paths_are_same(shot->weight_map, shot->output))
         return REFUSE("%s is named as both the output and the weight map", shot->output);
+    const char *flag = argument(arguments, "keep-passes") ? "keep-passes"
+                       : layers_include_light(arguments)  ? "layers"
+                                                          : NULL;
+    if (flag && !path_ends_in(shot->output, ".exr"))
+        return REFUSE("--%s needs an .exr to hold the layers, not %s", flag, shot->output);
     return true;
 }
 
-static bool make_outputs(Shot *shot)
+/* Found passes, and those with # in their names, are known only once the frame is open. */
+static bool spares_passes(const Shot *shot, const lobecl_frame *frame)
 {
-    const bool has_map = argument(shot->arguments, "weight-map");
-    if (!succeeded(lobecl_frame_read(shot->frame, "color", &shot->noisy, &shot->layout)))
+    return render_spares(frame, shot->output) && render_spares(frame, shot->weight_map);
+}
+
+/* Leaves `bytes` NULL if the file cannot be read: opening it then says why. */
+static void hold_input(Shot *shot)
+{
+    gsize size = 0;
+    g_file_get_contents(place_parse(shot->input).file, &shot->bytes, &size, NULL);
+    shot->size = size;
+}
+
+static bool add_view(Shot *shot, const Opening *opening)
+{
+    shot->views = g_renew(View, shot->views, shot->view_count + 1);
+    View *view = &shot->views[shot->view_count++];
+    *view = (View){0};
+    return render_open_as(shot->arguments, shot->input, opening, &view->frame) &&
+           spares_passes(shot, view->frame);
+}
+
+static bool open_views(Shot *shot, long long number, lobecl_log_fn log)
+{
+    const Arguments *arguments = shot->arguments;
+    const bool keeps_passes = argument(arguments, "keep-passes");
+    if (keeps_passes)
+        hold_input(shot);
+    Opening opening = {.log = log,
+                       .number = number,
+                       .view_layer = argument(arguments, "view-layer"),
+                       .finds_passes = true,
+                       .bytes = shot->bytes,
+                       .size = shot->size};
+    opening.opens_every_view_layer =
+        keeps_passes && !opening.view_layer && !place_parse(shot->input).layer;
+    if (!add_view(shot, &opening))
         return false;
-    shot->layout =
-        lobecl_packed_layout(shot->layout.width, shot->layout.height, shot->layout.channels);
-    shot->weights_layout = lobecl_packed_layout(shot->layout.width, shot->layout.height, 1);
-    shot->clean = calloc(pixel_count(shot), shot->layout.channels * sizeof(float));
-    shot->weights = has_map ? calloc(pixel_count(shot), sizeof(float)) : NULL;
-    return (shot->clean && (!has_map || shot->weights)) || REFUSE("out of memory");
+    const lobecl_frame *first = shot->views->frame;
+    const lobecl_frame_info *info = lobecl_frame_describe(first);
+    if (keeps_passes && strcmp(info->format, "OpenEXR") != 0)
+        return REFUSE("--keep-passes needs an OpenEXR input, but %s is %s", shot->input,
+                      info->format);
+    if (!opening.opens_every_view_layer || !info->view_layer)
+        return true;
+    /* Files beside the input cannot be the passes of every view layer. */
+    opening.finds_passes = false;
+    for (size_t i = 0; (opening.view_layer = lobecl_frame_view_layer_at(first, i)); i++) {
+        /* Blender saves its compositor's finished picture as if it were a view layer. */
+        if (strcmp(opening.view_layer, info->view_layer) != 0 &&
+            strcmp(opening.view_layer, "Composite") != 0 && !add_view(shot, &opening))
+            return false;
+    }
+    return true;
+}
+
+static bool read_views(Shot *shot, long long number, lobecl_log_fn log)
+{
+    if (!views_choose_lights(shot->arguments, shot->views, shot->view_count))
+        return false;
+    for (View *view = shot->views; view < shot->views + shot->view_count; view++) {
+        if (!view_read(shot->arguments, number, view))
+            return false;
+        hint_at_passes(view->frame, log);
+        if (layers_include_light(shot->arguments))
+            hint_at_lights(view->frame, log);
+    }
+    hint_at_encodings(shot->arguments, shot->views->frame, log);
+    shot->weights_layout =
+        lobecl_packed_layout(shot->views->layout.width, shot->views->layout.height, 1);
+    if (!argument(shot->arguments, "weight-map"))
+        return true;
+    shot->weights = calloc(pixel_count(shot), sizeof(float));
+    return shot->weights || REFUSE("out of memory");
 }
 
 bool shot_read(const Arguments *arguments, long long number, lobecl_log_fn log, Shot **out)
@@ -73,50 +151,31 @@ bool shot_read(const Arguments *arguments, long long number, lobecl_log_fn log, 
     name_file(operand(arguments, 0), number, shot->input);
     name_file(argument(arguments, "output"), number, shot->output);
     name_file(argument(arguments, "weight-map"), number, shot->weight_map);
-    return check_outputs(shot) &&
-           render_open_numbered(arguments, shot->input, log, number, &shot->frame) &&
-           render_read(shot->frame) && make_outputs(shot);
+    return check_outputs(shot) && open_views(shot, number, log) && read_views(shot, number, log);
 }
 
 void shot_free(Shot *shot)
 {
     if (!shot)
         return;
-    lobecl_frame_close(shot->frame);
-    free(shot->clean);
+    for (size_t i = 0; i < shot->view_count; i++)
+        view_release(&shot->views[i]);
+    g_free(shot->views);
+    g_free(shot->bytes);
     free(shot->weights);
     free(shot);
 }
 
 size_t shot_view_count(const Shot *shot)
 {
-    return shot->frame != NULL;
+    return shot->view_count;
 }
 
 bool shot_bind(const Shot *shot, size_t view, lobecl_filter *filter)
 {
-    (void)view;
-    return render_bind(shot->arguments, shot->frame, filter) &&
-           succeeded(lobecl_filter_output(filter, "color", shot->clean, &shot->layout)) &&
-           succeeded(lobecl_filter_output(filter, "weight", shot->weights, &shot->weights_layout));
-}
-
-static void report_energy(const Shot *shot)
-{
-    double before = 0, after = 0;
-    for (size_t pixel = 0; pixel < pixel_count(shot); pixel++) {
-        const float *noisy = shot->noisy + pixel * shot->layout.channels;
-        const float *clean = shot->clean + pixel * shot->layout.channels;
-        const double grey = (double)noisy[0] + noisy[1] + noisy[2];
-        if (isfinite(grey)) {
-            before += fabs(grey);
-            after += fabs((double)clean[0] + clean[1] + clean[2]);
-        }
-    }
-    if (fabs(after - before) > 0.03 * before)
-        console_warning("the result has %.0f%% %s light than the input%s",
-                        100 * fabs(after / before - 1), after < before ? "less" : "more",
-                        after < before ? ": fireflies and pinpoint highlights were dimmed" : "");
+    return view_bind(shot->arguments, &shot->views[view], filter) &&
+           succeeded(lobecl_filter_output(filter, "weight", view ? NULL : shot->weights,
+                                          &shot->weights_layout));
 }
 
 /* A picture to look at is scaled to its largest weight; a file of floats holds the sums. */
@@ -130,13 +189,31 @@ static double weight_gain(const Shot *shot)
     return 1 / largest;
 }
 
+static bool write_with_layers(const Shot *shot, const lobecl_image_file *map)
+{
+    lobecl_result *results = g_new(lobecl_result, shot->view_count);
+    for (size_t i = 0; i < shot->view_count; i++) {
+        const View *view = &shot->views[i];
+        results[i] = (lobecl_result){view->frame, view->clean, (const float *const *)view->lights};
+    }
+    const uint32_t flags = argument(shot->arguments, "keep-passes") ? LOBECL_KEEP_PASSES : 0;
+    const bool done = succeeded(lobecl_results_write(shot->output, results, shot->view_count, flags,
+                                                     map, shot->weights ? 1 : 0));
+    g_free(results);
+    return done;
+}
+
 bool shot_write(const Shot *shot)
 {
-    hint_at_guides(shot->frame);
-    report_energy(shot);
+    const View *first = shot->views;
+    hint_at_guides(first->frame);
+    for (size_t i = 0; i < shot->view_count; i++)
+        view_report_energy(&shot->views[i]);
     const lobecl_image_file files[] = {
-        {shot->output, shot->clean, &shot->layout, shot->frame, shot->exposure},
-        {shot->weight_map, shot->weights, &shot->weights_layout, shot->frame, weight_gain(shot)},
+        {shot->output, first->clean, &first->layout, first->frame, shot->exposure},
+        {shot->weight_map, shot->weights, &shot->weights_layout, first->frame, weight_gain(shot)},
     };
+    if (first->light_count || argument(shot->arguments, "keep-passes"))
+        return write_with_layers(shot, &files[1]);
     return succeeded(lobecl_image_write_all(files, shot->weights ? 2 : 1));
 }

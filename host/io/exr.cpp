@@ -1,5 +1,9 @@
 /* OpenEXR, through its C++ library: the C one of version 3.1 lacks DWA and misreads some files. */
 #include <ImfChannelList.h>
+#include <ImfDeepScanLineInputPart.h>
+#include <ImfDeepScanLineOutputPart.h>
+#include <ImfDeepTiledInputPart.h>
+#include <ImfDeepTiledOutputPart.h>
 #include <ImfDoubleAttribute.h>
 #include <ImfFloatAttribute.h>
 #include <ImfFrameBuffer.h>
@@ -9,11 +13,15 @@
 #include <ImfIntAttribute.h>
 #include <ImfMatrixAttribute.h>
 #include <ImfMultiPartInputFile.h>
+#include <ImfMultiPartOutputFile.h>
 #include <ImfOutputFile.h>
+#include <ImfOutputPart.h>
 #include <ImfPartType.h>
 #include <ImfRgbaFile.h>
 #include <ImfStringAttribute.h>
 #include <ImfThreading.h>
+#include <ImfTiledInputPart.h>
+#include <ImfTiledOutputPart.h>
 #include <ImfVersion.h>
 #include <ImfXdr.h>
 
@@ -34,6 +42,9 @@ extern "C" {
 
 namespace
 {
+
+/* Noise barely compresses: higher levels only take longer. */
+constexpr int ZIP_LEVEL = 1;
 
 /* Each keeps a position of its own, which the library assumes that nobody else moves. */
 class SourceStream : public Imf::IStream
@@ -288,85 +299,156 @@ bool is_stale(const char *name)
            std::strncmp(name, "cryptomatte/", std::strlen("cryptomatte/")) == 0;
 }
 
-void copy_metadata(const Imf::Header &from, Imf::Header &to)
+/* The same for a part that keeps its channels, but is stored anew as scan lines. */
+bool is_storage(const char *name)
+{
+    return lcl_name_in(lcl_span(name), "lineOrder|tiles|type|chunkCount");
+}
+
+void copy_metadata(const Imf::Header &from, Imf::Header &to, bool (*is_left_out)(const char *))
 {
     for (auto entry = from.begin(); entry != from.end(); ++entry) {
         /* An attribute cannot change its type, and erasing it first would leak it. */
         const auto old = to.find(entry.name());
         const bool fits = old == to.end() ||
                           !std::strcmp(old.attribute().typeName(), entry.attribute().typeName());
-        if (fits && !is_stale(entry.name()))
+        if (fits && !is_left_out(entry.name()))
             to.insert(entry.name(), entry.attribute());
     }
 }
 
-/* The colour's, then each guide's. */
-std::vector<std::string> channel_names(const Output &output)
-{
-    std::vector<std::string> names = {output.image.channels == 1 ? "Y" : "R", "G", "B", "A"};
-    names.resize(output.image.channels);
-    for (int i = 0; i < output.guide_count; i++) {
-        const Guide &guide = output.guides[i];
-        const std::string letters = guide.role == ROLE_DEPTH                ? "Z"
-                                    : guide.image.channels == 1             ? "Y"
-                                    : lcl_role_kind(guide.role) == KIND_RGB ? "RGB"
-                                                                            : "XYZW";
-        for (const char letter : letters.substr(0, guide.image.channels))
-            names.push_back(std::string(lcl_role_name(guide.role)) + '.' + letter);
-    }
-    return names;
-}
-
-/* Lays the images' rows end to end. */
-void gather_row(const Output &output, int y, float *row)
-{
-    lcl_output_row(&output, y, false, row);
-    row += size_t(output.image.width) * output.image.channels;
-    for (int i = 0; i < output.guide_count; i++)
-        for (int x = 0; x < output.image.width; x++)
-            for (int c = 0; c < output.guides[i].image.channels; c++)
-                *row++ = lcl_image_sample(&output.guides[i].image, x, y, c);
-}
-
 lobecl_status write_image(const Output &output)
 {
-    const Image &image = output.image;
-    const std::vector<std::string> names = channel_names(output);
-    Imf::Header header(to_box(output.display), to_box(output.data));
+    const Overlay &overlay = *output.overlays;
+    const Window data = output.data;
+    Imf::Header header(to_box(output.display), to_box(data));
     header.compression() = Imf::ZIP_COMPRESSION;
-    for (const std::string &name : names)
-        header.channels().insert(name, Imf::Channel(Imf::FLOAT));
-    if (output.guide_count)
+    header.zipCompressionLevel() = ZIP_LEVEL;
+    for (int c = 0; c < overlay.count; c++)
+        if (overlay.columns[c].name)
+            header.channels().insert(overlay.columns[c].name, Imf::Channel(Imf::FLOAT));
+    if (output.has_guides)
         header.insert("lobecl/passes", Imf::IntAttribute(1));
     if (output.like) {
         /* Renderers put what concerns the whole file in its first part. */
         const auto &decoder = *static_cast<const Decoder *>(output.like->decoder);
-        copy_metadata(decoder.header(0), header);
-        copy_metadata(decoder.header(output.like_part), header);
+        copy_metadata(decoder.header(0), header, is_stale);
+        copy_metadata(decoder.header(output.like_part), header, is_stale);
     }
 
     start_threads();
-    const size_t row_size = image.width * names.size();
-    std::vector<float> samples(row_size * std::min<int>(BAND_ROWS, image.height));
+    const size_t row_size = size_t(data.width) * overlay.count;
+    std::vector<float> samples(row_size * std::min<int>(BAND_ROWS, data.height));
     FileStream stream(output);
     Imf::OutputFile file(stream, header);
-    for (int top = 0; top < image.height; top += BAND_ROWS) {
-        const int rows = std::min<int>(BAND_ROWS, image.height - top);
+    for (int top = 0; top < data.height; top += BAND_ROWS) {
+        const int rows = std::min<int>(BAND_ROWS, data.height - top);
         for (int y = 0; y < rows; y++)
-            gather_row(output, top + y, &samples[y * row_size]);
-        const Imath::Box2i box = to_box({output.data.x, output.data.y + top, image.width, rows});
+            overlay.fill(&overlay, top + y, &samples[y * row_size]);
+        const Imath::Box2i box = to_box({data.x, data.y + top, data.width, rows});
         Imf::FrameBuffer buffer;
-        size_t first = 0;
-        for (int i = -1; i < output.guide_count; i++) {
-            const size_t channels = i < 0 ? image.channels : output.guides[i].image.channels;
-            for (size_t c = 0; c < channels; c++)
-                buffer.insert(names[first + c],
-                              Imf::Slice::Make(Imf::FLOAT, &samples[first * image.width + c], box,
-                                               channels * sizeof(float), row_size * sizeof(float)));
-            first += channels;
-        }
+        for (int c = 0; c < overlay.count; c++)
+            if (overlay.columns[c].name)
+                buffer.insert(overlay.columns[c].name,
+                              Imf::Slice::Make(Imf::FLOAT, &samples[c], box,
+                                               overlay.count * sizeof(float),
+                                               row_size * sizeof(float)));
         file.setFrameBuffer(buffer);
         file.writePixels(rows);
+    }
+    return LOBECL_OK;
+}
+
+/* The part of the kept picture that this part of its file is, if any of its channels change. */
+const Part *changed_part(const Output &output, int file_part)
+{
+    const std::vector<int> &parts = static_cast<Decoder *>(output.kept->decoder)->file_parts;
+    const size_t index = std::find(parts.begin(), parts.end(), file_part) - parts.begin();
+    for (size_t i = 0; index < parts.size() && i < output.overlay_count; i++)
+        if (lcl_overlay_touches(&output.overlays[i], &output.kept->parts[index]))
+            return &output.kept->parts[index];
+    return nullptr;
+}
+
+Imf::Header changed_header(const Imf::Header &old)
+{
+    for (auto entry = old.channels().begin(); entry != old.channels().end(); ++entry)
+        if (entry.channel().xSampling != 1 || entry.channel().ySampling != 1)
+            throw std::runtime_error("the input's subsampled channels cannot be kept");
+    Imf::Header header;
+    copy_metadata(old, header, is_storage);
+    header.setType(Imf::SCANLINEIMAGE);
+    header.zipCompressionLevel() = ZIP_LEVEL;
+    /* Those after PIZ are lossy, and would change the other channels again. */
+    if (old.compression() > Imf::PIZ_COMPRESSION)
+        header.compression() = Imf::ZIP_COMPRESSION;
+    return header;
+}
+
+lobecl_status change_part(const Output &output, const Part &part, Imf::InputPart from,
+                          Imf::OutputPart to)
+{
+    const Window data = part.data;
+    const size_t plane_size = size_t(data.width) * std::min<int>(BAND_ROWS, data.height);
+    std::vector<float> samples(plane_size * part.channel_count);
+    for (int top = 0; top < data.height; top += BAND_ROWS) {
+        const Window area = {data.x, data.y + top, data.width,
+                             std::min<int>(BAND_ROWS, data.height - top)};
+        Imf::FrameBuffer buffer;
+        std::vector<Image> planes;
+        for (int c = 0; c < part.channel_count; c++) {
+            const char *name = output.kept->channels[part.first_channel + c].name;
+            const Imf::PixelType type = from.header().channels()[name].type;
+            const ptrdiff_t size = type == Imf::HALF ? sizeof(half) : sizeof(float);
+            planes.push_back({reinterpret_cast<unsigned char *>(&samples[c * plane_size]),
+                              area.width, area.height, 1, type == Imf::HALF, size, size,
+                              size * area.width});
+            buffer.insert(name, Imf::Slice::Make(type, planes.back().data, to_box(area)));
+        }
+        from.setFrameBuffer(buffer);
+        from.readPixels(area.y, area.y + area.height - 1);
+        for (size_t i = 0; i < output.overlay_count; i++)
+            TRY(lcl_overlay_apply(&output.overlays[i], &part, area, planes.data()));
+        to.setFrameBuffer(buffer);
+        to.writePixels(area.height);
+    }
+    return LOBECL_OK;
+}
+
+/* Without decompressing it. */
+template <class From, class To>
+void copy_part(Imf::MultiPartInputFile &input, Imf::MultiPartOutputFile &output, int index)
+{
+    From from(input, index);
+    To(output, index).copyPixels(from);
+}
+
+lobecl_status write_copy(const Output &output)
+{
+    TRY(lcl_source_resume(&output.kept->source));
+    TRY(check_limits(output.kept->source));
+    /* One of its own: a file remembers through which class each part was first read. */
+    Decoder decoder(output.kept->source);
+    Imf::MultiPartInputFile &input = decoder.file;
+    std::vector<Imf::Header> headers;
+    headers.reserve(input.parts());
+    for (int i = 0; i < input.parts(); i++)
+        headers.push_back(changed_part(output, i) ? changed_header(input.header(i))
+                                                  : input.header(i));
+    FileStream stream(output);
+    Imf::MultiPartOutputFile file(stream, headers.data(), input.parts());
+    for (int i = 0; i < input.parts(); i++) {
+        const std::string &type = headers[i].type();
+        if (const Part *part = changed_part(output, i))
+            TRY(change_part(output, *part, {input, i}, {file, i}));
+        else if (type == Imf::DEEPSCANLINE)
+            copy_part<Imf::DeepScanLineInputPart, Imf::DeepScanLineOutputPart>(input, file, i);
+        else if (type == Imf::DEEPTILE)
+            copy_part<Imf::DeepTiledInputPart, Imf::DeepTiledOutputPart>(input, file, i);
+        else if (type == Imf::TILEDIMAGE)
+            copy_part<Imf::TiledInputPart, Imf::TiledOutputPart>(input, file, i);
+        else
+            copy_part<Imf::InputPart, Imf::OutputPart>(input, file, i);
     }
     return LOBECL_OK;
 }
@@ -390,6 +472,6 @@ void lcl_exr_close(void *decoder)
 
 lobecl_status lcl_exr_write(const Output *output)
 {
-    return guarded([output] { return write_image(*output); },
+    return guarded([output] { return output->kept ? write_copy(*output) : write_image(*output); },
                    [output](const char *detail) { return lcl_output_fail(output, detail); });
 }

@@ -5,13 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define FORMAT_NAMES "OpenEXR, TIFF, PNG or PFM"
+#define FORMAT_NAMES "OpenEXR, TIFF, PNG, JPEG or PFM"
 
 static const Format FORMATS[] = {
     {"OpenEXR", "exr", "762f3101", true, lcl_exr_open, lcl_exr_read, lcl_exr_close, lcl_exr_write},
     {"TIFF", "tif|tiff", "49492a00|4d4d002a|49492b00|4d4d002b", false, lcl_tiff_open, lcl_tiff_read,
      lcl_tiff_close, lcl_tiff_write},
     {"PNG", "png", "89504e47", false, lcl_png_open, lcl_png_read, NULL, lcl_png_write},
+    {"JPEG", "jpg|jpeg", "ffd8ff", false, lcl_jpeg_open, lcl_jpeg_read, NULL, NULL},
     {"PFM", "pfm", "5046|5066", true, lcl_pfm_open, lcl_pfm_read, free, lcl_pfm_write},
 };
 
@@ -38,9 +39,6 @@ lobecl_status lcl_format_of_source(Source *source, const Format **format)
         return FAIL(LOBECL_ERROR_FILE, "%s: the file is empty", source->name);
     if (count < sizeof start)
         return lcl_source_fail(source, "image", "");
-    if (starts_with_any(digits, "ffd8ff"))
-        return FAIL(LOBECL_ERROR_FILE, "%s: JPEG is not supported: convert it to " FORMAT_NAMES,
-                    source->name);
     return FAIL(LOBECL_ERROR_FILE, "%s: not an " FORMAT_NAMES " file", source->name);
 }
 
@@ -48,8 +46,16 @@ lobecl_status lcl_format_of_path(const char *path, const Format **format)
 {
     const char *dot = strrchr(path, '.');
     for (*format = FORMATS; dot && *format < FORMATS + COUNT_OF(FORMATS); ++*format)
-        if (lcl_name_in(lcl_span(dot + 1), (*format)->extensions))
+        if ((*format)->write && lcl_name_in(lcl_span(dot + 1), (*format)->extensions))
             return LOBECL_OK;
     return FAIL(LOBECL_ERROR_FILE,
                 "%s: unknown extension: expected .exr, .tif, .tiff, .png or .pfm", path);
+}
+
+bool lcl_is_image_extension(Span extension)
+{
+    for (const Format *format = FORMATS; format < FORMATS + COUNT_OF(FORMATS); format++)
+        if (lcl_name_in(extension, format->extensions))
+            return true;
+    return false;
 }

@@ -2,9 +2,8 @@
 #ifndef LOBECL_IO_FORMAT_H
 #define LOBECL_IO_FORMAT_H
 
-#include "base/image.h"
-#include "io/picture.h"
-#include "spec/roles.h"
+#include "io/overlay.h"
+#include "io/text.h"
 
 /* Rows handled at once by formats that stream: a multiple of every OpenEXR block height. */
 enum { BAND_ROWS = 256 };
@@ -15,18 +14,15 @@ typedef struct Band {
     float *const *planes; /* one for each of the part's channels; NULL where it is not wanted */
 } Band;
 
-typedef struct Guide {
-    Role role;
-    Image image;
-} Guide;
-
 typedef struct Output {
     const char *path; /* for messages */
     FILE *stream;
     Image image; /* 1, 3 or 4 channels */
     float gain;
-    Guide guides[ROLE_COUNT]; /* for a format with layers */
-    int guide_count;
+    const Overlay *overlays; /* every channel, for a format with layers */
+    size_t overlay_count;    /* 1 unless passes are kept */
+    Picture *kept;           /* the input to copy, with the overlays in place of its channels */
+    bool has_guides;
     const Picture *like; /* whose metadata to keep: NULL unless it has the same format */
     int like_part;
     Window data, display;
@@ -42,11 +38,12 @@ typedef struct Format {
     lobecl_status (*open)(Picture *picture);
     lobecl_status (*read)(Picture *picture, const Band *band);
     void (*close)(void *decoder);
-    lobecl_status (*write)(const Output *output);
+    lobecl_status (*write)(const Output *output); /* may be NULL */
 } Format;
 
 lobecl_status lcl_format_of_source(Source *source, const Format **format);
 lobecl_status lcl_format_of_path(const char *path, const Format **format);
+bool lcl_is_image_extension(Span extension);
 
 /* For encoders: row `y`, interleaved, with the gain applied. */
 void lcl_output_row(const Output *output, int y, bool straight_alpha, float *row);
@@ -66,6 +63,9 @@ lobecl_status lcl_tiff_write(const Output *output);
 lobecl_status lcl_png_open(Picture *picture);
 lobecl_status lcl_png_read(Picture *picture, const Band *band);
 lobecl_status lcl_png_write(const Output *output);
+
+lobecl_status lcl_jpeg_open(Picture *picture);
+lobecl_status lcl_jpeg_read(Picture *picture, const Band *band);
 
 lobecl_status lcl_pfm_open(Picture *picture);
 lobecl_status lcl_pfm_read(Picture *picture, const Band *band);

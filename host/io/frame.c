@@ -13,8 +13,7 @@ static void close_input(Input *input)
     free(input);
 }
 
-static lobecl_status open_input(const char *name, const void *bytes, size_t size, const Log *log,
-                                Input **out)
+static lobecl_status open_input(const char *name, const void *bytes, size_t size, Input **out)
 {
     Input *input = calloc(1, sizeof *input);
     if (!input)
@@ -26,7 +25,7 @@ static lobecl_status open_input(const char *name, const void *bytes, size_t size
         close_input(input);
         return status;
     }
-    lcl_recognise(&input->layers, log, &input->found);
+    lcl_recognise(&input->layers, &input->found);
     *out = input;
     return LOBECL_OK;
 }
@@ -37,7 +36,7 @@ static lobecl_status find_input(lobecl_frame *frame, const char *path, Input **o
     while (path && *link && strcmp((*link)->picture.source.name, path) != 0)
         link = &(*link)->next;
     if (path && !*link)
-        TRY(open_input(path, NULL, 0, &frame->log, link));
+        TRY(open_input(path, NULL, 0, link));
     *out = *link;
     return LOBECL_OK;
 }
@@ -46,6 +45,16 @@ static void forget_pixels(Pass *pass)
 {
     free(pass->pixels);
     pass->pixels = NULL;
+}
+
+Pass *lcl_frame_pass(lobecl_frame *frame, size_t index)
+{
+    if (index < ROLE_COUNT)
+        return &frame->passes[index];
+    index -= ROLE_COUNT;
+    if (index / 2 >= frame->light_count)
+        return NULL;
+    return index % 2 ? &frame->lights[index / 2]->tint : &frame->lights[index / 2]->product;
 }
 
 static void drop_pass(Pass *pass)
@@ -59,8 +68,9 @@ static void take_window(lobecl_frame *frame, Window data)
     frame->info.windows.data = data;
     frame->info.width = (uint32_t)data.width;
     frame->info.height = (uint32_t)data.height;
-    for (Role role = 0; role < ROLE_COUNT; role++)
-        forget_pixels(&frame->passes[role]);
+    Pass *pass;
+    for (size_t i = 0; (pass = lcl_frame_pass(frame, i)); i++)
+        forget_pixels(pass);
 }
 
 static void align_to_color(lobecl_frame *frame)
@@ -71,7 +81,10 @@ static void align_to_color(lobecl_frame *frame)
     const Part *part = &frame->color_picture->parts[frame->color_part];
     frame->info.windows.display = part->display;
     take_window(frame, part->data);
-    frame->camera = lcl_header_camera(&frame->inputs->picture, frame->inputs->found.renderer, part);
+    lcl_frame_drop_lights(frame);
+    if (!frame->camera_is_given)
+        frame->camera =
+            lcl_header_camera(&frame->inputs->picture, frame->inputs->found.renderer, part);
 }
 
 static void describe_source(const lobecl_frame *frame, Pass *pass)
@@ -80,18 +93,81 @@ static void describe_source(const lobecl_frame *frame, Pass *pass)
     if (pass->input != frame->inputs)
         lcl_text_append(pass->source, sizeof pass->source,
                         "%s: ", pass->input->picture.source.name);
-    lcl_recipe_describe(&pass->recipe, &pass->input->layers, pass->source, sizeof pass->source);
+    lcl_recipe_describe(&pass->recipe, pass->role, &pass->input->layers, pass->source,
+                        sizeof pass->source);
+    pass->info =
+        (lobecl_pass_info){lcl_role_name(pass->role), pass->source,
+                           pass->input->picture.source.name, pass->recipe.srgb ? "srgb" : "linear",
+                           lcl_encoding_name(pass->role, pass->recipe.encoding)};
+}
+
+void lcl_pass_set(const lobecl_frame *frame, Pass *pass, Role role, Input *input,
+                  const Recipe *recipe)
+{
+    drop_pass(pass);
+    *pass = (Pass){.input = input, .role = role, .recipe = *recipe};
+    pass->recipe.srgb = lcl_role_is_srgb_in(role, lcl_recipe_part(recipe, &input->picture));
+    describe_source(frame, pass);
 }
 
 static void set_pass(lobecl_frame *frame, Role role, Input *input, const Recipe *recipe)
 {
-    Pass *pass = &frame->passes[role];
-    drop_pass(pass);
-    *pass = (Pass){.input = input, .recipe = *recipe, .info = {lcl_role_name(role), pass->source}};
-    pass->recipe.srgb = lcl_role_is_srgb_in(role, lcl_recipe_part(recipe, &input->picture));
-    describe_source(frame, pass);
+    lcl_pass_set(frame, &frame->passes[role], role, input, recipe);
     if (role == ROLE_COLOR)
         align_to_color(frame);
+}
+
+/* NULL if there is none of that name. */
+static const char *find_view_layer(const lobecl_frame *frame, Span name)
+{
+    for (size_t i = 0; i < frame->view_layer_count; i++)
+        if (lcl_same_name(lcl_span(frame->view_layers[i]), name))
+            return frame->view_layers[i];
+    return NULL;
+}
+
+bool lcl_frame_has_view_layer(const lobecl_frame *frame, Span name)
+{
+    return find_view_layer(frame, name) != NULL;
+}
+
+static lobecl_status list_view_layers(lobecl_frame *frame)
+{
+    const Layers *layers = &frame->inputs->layers;
+    frame->view_layers = calloc((size_t)layers->count, sizeof *frame->view_layers);
+    if (!frame->view_layers)
+        return FAIL_MEMORY();
+    for (int i = 0; i < layers->count; i++) {
+        if (!lcl_view_layer_starts_at(layers, frame->inputs->found.renderer, i))
+            continue;
+        const Span prefix = lcl_span_head(lcl_span(layers->items[i].name));
+        char *name = lcl_text_format("%.*s", (int)prefix.length, prefix.start);
+        if (!name)
+            return FAIL_MEMORY();
+        frame->view_layers[frame->view_layer_count++] = name;
+    }
+    return LOBECL_OK;
+}
+
+/* Gives each role that the caller has not assigned what is recognised in the main file. */
+static void take_recognised(lobecl_frame *frame)
+{
+    const Recognition *found = &frame->inputs->found;
+    frame->info.view_layer = find_view_layer(frame, found->view_layer);
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        if (frame->passes[role].assigned)
+            continue;
+        if (found->recipes[role].term_count)
+            set_pass(frame, role, frame->inputs, &found->recipes[role]);
+        else
+            drop_pass(&frame->passes[role]);
+    }
+}
+
+static void take_view_layer(lobecl_frame *frame, const char *name)
+{
+    lcl_recognise_view_layer(&frame->inputs->layers, lcl_span(name), &frame->inputs->found);
+    take_recognised(frame);
 }
 
 static lobecl_status open_frame(const char *name, const void *bytes, size_t size, Log log,
@@ -101,17 +177,16 @@ static lobecl_status open_frame(const char *name, const void *bytes, size_t size
     if (!frame)
         return FAIL_MEMORY();
     frame->log = log;
-    const lobecl_status status = open_input(name, bytes, size, &log, &frame->inputs);
+    lobecl_status status = open_input(name, bytes, size, &frame->inputs);
+    if (status == LOBECL_OK)
+        status = list_view_layers(frame);
     if (status != LOBECL_OK) {
-        free(frame);
+        lobecl_frame_close(frame);
         return status;
     }
-    const Recognition *found = &frame->inputs->found;
     frame->info.format = frame->inputs->picture.format->name;
-    frame->info.renderer = lcl_renderer_name(found->renderer);
-    for (Role role = 0; role < ROLE_COUNT; role++)
-        if (found->recipes[role].term_count)
-            set_pass(frame, role, frame->inputs, &found->recipes[role]);
+    frame->info.renderer = lcl_renderer_name(frame->inputs->found.renderer);
+    take_recognised(frame);
     *out = frame;
     return LOBECL_OK;
 }
@@ -141,6 +216,10 @@ void lobecl_frame_close(lobecl_frame *frame)
         return;
     for (Role role = 0; role < ROLE_COUNT; role++)
         forget_pixels(&frame->passes[role]);
+    lcl_frame_drop_lights(frame);
+    for (size_t i = 0; i < frame->view_layer_count; i++)
+        free(frame->view_layers[i]);
+    free(frame->view_layers);
     while (frame->inputs) {
         Input *next = frame->inputs->next;
         close_input(frame->inputs);
@@ -172,6 +251,43 @@ const lobecl_pass_info *lobecl_frame_pass_at(const lobecl_frame *frame, size_t i
 const lobecl_camera *lobecl_frame_camera(const lobecl_frame *frame)
 {
     return frame && frame->camera.struct_size ? &frame->camera : NULL;
+}
+
+lobecl_status lobecl_frame_set_camera(lobecl_frame *frame, const lobecl_camera *camera)
+{
+    if (!frame || !camera || camera->struct_size < sizeof *camera)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "lobecl_frame_set_camera: frame or camera is missing");
+    if (!(camera->fov_x >= 0 && camera->fov_x < 180 && camera->fov_y >= 0 && camera->fov_y < 180 &&
+          camera->fov_x + camera->fov_y > 0))
+        return FAIL(LOBECL_ERROR_ARGUMENT, "the field of view must be between 0 and 180 degrees");
+    frame->camera = *camera;
+    frame->camera.struct_size = sizeof *camera;
+    frame->camera_is_given = true;
+    forget_pixels(&frame->passes[ROLE_DEPTH]);
+    return LOBECL_OK;
+}
+
+const char *lobecl_frame_view_layer_at(const lobecl_frame *frame, size_t index)
+{
+    return frame && index < frame->view_layer_count ? frame->view_layers[index] : NULL;
+}
+
+lobecl_status lobecl_frame_set_view_layer(lobecl_frame *frame, const char *name)
+{
+    if (!frame || !name)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "lobecl_frame_set_view_layer: frame or name is NULL");
+    const char *found = find_view_layer(frame, lcl_span(name));
+    if (!found) {
+        char list[1024] = "";
+        for (size_t i = 0; i < frame->view_layer_count; i++)
+            lcl_text_append(list, sizeof list, "%s%s", i ? ", " : "", frame->view_layers[i]);
+        return FAIL(LOBECL_ERROR_ARGUMENT, "%s: no view layer '%s'; it has %s",
+                    frame->inputs->picture.source.name, name, list[0] ? list : "none");
+    }
+    for (Role role = 0; role < ROLE_COUNT; role++)
+        frame->passes[role].assigned = false;
+    take_view_layer(frame, found);
+    return LOBECL_OK;
 }
 
 /* Whether the file's main image is a finished picture, and so no pass saved on its own. */
@@ -221,6 +337,43 @@ static bool depends_on(Role role, Role whole)
     return whole == ROLE_ALBEDO && (role == ROLE_DIFFUSE_ALBEDO || role == ROLE_SPECULAR_ALBEDO);
 }
 
+bool lcl_frame_is_open_to(const lobecl_frame *frame, Role role)
+{
+    for (Role whole = 0; whole < ROLE_COUNT; whole++)
+        if (depends_on(role, whole) && frame->passes[whole].assigned)
+            return false;
+    return !frame->passes[role].input && !frame->passes[role].assigned;
+}
+
+lobecl_status lcl_frame_take(lobecl_frame *frame, Role role, const char *path, const char *layer,
+                             Encoding encoding)
+{
+    Input *input;
+    Recipe recipe;
+    TRY(find_input(frame, path, &input));
+    /* Another file's guides must be those of the colour's view layer, if it has that. */
+    const Span view_layer = frame->inputs->found.view_layer;
+    for (int i = 0; input != frame->inputs && view_layer.length && i < input->layers.count; i++) {
+        if (lcl_same_name(lcl_span_head(lcl_span(input->layers.items[i].name)), view_layer)) {
+            lcl_recognise_view_layer(&input->layers, view_layer, &input->found);
+            break;
+        }
+    }
+    TRY(choose_recipe(input, role, layer, &recipe));
+    if (recipe.encoding == AS_IS)
+        recipe.encoding = encoding;
+    if (role != ROLE_COLOR) {
+        TRY(lcl_frame_check_fit(frame, input, &recipe, role));
+    } else if (input == frame->inputs) {
+        const char *name = input->layers.items[recipe.terms[0].layer.layer].name;
+        const char *own = find_view_layer(frame, lcl_span_head(lcl_span(name)));
+        if (own && own != frame->info.view_layer)
+            take_view_layer(frame, own);
+    }
+    set_pass(frame, role, input, &recipe);
+    return LOBECL_OK;
+}
+
 lobecl_status lobecl_frame_assign(lobecl_frame *frame, const char *role, const char *path,
                                   const char *layer)
 {
@@ -228,18 +381,11 @@ lobecl_status lobecl_frame_assign(lobecl_frame *frame, const char *role, const c
         return FAIL(LOBECL_ERROR_ARGUMENT, "lobecl_frame_assign: frame is NULL");
     Role target;
     TRY(lcl_role_find(role, &target));
-    if (path || layer) {
-        Input *input;
-        Recipe recipe;
-        TRY(find_input(frame, path, &input));
-        TRY(choose_recipe(input, target, layer, &recipe));
-        if (target != ROLE_COLOR)
-            TRY(lcl_frame_check_fit(frame, input, &recipe, target));
-        set_pass(frame, target, input, &recipe);
-        frame->passes[target].assigned = true;
-    } else {
+    if (path || layer)
+        TRY(lcl_frame_take(frame, target, path, layer, AS_IS));
+    else
         drop_pass(&frame->passes[target]);
-    }
+    frame->passes[target].assigned = true;
     for (Role other = 0; other < ROLE_COUNT; other++)
         if (depends_on(other, target) && !frame->passes[other].assigned)
             drop_pass(&frame->passes[other]);
@@ -263,6 +409,23 @@ lobecl_status lobecl_frame_set_curve(lobecl_frame *frame, const char *role, cons
     return LOBECL_OK;
 }
 
+lobecl_status lobecl_frame_set_encoding(lobecl_frame *frame, const char *role, const char *encoding)
+{
+    if (!frame || !encoding)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "lobecl_frame_set_encoding: frame or encoding is NULL");
+    Role target;
+    Encoding chosen;
+    TRY(lcl_role_find(role, &target));
+    TRY(lcl_encoding_find(target, encoding, &chosen));
+    Pass *pass = &frame->passes[target];
+    if (!pass->input)
+        return FAIL(LOBECL_ERROR_MISSING_INPUT, "there is no %s to give an encoding", role);
+    forget_pixels(pass);
+    pass->recipe.encoding = chosen;
+    describe_source(frame, pass);
+    return LOBECL_OK;
+}
+
 lobecl_status lobecl_frame_set_window(lobecl_frame *frame, const lobecl_window *data)
 {
     if (!frame || !data)
@@ -281,13 +444,5 @@ lobecl_status lobecl_frame_read(lobecl_frame *frame, const char *role, const flo
     *layout = lobecl_packed_layout(0, 0, 0);
     Role wanted;
     TRY(lcl_role_find(role, &wanted));
-    const Pass *pass = &frame->passes[wanted];
-    if (!pass->input)
-        return LOBECL_OK;
-    if (!pass->pixels)
-        TRY(lcl_frame_load(frame, wanted));
-    *data = pass->pixels;
-    *layout = lobecl_packed_layout(frame->info.width, frame->info.height,
-                                   (uint32_t)lcl_recipe_channels(&pass->recipe, wanted));
-    return LOBECL_OK;
+    return lcl_pass_read(frame, &frame->passes[wanted], data, layout);
 }

@@ -14,28 +14,55 @@ typedef struct Input {
 
 typedef struct Pass {
     Input *input; /* NULL if the frame lacks the role */
+    Role role;
     Recipe recipe;
-    bool assigned; /* by the caller, rather than recognised */
+    bool assigned; /* or taken away by the caller, rather than recognised */
     float *pixels; /* NULL until read */
     lobecl_pass_info info;
     char source[1024];
 } Pass;
 
+/* A layer that is filtered along with the colour. */
+typedef struct Light {
+    Pass product; /* the layer, times its tint */
+    Pass tint;    /* the colour that the renderer keeps apart; without an input if there is none */
+    lobecl_light_info info;
+} Light;
+
 struct lobecl_frame {
     Log log;
     Input *inputs; /* the main file first */
     Pass passes[ROLE_COUNT];
+    Light **lights;
+    size_t light_count;
+    char **view_layers;
+    size_t view_layer_count;
     const Picture *color_picture; /* these two give the windows that all passes are aligned to */
     int color_part;
     lobecl_frame_info info;
     lobecl_camera camera; /* struct_size is 0 if there is none */
+    bool camera_is_given;
 };
+
+/* Every pass, present or not: the roles', then the lights'. NULL past the last. */
+Pass *lcl_frame_pass(lobecl_frame *frame, size_t index);
+void lcl_frame_drop_lights(lobecl_frame *frame);
+bool lcl_frame_has_view_layer(const lobecl_frame *frame, Span name);
+
+/* Whether the frame lacks the role, and the caller has not ruled out one that is found for it. */
+bool lcl_frame_is_open_to(const lobecl_frame *frame, Role role);
+/* As lobecl_frame_assign, for one role alone. `encoding` holds unless the file tells of one. */
+lobecl_status lcl_frame_take(lobecl_frame *frame, Role role, const char *path, const char *layer,
+                             Encoding encoding);
+
+void lcl_pass_set(const lobecl_frame *frame, Pass *pass, Role role, Input *input,
+                  const Recipe *recipe);
+/* As lobecl_frame_read. It reads every other unread pass of the file too, in one sweep. */
+lobecl_status lcl_pass_read(lobecl_frame *frame, Pass *pass, const float **data,
+                            lobecl_layout *layout);
 
 /* Fails if the recipe's pixels cannot be laid over the colour's. */
 lobecl_status lcl_frame_check_fit(const lobecl_frame *frame, const Input *input,
                                   const Recipe *recipe, Role role);
-
-/* Reads the role, and with it every other unread pass of its file, in one sweep. */
-lobecl_status lcl_frame_load(lobecl_frame *frame, Role role);
 
 #endif

@@ -9,7 +9,8 @@ typedef struct Sweep {
     lobecl_frame *frame;
     Input *input;
     int band_rows;
-    bool roles[ROLE_COUNT];
+    Pass **passes; /* those that it reads */
+    size_t count;
     bool *needed;   /* by channel */
     float **planes; /* by channel: one band, or NULL */
 } Sweep;
@@ -55,18 +56,19 @@ static lobecl_status allocate(Sweep *sweep)
     const size_t row_bytes = frame->info.width * sizeof(float);
     sweep->needed = calloc((size_t)picture->channel_count, sizeof *sweep->needed);
     sweep->planes = calloc((size_t)picture->channel_count, sizeof *sweep->planes);
-    if (!sweep->needed || !sweep->planes)
+    sweep->passes = calloc(ROLE_COUNT + 2 * frame->light_count, sizeof(Pass *));
+    if (!sweep->needed || !sweep->planes || !sweep->passes)
         return FAIL_MEMORY();
-    for (Role role = 0; role < ROLE_COUNT; role++) {
-        Pass *pass = &frame->passes[role];
+    Pass *pass;
+    for (size_t i = 0; (pass = lcl_frame_pass(frame, i)); i++) {
         Window area;
         if (pass->input != sweep->input || pass->pixels ||
             !locate(frame, lcl_recipe_part(&pass->recipe, picture), &area))
             continue;
-        sweep->roles[role] = true;
-        lcl_recipe_mark(&pass->recipe, role, sweep->needed);
+        sweep->passes[sweep->count++] = pass;
+        lcl_recipe_mark(&pass->recipe, pass->role, sweep->needed);
         pass->pixels = calloc(frame->info.height,
-                              row_bytes * (size_t)lcl_recipe_channels(&pass->recipe, role));
+                              row_bytes * (size_t)lcl_recipe_channels(&pass->recipe, pass->role));
         if (!pass->pixels)
             return FAIL_MEMORY();
     }
@@ -99,21 +101,29 @@ static lobecl_status load_band(const Sweep *sweep, int top, int rows)
         TRY(lcl_picture_read(picture, i, area, sweep->planes + part->first_channel));
     }
     const size_t width = sweep->frame->info.width;
-    for (Role role = 0; role < ROLE_COUNT; role++) {
-        const Pass *pass = &sweep->frame->passes[role];
-        if (!sweep->roles[role])
-            continue;
-        const size_t row_size = width * (size_t)lcl_recipe_channels(&pass->recipe, role);
-        lcl_recipe_apply(&pass->recipe, role, picture, sweep->planes, width * (size_t)rows,
+    for (size_t i = 0; i < sweep->count; i++) {
+        const Pass *pass = sweep->passes[i];
+        const size_t row_size = width * (size_t)lcl_recipe_channels(&pass->recipe, pass->role);
+        lcl_recipe_apply(&pass->recipe, pass->role, picture, sweep->planes, width * (size_t)rows,
                          pass->pixels + row_size * (size_t)top);
     }
     return LOBECL_OK;
 }
 
-lobecl_status lcl_frame_load(lobecl_frame *frame, Role role)
+static void decode(const lobecl_frame *frame, const Pass *pass)
 {
-    Input *input = frame->passes[role].input;
-    TRY(lcl_frame_check_fit(frame, input, &frame->passes[role].recipe, role));
+    lcl_decode(&(Encoded){.encoding = pass->recipe.encoding,
+                          .pixels = pass->pixels,
+                          .channels = lcl_recipe_channels(&pass->recipe, pass->role),
+                          .window = frame->info.windows.data,
+                          .camera = lobecl_frame_camera(frame),
+                          .view = frame->color_picture->parts[frame->color_part].data});
+}
+
+static lobecl_status load(lobecl_frame *frame, const Pass *wanted)
+{
+    Input *input = wanted->input;
+    TRY(lcl_frame_check_fit(frame, input, &wanted->recipe, wanted->role));
     const int height = (int)frame->info.height;
     const bool in_bands = input->picture.format->reads_bands && height > BAND_ROWS;
     Sweep sweep = {.frame = frame, .input = input, .band_rows = in_bands ? BAND_ROWS : height};
@@ -123,16 +133,34 @@ lobecl_status lcl_frame_load(lobecl_frame *frame, Role role)
         status =
             load_band(&sweep, top, height - top < sweep.band_rows ? height - top : sweep.band_rows);
 
-    for (Role other = 0; status != LOBECL_OK && other < ROLE_COUNT; other++) {
-        if (sweep.roles[other]) {
-            free(frame->passes[other].pixels);
-            frame->passes[other].pixels = NULL;
+    for (size_t i = 0; i < sweep.count; i++) {
+        if (status == LOBECL_OK) {
+            decode(frame, sweep.passes[i]);
+        } else {
+            free(sweep.passes[i]->pixels);
+            sweep.passes[i]->pixels = NULL;
         }
     }
     for (int c = 0; sweep.planes && c < input->picture.channel_count; c++)
         free(sweep.planes[c]);
     free(sweep.planes);
     free(sweep.needed);
+    free(sweep.passes);
     lcl_source_suspend(&input->picture.source);
     return status;
+}
+
+lobecl_status lcl_pass_read(lobecl_frame *frame, Pass *pass, const float **data,
+                            lobecl_layout *layout)
+{
+    *data = NULL;
+    *layout = lobecl_packed_layout(0, 0, 0);
+    if (!pass->input)
+        return LOBECL_OK;
+    if (!pass->pixels)
+        TRY(load(frame, pass));
+    *data = pass->pixels;
+    *layout = lobecl_packed_layout(frame->info.width, frame->info.height,
+                                   (uint32_t)lcl_recipe_channels(&pass->recipe, pass->role));
+    return LOBECL_OK;
 }

@@ -5,8 +5,7 @@
 /* The largest half below 1 is 0.9995, so this accepts only an alpha that rounds to 1. */
 static const float OPAQUE_ALPHA = 0.9998F;
 
-/* Light is premultiplied; guides never are. */
-static bool is_light(Role role)
+bool lcl_role_is_light(Role role)
 {
     return role == ROLE_COLOR || role == ROLE_DIFFUSE || role == ROLE_EMISSION;
 }
@@ -46,7 +45,7 @@ const Part *lcl_recipe_part(const Recipe *recipe, const Picture *picture)
 static int alpha_of(const Recipe *recipe, Role role)
 {
     const Selection *first = &recipe->terms[0].layer;
-    return is_light(role) && first->count ? first->alpha : NO_CHANNEL;
+    return lcl_role_is_light(role) && first->count ? first->alpha : NO_CHANNEL;
 }
 
 int lcl_recipe_channels(const Recipe *recipe, Role role)
@@ -82,10 +81,8 @@ static const float *plane_of(float *const *planes, int channel)
 static void sum_terms(const Recipe *recipe, float *const *planes, int value, size_t count,
                       float *out, size_t stride)
 {
-    const bool is_reversed = recipe->encoding == BLENDER_VECTOR && (value == 1 || value == 2);
-    const float scale = is_reversed ? -recipe->scale : recipe->scale;
     for (size_t i = 0; i < count; i++)
-        out[i * stride] = recipe->offset;
+        out[i * stride] = 0;
     for (const Term *term = recipe->terms; term < recipe->terms + recipe->term_count; term++) {
         const float *layer = plane_of(planes, channel_for(&term->layer, value));
         const float *tint =
@@ -93,7 +90,7 @@ static void sum_terms(const Recipe *recipe, float *const *planes, int value, siz
         const float *gate = plane_of(planes, term->gate);
         for (size_t i = 0; layer && i < count; i++)
             if (!gate || gate[i] >= OPAQUE_ALPHA)
-                out[i * stride] += scale * layer[i] * (tint ? tint[i] : 1);
+                out[i * stride] += recipe->scale * layer[i] * (tint ? tint[i] : 1);
     }
 }
 
@@ -128,10 +125,11 @@ static const char *short_name(const Selection *selection)
     return lcl_span_tail(lcl_span(selection->name)).start;
 }
 
-void lcl_recipe_describe(const Recipe *recipe, const Layers *layers, char *text, size_t size)
+void lcl_recipe_describe(const Recipe *recipe, Role role, const Layers *layers, char *text,
+                         size_t size)
 {
     const Selection *first = &recipe->terms[0].layer;
-    lcl_text_append(text, size, "%s%s", recipe->offset ? "1 - " : "",
+    lcl_text_append(text, size, "%s%s", recipe->encoding == GLOSSINESS ? "1 - " : "",
                     first->name[0] ? first->name : layers->items[first->layer].channels);
     for (const Term *term = recipe->terms; term < recipe->terms + recipe->term_count; term++) {
         if (term > recipe->terms)
@@ -143,4 +141,7 @@ void lcl_recipe_describe(const Recipe *recipe, const Layers *layers, char *text,
         lcl_text_append(text, size, " / %.0f", 1 / recipe->scale);
     if (recipe->srgb)
         lcl_text_append(text, size, " (sRGB)");
+    const char *encoding = lcl_encoding_name(role, recipe->encoding);
+    if (encoding && recipe->encoding != AS_IS && recipe->encoding != GLOSSINESS)
+        lcl_text_append(text, size, " (%s)", encoding);
 }

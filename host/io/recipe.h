@@ -2,8 +2,8 @@
 #ifndef LOBECL_IO_RECIPE_H
 #define LOBECL_IO_RECIPE_H
 
+#include "io/encoding.h"
 #include "io/layers.h"
-#include "spec/roles.h"
 
 enum { MAX_TERMS = 3 };
 
@@ -13,21 +13,13 @@ typedef struct Term {
     int gate;       /* the term counts only where this channel is 1; or NO_CHANNEL */
 } Term;
 
-/* How a file's values differ from those that the role wants. */
-typedef enum Encoding {
-    AS_IS,
-    COMPLEMENT,     /* 1 - x: glossiness for roughness */
-    PER_SAMPLE,     /* the variance of single samples for that of their mean */
-    BLENDER_VECTOR, /* y is up, and the second pair is here minus next */
-} Encoding;
-
-/* offset + scale * (the sum of the terms) */
+/* scale * (the sum of the terms) */
 typedef struct Recipe {
     int term_count; /* 0 for an absent pass */
     Term terms[MAX_TERMS];
-    float scale, offset;
-    bool srgb; /* the result is then decoded */
-    Encoding encoding;
+    float scale;
+    bool srgb;         /* the result is then decoded */
+    Encoding encoding; /* and last, this is undone */
 } Recipe;
 
 static inline Recipe recipe_of(Selection layer)
@@ -40,6 +32,9 @@ static inline int lcl_fewest_values(Role role)
 {
     return lcl_role_kind(role) == KIND_VECTOR ? 3 : lcl_role_kind(role) == KIND_MOTION ? 2 : 0;
 }
+
+/* Light is premultiplied; guides never are. */
+bool lcl_role_is_light(Role role);
 
 /* The guess for `srgb`: files say nothing dependable. */
 bool lcl_role_is_srgb_in(Role role, const Part *part);
@@ -58,6 +53,7 @@ void lcl_recipe_apply(const Recipe *recipe, Role role, const Picture *picture, f
                       size_t count, float *pixels);
 
 /* Appends the formula, for people. */
-void lcl_recipe_describe(const Recipe *recipe, const Layers *layers, char *text, size_t size);
+void lcl_recipe_describe(const Recipe *recipe, Role role, const Layers *layers, char *text,
+                         size_t size);
 
 #endif

@@ -6,10 +6,7 @@ static const struct {
     const char *name, *attributes, *layers;
 } RENDERERS[RENDERER_COUNT] = {
 #define RENDERER(id, name, attributes, layers) [RENDERER_##id] = {name, attributes, layers},
-#define PASS(renderer, role, encoding, formulas)
 #include "io/passes.def"
-#undef RENDERER
-#undef PASS
 };
 
 static const struct PassRow {
@@ -18,12 +15,9 @@ static const struct PassRow {
     Encoding encoding;
     const char *formulas;
 } PASSES[] = {
-#define RENDERER(id, name, attributes, layers)
 #define PASS(renderer, role, encoding, formulas)                                                   \
     {RENDERER_##renderer, ROLE_##role, encoding, formulas},
 #include "io/passes.def"
-#undef RENDERER
-#undef PASS
 };
 
 /* Where the names of a formula are looked up. */
@@ -54,6 +48,14 @@ static bool has_layer(const Layers *layers, const char *names)
         if (lcl_name_in(lcl_span_tail(lcl_span(layers->items[i].name)), names))
             return true;
     return false;
+}
+
+Renderer lcl_renderer_of_layer(Span name)
+{
+    for (Renderer id = RENDERER_ANY + 1; id < RENDERER_COUNT; id++)
+        if (lcl_name_in(name, RENDERERS[id].layers))
+            return id;
+    return RENDERER_ANY;
 }
 
 static Renderer identify(const Layers *layers)
@@ -112,10 +114,7 @@ static bool resolve_formula(const Scope *scope, Role role, Span formula, Recipe 
 static bool convert(const Picture *picture, Encoding encoding, Recipe *recipe)
 {
     recipe->encoding = encoding;
-    if (encoding == COMPLEMENT) {
-        recipe->offset = 1;
-        recipe->scale = -1;
-    } else if (encoding == PER_SAMPLE) {
+    if (encoding == PER_SAMPLE) {
         const Attribute *samples = lcl_picture_attribute(picture, "samplesPerPixel");
         if (!samples || !(samples->numbers[0] >= 1))
             return false;
@@ -147,7 +146,7 @@ static Recipe resolve_role(const Scope *scope, Role role, const Selection *only)
     return (Recipe){0};
 }
 
-static Recognition recognise_view_layer(const Layers *layers, Renderer renderer, Span view_layer)
+static Recognition resolve_all(const Layers *layers, Renderer renderer, Span view_layer)
 {
     Recognition found = {.renderer = renderer, .view_layer = view_layer};
     Scope scope = {layers, renderer, view_layer, NO_CHANNEL};
@@ -218,28 +217,32 @@ static bool starts_view_layer(const Layers *layers, int layer)
     return prefix.length > 0;
 }
 
-void lcl_recognise(const Layers *layers, const Log *log, Recognition *found)
+bool lcl_view_layer_starts_at(const Layers *layers, Renderer renderer, int layer)
+{
+    if (!starts_view_layer(layers, layer))
+        return false;
+    const Scope scope = {layers, renderer, prefix_of(layers, layer), NO_CHANNEL};
+    const Recipe color = resolve_role(&scope, ROLE_COLOR, NULL);
+    return color.term_count && color.terms[0].layer.name[0];
+}
+
+void lcl_recognise_view_layer(const Layers *layers, Span view_layer, Recognition *found)
+{
+    *found = resolve_all(layers, found->renderer, view_layer);
+    complete_color(layers, found);
+}
+
+void lcl_recognise(const Layers *layers, Recognition *found)
 {
     const Renderer renderer = identify(layers);
-    char names[1024] = "";
-    int choices = 0;
-    *found = recognise_view_layer(layers, renderer, lcl_span(""));
+    *found = resolve_all(layers, renderer, lcl_span(""));
     for (int i = 0; i < layers->count; i++) {
         if (!starts_view_layer(layers, i))
             continue;
-        const Span name = prefix_of(layers, i);
-        const Recognition candidate = recognise_view_layer(layers, renderer, name);
-        const Recipe *color = &candidate.recipes[ROLE_COLOR];
-        if (color->term_count && color->terms[0].layer.name[0])
-            lcl_text_append(names, sizeof names, "%s%.*s", choices++ ? ", " : "", (int)name.length,
-                            name.start);
+        const Recognition candidate = resolve_all(layers, renderer, prefix_of(layers, i));
         if (merit(&candidate) > merit(found))
             *found = candidate;
     }
-    if (choices > 1 && found->view_layer.length)
-        lcl_log(log, LOBECL_LOG_INFO, "%s: using view layer '%.*s' (of %s)",
-                layers->picture->source.name, (int)found->view_layer.length,
-                found->view_layer.start, names);
     complete_color(layers, found);
 }
 
@@ -250,10 +253,33 @@ Recipe lcl_recognise_as(const Layers *layers, Renderer renderer, Role role, Sele
     Recipe recipe = recipe_of(layer);
     if (known.term_count) {
         recipe.scale = known.scale;
-        recipe.offset = known.offset;
         recipe.encoding = known.encoding;
     } else if (role == ROLE_MOTION && renderer == RENDERER_BLENDER) {
         recipe.encoding = BLENDER_VECTOR;
     }
     return recipe;
+}
+
+bool lcl_pass_name_find(Renderer renderer, Role role, Span name, PassName *found)
+{
+    found->rank = 0;
+    for (const struct PassRow *row = PASSES; name.length && row < PASSES + COUNT_OF(PASSES);
+         row++) {
+        if (row->role != role || (row->renderer != renderer && row->renderer != RENDERER_ANY))
+            continue;
+        found->encoding = row->encoding;
+        for (Span rest = lcl_span(row->formulas), formula; lcl_span_next(&rest, '|', &formula);
+             found->rank++)
+            if (lcl_same_name(formula, name))
+                return row->encoding != PER_SAMPLE;
+    }
+    return false;
+}
+
+bool lcl_is_pass_name(Span name)
+{
+    for (const struct PassRow *row = PASSES; name.length && row < PASSES + COUNT_OF(PASSES); row++)
+        if (row->role != ROLE_COLOR && lcl_name_in(name, row->formulas))
+            return true;
+    return false;
 }

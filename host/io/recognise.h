@@ -7,10 +7,7 @@
 typedef enum Renderer {
     RENDERER_ANY,
 #define RENDERER(id, name, attributes, layers) RENDERER_##id,
-#define PASS(renderer, role, encoding, formulas)
 #include "io/passes.def"
-#undef RENDERER
-#undef PASS
     RENDERER_COUNT
 } Renderer;
 
@@ -24,8 +21,25 @@ typedef struct Recognition {
 /* NULL for RENDERER_ANY. */
 const char *lcl_renderer_name(Renderer renderer);
 
-/* Picks the first view layer that has guides, and says so if there was a choice. */
-void lcl_recognise(const Layers *layers, const Log *log, Recognition *found);
+/* Picks the first view layer that has guides. */
+void lcl_recognise(const Layers *layers, Recognition *found);
+
+/* Whether the layer is the first of a view layer: of a prefix that has a beauty. */
+bool lcl_view_layer_starts_at(const Layers *layers, Renderer renderer, int layer);
+/* Replaces what lcl_recognise found. `view_layer` is borrowed. */
+void lcl_recognise_view_layer(const Layers *layers, Span view_layer, Recognition *found);
+
+/* What the table says of a name that is a whole pass by itself. */
+typedef struct PassName {
+    int rank; /* lower is better */
+    Encoding encoding;
+} PassName;
+
+bool lcl_pass_name_find(Renderer renderer, Role role, Span name, PassName *found);
+/* Of any renderer, and any role but the colour. */
+bool lcl_is_pass_name(Span name);
+/* The renderer that a layer of this name gives away; RENDERER_ANY for none. */
+Renderer lcl_renderer_of_layer(Span name);
 
 /* For a layer that a person named: itself, converted as the table says for that name. */
 Recipe lcl_recognise_as(const Layers *layers, Renderer renderer, Role role, Selection layer);

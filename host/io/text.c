@@ -65,6 +65,28 @@ bool lcl_name_in(Span name, const char *list)
     return false;
 }
 
+static bool starts_with(Span name, Span start)
+{
+    for (int letter; (letter = next_letter(&start));)
+        if (letter != next_letter(&name))
+            return false;
+    return true;
+}
+
+bool lcl_name_matches(Span name, Span pattern)
+{
+    const size_t dots = strlen("...");
+    const bool any_start = pattern.length > dots && pattern.start[0] == '.';
+    const bool any_end = pattern.length > dots && pattern.start[pattern.length - 1] == '.';
+    pattern.start += any_start ? dots : 0;
+    pattern.length -= (any_start ? dots : 0) + (any_end ? dots : 0);
+    do {
+        if (any_end ? starts_with(name, pattern) : lcl_same_name(name, pattern))
+            return true;
+    } while (any_start && next_letter(&name));
+    return false;
+}
+
 char *lcl_text_format(const char *format, ...)
 {
     va_list arguments;

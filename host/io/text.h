@@ -28,6 +28,9 @@ bool lcl_same_name(Span a, Span b);
 /* Whether `name` is among the names of `list`, which are separated by '|'. */
 bool lcl_name_in(Span name, const char *list);
 
+/* The same for one name, which may start or end with "..." to stand for any letters. */
+bool lcl_name_matches(Span name, Span pattern);
+
 /* A string for free(), or NULL without memory. */
 char *lcl_text_format(const char *format, ...) PRINTF_LIKE(1, 2);
 

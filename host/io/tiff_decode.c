@@ -1,4 +1,5 @@
 /* From a TIFF page's strips or tiles to upright planes of floats. */
+#include "io/orientation.h"
 #include "io/tiff_file.h"
 
 #include <math.h>
@@ -13,8 +14,8 @@ typedef struct Decoding {
     const TiffPage *page;
     float *const *planes;
     int channels;
-    ptrdiff_t origin, x_step, y_step; /* from stored coordinates to an index of the planes */
-    const uint16_t *palette[3];       /* NULL without one */
+    Orientation orientation;
+    const uint16_t *palette[3]; /* NULL without one */
     float palette_white;
 } Decoding;
 
@@ -26,25 +27,9 @@ typedef struct Block {
     unsigned char *bytes;
 } Block;
 
-static void orient(Decoding *decoding)
-{
-    const TiffPage *page = decoding->page;
-    const ptrdiff_t width = page->width, height = page->height;
-    /* 1 to 4 start at the top left, top right, bottom right and bottom left; 5 to 8 do the same
-     * with the axes swapped. */
-    const bool transposed = page->orientation >= ORIENTATION_LEFTTOP;
-    const int corner = (page->orientation - 1) & 3;
-    const bool from_right = corner == 1 || corner == 2, from_bottom = corner >= 2;
-    const ptrdiff_t columns = transposed ? height : width, rows = transposed ? width : height;
-    const ptrdiff_t across = from_right ? -1 : 1, down = from_bottom ? -columns : columns;
-    decoding->origin = (from_right ? columns - 1 : 0) + (from_bottom ? (rows - 1) * columns : 0);
-    decoding->x_step = transposed ? down : across;
-    decoding->y_step = transposed ? across : down;
-}
-
 static ptrdiff_t index_of(const Decoding *decoding, uint32_t x, uint32_t y)
 {
-    return decoding->origin + (ptrdiff_t)x * decoding->x_step + (ptrdiff_t)y * decoding->y_step;
+    return oriented_index(&decoding->orientation, x, y);
 }
 
 static void put(const Decoding *decoding, int channel, ptrdiff_t at, float value)
@@ -226,7 +211,7 @@ static bool find_palette(Decoding *decoding)
 lobecl_status lcl_tiff_decode(TiffFile *file, const TiffPage *page, const Band *band, int channels)
 {
     Decoding decoding = {.file = file, .page = page, .planes = band->planes, .channels = channels};
-    orient(&decoding);
+    decoding.orientation = orientation_of(page->orientation, page->width, page->height);
     uint32_t width = page->width, height = page->height;
     if (TIFFIsTiled(file->tiff)) {
         TIFFGetField(file->tiff, TIFFTAG_TILEWIDTH, &width);

@@ -1,0 +1,158 @@
+#include "view.h"
+
+#include "render.h"
+
+#include <glib.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* For g_strfreev. */
+static char **layer_names(const Arguments *arguments)
+{
+    const char *list = argument(arguments, "layers");
+    char **names = g_strsplit(list ? list : "", ",", 0);
+    for (char **name = names; *name; name++)
+        g_strstrip(*name);
+    return names;
+}
+
+static bool is_all(const char *name)
+{
+    return strcmp(name, "all") == 0;
+}
+
+static bool is_alpha(const char *name)
+{
+    return g_ascii_strcasecmp(name, "alpha") == 0 || g_ascii_strcasecmp(name, "A") == 0;
+}
+
+static bool layers_include(const Arguments *arguments, bool alpha)
+{
+    char **names = layer_names(arguments);
+    bool included = false;
+    for (char **name = names; *name; name++)
+        included |= is_all(*name) || is_alpha(*name) == alpha;
+    g_strfreev(names);
+    return included;
+}
+
+bool layers_include_alpha(const Arguments *arguments)
+{
+    return layers_include(arguments, true);
+}
+
+bool layers_include_light(const Arguments *arguments)
+{
+    return layers_include(arguments, false);
+}
+
+static bool choose_light(const char *name, const View *views, size_t count)
+{
+    if (!name[0])
+        return REFUSE("layers: expected all, or layers' names with commas between");
+    bool is_taken = false;
+    for (const View *view = views; view < views + count; view++) {
+        const lobecl_status status =
+            lobecl_frame_add_light(view->frame, is_all(name) ? NULL : name);
+        is_taken |= status == LOBECL_OK;
+        /* Only a layer that belongs to another view may be missing. */
+        if (status != LOBECL_OK && status != LOBECL_ERROR_MISSING_INPUT)
+            return succeeded(status);
+    }
+    return is_taken || succeeded(LOBECL_ERROR_MISSING_INPUT);
+}
+
+bool views_choose_lights(const Arguments *arguments, const View *views, size_t count)
+{
+    char **names = layer_names(arguments);
+    bool done = *names || !argument(arguments, "layers") || choose_light("", views, count);
+    for (char **name = names; done && *name; name++)
+        done = is_alpha(*name) || choose_light(*name, views, count);
+    g_strfreev(names);
+    return done;
+}
+
+static float *allocate_like(const lobecl_layout *layout)
+{
+    return calloc((size_t)layout->width * layout->height, layout->channels * sizeof(float));
+}
+
+static bool read_lights(View *view)
+{
+    size_t count = 0;
+    while (lobecl_frame_light_at(view->frame, count))
+        count++;
+    view->lights = g_new0(float *, count);
+    view->light_count = count;
+    for (size_t i = 0; i < count; i++) {
+        const float *noisy;
+        lobecl_layout layout;
+        if (!succeeded(lobecl_frame_read_light(view->frame, i, &noisy, &layout)))
+            return false;
+        view->lights[i] = allocate_like(&layout);
+        if (!view->lights[i])
+            return REFUSE("out of memory");
+    }
+    return true;
+}
+
+bool view_read(const Arguments *arguments, long long number, View *view)
+{
+    if (!render_read(view->frame) || !read_lights(view) ||
+        !succeeded(lobecl_frame_read(view->frame, "color", &view->noisy, &view->layout)) ||
+        !render_camera_numbered(arguments, view->frame, render_source(view->frame, "position"),
+                                number, &view->camera))
+        return false;
+    view->clean = allocate_like(&view->layout);
+    return view->clean || REFUSE("out of memory");
+}
+
+static bool bind_lights(const View *view, lobecl_filter *filter)
+{
+    for (size_t i = 0; i < view->light_count; i++) {
+        const float *noisy;
+        lobecl_layout layout;
+        if (!succeeded(lobecl_frame_read_light(view->frame, i, &noisy, &layout)) ||
+            !succeeded(lobecl_filter_layer(filter, i, noisy, &layout, view->lights[i], &layout)))
+            return false;
+    }
+    return succeeded(lobecl_filter_layer(filter, view->light_count, NULL, NULL, NULL, NULL));
+}
+
+bool view_bind(const Arguments *arguments, const View *view, lobecl_filter *filter)
+{
+    if (layers_include_alpha(arguments) && !argument(arguments, "alpha"))
+        lobecl_filter_set(filter, "alpha", "filter");
+    const lobecl_camera *camera = view->camera.struct_size ? &view->camera : NULL;
+    return render_bind_passes(view->frame, filter) && bind_lights(view, filter) &&
+           render_camera_taken(arguments, lobecl_filter_set_camera(filter, camera)) &&
+           succeeded(lobecl_filter_output(filter, "color", view->clean, &view->layout));
+}
+
+void view_report_energy(const View *view)
+{
+    double before = 0, after = 0;
+    for (size_t pixel = 0; pixel < (size_t)view->layout.width * view->layout.height; pixel++) {
+        const float *noisy = view->noisy + pixel * view->layout.channels;
+        const float *clean = view->clean + pixel * view->layout.channels;
+        const double grey = (double)noisy[0] + noisy[1] + noisy[2];
+        if (isfinite(grey)) {
+            before += fabs(grey);
+            after += fabs((double)clean[0] + clean[1] + clean[2]);
+        }
+    }
+    if (fabs(after - before) > 0.03 * before)
+        console_warning("the result has %.0f%% %s light than the input%s",
+                        100 * fabs(after / before - 1), after < before ? "less" : "more",
+                        after < before ? ": fireflies and pinpoint highlights were dimmed" : "");
+}
+
+void view_release(View *view)
+{
+    for (size_t i = 0; i < view->light_count; i++)
+        free(view->lights[i]);
+    g_free(view->lights);
+    free(view->clean);
+    lobecl_frame_close(view->frame);
+}

@@ -1,0 +1,34 @@
+/* One picture with guides of its own, such as a view layer, and the room for its results. */
+#ifndef LOBECL_CLI_VIEW_H
+#define LOBECL_CLI_VIEW_H
+
+#include "arguments.h"
+
+#include <lobecl/lobecl_io.h>
+
+typedef struct View {
+    lobecl_frame *frame;
+    lobecl_camera camera; /* struct_size is 0 if there is none */
+    const float *noisy;
+    float *clean;
+    lobecl_layout layout;
+    float **lights; /* the results of the frame's lights */
+    size_t light_count;
+} View;
+
+/* What --layers asks for. */
+bool layers_include_alpha(const Arguments *arguments);
+bool layers_include_light(const Arguments *arguments);
+
+/* Adds the layers that --layers names to each view that has them. */
+bool views_choose_lights(const Arguments *arguments, const View *views, size_t count);
+
+/* Reads all that view_bind gives, and allocates the results. `number` is for the camera's file. */
+bool view_read(const Arguments *arguments, long long number, View *view);
+bool view_bind(const Arguments *arguments, const View *view, lobecl_filter *filter);
+/* Warns if the result has lost or gained light. */
+void view_report_energy(const View *view);
+/* Closes its frame too. */
+void view_release(View *view);
+
+#endif

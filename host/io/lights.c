@@ -1,0 +1,161 @@
+/* Choosing the layers of light that are filtered along with the colour. */
+#include "io/frame.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef enum LayerKind { DATA, LIGHT } LayerKind;
+
+static const struct LayerRow {
+    Renderer renderer;
+    LayerKind kind;
+    const char *patterns;
+} LAYER_KINDS[] = {
+#define LAYER(renderer, kind, patterns) {RENDERER_##renderer, kind, patterns},
+#include "io/passes.def"
+};
+
+/* `tint` gets the name of the colour that the light lacks, or is empty. */
+static LayerKind kind_by_name(Renderer renderer, Span name, Span *tint)
+{
+    for (const struct LayerRow *row = LAYER_KINDS; row < LAYER_KINDS + COUNT_OF(LAYER_KINDS);
+         row++) {
+        if (row->renderer != renderer && row->renderer != RENDERER_ANY)
+            continue;
+        for (Span rest = lcl_span(row->patterns), pattern; lcl_span_next(&rest, '|', tint);)
+            if (lcl_span_next(tint, '*', &pattern) && lcl_name_matches(name, pattern))
+                return row->kind;
+    }
+    *tint = (Span){0};
+    return DATA;
+}
+
+static bool holds_integers(const Layer *layer)
+{
+    return strstr(layer->type, "32-bit") != NULL;
+}
+
+static bool is_light_layer(const Input *input, int index)
+{
+    const Layer *layer = &input->layers.items[index];
+    const Recognition *found = &input->found;
+    const Span name = lcl_span(layer->name);
+    if (layer->whole.count < 3 || holds_integers(layer) ||
+        input->picture.parts[layer->part].other_view ||
+        !lcl_same_name(lcl_span_head(name), found->view_layer))
+        return false;
+    for (Role role = 0; role < ROLE_COUNT; role++)
+        for (int i = 0; !lcl_role_is_light(role) && i < found->recipes[role].term_count; i++)
+            if (found->recipes[role].terms[i].layer.layer == index)
+                return false;
+    /* With no albedo beside it, an unknown renderer's "diffuse" may well be the albedo. */
+    if (found->renderer == RENDERER_ANY && !found->recipes[ROLE_ALBEDO].term_count &&
+        lcl_name_in(lcl_span_tail(name), "diffuse"))
+        return false;
+    Span tint;
+    return kind_by_name(found->renderer, lcl_span_tail(name), &tint) == LIGHT;
+}
+
+static bool is_taken(const lobecl_frame *frame, const Selection *layer)
+{
+    const Pass *color = &frame->passes[ROLE_COLOR];
+    bool taken =
+        color->input == frame->inputs && color->recipe.terms[0].layer.layer == layer->layer;
+    for (size_t i = 0; i < frame->light_count; i++)
+        taken |= frame->lights[i]->product.recipe.terms[0].layer.layer == layer->layer;
+    return taken;
+}
+
+static lobecl_status add_light(lobecl_frame *frame, Selection layer)
+{
+    if (is_taken(frame, &layer))
+        return LOBECL_OK;
+    Light **lights = realloc(frame->lights, (frame->light_count + 1) * sizeof(Light *));
+    if (!lights)
+        return FAIL_MEMORY();
+    frame->lights = lights;
+    Light *light = calloc(1, sizeof *light);
+    if (!light)
+        return FAIL_MEMORY();
+    lights[frame->light_count++] = light;
+
+    Input *input = frame->inputs;
+    const Span name = lcl_span(input->layers.items[layer.layer].name);
+    Recipe recipe = recipe_of(layer);
+    Span tint_name;
+    Selection tint;
+    kind_by_name(input->found.renderer, lcl_span_tail(name), &tint_name);
+    if (tint_name.length &&
+        lcl_layers_find(&input->layers, lcl_span_head(name), tint_name, &tint) && tint.count) {
+        recipe.terms[0].tint = tint;
+        const Recipe alone = recipe_of(tint);
+        lcl_pass_set(frame, &light->tint, ROLE_ALBEDO, input, &alone);
+    } else if (tint_name.length) {
+        lcl_log(&frame->log, LOBECL_LOG_WARNING,
+                "%s lacks its colour, so textures may show in it: render %.*s too", layer.name,
+                (int)tint_name.length, tint_name.start);
+    }
+    lcl_pass_set(frame, &light->product, ROLE_DIFFUSE, input, &recipe);
+    light->info = (lobecl_light_info){layer.name, light->product.source};
+    return LOBECL_OK;
+}
+
+static lobecl_status add_named(lobecl_frame *frame, const char *name)
+{
+    const Input *input = frame->inputs;
+    const char *file = input->picture.source.name;
+    Selection chosen;
+    TRY(lcl_layers_choose(&input->layers, input->found.view_layer, name, &chosen));
+    const Layer *layer = &input->layers.items[chosen.layer];
+    const Span prefix = lcl_span_head(lcl_span(layer->name));
+    if (lcl_frame_has_view_layer(frame, prefix) && !lcl_same_name(prefix, input->found.view_layer))
+        return FAIL(LOBECL_ERROR_MISSING_INPUT, "%s: %s is in another view layer than the colour",
+                    file, layer->name);
+    if (!chosen.count || holds_integers(layer) ||
+        lcl_name_matches(lcl_span_tail(lcl_span(layer->name)), lcl_span("...crypto...")))
+        return FAIL(LOBECL_ERROR_ARGUMENT, "%s: %s holds no light, and filtering would ruin it",
+                    file, name);
+    return add_light(frame, chosen);
+}
+
+lobecl_status lobecl_frame_add_light(lobecl_frame *frame, const char *layer)
+{
+    if (!frame)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "lobecl_frame_add_light: frame is NULL");
+    if (layer)
+        return add_named(frame, layer);
+    const Layers *layers = &frame->inputs->layers;
+    for (int i = 0; i < layers->count; i++)
+        if (is_light_layer(frame->inputs, i))
+            TRY(add_light(frame, layers->items[i].whole));
+    return LOBECL_OK;
+}
+
+const lobecl_light_info *lobecl_frame_light_at(const lobecl_frame *frame, size_t index)
+{
+    return frame && index < frame->light_count ? &frame->lights[index]->info : NULL;
+}
+
+lobecl_status lobecl_frame_read_light(lobecl_frame *frame, size_t index, const float **data,
+                                      lobecl_layout *layout)
+{
+    if (!frame || !data || !layout)
+        return FAIL(LOBECL_ERROR_ARGUMENT,
+                    "lobecl_frame_read_light: frame, data or layout is NULL");
+    if (index >= frame->light_count)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "there is no light %zu: the frame has %zu", index,
+                    frame->light_count);
+    return lcl_pass_read(frame, &frame->lights[index]->product, data, layout);
+}
+
+void lcl_frame_drop_lights(lobecl_frame *frame)
+{
+    for (size_t i = 0; i < frame->light_count; i++) {
+        free(frame->lights[i]->product.pixels);
+        free(frame->lights[i]->tint.pixels);
+        free(frame->lights[i]);
+    }
+    free(frame->lights);
+    frame->lights = NULL;
+    frame->light_count = 0;
+}
