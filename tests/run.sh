@@ -8,7 +8,7 @@ source "$(dirname "$(readlink -f "$0")")/../data/setup.sh"
 test_packages=(
     'clang-format-14|clang-format' 'clang-tidy-14|clang-tidy' shellcheck
     libcmocka-dev locales ocl-icd-opencl-dev oclgrind
-    python3-numpy python3-openimageio python3-skimage python3-venv
+    python3-numpy python3-openimageio python3-pil python3-skimage python3-venv
 )
 # Ubuntu has it only as a snap.
 if grep -qx ID=debian /etc/os-release; then

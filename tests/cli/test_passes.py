@@ -78,6 +78,44 @@ class Passes(CommandCase):
         curved = {role for role, text in self.passes("in.exr", *flags).items() if "sRGB" in text}
         self.assertEqual(curved, {"color", "depth", "albedo"})
 
+    def test_the_guess_is_one_line(self):
+        guess = "Blender passes: color = ViewLayer.Combined, albedo = Denoising Albedo, normal = "
+        done = self.succeeds(*DENOISE)
+        self.says(done, guess, "; also diffuse")
+        self.assertNotIn("--input-", done.stderr)
+
+    def test_files_beside_the_input(self):
+        (self.folder / "in put").mkdir()
+        beauty, albedo, normal = (f"in put/a{end}.01.exr" for end in ("", "_albedo", ".N"))
+        for path, name in (beauty, "Combined"), (albedo, "Denoising Albedo"), (normal, "Normal"):
+            self.save(path, layer(name))
+        self.save("lone.exr", layer("Combined"))
+        done = self.succeeds("denoise", beauty, "-o", "found.exr")
+        self.says(done, f"albedo = {albedo}", f"normal = {normal}")
+        given = self.denoise("lone.exr", "--albedo", albedo, "--normal", normal)
+        close(self.pixels("found.exr"), given, 0)
+        without = self.denoise("lone.exr", "--normal", normal)
+        close(self.denoise(beauty, "--albedo", "none"), without, 0)
+        self.fails(["denoise", beauty, "-o", normal], "is an input")
+
+    def test_doubts_name_their_flags(self):
+        self.save("albedo.png", layer("Denoising Albedo"), sample="uint8")
+        self.save("buffer.exr", 1 - 0.1 / layer("Depth").clip(0.2, 100))
+        for flags, answer in (
+            (["--albedo", "albedo.png"], "--input-curve albedo=linear"),
+            (["--depth", "buffer.exr"], "--input-encoding depth=inverted"),
+            (["--input-encoding", "depth=ray"], "--fov"),
+        ):
+            self.says(self.succeeds(*DENOISE, *flags), answer)
+            words = answer.split() if " " in answer else [answer, 40]
+            self.assertNotIn(words[0], self.succeeds(*DENOISE, *flags, *words).stderr)
+        self.fails([*DENOISE, "--input-encoding", "depth=log"], "input-encoding", "reversed-ndc")
+
+    def test_a_single_frame_does_not_read_motion(self):
+        self.save_layers("Combined:RGBA, Vector:XYZW", "View.", name="in.exr")
+        self.assertEqual(self.passes("in.exr")["motion"], "View.Vector (blender)")
+        self.assertNotIn("motion", self.succeeds(*DENOISE).stderr)
+
 
 class View(CommandCase):
     def lobe(self, *flags):

@@ -2,7 +2,8 @@
  * are a list of steps; each prints lines of tab-separated fields, and a failure does not stop the
  * next. "-" stands for NULL.
  *     open PATH | memory PATH | assign ROLE PATH LAYER | describe
- *     curve ROLE CURVE | read ROLE RAW_FILE | write ROLE PATH GAIN */
+ *     find PATH|PATH... | curve ROLE CURVE | encoding ROLE KIND | fov DEGREES
+ *     read ROLE RAW_FILE | write ROLE PATH GAIN */
 #include <lobecl/lobecl_io.h>
 
 #include <stdio.h>
@@ -67,6 +68,29 @@ static lobecl_status step_curve(Probe *probe, char **arguments)
     return lobecl_frame_set_curve(probe->frame, arguments[0], arguments[1]);
 }
 
+static lobecl_status step_encoding(Probe *probe, char **arguments)
+{
+    return lobecl_frame_set_encoding(probe->frame, arguments[0], arguments[1]);
+}
+
+static lobecl_status step_fov(Probe *probe, char **arguments)
+{
+    const lobecl_camera camera = {.struct_size = sizeof camera,
+                                  .fov_x = strtod(arguments[0], NULL)};
+    return lobecl_frame_set_camera(probe->frame, &camera);
+}
+
+static lobecl_status step_find(Probe *probe, char **arguments)
+{
+    enum { MOST_PATHS = 32 };
+    const char *paths[MOST_PATHS];
+    size_t count = 0;
+    for (char *path = strtok(arguments[0], "|"); path && count < MOST_PATHS;
+         path = strtok(NULL, "|"))
+        paths[count++] = path;
+    return lobecl_frame_find_passes(probe->frame, paths, count);
+}
+
 static lobecl_status step_describe(Probe *probe, char **arguments)
 {
     (void)arguments;
@@ -122,10 +146,17 @@ static const struct Step {
     int needs_frame;
     lobecl_status (*run)(Probe *probe, char **arguments);
 } STEPS[] = {
-    {"open", 1, 0, step_open},         {"memory", 1, 0, step_memory},
-    {"assign", 3, 1, step_assign},     {"curve", 2, 1, step_curve},
-    {"describe", 0, 1, step_describe}, {"read", 2, 1, step_read},
-    {"write", 3, 1, step_write},       {NULL, 0, 0, NULL},
+    {"open", 1, 0, step_open},
+    {"memory", 1, 0, step_memory},
+    {"assign", 3, 1, step_assign},
+    {"curve", 2, 1, step_curve},
+    {"describe", 0, 1, step_describe},
+    {"read", 2, 1, step_read},
+    {"write", 3, 1, step_write},
+    {"encoding", 2, 1, step_encoding},
+    {"fov", 1, 1, step_fov},
+    {"find", 1, 1, step_find},
+    {NULL, 0, 0, NULL},
 };
 
 int main(int argc, char **argv)

@@ -153,9 +153,9 @@ class Blender(Case):
         )
         report = self.load(path, ("roughness", None, "depth"))
         self.assertEqual(list(report.passes.values()), ["Near.Combined"] + ["Near.Depth"] * 2)
-        self.assertEqual(len(report.logs), 1)
-        self.assertIn("'Near' (of Composite, Near, Sky)", report.logs[0][1])
         close(report.pixels["color"], layers["Near.Combined"])
+        report = self.load(path, ("color", None, "Sky.Combined"))
+        self.assertEqual(list(report.passes.values()), ["Sky.Combined", "Sky.Normal", "Sky.Depth"])
 
 
 class Assignment(Case):

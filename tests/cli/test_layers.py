@@ -1,0 +1,223 @@
+"""Light layers, kept passes and view layers."""
+
+import numpy as np
+import OpenImageIO as oiio
+from command import DENOISE, CommandCase, small_render
+from harness import close, main, make_part
+
+FAST = ["--filter", "geometry", "--split", "off"]
+KINDS = "Diff", "Gloss", "Trans"
+SIZE = 20, 24
+
+
+def read_parts(path):
+    """The spec of each part, and its channels by name, in their own types."""
+    file, parts = oiio.ImageInput.open(str(path)), []
+    while file.seek_subimage(len(parts), 0):
+        spec, index = oiio.ImageSpec(file.spec()), len(parts)
+        channels = {
+            name: file.read_image(index, 0, c, c + 1, spec.channelformat(c))[..., 0]
+            for c, name in enumerate(spec.channelnames)
+        }
+        parts.append((spec, channels))
+    file.close()
+    return parts
+
+
+def rgb(channels, layer):
+    return np.dstack([channels[f"{layer}.{letter}".lstrip(".")] for letter in "RGB"]).astype(float)
+
+
+def blenders_sum(channels, prefix="View."):
+    def get(name):
+        return rgb(channels, prefix + name)
+
+    lit = sum((get(f"{kind}Dir") + get(f"{kind}Ind")) * get(f"{kind}Col") for kind in KINDS)
+    return lit + get("Emit") + get("Env")
+
+
+class LayersCase(CommandCase):
+    def channels(self, name="out.exr"):
+        return {k: v for _, part in read_parts(self.folder / name) for k, v in part.items()}
+
+    def changed(self):
+        """The layers that differ in any bit. Channels and their types must be the same."""
+        before, after = self.channels("in.exr"), self.channels()
+        self.assertEqual(*({k: v.dtype for k, v in side.items()} for side in (before, after)))
+        return {k.rpartition(".")[0] for k in before if before[k].tobytes() != after[k].tobytes()}
+
+    def blender(self, prefix="View."):
+        """Noisy channels that add up. Colours are black in places, and all of them in some."""
+        channels = {}
+
+        def add(layer, letters, pixels):
+            channels.update({f"{prefix}{layer}.{c}": pixels[..., i] for i, c in enumerate(letters)})
+
+        for kind in KINDS:
+            add(f"{kind}Col", "RGB", (0.1 + self.noise(3, *SIZE)) * (self.noise(3, *SIZE) > 0.4))
+            add(f"{kind}Dir", "RGB", self.noise(3, *SIZE))
+            add(f"{kind}Ind", "RGB", self.noise(3, *SIZE))
+        for layer in "Emit", "Env", "Shadow Catcher", "CryptoObject00", "AO":
+            add(layer, "RGB", self.noise(3, *SIZE))
+        total = np.float32(blenders_sum(channels, prefix))
+        share = self.noise(3, *SIZE)
+        add("Combined", "RGBA", np.dstack([total, np.ones(SIZE, np.float32)]))
+        add("Combined_key_color", "RGB", total * share)
+        add("Combined_fill", "RGB", total * (1 - share))
+        add("Normal", "XYZ", np.float32([0, 0, 1]) + 0.1 * self.noise(3, *SIZE))
+        return channels
+
+    def part(self, channels, **options):
+        return make_part(np.dstack(list(channels.values())), list(channels), **options)
+
+    def save_input(self, channels, **options):
+        self.save_parts("in.exr", [self.part(channels, **options)])
+
+
+class Lights(LayersCase):
+    def test_blenders_passes_and_light_groups_still_add_up(self):
+        self.save_input(self.blender())
+        for flags in FAST, []:
+            self.succeeds(*DENOISE, *flags, "--layers", "all", "--keep-passes")
+            after = self.channels()
+            combined = rgb(after, "View.Combined")
+            close(blenders_sum(after), combined, 1e-4)
+            groups = rgb(after, "View.Combined_key_color") + rgb(after, "View.Combined_fill")
+            close(groups, combined, 1e-4)
+        lights = [kind + way for kind in KINDS for way in ("Dir", "Ind")]
+        lights += ["Emit", "Env", "Combined", "Combined_key_color", "Combined_fill"]
+        self.assertEqual(self.changed(), {f"View.{name}" for name in lights})
+
+    def test_without_kept_passes_lights_come_with_their_colours(self):
+        self.save_input(self.blender())
+        self.succeeds(*DENOISE, *FAST, "--layers", "all", "--weight-map", "map.exr")
+        after = self.channels()
+        close(blenders_sum(after), rgb(after, ""), 1e-4)
+        self.assertNotIn("View.Normal.X", after)
+        self.assertGreater(self.pixels("map.exr").mean(), 1)
+
+    def test_named_layers_are_filtered_as_the_colour_is(self):
+        a, b = self.noise(3, *SIZE), self.noise(3, *SIZE)
+        names = [layer + letter for layer in ("", "one.", "two.", "three.") for letter in "RGB"]
+        self.save("in.exr", np.dstack([a + b, a, b, a]), names)
+        done = self.succeeds(*DENOISE, *FAST, "--layers", "one", "--layers=two,one", "--keep-passes")
+        self.says(done, "layers: one, two\n")
+        after = self.channels()
+        close(rgb(after, "one") + rgb(after, "two"), rgb(after, ""), 1e-5)
+        self.assertLess(rgb(after, "one").std(), a.std() / 2)
+        self.assertEqual(self.changed(), {"", "one", "two"})
+        self.says(self.succeeds(*DENOISE, *FAST, "--layers", "all"), "warning: no layer of light")
+
+    def test_what_counts_as_light(self):
+        for tags, light, data in (
+            ({"arnold/version": "7"}, "diffuse specular_direct coat sss RGBA_key emission",
+             "diffuse_albedo N P crypto_object00 shadow_matte RGBA_variance motionvector mine"),
+            ({"vrayInfo/w": "9"}, "lighting GI reflect refract specular selfIllum",
+             "diffuse VRayDiffuseFilter reflectionFilter rawLight reflectionGlossiness"),
+            ({}, "glossy", "diffuse glossy_colour specular_roughness direction"),
+        ):  # fmt: skip
+            text = ", ".join(f"{name}:RGB" for name in ["", *light.split(), *data.split()])
+            lines = self.succeeds("inspect", self.save_layers(text, tags=tags)[0]).stdout
+            found = {line.split()[0] for line in lines.splitlines() if line.endswith("(light)")}
+            self.assertEqual(found, set(light.split()))
+
+    def test_refusals(self):
+        self.save_input(self.blender())
+        self.save("a.png", self.noise(3), sample="uint8")
+        self.fails([*DENOISE, "--layers", "Missing"], "no layer or channel 'Missing'", "View.Emit")
+        self.fails([*DENOISE, "--layers", "CryptoObject00"], "holds no light")
+        self.fails([*DENOISE, "--layers", "Emit,"], "layers: expected")
+        self.fails(["denoise", "in.exr", "-o", "b.png", "--layers", "all"], "needs an .exr")
+        self.fails(["denoise", "in.exr", "-o", "b.tif", "--keep-passes"], "needs an .exr")
+        self.fails(["denoise", "a.png", "-o", "b.exr", "--keep-passes"], "OpenEXR input")
+        self.fails(["denoise", "gone.exr", "-o", "b.exr", "--keep-passes"], "No such file")
+        self.fails(["denoise", "in.exr", "-o", "in.exr", "--keep-passes"], "is an input")
+
+
+class KeptPasses(LayersCase):
+    def test_only_the_beauty_changes(self):
+        pixels, names = small_render()
+        pixels = np.dstack([pixels, self.noise(2, *pixels.shape[:2])])
+        pixels[0, :2, -1] = np.nan, np.inf
+        names = [*names, "id", "Crypto00.R"]
+        types = ["half"] * (len(names) - 2) + ["uint32", "float"]
+        tags = {"BlenderMultiChannel": "Blender V2.55.1", "cryptomatte/abc/name": "Crypto"}
+        for compression, tile in ("piz", 0), ("dwaa", 0), ("zip", 16):
+            spec, _ = make_part(
+                pixels, names, "half", (-3, 5), (0, 0, 80, 50), tile,
+                {**tags, "compression": compression},
+            )  # fmt: skip
+            spec.channelformats = tuple(map(oiio.TypeDesc, types))
+            self.save_parts("in.exr", [(spec, pixels)])
+            expected = self.denoise("in.exr", *FAST)[..., :3]
+            self.succeeds(*DENOISE, *FAST, "--keep-passes")
+            self.assertEqual(self.changed(), {"ViewLayer.Combined"})
+            [(kept, channels)] = read_parts(self.folder / "out.exr")
+            close(rgb(channels, "ViewLayer.Combined"), expected, 1e-3)
+            self.assertEqual((kept.roi, kept.roi_full), (spec.roi, spec.roi_full))
+            self.assertEqual({name: kept.getattribute(name) for name in tags}, tags)
+
+    def test_a_part_for_each_pass(self):
+        layers = {}
+        for name, pixels in self.blender().items():
+            layers.setdefault(name.rpartition(".")[0], {})[name] = pixels
+        layers["crop"] = {"crop.Y": self.noise(1)}
+        options = {"display": (0, 0, *SIZE[::-1])}
+        for tile in 0, 16:
+            parts = [self.part(v, tags={"name": k}, tile=tile, **options) for k, v in layers.items()]
+            self.save_parts("in.exr", parts)
+            self.succeeds(*DENOISE, *FAST, "--keep-passes", "--layers", "all")
+            kept = read_parts(self.folder / "out.exr")
+            self.assertEqual([spec.getattribute("name") for spec, _ in kept], list(layers))
+            self.assertEqual(len(self.changed()), 11)
+            close(blenders_sum(self.channels()), rgb(self.channels(), "View.Combined"), 1e-4)
+
+    def test_taller_than_a_band_of_rows(self):
+        self.save("in.exr", self.noise(6, 300, 5), ["R", "G", "B", "x.R", "x.G", "x.B"])
+        expected = self.denoise("in.exr", *FAST)
+        self.succeeds(*DENOISE, *FAST, "--keep-passes")
+        close(rgb(self.channels(), ""), expected, 0)
+        self.assertEqual(self.changed(), {""})
+
+    def test_blenders_noisy_image_stays(self):
+        self.save_layers("Combined:RGBA, Noisy Image:RGBA", "View.", name="in.exr")
+        expected = self.denoise("in.exr", *FAST)[..., :3]
+        self.succeeds(*DENOISE, *FAST, "--keep-passes")
+        self.assertEqual(self.changed(), {"View.Combined"})
+        close(rgb(self.channels(), "View.Combined"), expected, 0)
+
+
+class ViewLayers(LayersCase):
+    def setUp(self):
+        super().setUp()
+        self.layers = {name: self.blender(f"{name}.") for name in ("Back", "Front")}
+        composite = {f"Composite.Combined.{letter}": self.noise(1, *SIZE) for letter in "RGB"}
+        self.save_input(self.layers["Back"] | self.layers["Front"] | composite)
+
+    def alone(self, name):
+        self.save_parts("alone.exr", [self.part(self.layers[name])])
+        return self.denoise("alone.exr", *FAST)[..., :3]
+
+    def test_each_has_its_own_guides(self):
+        expected = {name: self.alone(name) for name in self.layers}
+        self.succeeds(*DENOISE, *FAST, "--keep-passes")
+        self.assertEqual(self.changed(), {"Back.Combined", "Front.Combined"})
+        for name, pixels in expected.items():
+            close(rgb(self.channels(), f"{name}.Combined"), pixels, 0)
+        self.says(self.succeeds(*DENOISE, *FAST), "view layer 'Back' (of Back, Composite, Front)")
+        close(self.pixels("out.exr")[..., :3], expected["Back"], 0)
+        for words in ["in.exr", "--view-layer", "Front"], ["in.exr:Front.Combined"]:
+            close(self.denoise(*words, *FAST)[..., :3], expected["Front"], 0)
+
+    def test_layers_belong_to_their_view_layer(self):
+        self.succeeds(*DENOISE, *FAST, "--keep-passes", "--layers", "Emit,Front.Env")
+        beauties = {"Back.Combined", "Front.Combined"}
+        self.assertEqual(self.changed(), beauties | {"Back.Emit", "Front.Emit", "Front.Env"})
+        self.succeeds(*DENOISE, *FAST, "--keep-passes", "--view-layer", "Front")
+        self.assertEqual(self.changed(), {"Front.Combined"})
+        self.fails([*DENOISE, "--layers", "Front.Env"], "another view layer")
+        self.fails([*DENOISE, "--view-layer", "Side"], "no view layer 'Side'", "Back, Composite")
+
+
+if __name__ == "__main__":
+    main()
