@@ -94,6 +94,18 @@ class Collection(Case):
             specular = color - pixels["diffuse"] - pixels["emission"]
             self.assertGreater((specular / (color + 0.01)).min(), -0.01, path)
 
+    def test_guides_are_found_beside_other_projects_renders(self):
+        for name, roles in (
+            ("clipped-normals-box/RGBA.png", "albedo normal"),
+            ("games202-box/beauty_0.exr", "normal depth position"),
+            ("optix-desk/beauty.exr", "albedo normal"),
+            ("three-spheres/spp4.png", "albedo normal"),
+        ):
+            path = SHARED / "wild" / name
+            listing = "|".join(map(str, path.parent.iterdir()))
+            report = self.probe(("open", path), ("find", listing), ("describe",))
+            self.assertEqual(list(report.passes), ["color", *roles.split()])
+
     def test_blenders_motion_leads_to_the_same_surface(self):
         frames = [self.load(SHARED / f"scenes/spaceship/sequence/frame0{i}.exr") for i in (2, 3, 4)]
         before, here, after = (frame.pixels["normal"] for frame in frames)
