@@ -12,7 +12,8 @@ add_executable(lobecl_cli
     json_file.c main.c numbering.c paths.c recipe.c render.c report.c sampling_flags.c scoring.c
     shot.c subframe_output.c subframe_states.c subframe_survey.c view.c
     compare/drafts.c compare/footprints.c compare/gallery.c compare/page.c compare/results.c
-    compare/scenes.c compare/sweep.c compare/trial.c compare/variants.c)
+    compare/scenes.c compare/sweep.c compare/trial.c compare/variants.c
+    sequence/frames.c sequence/lane.c sequence/parcels.c sequence/sequence.c)
 target_include_directories(lobecl_cli PRIVATE .)
 set_target_properties(lobecl_cli PROPERTIES OUTPUT_NAME lobecl BUILD_RPATH_USE_ORIGIN ON)
 target_link_libraries(lobecl_cli PRIVATE
@@ -23,3 +24,4 @@ lobecl_embed(lobecl_cli bench_sample ${PROJECT_SOURCE_DIR}/data/samples
 lobecl_embed(lobecl_cli compare_page ${CMAKE_CURRENT_SOURCE_DIR}/compare/page
     head.html body.html page.css common.js pictures.js viewer.js sheets.js plots.js tables.js main.js)
 target_include_directories(lobecl_cli SYSTEM PRIVATE ${XXHASH_HEADERS})
+target_sources(lobecl_cli PRIVATE cmd_generate.c generate/completion.c generate/man_page.c)
