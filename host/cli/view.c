@@ -122,8 +122,9 @@ static bool bind_lights(const View *view, lobecl_filter *filter)
 
 bool view_bind(const Arguments *arguments, const View *view, lobecl_filter *filter)
 {
-    if (layers_include_alpha(arguments) && !argument(arguments, "alpha"))
-        lobecl_filter_set(filter, "alpha", "filter");
+    if (layers_include_alpha(arguments) && !argument(arguments, "alpha") &&
+        !succeeded(lobecl_filter_set(filter, "alpha", "filter")))
+        return false;
     const lobecl_camera *camera = view->camera.struct_size ? &view->camera : NULL;
     return render_bind_passes(view->frame, filter) && bind_lights(view, filter) &&
            render_camera_taken(arguments, lobecl_filter_set_camera(filter, camera)) &&

@@ -395,15 +395,14 @@ lobecl_status change_part(const Output &output, const Part &part, Imf::InputPart
         const Window area = {data.x, data.y + top, data.width,
                              std::min<int>(BAND_ROWS, data.height - top)};
         Imf::FrameBuffer buffer;
-        std::vector<Image> planes;
+        std::vector<Image> planes(part.channel_count);
         for (int c = 0; c < part.channel_count; c++) {
             const char *name = output.kept->channels[part.first_channel + c].name;
             const Imf::PixelType type = from.header().channels()[name].type;
-            const ptrdiff_t size = type == Imf::HALF ? sizeof(half) : sizeof(float);
-            planes.push_back({reinterpret_cast<unsigned char *>(&samples[c * plane_size]),
-                              area.width, area.height, 1, type == Imf::HALF, size, size,
-                              size * area.width});
-            buffer.insert(name, Imf::Slice::Make(type, planes.back().data, to_box(area)));
+            lobecl_layout layout = lobecl_packed_layout(area.width, area.height, 1);
+            layout.sample_type = type == Imf::HALF ? LOBECL_FLOAT16 : LOBECL_FLOAT32;
+            TRY(lcl_image_view(name, &samples[c * plane_size], &layout, &planes[c]));
+            buffer.insert(name, Imf::Slice::Make(type, planes[c].data, to_box(area)));
         }
         from.setFrameBuffer(buffer);
         from.readPixels(area.y, area.y + area.height - 1);

@@ -100,13 +100,24 @@ class Lights(LayersCase):
         a, b = self.noise(3, *SIZE), self.noise(3, *SIZE)
         names = [layer + letter for layer in ("", "one.", "two.", "three.") for letter in "RGB"]
         self.save("in.exr", np.dstack([a + b, a, b, a]), names)
-        done = self.succeeds(*DENOISE, *FAST, "--layers", "one", "--layers=two,one", "--keep-passes")
+        done = self.succeeds(
+            *DENOISE, *FAST, "--layers", "one", "--layers=two,one", "--keep-passes"
+        )
         self.says(done, "layers: one, two\n")
         after = self.channels()
         close(rgb(after, "one") + rgb(after, "two"), rgb(after, ""), 1e-5)
         self.assertLess(rgb(after, "one").std(), a.std() / 2)
         self.assertEqual(self.changed(), {"", "one", "two"})
         self.says(self.succeeds(*DENOISE, *FAST, "--layers", "all"), "warning: no layer of light")
+
+    def test_alpha(self):
+        self.save("in.exr", self.noise(4, *SIZE) * [1, 1, 1, 0.002] + [0, 0, 0, 0.998])
+        noisy = self.pixels("in.exr")[..., 3]
+        for name in "alpha", "A", "all":
+            self.assertLess(
+                self.denoise("in.exr", *FAST, "--layers", name)[..., 3].std(), noisy.std() / 2
+            )
+        close(self.denoise("in.exr", *FAST, "--layers", "all", "--alpha", "keep")[..., 3], noisy, 0)
 
     def test_what_counts_as_light(self):
         for tags, light, data in (
@@ -164,7 +175,9 @@ class KeptPasses(LayersCase):
         layers["crop"] = {"crop.Y": self.noise(1)}
         options = {"display": (0, 0, *SIZE[::-1])}
         for tile in 0, 16:
-            parts = [self.part(v, tags={"name": k}, tile=tile, **options) for k, v in layers.items()]
+            parts = [
+                self.part(v, tags={"name": k}, tile=tile, **options) for k, v in layers.items()
+            ]
             self.save_parts("in.exr", parts)
             self.succeeds(*DENOISE, *FAST, "--keep-passes", "--layers", "all")
             kept = read_parts(self.folder / "out.exr")
