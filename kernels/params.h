@@ -304,8 +304,8 @@ typedef struct MoveParams {
 /* A frame draws on at most so many others. */
 enum { MAX_NEIGHBOURS = 8 };
 
-/* Of each pixel in a neighbouring frame. */
-enum { PLACE_X, PLACE_Y, PLACE_PLANES };
+/* Of each pixel in a neighbouring frame, with the gain that gives that one its own texture. */
+enum { PLACE_X, PLACE_Y, PLACE_GAIN, PLACE_PLANES = PLACE_GAIN + 3 };
 enum {
     TRACK_LIKENESS, /* the weight of their surfaces */
     TRACK_CHANGE,   /* the squared distance between their denoised colours */
@@ -332,6 +332,7 @@ typedef struct TrustParams {
 typedef struct MergeParams {
     Format own; /* and the neighbours' */
     int count, is_variance;
+    int has_texture; /* and so takes the gain */
 } MergeParams;
 
 #endif

@@ -9,7 +9,7 @@ test_packages=(
     'clang-format-14|clang-format' 'clang-tidy-14|clang-tidy' shellcheck
     dpkg-dev file git groff-base zsh
     libcmocka-dev locales ocl-icd-opencl-dev oclgrind parallel
-    python3-numpy python3-openimageio python3-skimage python3-venv
+    python3-numpy python3-openimageio python3-pil python3-skimage python3-venv
 )
 # Ubuntu has it only as a snap.
 if grep -qx ID=debian /etc/os-release; then

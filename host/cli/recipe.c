@@ -62,7 +62,9 @@ bool recipe_take_flags(const Arguments *arguments, Recipe *recipe)
         for (size_t i = 0;
              (option = of_upsamplers ? lobecl_upsampler_option_at(i) : lobecl_option_at(NULL, i));
              i++)
-            if (argument(arguments, option->key))
+            /* accumulate has a switch of the same name as an upsampler's option. */
+            if (argument(arguments, option->key) &&
+                (!of_upsamplers || *argument(arguments, option->key)))
                 recipe_set(recipe, option->key, argument(arguments, option->key));
     }
     const char *list = argument(arguments, "param");

@@ -123,7 +123,10 @@ void lcl_plan_merging(const Record *record, const Neighbours *neighbours, size_t
     Step *step = lcl_plan_step(plan, "", "merge", "temporal/merge.cl");
     step->shape = SHAPE_SCALAR;
     MergeParams *params = STEP_PARAMS(step, merge);
-    *params = (MergeParams){.count = neighbours->count, .is_variance = index == ROLE_VARIANCE};
+    *params =
+        (MergeParams){.count = neighbours->count,
+                      .is_variance = index == ROLE_VARIANCE,
+                      .has_texture = index >= ROLE_COUNT || lcl_role_kind((Role)index) == KIND_RGB};
     BufferId buffers[2 + 3 * MAX_NEIGHBOURS] = {
         image_of(plan, &record->images[index], true, &params->own), borrow(plan, &result->buffer)};
     for (int i = 0; i < MAX_NEIGHBOURS; i++) {

@@ -35,8 +35,10 @@ INLINE void add_neighbour(const Job *job, int index, global const float *image,
                                             (int)rint(load(grid, places, PLACE_Y, at)));
     if (IS_BAD(as_int(sum3(value))))
         return;
+    const vf3 factor =
+        scale3(job->params.has_texture ? load3(grid, places, PLACE_GAIN, at) : all3(1.0f), weight);
     sums->value =
-        add_scaled3(sums->value, value, job->params.is_variance ? weight * weight : weight);
+        add3(sums->value, mul3(value, job->params.is_variance ? mul3(factor, factor) : factor));
     sums->weight += weight;
 }
 

@@ -91,6 +91,19 @@ INLINE float surface_penalty(const Job *job, int at, int other)
     return penalty;
 }
 
+/* The albedos' ratio, as far as the denoised colours bear it out: noise in the albedo is none. */
+INLINE float texture_gain(const Job *job, int channel, int at, int other)
+{
+    const Grid *grid = &job->grid;
+    const float darkest = 1e-6f / job->params.exposure;
+    const float by_albedo = square(load(grid, job->sites, SITE_TINT + channel, at) /
+                                   load(grid, job->other_sites, SITE_TINT + channel, other));
+    const float by_color =
+        greater(load(grid, job->sites, SITE_COLOR + channel, at), darkest) /
+        greater(load(grid, job->other_sites, SITE_COLOR + channel, other), darkest);
+    return between(by_color, lesser(by_albedo, 1.0f), greater(by_albedo, 1.0f));
+}
+
 INLINE void process(const Job *job, int x, int y)
 {
     const Grid *grid = &job->grid;
@@ -105,6 +118,8 @@ INLINE void process(const Job *job, int x, int y)
     const float likeness = is_found ? power_of_two(-surface_penalty(job, at, other)) : 0.0f;
     store(grid, job->places, PLACE_X, at, is_found ? place.x : LOST);
     store(grid, job->places, PLACE_Y, at, is_found ? place.y : LOST);
+    for (int channel = 0; channel < 3; channel++)
+        store(grid, job->places, PLACE_GAIN + channel, at, texture_gain(job, channel, at, other));
     store(grid, job->track, TRACK_LIKENESS, at, likeness);
     store(grid, job->track, TRACK_CHANGE, at, squared_distance3(own, theirs));
     store(grid, job->track, TRACK_NOISE, at, squared_distance3(own, noisy));

@@ -69,7 +69,8 @@ class Browser:
 
     def choose(self, control, value):
         self.value(f"""byId('{control}').value = {json.dumps(value)};
-            for (const kind of ['input', 'change']) byId('{control}').dispatchEvent(new Event(kind))""")
+            for (const kind of ['input', 'change'])
+                byId('{control}').dispatchEvent(new Event(kind))""")
         self.wait_for_scene()
 
     def drag(self, selector, dx=0, dy=0):

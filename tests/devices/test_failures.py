@@ -43,7 +43,7 @@ class Failures(MachineCase):
     def test_a_frame_too_large_moves_on(self):
         self.use("gpu+small,cpu")
         self.save("large.exr", self.noise(3, 600, 600))
-        done = self.succeeds("denoise", "large.exr", "-o", "out.pfm")
+        done = self.succeeds("denoise", "large.exr", "-o", "out.pfm", "--quality", "high")
         self.says(done, "MiB of memory is too little", "; trying Mock 1")
 
     def test_frames_are_shared_and_a_lost_devices_go_to_the_others(self):

@@ -51,8 +51,10 @@ static void check(const Frame *frame, const char *recipe, double share, bool has
     const double bytes = share * (double)whole.run.peak_bytes;
     const Outputs tiled = run_within(frame, recipe, bytes, has_layer);
     assert_at_most((double)tiled.run.peak_bytes, bytes);
-    assert_at_most(worst_difference(tiled.color, whole.color, 1e-3), 2e-5);
-    assert_at_most(worst_difference(tiled.weights, whole.weights, 1), 2e-5);
+    /* A tile's rays are rounded anew, which sharp lobes feel. */
+    const double rounding = uses_lobes(recipe) ? 2e-3 : 2e-5;
+    assert_at_most(worst_difference(tiled.color, whole.color, 1e-3), rounding);
+    assert_at_most(worst_difference(tiled.weights, whole.weights, 1), rounding);
     assert_at_most(worst_difference(tiled.layer, whole.layer, 1e-3), 2e-5);
     assert_at_least((double)whole.run.bad_pixels, 1);
     assert_int_equal(tiled.run.bad_pixels, whole.run.bad_pixels);

@@ -108,6 +108,15 @@ void twin_track(const Call *call, Pixel pixel)
         moved(own, tone_of(call, vector_at(call, OTHER_SITES, SITE_COLOR, other)), -1);
     expect_plane(call, PLACES, PLACE_X, pixel, (Estimate){is_found ? place.x : LOST, doubt + 5e-4});
     expect_plane(call, PLACES, PLACE_Y, pixel, (Estimate){is_found ? place.y : LOST, doubt + 5e-4});
+    for (int channel = 0; channel < 3; channel++) {
+        const double darkest = 1e-6 / call->step->params.track.exposure;
+        const double a = squared(plane_at(call, SITES, SITE_TINT + channel, pixel) /
+                                 plane_at(call, OTHER_SITES, SITE_TINT + channel, other));
+        const double b = fmax(plane_at(call, SITES, SITE_COLOR + channel, pixel), darkest) /
+                         fmax(plane_at(call, OTHER_SITES, SITE_COLOR + channel, other), darkest);
+        const double median = 1 + a + b - fmin(1, fmin(a, b)) - fmax(1, fmax(a, b));
+        expect_plane(call, PLACES, PLACE_GAIN + channel, pixel, (Estimate){median, doubt});
+    }
     expect_plane(call, TRACK, TRACK_LIKENESS, pixel,
                  (Estimate){is_found ? likeness_of(call, pixel, other) : 0, doubt + ROUNDING});
     expect_plane(call, TRACK, TRACK_CHANGE, pixel,
@@ -152,7 +161,9 @@ void twin_merge(const Call *call, Pixel pixel)
             const double weight = plane_at(call, image + 2, 0, pixel);
             const Vector place = {plane_at(call, image + 1, PLACE_X, pixel),
                                   plane_at(call, image + 1, PLACE_Y, pixel), 0};
-            sum += weight ? pow(weight, power) *
+            const double gain =
+                params->has_texture ? plane_at(call, image + 1, PLACE_GAIN + channel, pixel) : 1;
+            sum += weight ? pow(weight * gain, power) *
                                 sample_at(call, image, params->own, nearest(place), channel)
                           : 0;
             total += weight;
