@@ -304,7 +304,8 @@ typedef struct MoveParams {
 /* A frame draws on at most so many others. */
 enum { MAX_NEIGHBOURS = 8 };
 
-/* Of each pixel in a neighbouring frame, with the gain that gives that one its own texture. */
+/* Of each pixel in a neighbouring frame, with the gain that carries the nearest pixel's texture
+ * there. */
 enum { PLACE_X, PLACE_Y, PLACE_GAIN, PLACE_PLANES = PLACE_GAIN + 3 };
 enum {
     TRACK_LIKENESS, /* the weight of their surfaces */
@@ -318,7 +319,7 @@ enum {
 
 typedef struct TrackParams {
     Format color, position, motion; /* a position is followed in place of the motion */
-    int motion_channel;
+    int motion_channel, is_aliased;
     int is_reversed; /* the motion is the neighbour's own, which leads back */
     float earlier_projection[3][4], projection[3][4];
     float exposure, nearness_scale;

@@ -78,6 +78,7 @@ static void add_track(const Tracking *tracking, BufferId from, BufferId places, 
     TrackParams *params = STEP_PARAMS(step, track);
     *params = (TrackParams){
         .motion_channel = is_later && !is_reversed ? 2 : 0,
+        .is_aliased = own->signature.is_aliased,
         .is_reversed = is_reversed,
         .exposure = (float)own->analysis.exposure,
         .nearness_scale = (float)(other->analysis.depth_scale / own->analysis.depth_scale),

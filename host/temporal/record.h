@@ -25,6 +25,7 @@ typedef struct Signature {
     } at[SURVEY_PATCHES];
     double cells[SURVEY_CELLS * SURVEY_CELLS]; /* their mean denoised grey */
     double exposure;
+    bool is_aliased; /* no normals are shortened by averaging */
     bool motion_is_empty, has_projection;
     Projection projection;
 } Signature;

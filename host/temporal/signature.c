@@ -41,6 +41,18 @@ static void span_guides(const Patch *patch, const Analysis *analysis, float *lea
     }
 }
 
+static bool has_averaged_normals(const Survey *survey)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < survey->count; i++) {
+        for (int corner = 0; corner < 4; corner++) {
+            const double length = length_of(survey->patches[i].normal[corner]);
+            count += length > 0 && length < 0.98;
+        }
+    }
+    return 100 * count > survey->count;
+}
+
 lobecl_status lcl_signature_take(const Image inputs[ROLE_COUNT], const Image *denoised,
                                  const Analysis *analysis, Signature *signature)
 {
@@ -65,6 +77,7 @@ lobecl_status lcl_signature_take(const Image inputs[ROLE_COUNT], const Image *de
         copy_vector(patch->position[0], signature->at[i].position);
         signature->motion_is_empty &= !patch->has_motion;
     }
+    signature->is_aliased = !has_averaged_normals(noisy);
     signature->has_projection =
         inputs[ROLE_POSITION].data && lcl_projection_solve(noisy, &signature->projection);
     free(noisy);

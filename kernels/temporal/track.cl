@@ -91,16 +91,53 @@ INLINE float surface_penalty(const Job *job, int at, int other)
     return penalty;
 }
 
-/* The albedos' ratio, as far as the denoised colours bear it out: noise in the albedo is none. */
-INLINE float texture_gain(const Job *job, int channel, int at, int other)
+/* Catmull and Rom's weights for the four pixels around a place, `rest` past the second. */
+INLINE float4 cubic_weights(float rest)
+{
+    return (((float4)(-0.5f, 1.5f, -1.5f, 0.5f) * rest + (float4)(1.0f, -2.5f, 2.0f, -0.5f)) *
+                rest +
+            (float4)(-0.5f, 0.0f, 0.5f, 0.0f)) *
+               rest +
+           (float4)(0.0f, 1.0f, 0.0f, 0.0f);
+}
+
+/* Of a plane of the neighbour. */
+INLINE float value_at(const Job *job, int plane, float2 place)
 {
     const Grid *grid = &job->grid;
-    const float darkest = 1e-6f / job->params.exposure;
-    const float by_albedo = square(load(grid, job->sites, SITE_TINT + channel, at) /
-                                   load(grid, job->other_sites, SITE_TINT + channel, other));
+    const float2 corner = floor(place);
+    const float4 across = cubic_weights(place.x - corner.x),
+                 down = cubic_weights(place.y - corner.y);
+    const int4 columns =
+        clamp((int)corner.x + (int4)(-1, 0, 1, 2), (int4)0, (int4)(grid->width - 1));
+    float rows[4];
+#pragma unroll
+    for (int i = 0; i < 4; i++) {
+        global const float *row = job->other_sites + plane_start(grid, plane) +
+                                  clamp((int)corner.y + i - 1, 0, grid->height - 1) * grid->pitch;
+        rows[i] = across.x * row[columns.x] + across.y * row[columns.y] +
+                  across.z * row[columns.z] + across.w * row[columns.w];
+    }
+    return down.x * rows[0] + down.y * rows[1] + down.z * rows[2] + down.w * rows[3];
+}
+
+/* Against the nearest pixel's. Aliased guides cannot be interpolated, but the frame's own are
+ * exact. */
+INLINE float ratio_at(const Job *job, int plane, float2 place, int at, int other, float darkest)
+{
+    const float value = job->params.is_aliased ? load(&job->grid, job->sites, plane, at)
+                                               : value_at(job, plane, place);
+    return greater(value, darkest) /
+           greater(load(&job->grid, job->other_sites, plane, other), darkest);
+}
+
+/* Carries the nearest pixel's texture to the place itself: by the albedo's ratio, as far as the
+ * denoised colour's bears it out. */
+INLINE float texture_gain(const Job *job, int channel, float2 place, int at, int other)
+{
+    const float by_albedo = square(ratio_at(job, SITE_TINT + channel, place, at, other, 0.2f));
     const float by_color =
-        greater(load(grid, job->sites, SITE_COLOR + channel, at), darkest) /
-        greater(load(grid, job->other_sites, SITE_COLOR + channel, other), darkest);
+        ratio_at(job, SITE_COLOR + channel, place, at, other, 1e-6f / job->params.exposure);
     return between(by_color, lesser(by_albedo, 1.0f), greater(by_albedo, 1.0f));
 }
 
@@ -119,7 +156,8 @@ INLINE void process(const Job *job, int x, int y)
     store(grid, job->places, PLACE_X, at, is_found ? place.x : LOST);
     store(grid, job->places, PLACE_Y, at, is_found ? place.y : LOST);
     for (int channel = 0; channel < 3; channel++)
-        store(grid, job->places, PLACE_GAIN + channel, at, texture_gain(job, channel, at, other));
+        store(grid, job->places, PLACE_GAIN + channel, at,
+              is_found ? texture_gain(job, channel, place, at, other) : 1.0f);
     store(grid, job->track, TRACK_LIKENESS, at, likeness);
     store(grid, job->track, TRACK_CHANGE, at, squared_distance3(own, theirs));
     store(grid, job->track, TRACK_NOISE, at, squared_distance3(own, noisy));

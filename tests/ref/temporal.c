@@ -93,6 +93,25 @@ static double likeness_of(const Call *call, Pixel pixel, Pixel other)
     return likeness;
 }
 
+static double catmull_rom(double distance)
+{
+    const double d = fabs(distance);
+    return d < 1 ? 1 - 2.5 * d * d + 1.5 * d * d * d : -0.5 * (d - 1) * squared(d - 2);
+}
+
+static double ratio_at(const Call *call, int plane, Pixel pixel, Vector place, double darkest)
+{
+    const Pixel corner = {(int)floor(place.x), (int)floor(place.y)};
+    double value = 0;
+    for (int dy = -1; dy <= 2; dy++)
+        for (int dx = -1; dx <= 2; dx++)
+            value += catmull_rom(corner.x + dx - place.x) * catmull_rom(corner.y + dy - place.y) *
+                     plane_at(call, OTHER_SITES, plane, beside(call, corner, dx, dy));
+    if (call->step->params.track.is_aliased)
+        value = plane_at(call, SITES, plane, pixel);
+    return fmax(value, darkest) / fmax(plane_at(call, OTHER_SITES, plane, nearest(place)), darkest);
+}
+
 void twin_track(const Call *call, Pixel pixel)
 {
     const Vector place = followed(call, pixel);
@@ -110,12 +129,12 @@ void twin_track(const Call *call, Pixel pixel)
     expect_plane(call, PLACES, PLACE_Y, pixel, (Estimate){is_found ? place.y : LOST, doubt + 5e-4});
     for (int channel = 0; channel < 3; channel++) {
         const double darkest = 1e-6 / call->step->params.track.exposure;
-        const double a = squared(plane_at(call, SITES, SITE_TINT + channel, pixel) /
-                                 plane_at(call, OTHER_SITES, SITE_TINT + channel, other));
-        const double b = fmax(plane_at(call, SITES, SITE_COLOR + channel, pixel), darkest) /
-                         fmax(plane_at(call, OTHER_SITES, SITE_COLOR + channel, other), darkest);
+        const double a =
+            is_found ? squared(ratio_at(call, SITE_TINT + channel, pixel, place, 0.2)) : 1;
+        const double b = is_found ? ratio_at(call, SITE_COLOR + channel, pixel, place, darkest) : 1;
         const double median = 1 + a + b - fmin(1, fmin(a, b)) - fmax(1, fmax(a, b));
-        expect_plane(call, PLACES, PLACE_GAIN + channel, pixel, (Estimate){median, doubt});
+        expect_plane(call, PLACES, PLACE_GAIN + channel, pixel,
+                     (Estimate){median, doubt + 1e-3 * fmax(median, 1)});
     }
     expect_plane(call, TRACK, TRACK_LIKENESS, pixel,
                  (Estimate){is_found ? likeness_of(call, pixel, other) : 0, doubt + ROUNDING});
