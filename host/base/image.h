@@ -10,11 +10,11 @@ typedef struct Image {
     unsigned char *data;
     int width, height, channels;
     bool half;
+    bool is_mosaic; /* it holds only the corners of the survey's patches, in one row */
     ptrdiff_t channel_stride, pixel_stride, row_stride; /* bytes */
     /* For an image on the device, its cl_mem and the bytes before it; `data` is then not read. */
     void *memory;
     ptrdiff_t offset;
-    bool is_mosaic; /* it holds only the corners of the survey's patches, in one row */
 } Image;
 
 typedef struct Area {

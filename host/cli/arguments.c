@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { HELP_BYTES = 256, USAGE_STATUS = 2 };
+enum { HELP_BYTES = 256, WIDEST_CHOICES = 24, USAGE_STATUS = 2 };
 
 struct Arguments {
     poptContext parser;
@@ -52,12 +52,20 @@ static void add_options(Arguments *arguments, bool of_filters)
     for (size_t i = 0;
          (option = of_filters ? lobecl_option_at(NULL, i) : lobecl_upsampler_option_at(i)); i++) {
         char *help = arguments->help[arguments->flag_count];
-        snprintf(help, HELP_BYTES, "%s (default: %s)", option->help, option->default_value);
+        /* The widest flag sets the column of all help. */
+        const bool is_wide = option->choices && strlen(option->choices) > WIDEST_CHOICES;
+        char *choices = g_strdelimit(g_strdup(is_wide ? option->choices : ""), "|", ' ');
+        snprintf(help, HELP_BYTES, "%s%s%s (default: %s)", option->help,
+                 is_wide ? ", one of: " : "", choices, option->default_value);
+        g_free(choices);
         const char *value = option->type == LOBECL_OPTION_PATH   ? "FILE"
                             : option->type == LOBECL_OPTION_SIZE ? "SIZE"
                                                                  : "N";
-        add_flag(arguments,
-                 &(Flag){option->key, 0, option->choices ? option->choices : value, help});
+        add_flag(arguments, &(Flag){option->key, 0,
+                                    is_wide           ? "NAME"
+                                    : option->choices ? option->choices
+                                                      : value,
+                                    help});
     }
 }
 

@@ -107,14 +107,20 @@ bool path_ends_in(const char *path, const char *extension)
 
 bool path_fill_number(const char *pattern, long long number, char path[PATH_BYTES])
 {
-    const char *last = strrchr(pattern, '#'), *first = last;
-    if (!last) {
-        snprintf(path, PATH_BYTES, "%s", pattern);
-        return false;
-    }
-    while (first > pattern && first[-1] == '#')
+    const char *first = strrchr(pattern, '#'), *last = first, *percent = strrchr(pattern, '%');
+    while (first && first > pattern && first[-1] == '#')
         first--;
-    snprintf(path, PATH_BYTES, "%.*s%0*lld%s", (int)(first - pattern), pattern,
-             (int)(last - first) + 1, number, last + 1);
-    return true;
+    int digits = first ? (int)(last - first) + 1 : 0;
+    if (!first && percent && percent[1] == '0' && isdigit((unsigned char)percent[2]) &&
+        percent[3] == 'd') {
+        first = percent;
+        last = percent + 3;
+        digits = percent[2] - '0';
+    }
+    if (first)
+        snprintf(path, PATH_BYTES, "%.*s%0*lld%s", (int)(first - pattern), pattern, digits, number,
+                 last + 1);
+    else
+        snprintf(path, PATH_BYTES, "%s", pattern);
+    return first != NULL;
 }

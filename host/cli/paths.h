@@ -25,7 +25,8 @@ bool path_has_contents(const char *path);
 GPtrArray *paths_beside(const char *path);
 /* What follows its folders. */
 const char *path_name(const char *path);
-/* With its last run of # replaced by the number; false, and unchanged, if it has none. */
+/* With its last run of #, or else a mark such as %04d, replaced by the number; false, and
+ * unchanged, if it has none. */
 bool path_fill_number(const char *pattern, long long number, char path[PATH_BYTES]);
 /* In any case; `extension` is in lower case, with its dot. */
 bool path_ends_in(const char *path, const char *extension);

@@ -148,9 +148,10 @@ static void add_blocks(Builder *builder, int level, int first, int count)
 static int reach_of(const Model *model)
 {
     int down[MAX_LEVELS + 1] = {0}, described = 0, blended = 0;
-    for (int level = 0; level < model->level_count; level++)
+    int level = 0;
+    for (; level < model->level_count; level++)
         down[level + 1] = down[level] + (model->levels[level].blocks_down << level);
-    for (int level = model->level_count - 1; level >= 0; level--) {
+    while (level-- > 0) {
         const int from_coarser = described ? described + (1 << level) : 0;
         described = (down[level + 1] > from_coarser ? down[level + 1] : from_coarser) +
                     (model->levels[level].blocks_up << level);
@@ -165,7 +166,8 @@ static void add_network(Builder *builder)
     const LevelBuffers *buffers = builder->levels;
     add_embed(builder);
     builder->plan->halo = lcl_plan_reach(builder->plan) + reach_of(model);
-    builder->plan->alignment = 1 << (model->level_count - 1);
+    for (int level = 1; level < model->level_count; level++)
+        builder->plan->alignment *= 2;
     for (int level = 0; level < model->level_count; level++) {
         if (level)
             add_layer(builder, add_step(builder, "descend", level, "predict/descend.cl"),

@@ -184,7 +184,7 @@ const lobecl_option_info *lcl_parameter_at(const Settings *settings, size_t inde
 /* A parameter may take the name of an option that only the built-in weights have. */
 static lobecl_status check_parameter_names(const WeightFile *file)
 {
-    for (Option option = 0; option < OPTION_COUNT; option++) {
+    for (Option option = 0; file && option < OPTION_COUNT; option++) {
         const int index = lcl_parameter_find(file, OPTIONS[option].info.key);
         if (index >= 0 && (OPTIONS[option].filters & (ONLY(CUSTOM) | ONLY(AUTO)) ||
                            OPTIONS[option].filters == ONLY(UPSAMPLER)))

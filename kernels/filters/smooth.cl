@@ -102,6 +102,7 @@ INLINE void fetch_ahead(const Job *job, int at)
                           lowest);
 }
 
+#if WEIGHT == WEIGHT_CUSTOM
 /* The colour comes from the statistics, which light layers share. */
 INLINE Pixel pixel_of(const Tap *tap)
 {
@@ -124,6 +125,7 @@ INLINE Pixel pixel_of(const Tap *tap)
 #endif
     return pixel;
 }
+#endif
 
 INLINE vf spatial_sharpness(const Job *job, vf sigma)
 {

@@ -3,6 +3,8 @@
 #include "lib/math.h"
 #include "params.h"
 
+#if WEIGHT == WEIGHT_CUSTOM
+
 /* Without vectors of pixels, the user has all of OpenCL's own arithmetic. */
 #if LANES == 1
 typedef float3 triple;
@@ -50,3 +52,5 @@ INLINE vf custom_scale(const Pixel *centre, const CustomValues *values)
     const vf own = call_weight(centre, centre, values);
     return own > 1e-30f ? reciprocal(own) : (vf)LARGEST_WEIGHT;
 }
+
+#endif

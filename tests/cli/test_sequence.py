@@ -51,6 +51,8 @@ class Sequence(CommandCase):
         np.testing.assert_array_equal(self.pixels("all.11.exr"), alone)
         self.succeeds(*denoise("some", "--frames", "15,9-13x2", "--frames", "9", "-d", "all"))
         self.assertEqual(self.written("some"), [9, 11, 13, 15])
+        self.succeeds("denoise", "in.%04d.exr", "-o", "nuke.%02d.exr", "-f", "geometry")
+        self.same("nuke", "all")
 
     def test_bad_frames_lose_no_others(self):
         (self.folder / "in.0010.exr").unlink()

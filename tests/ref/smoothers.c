@@ -8,8 +8,8 @@ static double noise_variance(const Call *call, Pixel pixel)
 static double tolerance_for(const Call *call, double variance)
 {
     const VariantParams *params = &call->step->params.variant;
-    return clamped(exp2(params->tolerance_base) * pow(variance, params->tolerance_power), 0x1p-20,
-                   0x1p20);
+    return clamped(exp2((double)params->tolerance_base) * pow(variance, params->tolerance_power),
+                   0x1p-20, 0x1p20);
 }
 
 /* The root of the mean square of the channels' differences. */
@@ -46,7 +46,7 @@ static Neighbour *add_tap(const Call *call, Window *window, Pixel centre, int dx
     const Pixel pixel = {centre.x + dx, centre.y + dy};
     if (!dx && !dy)
         window->count = 0;
-    if (!is_inside(call, pixel))
+    else if (!is_inside(call, pixel))
         return NULL;
     window->taps[window->count] = (Neighbour){pixel, dx, dy, exactly(1)};
     return &window->taps[window->count++];

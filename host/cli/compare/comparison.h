@@ -72,11 +72,11 @@ static inline cJSON *add_object(cJSON *list)
 
 /* scenes.c: from the operands, --reference and --also. Each file's header is checked. */
 bool scenes_find(Comparison *comparison);
-void scene_release(void *scene);
+void scene_release(void *item);
 
 /* variants.c: from --filters and the options' flags. Each is checked. */
 bool variants_choose(Comparison *comparison);
-void variant_release(void *variant);
+void variant_release(void *item);
 /* Whether it is an option of the recipe's filter, or a parameter of its weight. */
 bool variant_takes(const Comparison *comparison, const Recipe *recipe, const char *key);
 bool variant_check(const Comparison *comparison, const Recipe *recipe);
@@ -99,7 +99,7 @@ bool gallery_make(Comparison *comparison, const Scene *scene);
 /* drafts.c. NULL after an error. */
 FILE *draft_open(Comparison *comparison, const char *name);
 bool drafts_commit(Comparison *comparison);
-void draft_release(void *draft);
+void draft_release(void *item);
 
 /* results.c */
 void results_begin(Comparison *comparison);

@@ -59,10 +59,14 @@ static bool parse_ranges(const char *text, GArray *numbers)
 /* In the input's folder, whose own name cannot be the numbered one. */
 static bool find_files(const char *pattern, GArray *numbers)
 {
+    char filled[PATH_BYTES];
+    path_fill_number(path_name(pattern), 0, filled);
+    size_t start = 0;
+    while (filled[start] && filled[start] == path_name(pattern)[start])
+        start++;
     char *folder = g_path_get_dirname(pattern);
     GDir *listing = g_dir_open(folder, 0, NULL);
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        const size_t start = strcspn(path_name(pattern), "#%");
         const char *digits = name + MIN(start, strlen(name));
         const long found = read_number(&digits);
         const int number = (int)found;
