@@ -246,7 +246,8 @@ lobecl_status lcl_history_run(lobecl_filter *filter, Passage *passage, int64_t n
     own.spent_bytes = history_bytes(filter->history);
     if (status == LOBECL_OK)
         status = lcl_passage_run(filter, &own);
-    record->is_waiting = status != LOBECL_OK;
+    /* Even after a failure: the next call may bind other pixels. */
+    record->is_waiting = false;
     passage->layers_done = own.layers_done;
     free(layers);
     return status;

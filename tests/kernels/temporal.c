@@ -243,6 +243,28 @@ static void upsampled_frames_gain_too(void **state)
     assert_at_most(together / rms_difference(result, large.clean[0]), 0.9);
 }
 
+static int cancel_late(void *user, double share)
+{
+    (void)user;
+    return share > 0.5;
+}
+
+static void a_cancelled_frame_is_read_afresh(void **state)
+{
+    (void)state;
+    const Film film = make_film(60, 0, 4);
+    const Frame *first = &film.frames[0], *second = &film.frames[1];
+    lobecl_filter *filter = make_filter(first, "geometry");
+    bind_frame(filter, first);
+    const Raster result = bind_output(filter, "color", first, 3);
+    assert_ok(lobecl_filter_set_progress(filter, cancel_late, NULL));
+    assert_that(lobecl_filter_run_frame(filter, 0) != LOBECL_OK);
+    assert_ok(lobecl_filter_set_progress(filter, NULL, NULL));
+    bind_frame(filter, second);
+    assert_ok(lobecl_filter_run_frame(filter, 0));
+    assert_at_most(rms_difference(result, denoised(second, "geometry")), 1e-4);
+}
+
 int test_temporal(void)
 {
     const struct CMUnitTest tests[] = {
@@ -252,6 +274,7 @@ int test_temporal(void)
         TEST(a_light_or_a_thing_in_other_frames_leaves_no_ghost),
         TEST(frames_that_cannot_help_are_left_out_and_the_cause_is_named),
         TEST(nothing_crosses_a_cut),
+        TEST(a_cancelled_frame_is_read_afresh),
         TEST(layers_still_add_up),
         TEST(upsampled_frames_gain_too)};
     return cmocka_run_group_tests_name("temporal", tests, NULL, NULL);
