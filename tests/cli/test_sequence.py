@@ -64,6 +64,11 @@ class Sequence(CommandCase):
             self.says(done, "frame 10: in.0010.exr", "frame 13: in.0013.exr", "not written: 10,13")
             self.assertEqual(self.written(stem), [8, 9, 11, 12, 14, 15, 16])
 
+    def test_an_empty_input_is_named(self):
+        (self.folder / "in.0010.exr").write_bytes(b"")
+        self.says(self.succeeds(*denoise("out")), "in.0010.exr is empty")
+        self.assertEqual(self.written("out"), [8, 9, *range(11, 17)])
+
     def test_a_killed_run_resumes(self):
         self.succeeds(*denoise("whole", "--temporal"))
         command = denoise("out", "--temporal", "--skip-existing")
@@ -100,7 +105,9 @@ class Sequence(CommandCase):
         self.fails([*DENOISE, "--temporal"], "numbered frames")
         self.fails([*DENOISE, "--max-memory", "512"], "such as 512M")
         before = self.files()
-        self.assertEqual(self.lobecl("denoise", "in.####.exr", "-o", "in.####.exr").returncode, 1)
+        for output in "in.####.exr", "./in.00##.exr":
+            self.fails(["denoise", "in.####.exr", "-o", output, "--skip-existing"], "of the input")
+        self.fails(["denoise", "in.####.exr", "-o", "in.001#.exr", "--frames=3"], "in.0013.exr is")
         self.assertEqual(self.files(), before)
 
     @unittest.skipUnless(SEQUENCE.exists(), "there are no real renders under LOBECL_SHARED")

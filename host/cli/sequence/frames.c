@@ -70,13 +70,33 @@ static bool find_files(const char *pattern, GArray *numbers)
         const char *digits = name + MIN(start, strlen(name));
         const long found = read_number(&digits);
         const int number = (int)found;
-        if (found >= 0 && frame_exists(pattern, number))
+        if (found < 0)
+            continue;
+        path_fill_number(path_name(pattern), number, filled);
+        if (frame_exists(pattern, number))
             g_array_append_val(numbers, number);
+        else if (strcmp(filled, name) == 0)
+            console_warning("%s is empty, and is left out", name);
     }
     if (listing)
         g_dir_close(listing);
     g_free(folder);
     return numbers->len || REFUSE("no file matches %s", pattern);
+}
+
+/* Any run of digits in its name may be the number of an input, in the range or not. */
+static bool spares_inputs(const char *pattern, const char *output_pattern, int number)
+{
+    char output[PATH_BYTES], input[PATH_BYTES];
+    path_fill_number(output_pattern, number, output);
+    for (const char *start = path_name(output); *start; start++) {
+        const char *digits = start;
+        const long other = read_number(&digits);
+        path_fill_number(pattern, other < 0 ? number : other, input);
+        if ((other >= 0 || start == path_name(output)) && paths_are_same(output, input))
+            return REFUSE("%s is a frame of the input: choose another name for the output", output);
+    }
+    return true;
 }
 
 static int rising(const void *a, const void *b)
@@ -101,5 +121,9 @@ bool frames_list(const Arguments *arguments, GArray *numbers)
         if (g_array_index(numbers, int, i) != g_array_index(numbers, int, kept - 1))
             g_array_index(numbers, int, kept++) = g_array_index(numbers, int, i);
     g_array_set_size(numbers, kept);
+    for (size_t i = 1; i < COUNT_OF(names); i++)
+        for (guint k = 0; names[i] && k < kept; k++)
+            if (!spares_inputs(names[0], names[i], g_array_index(numbers, int, k)))
+                return false;
     return true;
 }
