@@ -58,6 +58,7 @@ class Variants(CommandCase):
         svgf = next(item for item in listed if item["name"] == "svgf")
         flags = [f"--{option['name']}={option['default']}" for option in svgf["options"]]
         self.assertIn("--phi-normal=128", flags)
+        flags.remove("--temporal-radius=3")  # refused without --temporal
         close(self.denoise("in.exr", "-f", "svgf", *flags), self.denoise("in.exr", "-f", "svgf"))
         self.fails(["filters", "blur"], "unknown filter 'blur'")
 

@@ -58,21 +58,14 @@ static lobecl_status commit_size(lobecl_filter *filter, uint32_t width, uint32_t
     return lobecl_filter_commit(filter);
 }
 
-static double mebibytes_needed(lobecl_filter *filter, uint32_t width, uint32_t height)
-{
-    assert_fails(commit_size(filter, width, height), LOBECL_ERROR_DEVICE, "MiB of memory");
-    return strtod(strstr(lobecl_last_error(), "needs ") + strlen("needs "), NULL);
-}
-
-static void memory_grows_in_step_up_to_the_largest_frame(void **state)
+static void frames_past_the_memory_of_a_device_commit_in_tiles(void **state)
 {
     Fixture *fixture = start_with(state, "gpu+small");
     for (size_t i = 0; lobecl_filter_at(i); i++) {
         lobecl_filter *filter = fixture_use(fixture, lobecl_filter_at(i)->name);
-        const double expected = 64 * mebibytes_needed(filter, 2048, 2048);
-        assert_float_equal(mebibytes_needed(filter, 16384, 16384) / expected, 1, 0.02);
-        assert_float_equal(mebibytes_needed(filter, 65536, 4096) / expected, 1, 0.02);
-        assert_float_equal(mebibytes_needed(filter, 4097, 65520) / expected, 1, 0.02);
+        assert_ok(commit_size(filter, 16384, 16384));
+        assert_ok(commit_size(filter, 65536, 4096));
+        assert_ok(commit_size(filter, 4097, 65520));
     }
 }
 
@@ -107,7 +100,8 @@ int main(void)
                                   fixture_tear_down),
         cmocka_unit_test_teardown(a_failure_spares_the_output_and_can_be_retried,
                                   fixture_tear_down),
-        cmocka_unit_test_teardown(memory_grows_in_step_up_to_the_largest_frame, fixture_tear_down),
+        cmocka_unit_test_teardown(frames_past_the_memory_of_a_device_commit_in_tiles,
+                                  fixture_tear_down),
         cmocka_unit_test_teardown(the_largest_frames_commit_where_there_is_room, fixture_tear_down),
         cmocka_unit_test_teardown(every_radius_fits_the_longest_plan, fixture_tear_down),
     };

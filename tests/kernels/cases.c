@@ -210,7 +210,7 @@ static void premultiplied_colour_follows_alpha(void **state)
         set_vector(color, x, y, scaled(tint, alpha));
         pixel_of(color, x, y)[3] = (float)alpha;
     }
-    FOR_LISTED (filter) {
+    FOR_FILTERS (filter) {
         const Raster result = denoised(&frame, "%s", *filter);
         FOR_PIXELS (frame, x, y) {
             const double alpha = pixel_of(result, x, y)[3];
