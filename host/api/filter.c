@@ -79,6 +79,13 @@ lobecl_status lobecl_filter_set_progress(lobecl_filter *filter, lobecl_progress_
     return LOBECL_OK;
 }
 
+lobecl_status lobecl_filter_set_tag(lobecl_filter *filter, uint64_t tag)
+{
+    NEEDS(filter);
+    filter->tag = tag;
+    return LOBECL_OK;
+}
+
 static lobecl_status check_camera(const lobecl_camera *camera)
 {
     if (camera->struct_size < sizeof *camera || camera->flags)

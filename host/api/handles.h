@@ -64,6 +64,7 @@ struct lobecl_filter {
     Execution execution;
     Sampler sampler;
     History *history; /* NULL until a frame is remembered */
+    uint64_t tag;
     Progress progress;
     lobecl_run_info run;
     bool request_is_reported, has_run;

@@ -55,6 +55,21 @@ static lobecl_status excess_of(lobecl_filter *filter, const Passage *passage, co
     return LOBECL_OK;
 }
 
+static lobecl_status refuse_budget(const Passage *passage, double bytes, bool was_asked, int halo)
+{
+    const lobecl_status status = was_asked ? LOBECL_ERROR_LIMIT : LOBECL_ERROR_DEVICE;
+    const char *option = was_asked ? "max-memory: " : "";
+    if (passage->spent_bytes)
+        return FAIL(status,
+                    "%s%.1f MiB of memory is too little: the neighbouring frames take %.1f, and "
+                    "tiles need room beside them; a lower temporal-radius keeps fewer",
+                    option, bytes / 0x1p20, (double)passage->spent_bytes / 0x1p20);
+    return FAIL(status,
+                "%s%.1f MiB of memory is too little for this filter, whose tiles need a halo of %d "
+                "pixels",
+                option, bytes / 0x1p20, halo);
+}
+
 static lobecl_status choose_tiling(lobecl_filter *filter, const Passage *passage, Tiling *tiling)
 {
     const Device *device = filter->context->runtime.device;
@@ -73,15 +88,16 @@ static lobecl_status choose_tiling(lobecl_filter *filter, const Passage *passage
         pixels /= fmax(excess, 1.02);
         TRY(plan(filter, passage, lcl_tile_at(&none, 0), 0));
         if (!lcl_tiling_choose(&filter->plan, pixels, tiling))
-            return FAIL(
-                asked < offered ? LOBECL_ERROR_LIMIT : LOBECL_ERROR_DEVICE,
-                "%s%.1f MiB of memory is too little for this filter, whose tiles need a halo "
-                "of %d pixels%s",
-                asked < offered ? "max-memory: " : "", bytes / 0x1p20, filter->plan.halo,
-                passage->spent_bytes ? ", beside the neighbouring frames" : "");
+            return refuse_budget(passage, bytes, asked < offered, filter->plan.halo);
         TRY(excess_of(filter, passage, tiling, budget, &excess));
     }
     return LOBECL_OK;
+}
+
+lobecl_status lcl_passage_check_room(lobecl_filter *filter, const Passage *passage)
+{
+    Tiling tiling;
+    return choose_tiling(filter, passage, &tiling);
 }
 
 static lobecl_status prepare(lobecl_filter *filter, const Passage *passage, Tile tile, size_t layer)

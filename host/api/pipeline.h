@@ -16,6 +16,8 @@ typedef struct Passage {
 
 /* Surveys the request's images, wherever they lie. */
 lobecl_status lcl_filter_analyse(lobecl_filter *filter, const Request *request, Analysis *analysis);
+/* Fails, naming the cause, if `spent_bytes` leave too little for even the smallest tiles. */
+lobecl_status lcl_passage_check_room(lobecl_filter *filter, const Passage *passage);
 /* Builds and allocates for its first tile. */
 lobecl_status lcl_passage_prepare(lobecl_filter *filter, Passage *passage);
 /* Adds its figures to the filter's `run`. */

@@ -31,7 +31,10 @@ static bool run(const Arguments *arguments)
         return sequence_run(arguments);
     if (argument(arguments, "temporal"))
         return REFUSE("--temporal needs numbered frames, as in shot.####.exr --frames 1-100");
-    if (!argument(arguments, "skip-existing") || !path_has_contents(output))
+    if (path_has_mark(path_name(output)) && !path_has_mark(path_name(operand(arguments, 0))))
+        return REFUSE("%s has a place for a frame's number, but %s has none", output,
+                      operand(arguments, 0));
+    if (!shot_is_skipped(arguments, -1))
         return denoise_one(arguments);
     console_info("%s is there already", output);
     return true;

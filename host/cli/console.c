@@ -13,7 +13,7 @@ static int progress_width; /* of the line that a terminal now shows */
 static GHashTable *said;   /* NULL until the console is shared */
 G_LOCK_DEFINE_STATIC(console);
 static _Thread_local char frame_name[32];
-static _Thread_local bool is_muted;
+static _Thread_local FramePart frame_part;
 
 static char harmless(char character)
 {
@@ -59,18 +59,18 @@ void console_share(void)
     said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 }
 
-void console_set_frame(int number, bool informs)
+void console_set_frame(int number, FramePart part)
 {
     frame_name[0] = '\0';
     if (number >= 0)
         snprintf(frame_name, sizeof frame_name, "frame %d: ", number);
-    is_muted = !informs;
+    frame_part = part;
 }
 
 void console_log(void *user, int32_t level, const char *message)
 {
     (void)user;
-    if (level > shown_level || (level == LOBECL_LOG_INFO && is_muted))
+    if (level > shown_level || (level == LOBECL_LOG_INFO && frame_part != FRAME_FIRST))
         return;
     const bool warns = level == LOBECL_LOG_WARNING;
     const char *kind = warns ? "warning: " : "";
@@ -115,6 +115,10 @@ void console_error(const char *format, ...)
     va_start(arguments, format);
     format_line(line, format, arguments);
     va_end(arguments);
+    if (frame_part == FRAME_NEIGHBOUR) {
+        console_warning("%s; the frames beside it go without it", line);
+        return;
+    }
     G_LOCK(console);
     held[0] = '\0';
     erase_progress();

@@ -24,9 +24,11 @@ void console_flush(void);
 
 /* From here on, several threads may speak: no message is held back, and none is said twice. */
 void console_share(void);
-/* This thread's warnings and errors name that frame, or none for -1. Decisions are mostly the same
- * for all frames, so only one that `informs` tells of them. */
-void console_set_frame(int number, bool informs);
+/* Decisions are mostly the same for all frames, so only the first tells of them. A neighbour is
+ * only drawn on, so its errors are warnings. */
+typedef enum FramePart { FRAME_FIRST, FRAME_LATER, FRAME_NEIGHBOUR } FramePart;
+/* This thread's warnings and errors name that frame, or none for -1. */
+void console_set_frame(int number, FramePart part);
 
 void console_info(const char *format, ...) PRINTF_LIKE;
 void console_warning(const char *format, ...) PRINTF_LIKE;

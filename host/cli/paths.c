@@ -6,6 +6,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+static const char DIGITS[] = "0123456789";
+
 static bool is_file(const char *path)
 {
     struct stat status;
@@ -123,4 +125,36 @@ bool path_fill_number(const char *pattern, long long number, char path[PATH_BYTE
     else
         snprintf(path, PATH_BYTES, "%s", pattern);
     return first != NULL;
+}
+
+bool path_has_mark(const char *pattern)
+{
+    char path[PATH_BYTES];
+    return path_fill_number(pattern, 0, path);
+}
+
+bool path_mark_number(const char *path, long long number, char pattern[PATH_BYTES])
+{
+    bool is_found = false;
+    for (const char *run = path; *(run += strcspn(run, DIGITS)); run += strspn(run, DIGITS)) {
+        if (g_ascii_strtoll(run, NULL, 10) != number)
+            continue;
+        is_found = true;
+        g_strlcpy(pattern, path, PATH_BYTES);
+        memset(pattern + (run - path), '#', strspn(run, DIGITS));
+    }
+    return is_found;
+}
+
+/* The number may be any end of any run of digits, as the pattern's own digits may come before it.
+ */
+bool path_is_frame_of(const char *pattern, const char *path)
+{
+    for (const char *digit = path; *(digit += strcspn(digit, DIGITS)); digit++) {
+        char frame[PATH_BYTES];
+        path_fill_number(pattern, g_ascii_strtoll(digit, NULL, 10), frame);
+        if (paths_are_same(place_parse(frame).file, path))
+            return true;
+    }
+    return false;
 }

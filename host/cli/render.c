@@ -284,12 +284,16 @@ static bool refuse_input(const char *path)
     return REFUSE("%s is an input, and writing there would lose it: choose another name", path);
 }
 
-bool render_spares(const lobecl_frame *frame, const char *path)
+bool render_spares(const lobecl_frame *frame, long long number, const char *path)
 {
     const lobecl_pass_info *pass;
-    for (size_t i = 0; path[0] && (pass = lobecl_frame_pass_at(frame, i)); i++)
-        if (paths_are_same(pass->path, path))
+    for (size_t i = 0; path[0] && (pass = lobecl_frame_pass_at(frame, i)); i++) {
+        char pattern[PATH_BYTES];
+        if (paths_are_same(pass->path, path) ||
+            (path_has_contents(path) && path_mark_number(pass->path, number, pattern) &&
+             path_is_frame_of(pattern, path)))
             return refuse_input(path);
+    }
     return true;
 }
 

@@ -72,7 +72,8 @@ bool render_exposure(const Arguments *arguments, const char *output, double *gai
 
 /* Refuses a path that cannot be written, or that is one of the render's own files. */
 bool render_allows_output(const Arguments *arguments, const char *main_file, const char *path);
-/* Refuses a path that one of the frame's passes is read from. */
-bool render_spares(const lobecl_frame *frame, const char *path);
+/* Refuses a path that one of the frame's passes is read from, or unless `number` is -1, that of
+ * another frame. */
+bool render_spares(const lobecl_frame *frame, long long number, const char *path);
 
 #endif

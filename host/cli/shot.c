@@ -47,6 +47,15 @@ static void name_file(const char *pattern, long long number, char path[PATH_BYTE
         snprintf(path, PATH_BYTES, "%s", pattern ? pattern : "");
 }
 
+bool shot_is_skipped(const Arguments *arguments, long long number)
+{
+    char output[PATH_BYTES], weight_map[PATH_BYTES];
+    name_file(argument(arguments, "output"), number, output);
+    name_file(argument(arguments, "weight-map"), number, weight_map);
+    return argument(arguments, "skip-existing") && path_has_contents(output) &&
+           (!weight_map[0] || path_has_contents(weight_map));
+}
+
 static bool check_outputs(Shot *shot)
 {
     const Arguments *arguments = shot->arguments;
@@ -66,9 +75,10 @@ static bool check_outputs(Shot *shot)
 }
 
 /* Found passes, and those with # in their names, are known only once the frame is open. */
-static bool spares_passes(const Shot *shot, const lobecl_frame *frame)
+static bool spares_passes(const Shot *shot, const lobecl_frame *frame, long long number)
 {
-    return render_spares(frame, shot->output) && render_spares(frame, shot->weight_map);
+    return render_spares(frame, number, shot->output) &&
+           render_spares(frame, number, shot->weight_map);
 }
 
 /* Leaves `bytes` NULL if the file cannot be read: opening it then says why. */
@@ -85,7 +95,7 @@ static bool add_view(Shot *shot, const Opening *opening)
     View *view = &shot->views[shot->view_count++];
     *view = (View){0};
     return render_open_as(shot->arguments, shot->input, opening, &view->frame) &&
-           spares_passes(shot, view->frame);
+           spares_passes(shot, view->frame, opening->number);
 }
 
 static bool open_views(Shot *shot, long long number, lobecl_log_fn log)
@@ -169,6 +179,12 @@ void shot_free(Shot *shot)
 size_t shot_view_count(const Shot *shot)
 {
     return shot->view_count;
+}
+
+const char *shot_view_name(const Shot *shot, size_t view)
+{
+    const char *name = lobecl_frame_describe(shot->views[view].frame)->view_layer;
+    return name ? name : "";
 }
 
 bool shot_bind(const Shot *shot, size_t view, lobecl_filter *filter)

@@ -15,11 +15,15 @@ typedef struct Shot Shot;
  * checks the outputs' names, and reads every pixel that will be needed. The caller frees the shot,
  * also after a failure. */
 bool shot_read(const Arguments *arguments, long long number, lobecl_log_fn log, Shot **shot);
+/* Whether --skip-existing finds all its outputs there. */
+bool shot_is_skipped(const Arguments *arguments, long long number);
 /* NULL is allowed. */
 void shot_free(Shot *shot);
 
 /* A view is a picture with guides of its own, such as a view layer. Each is filtered by itself. */
 size_t shot_view_count(const Shot *shot);
+/* "" if its file has no view layers. */
+const char *shot_view_name(const Shot *shot, size_t view);
 /* Gives the filter the view's inputs, layers and outputs, and takes away any that it lacks. */
 bool shot_bind(const Shot *shot, size_t view, lobecl_filter *filter);
 

@@ -7,6 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 /* For g_strfreev. */
 static char **layer_names(const Arguments *arguments)
 {
@@ -120,6 +123,17 @@ static bool bind_lights(const View *view, lobecl_filter *filter)
     return succeeded(lobecl_filter_layer(filter, view->light_count, NULL, NULL, NULL, NULL));
 }
 
+/* Pixels and layers are paired by their places, which must mean the same in neighbouring frames. */
+static uint64_t tag_of(const lobecl_frame *frame)
+{
+    const lobecl_window data = lobecl_frame_describe(frame)->windows.data;
+    XXH64_hash_t tag = XXH64(&data, sizeof data, 0);
+    const lobecl_light_info *light;
+    for (size_t i = 0; (light = lobecl_frame_light_at(frame, i)); i++)
+        tag = XXH64(light->layer, strlen(light->layer), tag);
+    return tag;
+}
+
 bool view_bind(const Arguments *arguments, const View *view, lobecl_filter *filter)
 {
     if (layers_include_alpha(arguments) && !argument(arguments, "alpha") &&
@@ -127,6 +141,7 @@ bool view_bind(const Arguments *arguments, const View *view, lobecl_filter *filt
         return false;
     const lobecl_camera *camera = view->camera.struct_size ? &view->camera : NULL;
     return render_bind_passes(view->frame, filter) && bind_lights(view, filter) &&
+           succeeded(lobecl_filter_set_tag(filter, tag_of(view->frame))) &&
            render_camera_taken(arguments, lobecl_filter_set_camera(filter, camera)) &&
            succeeded(lobecl_filter_output(filter, "color", view->clean, &view->layout));
 }

@@ -41,18 +41,43 @@ static uint64_t record_bytes(const Record *record)
     return bytes;
 }
 
-static uint64_t history_bytes(const History *history)
+static int radius_of(const Passage *passage)
+{
+    return lcl_choice(&passage->request.settings, OPTION_TEMPORAL_RADIUS);
+}
+
+/* In the order of a record's. */
+static const Image *image_at(const Passage *passage, size_t index)
+{
+    return index < ROLE_COUNT ? &passage->request.inputs[index]
+                              : &passage->layers[index - ROLE_COUNT].input;
+}
+
+/* With a full window of frames like this one, so that the first frame shows whether all will fit.
+ */
+static uint64_t full_bytes(const Passage *passage)
+{
+    const Image *color = image_at(passage, ROLE_COLOR);
+    const uint64_t float_bytes = (uint64_t)color->width * (uint64_t)color->height * sizeof(float);
+    const int neighbours = 2 * radius_of(passage);
+    uint64_t record = lcl_sites_bytes(color->width, color->height);
+    uint64_t others = 3 * float_bytes + lcl_merging_bytes(color->width, color->height, neighbours);
+    for (size_t i = 0; i < ROLE_COUNT + passage->layer_count; i++) {
+        const Image *image = image_at(passage, i);
+        record += image->data ? lcl_image_packed_bytes(image) : 0;
+        others += lcl_is_merged(i) ? (uint64_t)image->channels * float_bytes : 0;
+    }
+    return (uint64_t)(neighbours + 1) * record + others;
+}
+
+/* Frames that are larger, or out of order, can make it more than a full window. */
+static uint64_t history_bytes(const History *history, const Passage *passage)
 {
     uint64_t bytes = record_bytes(history->merged) + history->denoised.buffer.bytes +
                      history->merging.run.peak_bytes;
     for (int i = 0; i < MAX_RECORDS; i++)
         bytes += record_bytes(history->records.at[i]);
-    return bytes;
-}
-
-static int radius_of(const Passage *passage)
-{
-    return lcl_choice(&passage->request.settings, OPTION_TEMPORAL_RADIUS);
+    return bytes > full_bytes(passage) ? bytes : full_bytes(passage);
 }
 
 static lobecl_status open_history(lobecl_filter *filter)
@@ -145,8 +170,7 @@ static lobecl_status fill(lobecl_filter *filter, const Passage *passage, Record 
     Passage alone = {passage->request, passage->analysis, .start = passage->start,
                      .end = passage->end};
     for (size_t i = 0; i < record->image_count; i++) {
-        const Image *image =
-            i < ROLE_COUNT ? &passage->request.inputs[i] : &passage->layers[i - ROLE_COUNT].input;
+        const Image *image = image_at(passage, i);
         TRY(hold(runtime, image, &record->images[i]));
         if (image->data)
             TRY(lcl_transfer_in(runtime, image, &record->images[i].buffer));
@@ -160,7 +184,7 @@ static lobecl_status fill(lobecl_filter *filter, const Passage *passage, Record 
     TRY(resize(runtime, lcl_sites_bytes(shape.width, shape.height), &record->sites));
     alone.request.result = history->denoised.image;
     alone.request.weight_map = (Image){0};
-    alone.spent_bytes = history_bytes(history);
+    alone.spent_bytes = history_bytes(history, passage);
     TRY(lcl_passage_run(filter, &alone));
     filter->run.bad_pixels = 0;
 
@@ -176,9 +200,13 @@ lobecl_status lcl_history_remember(lobecl_filter *filter, const Passage *passage
 {
     const Runtime *runtime = &filter->context->runtime;
     TRY(open_history(filter));
+    Passage full = *passage;
+    full.spent_bytes = full_bytes(passage);
+    TRY(lcl_passage_check_room(filter, &full));
     Record **slot = slot_for(filter->history, runtime, number, radius_of(passage));
     TRY(make_record(runtime, ROLE_COUNT + passage->layer_count, slot));
     (*slot)->number = number;
+    (*slot)->tag = filter->tag;
     (*slot)->is_waiting = true;
     const lobecl_status status = fill(filter, passage, *slot);
     if (status != LOBECL_OK)
@@ -243,7 +271,7 @@ lobecl_status lcl_history_run(lobecl_filter *filter, Passage *passage, int64_t n
     own.layers = layers;
     lobecl_status status =
         neighbours.count ? merge(filter, record, &neighbours, &own, layers) : LOBECL_OK;
-    own.spent_bytes = history_bytes(filter->history);
+    own.spent_bytes = history_bytes(filter->history, passage);
     if (status == LOBECL_OK)
         status = lcl_passage_run(filter, &own);
     /* Even after a failure: the next call may bind other pixels. */

@@ -30,6 +30,14 @@ uint64_t lcl_sites_bytes(int width, int height)
     return lcl_planes_bytes(&grid, SITE_PLANES);
 }
 
+uint64_t lcl_merging_bytes(int width, int height, int neighbour_count)
+{
+    const Grid grid = lcl_grid(width, height);
+    return lcl_planes_bytes(&grid, TRACK_PLANES) +
+           (uint64_t)neighbour_count *
+               (lcl_planes_bytes(&grid, PLACE_PLANES) + lcl_planes_bytes(&grid, 1));
+}
+
 void lcl_plan_sites(const Record *record, const Held *denoised, Plan *plan)
 {
     const Held *images = record->images;

@@ -17,6 +17,8 @@ typedef struct Neighbours {
 } Neighbours;
 
 uint64_t lcl_sites_bytes(int width, int height);
+/* Of the working buffers of lcl_plan_merging. */
+uint64_t lcl_merging_bytes(int width, int height, int neighbour_count);
 /* Fills the record's sites. */
 void lcl_plan_sites(const Record *record, const Held *denoised, Plan *plan);
 

@@ -7,7 +7,7 @@ typedef enum Warning { OTHER_PASSES, SHARED_NOISE, PROJECTED, EMPTY_MOTION, NO_M
 static void warn(Records *records, Warning warning, const Log *log)
 {
     static const char *const TEXTS[] = {
-        [OTHER_PASSES] = "frames of another size or with other passes are not drawn on",
+        [OTHER_PASSES] = "frames with another window or other passes are not drawn on",
         [SHARED_NOISE] =
             "the frames share their noise, so they cannot help each other: render each "
             "with its own seed (in Blender, Use Animated Seed)",
@@ -32,7 +32,7 @@ Record **lcl_records_find(Records *records, int64_t number)
 
 static bool are_alike(const Record *a, const Record *b)
 {
-    bool alike = a->image_count == b->image_count;
+    bool alike = a->tag == b->tag && a->image_count == b->image_count;
     for (size_t i = 0; alike && i < a->image_count; i++) {
         const Image *first = &a->images[i].image, *second = &b->images[i].image;
         alike = first->width == second->width && first->height == second->height &&

@@ -32,6 +32,7 @@ typedef struct Signature {
 
 typedef struct Record {
     int64_t number;
+    uint64_t tag;
     bool is_waiting; /* remembered ahead of its own run */
     Analysis analysis;
     bool has_lobes;

@@ -211,6 +211,10 @@ LOBECL_API lobecl_status lobecl_filter_run_frame(lobecl_filter *filter, int32_t 
 /* Remembers the bound inputs as that frame, ahead of its own run, for which they must be bound
  * again. It needs no outputs. Frames more than twice the radius from the latest are forgotten. */
 LOBECL_API lobecl_status lobecl_filter_remember(lobecl_filter *filter, int32_t number);
+/* Frames draw only on those that had the same tag, which is 0 at first. Change it with whatever
+ * makes them unfit for each other but does not show in the bindings: a cut, the meaning of the
+ * layers, the place of a cropped region. */
+LOBECL_API lobecl_status lobecl_filter_set_tag(lobecl_filter *filter, uint64_t tag);
 /* Forgets all frames, and frees their memory. NULL is allowed. */
 LOBECL_API void lobecl_filter_forget(lobecl_filter *filter);
 

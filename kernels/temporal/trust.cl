@@ -53,8 +53,10 @@ INLINE void finish(const Job *job, const Sums *sums, int at)
     const vf excess = (drift + sums->total.change * share * job->params.around_scale +
                        sums->centre.change * job->params.own_scale) *
                       reciprocal(noise);
+    /* The steep tail keeps many unlike neighbours from adding up to a ghost. */
+    const vf power = square(lesser(excess, 1e6f));
     store(&job->grid, job->weights, 0, at,
-          sums->centre.likeness * reciprocal(1.0f + square(lesser(excess, 1e9f))));
+          sums->centre.likeness * reciprocal(1.0f + power + 0.5f * square(power)));
 }
 
 #include "schedules/window.h"

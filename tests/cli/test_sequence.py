@@ -11,8 +11,8 @@ import unittest
 from pathlib import Path
 
 import numpy as np
-from command import DENOISE, CommandCase, small_render
-from harness import main
+from command import DENOISE, CommandCase, layer, small_render
+from harness import main, read_image
 
 SEQUENCE = Path(os.environ.get("LOBECL_SHARED", ".")) / "scenes/spaceship/sequence"
 NUMBERS = range(8, 17)
@@ -69,6 +69,58 @@ class Sequence(CommandCase):
         self.says(self.succeeds(*denoise("out")), "in.0010.exr is empty")
         self.assertEqual(self.written("out"), [8, 9, *range(11, 17)])
 
+    def test_gaps_and_unusable_neighbours_are_named(self):
+        (self.folder / "in.0010.exr").rename(self.folder / "in.-001.exr")
+        self.says(self.succeeds(*denoise("out")), "the first is 10", "in.-001.exr has a negative")
+        (self.folder / "in.0012.exr").write_text("unfinished")
+        done = self.succeeds(*denoise("near", "--temporal", "--frames=13"))
+        self.says(done, "warning: frame 12: in.0012.exr", "go without it")
+        self.assertNotIn("error", done.stderr)
+        (self.folder / "in.0009.exr").unlink()
+        self.says(self.succeeds(*denoise("lone", "--temporal", "--frames=8")), "no frame right")
+
+    def test_layers_and_pixels_are_paired_only_where_they_mean_the_same(self):
+        pixels, names = small_render()
+        light = self.noise(3, *pixels.shape[:2])
+
+        def save(number, view="ViewLayer", group="key", **window):
+            spec, own = read_image(self.folder / f"in.{number:04}.exr")
+            channels = [*spec.channelnames, *(f"ViewLayer.Combined_{group}.{c}" for c in "RGB")]
+            channels = [name.replace("ViewLayer", view) for name in channels]
+            self.save(f"lit.{number}.exr", np.dstack([own, light]), channels, **window)
+
+        words = ["denoise", "lit.#.exr", "-o", "out.#.exr", "-f", "geometry", "--layers", "all"]
+        save(8)
+        alone = self.denoise("lit.8.exr", *words[4:])
+        for change in {}, {"view": "Other"}, {"group": "fill"}, {"origin": (5, 0)}:
+            save(9, **change)
+            self.succeeds(*words, "--temporal", "--frames=8")
+            self.assertEqual(np.array_equal(self.pixels("out.8.exr"), alone), bool(change), change)
+
+    def test_memory_for_the_whole_window_is_asked_for_at_once(self):
+        self.succeeds(*denoise("whole", "--temporal"))
+        for size in range(1, 30):
+            done = self.lobecl(*denoise("part", "--temporal", "--max-memory", f"{size}M"))
+            if done.returncode == 0:
+                break
+            self.says(done, "neighbouring frames take", "temporal-radius")
+            self.assertEqual(self.written("part"), [])
+        self.assertGreater(size, 1)
+        self.same("part", "whole")
+
+    def test_other_frames_of_a_pass_are_spared(self):
+        for number in 8, 9, 18:
+            self.save(f"in_albedo.{number:04}.exr", layer("DiffCol"))
+        before = self.files()
+        words = ["denoise", "in.####.exr", "-o", "in_albedo.001#.exr", "--frames=8"]
+        self.says(self.lobecl(*words, "--albedo", "in_albedo.####.exr"), "0018.exr is an input")
+        self.assertEqual(self.files(), before)
+
+    def test_a_frame_is_skipped_only_with_all_its_outputs(self):
+        self.succeeds(*denoise("out", "--frames=8"))
+        self.succeeds(*denoise("out", "--frames=8", "--skip-existing", "--weight-map", "map.#.pfm"))
+        self.assertTrue((self.folder / "map.8.pfm").exists())
+
     def test_a_killed_run_resumes(self):
         self.succeeds(*denoise("whole", "--temporal"))
         command = denoise("out", "--temporal", "--skip-existing")
@@ -101,6 +153,9 @@ class Sequence(CommandCase):
         self.fails(denoise("out", "--frames", "1-999999999"), "limit")
         self.fails(["denoise", "in.####.exr", "-o", "out.exr"], "out.exr needs a #")
         self.fails(["denoise", "no.####.exr", "-o", "out.#.exr"], "no file matches")
+        self.fails(denoise("nowhere/out"), "nowhere")
+        self.fails(["denoise", "take#/in.exr", "-o", "out.#.exr"], "needs --frames")
+        self.fails(["denoise", "in.0008.exr", "-o", "out.####.exr"], "in.0008.exr has none")
         self.fails(denoise("out", "--beta", 1), "no option 'beta'")
         self.fails([*DENOISE, "--temporal"], "numbered frames")
         self.fails([*DENOISE, "--max-memory", "512"], "such as 512M")

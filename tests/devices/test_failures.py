@@ -56,6 +56,16 @@ class Failures(MachineCase):
         self.says(self.succeeds(*words), "Mock 0 failed")
         self.assertEqual(len(list(self.folder.glob("out.*.exr"))), 12)
 
+    def test_a_frame_too_large_for_a_device_loses_no_others(self):
+        for number in range(8):
+            self.save(f"in.{number}.exr", self.noise(3, *([600, 600] if number == 1 else [])))
+        words = ["denoise", "in.#.exr", "-o", "out.#.exr", "--quality", "high", "--device", "all"]
+        self.use("gpu+small")
+        self.says(self.lobecl(*words), "too little", "1 of 8 frames were not written: 1")
+        self.use("gpu+small,cpu")
+        self.succeeds(*words)
+        self.assertEqual(len(list(self.folder.glob("out.*.exr"))), 8)
+
     def test_verbose_shows_the_whole_compiler_log(self):
         self.use("gpu+no-build,cpu")
         self.says(self.succeeds(*DENOISE, "--verbose"), "a remark\n", "\nthe end\n")

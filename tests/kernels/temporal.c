@@ -152,6 +152,24 @@ static void a_light_or_a_thing_in_other_frames_leaves_no_ghost(void **state)
     }
 }
 
+static void a_flash_in_one_frame_keeps_its_light(void **state)
+{
+    (void)state;
+    const struct {
+        int side;
+        float gain;
+    } flashes[] = {{4, 13}, {8, 4}, {32, 1.5F}};
+    for (size_t i = 0; i < COUNT_OF(flashes); i++) {
+        const Region region = {40, 40, 40 + flashes[i].side, 40 + flashes[i].side};
+        const Film film = make_film(120, 0, 4);
+        for (int y = region.top; y < region.bottom; y++)
+            for (int x = 3 * region.left; x < 3 * region.right; x++)
+                pixel_of(film.frames[MIDDLE].passes[ROLE_COLOR], 0, y)[x] *= flashes[i].gain;
+        const double alone = mean_in(denoised(&film.frames[MIDDLE], "auto"), region);
+        assert_at_least(mean_in(among(&film, "auto", MIDDLE), region) / alone, 0.94);
+    }
+}
+
 static void assert_alone(const Film *film, const char *warning)
 {
     const Raster alone = denoised(&film->frames[MIDDLE], "geometry");
@@ -273,6 +291,7 @@ int test_temporal(void)
         TEST(a_still_camera_flickers_half_as_much),
         TEST(a_light_or_a_thing_in_other_frames_leaves_no_ghost),
         TEST(frames_that_cannot_help_are_left_out_and_the_cause_is_named),
+        TEST(a_flash_in_one_frame_keeps_its_light),
         TEST(nothing_crosses_a_cut),
         TEST(a_cancelled_frame_is_read_afresh),
         TEST(layers_still_add_up),

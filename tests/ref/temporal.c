@@ -162,9 +162,10 @@ void twin_trust(const Call *call, Pixel pixel)
         params->around_scale * window_sum(call, &window, GIVEN, TRACK_CHANGE).value / total +
         params->own_scale * plane_at(call, GIVEN, TRACK_CHANGE, pixel);
     const double noise = window_sum(call, &window, GIVEN, TRACK_NOISE).value / total + 1e-12;
-    expect_plane(
-        call, WEIGHTS, 0, pixel,
-        (Estimate){window.taps[0].weight.value / (1 + squared(unexplained / noise)), ROUNDING});
+    const double excess = unexplained / noise;
+    expect_plane(call, WEIGHTS, 0, pixel,
+                 (Estimate){window.taps[0].weight.value / (1 + pow(excess, 2) + pow(excess, 4) / 2),
+                            ROUNDING});
 }
 
 void twin_merge(const Call *call, Pixel pixel)

@@ -2,22 +2,17 @@
 
 #include "paths.h"
 
+#include <lobecl/lobecl_io.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { HIGHEST_FRAME = 999999999, MOST_FRAMES = 1000000 };
 
-static bool has_number(const char *pattern)
-{
-    char path[PATH_BYTES];
-    return path_fill_number(pattern, 0, path);
-}
-
 bool frames_are_named(const Arguments *arguments)
 {
     const char *input = operand(arguments, 0);
     return argument(arguments, "frames") ||
-           (has_number(input) && !path_has_contents(place_parse(input).file));
+           (path_has_mark(input) && !path_has_contents(place_parse(input).file));
 }
 
 bool frame_exists(const char *pattern, int number)
@@ -60,7 +55,8 @@ static bool parse_ranges(const char *text, GArray *numbers)
 static bool find_files(const char *pattern, GArray *numbers)
 {
     char filled[PATH_BYTES];
-    path_fill_number(path_name(pattern), 0, filled);
+    if (!path_fill_number(path_name(pattern), 0, filled))
+        return REFUSE("%s has its number in a folder's name, which needs --frames", pattern);
     size_t start = 0;
     while (filled[start] && filled[start] == path_name(pattern)[start])
         start++;
@@ -68,15 +64,13 @@ static bool find_files(const char *pattern, GArray *numbers)
     GDir *listing = g_dir_open(folder, 0, NULL);
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
         const char *digits = name + MIN(start, strlen(name));
-        const long found = read_number(&digits);
-        const int number = (int)found;
-        if (found < 0)
-            continue;
+        const int number = (int)CLAMP(g_ascii_strtoll(digits, NULL, 10), G_MININT, HIGHEST_FRAME);
         path_fill_number(path_name(pattern), number, filled);
         if (frame_exists(pattern, number))
             g_array_append_val(numbers, number);
         else if (strcmp(filled, name) == 0)
-            console_warning("%s is empty, and is left out", name);
+            console_warning("%s %s, and is left out", name,
+                            number < 0 ? "has a negative number" : "is empty");
     }
     if (listing)
         g_dir_close(listing);
@@ -84,19 +78,33 @@ static bool find_files(const char *pattern, GArray *numbers)
     return numbers->len || REFUSE("no file matches %s", pattern);
 }
 
-/* Any run of digits in its name may be the number of an input, in the range or not. */
-static bool spares_inputs(const char *pattern, const char *output_pattern, int number)
+/* Frames of the input count whether or not they are in the range. */
+static bool check_output(const char *input, const char *pattern, const GArray *numbers)
 {
-    char output[PATH_BYTES], input[PATH_BYTES];
-    path_fill_number(output_pattern, number, output);
-    for (const char *start = path_name(output); *start; start++) {
-        const char *digits = start;
-        const long other = read_number(&digits);
-        path_fill_number(pattern, other < 0 ? number : other, input);
-        if ((other >= 0 || start == path_name(output)) && paths_are_same(output, input))
+    char *folder = g_path_get_dirname(pattern);
+    const bool shares_folder = !path_has_mark(folder);
+    g_free(folder);
+    for (guint i = 0; i < numbers->len; i++) {
+        char output[PATH_BYTES];
+        path_fill_number(pattern, g_array_index(numbers, int, i), output);
+        if (path_is_frame_of(input, output))
             return REFUSE("%s is a frame of the input: choose another name for the output", output);
+        if (i == 0 && shares_folder && !succeeded(lobecl_image_check_path(output)))
+            return false;
     }
     return true;
+}
+
+static void warn_of_gaps(const GArray *numbers)
+{
+    const int *at = (const int *)numbers->data, last = at[numbers->len - 1];
+    const int missing = last - at[0] + 1 - (int)numbers->len;
+    int first_missing = at[0];
+    while (missing && at[first_missing - at[0]] == first_missing)
+        first_missing++;
+    if (missing)
+        console_warning("%d of the frames from %d to %d have no input; the first is %d", missing,
+                        at[0], last, first_missing);
 }
 
 static int rising(const void *a, const void *b)
@@ -110,7 +118,7 @@ bool frames_list(const Arguments *arguments, GArray *numbers)
     const char *const names[] = {operand(arguments, 0), argument(arguments, "output"),
                                  argument(arguments, "weight-map")};
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (names[i] && !has_number(names[i]))
+        if (names[i] && !path_has_mark(names[i]))
             return REFUSE("%s needs a # where the frame's number goes, as in shot.####.exr",
                           names[i]);
     if (!(ranges ? parse_ranges(ranges, numbers) : find_files(names[0], numbers)))
@@ -121,9 +129,10 @@ bool frames_list(const Arguments *arguments, GArray *numbers)
         if (g_array_index(numbers, int, i) != g_array_index(numbers, int, kept - 1))
             g_array_index(numbers, int, kept++) = g_array_index(numbers, int, i);
     g_array_set_size(numbers, kept);
+    if (!ranges)
+        warn_of_gaps(numbers);
     for (size_t i = 1; i < COUNT_OF(names); i++)
-        for (guint k = 0; names[i] && k < kept; k++)
-            if (!spares_inputs(names[0], names[i], g_array_index(numbers, int, k)))
-                return false;
+        if (names[i] && !check_output(names[0], names[i], numbers))
+            return false;
     return true;
 }

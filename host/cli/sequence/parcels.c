@@ -6,14 +6,16 @@
 double stage_begin(const Parcel *parcel)
 {
     const Sequence *sequence = parcel->sequence;
-    console_set_frame(parcel->number,
-                      parcel->target == &g_array_index(sequence->targets, Target, 0));
+    const bool is_first = parcel->target == &g_array_index(sequence->targets, Target, 0);
+    console_set_frame(parcel->number, !parcel->target ? FRAME_NEIGHBOUR
+                                      : is_first      ? FRAME_FIRST
+                                                      : FRAME_LATER);
     return now_ms();
 }
 
 void stage_end(Sequence *sequence, Stage stage, double start_ms)
 {
-    console_set_frame(-1, true);
+    console_set_frame(-1, FRAME_FIRST);
     g_mutex_lock(&sequence->lock);
     sequence->busy_ms[stage] += now_ms() - start_ms;
     g_mutex_unlock(&sequence->lock);
@@ -39,7 +41,7 @@ static void write_parcel(void *item, void *user)
     Parcel *parcel = item;
     Sequence *sequence = user;
     const double start = stage_begin(parcel);
-    parcel_settle(parcel, shot_write(parcel->shot) ? OUTCOME_WRITTEN : OUTCOME_FAILED);
+    parcel_settle(parcel, shot_write(parcel->shot) ? OUTCOME_DONE : OUTCOME_FAILED);
     stage_end(sequence, STAGE_WRITE, start);
     g_mutex_lock(&sequence->lock);
     sequence->unwritten--;

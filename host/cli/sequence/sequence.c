@@ -27,8 +27,7 @@ static bool choose_targets(Sequence *sequence)
     const bool done = frames_list(arguments, numbers);
     for (guint i = 0; done && i < numbers->len; i++) {
         const Target target = {g_array_index(numbers, int, i), OUTCOME_OPEN};
-        if (!argument(arguments, "skip-existing") ||
-            !frame_exists(argument(arguments, "output"), target.number))
+        if (!shot_is_skipped(arguments, target.number))
             g_array_append_val(sequence->targets, target);
     }
     if (done && sequence->targets->len < numbers->len)
@@ -41,7 +40,8 @@ static bool choose_targets(Sequence *sequence)
 static void release_lane(void *item)
 {
     Lane *lane = item;
-    g_ptr_array_unref(lane->filters);
+    g_hash_table_unref(lane->filters);
+    g_hash_table_unref(lane->tried);
     lobecl_context_destroy(lane->context);
 }
 
@@ -52,11 +52,13 @@ static void destroy_filter(void *filter)
 
 static bool add_lane(Sequence *sequence, const char *device, GArray *lanes)
 {
-    const Lane empty = {sequence, NULL, g_ptr_array_new_with_free_func(destroy_filter), false};
+    const Lane empty = {sequence, NULL,
+                        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, destroy_filter),
+                        g_hash_table_new(NULL, NULL), 0};
     g_array_append_val(lanes, empty);
     Lane *lane = &g_array_index(lanes, Lane, lanes->len - 1);
     return succeeded(lobecl_context_create(device, console_log, NULL, &lane->context)) &&
-           lane_filter(lane, 0);
+           lane_filter(lane, "");
 }
 
 static bool add_lanes(Sequence *sequence, GArray *lanes)
@@ -89,22 +91,22 @@ static bool find_radius(Sequence *sequence)
     return done;
 }
 
-/* False if no lane is left. */
+/* False if no lane took a frame. */
 static bool run_round(Sequence *sequence, GArray *lanes)
 {
     GPtrArray *threads = g_ptr_array_new();
-    sequence->next = 0;
+    for (guint i = 0; i < sequence->targets->len; i++)
+        if (g_array_index(sequence->targets, Target, i).outcome == OUTCOME_TAKEN)
+            g_array_index(sequence->targets, Target, i).outcome = OUTCOME_OPEN;
     parcels_begin(sequence);
     for (guint i = 0; i < lanes->len; i++)
-        if (!g_array_index(lanes, Lane, i).is_lost)
-            g_ptr_array_add(threads,
-                            g_thread_new("lane", lane_run, &g_array_index(lanes, Lane, i)));
-    const bool has_lanes = threads->len > 0;
+        g_ptr_array_add(threads, g_thread_new("lane", lane_run, &g_array_index(lanes, Lane, i)));
+    bool has_worked = false;
     for (guint i = 0; i < threads->len; i++)
-        g_thread_join(threads->pdata[i]);
+        has_worked |= g_thread_join(threads->pdata[i]) != NULL;
     parcels_end(sequence);
     g_ptr_array_unref(threads);
-    return has_lanes;
+    return has_worked;
 }
 
 static bool conclude(const Sequence *sequence, double wall_ms)
@@ -113,7 +115,7 @@ static bool conclude(const Sequence *sequence, double wall_ms)
     guint missing = 0;
     for (guint i = 0; i < sequence->targets->len; i++) {
         const Target *target = &g_array_index(sequence->targets, Target, i);
-        if (target->outcome != OUTCOME_WRITTEN && missing++ < MOST_LISTED)
+        if (target->outcome != OUTCOME_DONE && missing++ < MOST_LISTED)
             g_string_append_printf(list, "%s%d", list->len ? "," : "", target->number);
     }
     const double *busy = sequence->busy_ms;
@@ -127,6 +129,18 @@ static bool conclude(const Sequence *sequence, double wall_ms)
                       list->str, missing > MOST_LISTED ? ",..." : "");
     g_string_free(list, true);
     return !missing;
+}
+
+static void warn_of_lone_frames(const Sequence *sequence)
+{
+    const char *input = operand(sequence->arguments, 0);
+    for (guint i = 0; i < sequence->targets->len; i++) {
+        const int number = g_array_index(sequence->targets, Target, i).number;
+        if (!frame_exists(input, number - 1) && !frame_exists(input, number + 1)) {
+            console_warning("frame %d has no frame right beside it to draw on", number);
+            return;
+        }
+    }
 }
 
 static bool run_frames(Sequence *sequence, GArray *lanes)
@@ -143,6 +157,8 @@ static bool run_frames(Sequence *sequence, GArray *lanes)
                           ? sequence->targets->len
                           : MIN(TEMPORAL_SHARE, sequence->targets->len / lanes->len + 1);
     console_share();
+    if (sequence->radius)
+        warn_of_lone_frames(sequence);
     const double start = now_ms();
     while (sequence->settled < sequence->targets->len && run_round(sequence, lanes))
         continue;

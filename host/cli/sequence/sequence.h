@@ -11,7 +11,7 @@ extern const Flag SEQUENCE_FLAGS[];
 
 bool sequence_run(const Arguments *arguments);
 
-typedef enum Outcome { OUTCOME_OPEN, OUTCOME_WRITTEN, OUTCOME_FAILED } Outcome;
+typedef enum Outcome { OUTCOME_OPEN, OUTCOME_TAKEN, OUTCOME_DONE, OUTCOME_FAILED } Outcome;
 
 typedef struct Target {
     int number;
@@ -29,7 +29,7 @@ typedef struct Sequence {
     GArray *targets;
     GMutex lock; /* for the outcomes, and all below */
     GCond changed;
-    guint next, settled, unwritten;
+    guint settled, unwritten;
     double busy_ms[STAGE_COUNT];
 } Sequence;
 
@@ -56,13 +56,15 @@ void stage_end(Sequence *sequence, Stage stage, double start_ms);
 typedef struct Lane {
     Sequence *sequence;
     lobecl_context *context;
-    GPtrArray *filters; /* one, or if frames draw on each other, one for each view */
-    bool is_lost;       /* its device has failed */
+    GHashTable *filters; /* one, or if frames draw on each other, one for each view's name */
+    GHashTable *tried;   /* the targets that it has taken */
+    int failures;        /* of its device, in a row */
 } Lane;
 
-/* lane.c. A GThreadFunc, which returns when no open frame is left or its device is lost. */
+/* lane.c. A GThreadFunc, which returns when it has tried every open frame or its device is lost.
+ * The result is NULL if it took none. */
 void *lane_run(void *lane);
 /* NULL after an error. */
-lobecl_filter *lane_filter(Lane *lane, size_t view);
+lobecl_filter *lane_filter(Lane *lane, const char *view);
 
 #endif
