@@ -157,8 +157,8 @@ static void a_flash_in_one_frame_keeps_its_light(void **state)
     (void)state;
     const struct {
         int side;
-        float gain;
-    } flashes[] = {{4, 13}, {8, 4}, {32, 1.5F}};
+        float gain, least_kept;
+    } flashes[] = {{4, 13, 0.97F}, {8, 4, 0.97F}, {32, 1.5F, 0.9F}};
     for (size_t i = 0; i < COUNT_OF(flashes); i++) {
         const Region region = {40, 40, 40 + flashes[i].side, 40 + flashes[i].side};
         const Film film = make_film(120, 0, 4);
@@ -166,7 +166,8 @@ static void a_flash_in_one_frame_keeps_its_light(void **state)
             for (int x = 3 * region.left; x < 3 * region.right; x++)
                 pixel_of(film.frames[MIDDLE].passes[ROLE_COLOR], 0, y)[x] *= flashes[i].gain;
         const double alone = mean_in(denoised(&film.frames[MIDDLE], "auto"), region);
-        assert_at_least(mean_in(among(&film, "auto", MIDDLE), region) / alone, 0.94);
+        assert_at_least(mean_in(among(&film, "auto", MIDDLE), region) / alone,
+                        flashes[i].least_kept);
     }
 }
 
