@@ -1,16 +1,23 @@
 cmake_minimum_required(VERSION 3.22)
 include(host/cmake/version.cmake)
-project(lobecl VERSION ${header_version} LANGUAGES C CXX
+project(lobecl VERSION ${header_version} LANGUAGES C
     DESCRIPTION "Denoiser of path-traced renders for any OpenCL device")
 
-# Inside another project, the default is the library alone.
-option(LOBECL_COMMAND "Build the command (needs popt, cJSON and GLib)" ${PROJECT_IS_TOP_LEVEL})
+include(CMakeDependentOption)
+option(LOBECL_FILES "Build the library that also reads files (needs C++ and image codecs)" ON)
+# Inside another project, the default is the libraries alone.
+cmake_dependent_option(LOBECL_COMMAND "Build the command (needs popt, cJSON and GLib)"
+    ${PROJECT_IS_TOP_LEVEL} LOBECL_FILES OFF)
 option(LOBECL_INSTALL "Add the rules that install" ${PROJECT_IS_TOP_LEVEL})
 option(LOBECL_TESTS "Build the tests (needs cmocka)" OFF)
 option(LOBECL_TOOLS "Build the path tracer and the fitting tool" ${LOBECL_TESTS})
 option(LOBECL_SANITIZE "Check host code with AddressSanitizer and UBSan" OFF)
 if(LOBECL_TESTS AND NOT LOBECL_COMMAND)
     message(FATAL_ERROR "LOBECL_TESTS needs LOBECL_COMMAND")
+endif()
+
+if(LOBECL_FILES)
+    enable_language(CXX)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -33,6 +40,10 @@ add_compile_definitions(CL_TARGET_OPENCL_VERSION=120 $<$<BOOL:${UNIX}>:_XOPEN_SO
 if(NOT MSVC)
     add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wvla)
 endif()
+if(MINGW)
+    # Thread-local storage would otherwise need a DLL of the compiler's.
+    add_link_options(-static-libgcc)
+endif()
 if(LOBECL_SANITIZE)
     add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g -UNDEBUG)
     add_link_options(-fsanitize=address,undefined)
@@ -40,7 +51,7 @@ endif()
 
 include(host/cmake/embed.cmake)
 add_subdirectory(host)
-if(PROJECT_IS_TOP_LEVEL)
+if(PROJECT_IS_TOP_LEVEL AND LOBECL_FILES)
     add_subdirectory(data/demo)
 endif()
 if(LOBECL_INSTALL)

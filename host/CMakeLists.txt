@@ -1,4 +1,8 @@
-find_library(MATH_LIBRARY m)
+set(system_libraries ${CMAKE_DL_LIBS})
+if(UNIX)
+    list(APPEND system_libraries m)
+endif()
+set(system_libraries ${system_libraries} PARENT_SCOPE)
 # Headers only: the loader is opened at run time, and the hash is compiled in.
 find_path(OPENCL_HEADERS CL/cl.h REQUIRED)
 find_path(XXHASH_HEADERS xxhash.h REQUIRED)
@@ -7,8 +11,7 @@ find_path(XXHASH_HEADERS xxhash.h REQUIRED)
 add_library(lobecl_internal INTERFACE)
 target_include_directories(lobecl_internal INTERFACE . ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(lobecl_internal INTERFACE LOBECL_BUILDING)
-target_link_libraries(lobecl_internal INTERFACE
-    ${CMAKE_DL_LIBS} $<$<BOOL:${MATH_LIBRARY}>:${MATH_LIBRARY}>)
+target_link_libraries(lobecl_internal INTERFACE ${system_libraries})
 
 add_library(lobecl_base OBJECT
     base/error.c base/image.c base/system_$<IF:$<BOOL:${WIN32}>,windows,posix>.c base/text.c
@@ -16,7 +19,7 @@ add_library(lobecl_base OBJECT
 target_link_libraries(lobecl_base PUBLIC lobecl_internal)
 
 # The filters, without any file format.
-add_library(lobecl_core OBJECT
+add_library(lobecl_filters OBJECT
     analysis/algebra.c analysis/analysis.c analysis/levels.c analysis/normals.c
     analysis/projection.c analysis/specks.c analysis/survey.c analysis/view.c
     api/accumulator.c api/binding.c api/context.c api/filter.c api/interop.c api/measure.c
@@ -34,29 +37,44 @@ add_library(lobecl_core OBJECT
     subframes/ledger.c subframes/sampling.c subframes/state.c
     temporal/history.c temporal/merging.c temporal/neighbours.c temporal/signature.c
     upsample/agreement.c upsample/reshade.c)
-target_link_libraries(lobecl_core PUBLIC lobecl_internal)
-target_include_directories(lobecl_core PUBLIC ${PROJECT_SOURCE_DIR}/kernels)
-target_include_directories(lobecl_core SYSTEM PUBLIC ${OPENCL_HEADERS} PRIVATE ${XXHASH_HEADERS})
-target_compile_definitions(lobecl_core PRIVATE LOBECL_VERSION="${PROJECT_VERSION}")
+target_link_libraries(lobecl_filters PUBLIC lobecl_internal)
+target_include_directories(lobecl_filters PUBLIC ${PROJECT_SOURCE_DIR}/kernels)
+target_include_directories(lobecl_filters SYSTEM PUBLIC ${OPENCL_HEADERS} PRIVATE ${XXHASH_HEADERS})
+target_compile_definitions(lobecl_filters PRIVATE LOBECL_VERSION="${PROJECT_VERSION}")
 file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/kernels
     ${PROJECT_SOURCE_DIR}/kernels/*.cl ${PROJECT_SOURCE_DIR}/kernels/*.h)
-lobecl_embed(lobecl_core lcl_kernels ${PROJECT_SOURCE_DIR}/kernels ${kernel_files})
-lobecl_embed(lobecl_core lcl_weights ${PROJECT_SOURCE_DIR}/data/weights
+lobecl_embed(lobecl_filters lcl_kernels ${PROJECT_SOURCE_DIR}/kernels ${kernel_files})
+lobecl_embed(lobecl_filters lcl_weights ${PROJECT_SOURCE_DIR}/data/weights
     fast.lobecl balanced.lobecl high.lobecl)
 
-add_subdirectory(io)
+# lobecl_add_library(TARGET ALIAS FILE_NAME SHARED|STATIC OBJECT_LIBRARY...)
+function(lobecl_add_library target alias name kind)
+    add_library(${target} ${kind})
+    add_library(lobecl::${alias} ALIAS ${target})
+    set_target_properties(${target} PROPERTIES EXPORT_NAME ${alias} OUTPUT_NAME ${name})
+    target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+    foreach(part IN LISTS ARGN)
+        target_sources(${target} PRIVATE $<TARGET_OBJECTS:${part}>)
+    endforeach()
+    target_link_libraries(${target} PRIVATE ${system_libraries})
+    if(kind STREQUAL SHARED)
+        set_target_properties(${target} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+    endif()
+    if(kind STREQUAL SHARED AND UNIX AND NOT APPLE)
+        set(exports ${CMAKE_CURRENT_SOURCE_DIR}/cmake/exports.map)
+        target_link_options(${target} PRIVATE LINKER:--version-script=${exports})
+        set_target_properties(${target} PROPERTIES LINK_DEPENDS ${exports})
+    endif()
+endfunction()
 
-add_library(lobecl SHARED)
-target_link_libraries(lobecl PRIVATE lobecl_base lobecl_core lobecl_io)
-target_include_directories(lobecl INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-add_library(lobecl::lobecl ALIAS lobecl)
-set_target_properties(lobecl PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
-if(UNIX AND NOT APPLE)
-    set(exports ${CMAKE_CURRENT_SOURCE_DIR}/cmake/exports.map)
-    target_link_options(lobecl PRIVATE LINKER:--version-script=${exports})
-    set_target_properties(lobecl PROPERTIES LINK_DEPENDS ${exports})
+lobecl_add_library(lobecl_core core lobecl-core SHARED lobecl_base lobecl_filters)
+lobecl_add_library(lobecl_core_static core_static lobecl-core-static STATIC
+    lobecl_base lobecl_filters)
+if(LOBECL_FILES)
+    add_subdirectory(io)
+    lobecl_add_library(lobecl lobecl lobecl SHARED lobecl_base lobecl_filters)
+    target_link_libraries(lobecl PRIVATE lobecl_io)
 endif()
-
 if(LOBECL_COMMAND)
     add_subdirectory(cli)
 endif()

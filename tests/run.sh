@@ -7,7 +7,7 @@ source "$(dirname "$(readlink -f "$0")")/../data/setup.sh"
 
 test_packages=(
     'clang-format-14|clang-format' 'clang-tidy-14|clang-tidy' shellcheck
-    dpkg-dev file git groff-base zsh
+    blender dpkg-dev file gcc-mingw-w64-x86-64-win32 git groff-base zsh
     libcmocka-dev locales ocl-icd-opencl-dev oclgrind parallel
     python3-numpy python3-openimageio python3-pil python3-skimage python3-venv
 )

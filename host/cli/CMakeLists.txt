@@ -18,7 +18,7 @@ target_include_directories(lobecl_cli PRIVATE .)
 set_target_properties(lobecl_cli PROPERTIES OUTPUT_NAME lobecl BUILD_RPATH_USE_ORIGIN ON)
 target_link_libraries(lobecl_cli PRIVATE
     lobecl PkgConfig::popt PkgConfig::cjson PkgConfig::glib ZLIB::ZLIB
-    $<$<BOOL:${MATH_LIBRARY}>:${MATH_LIBRARY}>)
+    ${system_libraries})
 lobecl_embed(lobecl_cli bench_sample ${PROJECT_SOURCE_DIR}/data/samples
     studio.exr studio.reference.exr studio.json)
 lobecl_embed(lobecl_cli compare_page ${CMAKE_CURRENT_SOURCE_DIR}/compare/page

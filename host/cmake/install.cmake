@@ -6,12 +6,16 @@ include(GNUInstallDirs)
 set(generated ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated})
 
-install(TARGETS lobecl EXPORT lobecl INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+set(libraries lobecl_core lobecl_core_static)
+if(LOBECL_FILES)
+    list(APPEND libraries lobecl)
+    # Keeps finding dependencies that lie outside the system's folders.
+    set_target_properties(lobecl PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+endif()
+install(TARGETS ${libraries} EXPORT lobecl INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/lobecl TYPE INCLUDE FILES_MATCHING PATTERN *.h)
-# Keeps finding dependencies that lie outside the system's folders.
-set_target_properties(lobecl PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
-# The library is shared, so its users have no dependency to find.
+# Only a shared library has codecs, so users have no dependency to find.
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/lobecl)
 install(EXPORT lobecl NAMESPACE lobecl:: FILE lobeclTargets.cmake DESTINATION ${package_folder})
 write_basic_package_version_file(${generated}/lobeclConfigVersion.cmake
@@ -20,8 +24,16 @@ install(FILES host/cmake/lobeclConfig.cmake ${generated}/lobeclConfigVersion.cma
     DESTINATION ${package_folder})
 
 file(RELATIVE_PATH lib_to_include ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-configure_file(host/cmake/lobecl.pc.in ${generated}/lobecl.pc @ONLY)
-install(FILES ${generated}/lobecl.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+foreach(library IN LISTS libraries)
+    get_target_property(name ${library} OUTPUT_NAME)
+    set(links ${name})
+    if(library STREQUAL lobecl_core_static)
+        list(APPEND links ${system_libraries})
+    endif()
+    list(JOIN links " -l" links)
+    configure_file(host/cmake/lobecl.pc.in ${generated}/${name}.pc @ONLY)
+    install(FILES ${generated}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endforeach()
 
 # Laid out as in the source, for the links between them.
 set(manual_folder ${CMAKE_INSTALL_DATAROOTDIR}/doc/lobecl)

@@ -1,4 +1,4 @@
-/* The images that a filter can be given. docs/library.md defines their contents. */
+/* The images that a filter can be given. docs/inputs.md defines their contents. */
 #ifndef LOBECL_SPEC_ROLES_H
 #define LOBECL_SPEC_ROLES_H
 

@@ -3,7 +3,7 @@
  * Filters, options and image roles are named by strings, so new ones leave the ABI alone. Strings
  * are UTF-8. Structs that the library returns only ever gain fields at their end. One thread at a
  * time may use a context and its filters; contexts share nothing. The library never prints or
- * exits. docs/library.md has an example and defines every image role. */
+ * exits. docs/library.md has an example, and docs/inputs.md defines every image. */
 #ifndef LOBECL_H
 #define LOBECL_H
 

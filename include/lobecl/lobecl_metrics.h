@@ -1,5 +1,5 @@
 /* How near an image is to a reference. These need no device. The conventions of lobecl.h hold here,
- * and docs/metrics.md has the definitions. */
+ * and docs/comparing.md has the definitions. */
 #ifndef LOBECL_METRICS_H
 #define LOBECL_METRICS_H
 

@@ -1,7 +1,7 @@
 lobecl_add_command_test(install generate)
 
 # These make plain builds of their own, since programs without ASan cannot load a sanitized library.
-foreach(name installed subproject)
+foreach(name core installed subproject)
     lobecl_add_command_test(install ${name})
     set_property(TEST install.${name} APPEND PROPERTY ENVIRONMENT_MODIFICATION
         CMAKE=set:${CMAKE_COMMAND} CPACK=set:${CMAKE_CPACK_COMMAND}

@@ -35,6 +35,19 @@ def build(source, folder, *options):
     return folder
 
 
+def make_repository(folder):
+    """Gives its URL. The checkout may have no history, and the user no identity."""
+    # A git hook that runs the tests has variables that would point at the real repository.
+    for name in [name for name in os.environ if name.startswith("GIT_")]:
+        del os.environ[name]
+    os.environ["GIT_CONFIG_GLOBAL"] = os.devnull
+    git = ["git", "-C", folder, "-c", "user.name=test", "-c", "user.email="]
+    run(*git, "init", "--initial-branch=main")
+    run(*git, "add", ".")
+    run(*git, "commit", "--message=Copy the source")
+    return folder.as_uri()
+
+
 def files_in(folder):
     return {str(path.relative_to(folder)) for path in folder.rglob("*") if not path.is_dir()}
 

@@ -1,26 +1,13 @@
 """lobecl inside another project, fetched from a git URL."""
 
-import os
-
 from harness import main
-from outside import CMAKE, COMMANDS_NEEDS, OutsideCase, build, files_in, run
+from outside import CMAKE, COMMANDS_NEEDS, OutsideCase, build, files_in, make_repository, run
 
 
 class Subproject(OutsideCase):
     def test_fetch_content_gives_the_library_and_nothing_else(self):
-        # The checkout may have no history, and the user no identity. A git hook that runs the
-        # tests has variables that would point these commands at the real repository.
-        for name in [name for name in os.environ if name.startswith("GIT_")]:
-            del os.environ[name]
-        os.environ["GIT_CONFIG_GLOBAL"] = os.devnull
-        git = ["git", "-C", self.source, "-c", "user.name=test", "-c", "user.email="]
-        run(*git, "init", "--initial-branch=main")
-        run(*git, "add", ".")
-        run(*git, "commit", "--message=Copy the source")
-
-        folder = build(
-            self.consumer, self.scratch / "build", f"-DREPOSITORY={self.source.as_uri()}"
-        )
+        url = make_repository(self.source)
+        folder = build(self.consumer, self.scratch / "build", f"-DREPOSITORY={url}")
         self.consumer_denoises(folder / "consumer")
 
         cache = (folder / "CMakeCache.txt").read_text()

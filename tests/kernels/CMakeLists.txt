@@ -9,8 +9,8 @@ add_executable(test_kernels main.c analysis.c cases.c contents.c formulas.c laws
     light_layers.c models.c network.c options.c subframes.c temporal.c tiles.c twins.c
     upsampling.c variants.c ${twins} ${harness})
 target_include_directories(test_kernels PRIVATE ..
-    $<TARGET_PROPERTY:lobecl_core,INCLUDE_DIRECTORIES>)
-target_link_libraries(test_kernels PRIVATE lobecl_base lobecl_core PkgConfig::cmocka)
+    $<TARGET_PROPERTY:lobecl_filters,INCLUDE_DIRECTORIES>)
+target_link_libraries(test_kernels PRIVATE lobecl_base lobecl_filters PkgConfig::cmocka)
 
 foreach(group analysis formulas twins cases contents laws options layouts schedules network
         network_schedules models subframes upsampling variants variant_schedules light_layers

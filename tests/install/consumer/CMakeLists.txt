@@ -1,6 +1,8 @@
-# Someone else's project, in C alone. It fetches lobecl from REPOSITORY, or finds version WANTED.
+# Someone else's project, in C alone. It fetches lobecl from REPOSITORY, or finds version WANTED,
+# and links LIBRARY.
 cmake_minimum_required(VERSION 3.22)
 project(consumer LANGUAGES C)
+set(LIBRARY lobecl CACHE STRING "")
 
 if(REPOSITORY)
     include(FetchContent)
@@ -11,5 +13,5 @@ else()
 endif()
 
 add_executable(consumer main.c)
-target_link_libraries(consumer PRIVATE lobecl::lobecl)
+target_link_libraries(consumer PRIVATE lobecl::${LIBRARY})
 install(TARGETS consumer)

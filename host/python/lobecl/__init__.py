@@ -1,0 +1,36 @@
+"""Denoising, upsampling and accumulation of renders in NumPy arrays, on any OpenCL device."""
+
+from ._accumulator import Accumulator, Subframe
+from ._binding import Camera
+from ._context import Device, devices
+from ._denoiser import Denoiser, denoise
+from ._errors import ArgumentError, DeviceError, Error, FileError, ResultWarning
+from ._library import library as _library
+from ._metrics import error_map, metrics
+from ._tables import Option, filters, options, roles, upsample_options
+from ._upsampler import upsample
+
+__version__: str = _library.lobecl_version().decode()
+
+__all__ = [
+    "Accumulator",
+    "ArgumentError",
+    "Camera",
+    "Denoiser",
+    "Device",
+    "DeviceError",
+    "Error",
+    "FileError",
+    "Option",
+    "ResultWarning",
+    "Subframe",
+    "denoise",
+    "devices",
+    "error_map",
+    "filters",
+    "metrics",
+    "options",
+    "roles",
+    "upsample",
+    "upsample_options",
+]

@@ -1,0 +1,75 @@
+"""Handing keywords to a filter, an upsampler or an accumulator."""
+
+import ctypes
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Callable, Optional
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _structs as structs
+from ._context import Handle
+from ._errors import ArgumentError
+from ._images import Image, as_input, pixels
+from ._library import encode
+from ._tables import library_name, roles
+
+
+@dataclass(frozen=True)
+class Camera:
+    """A perspective camera, which looks down its -z axis with +y up."""
+
+    fov_x: float = 0  # degrees; one of the two may be left out, for square pixels
+    fov_y: float = 0
+    camera_to_world: Optional[ArrayLike] = None  # 4x4, for column vectors
+
+
+def camera_struct(camera: Optional[Camera]) -> Optional[structs.camera]:
+    if camera is None:
+        return None
+    made = structs.camera(ctypes.sizeof(structs.camera), 0, camera.fov_x, camera.fov_y)
+    if camera.camera_to_world is not None:
+        matrix = np.asarray(camera.camera_to_world, float)
+        if matrix.shape != (4, 4):
+            raise ArgumentError(f"camera_to_world: has shape {matrix.shape}, expected (4, 4)")
+        made.camera_to_world[:] = matrix.ravel().tolist()
+    return made
+
+
+def split_keywords(keywords: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Passes, and options. None is as if left out."""
+    known = roles()
+    given = {key: value for key, value in keywords.items() if value is not None}
+    passes = {key: value for key, value in given.items() if key in known or np.ndim(value) > 1}
+    return passes, {key: value for key, value in given.items() if key not in passes}
+
+
+def set_options(setter: Callable[..., None], handle: Handle, options: Mapping[str, object]) -> None:
+    # A weight file brings parameters, which are set as options are.
+    for key in sorted(options, key=lambda key: key != "weight_file"):
+        if options[key] is not None:
+            setter(handle, library_name(key), encode(options[key]))
+
+
+def bind(
+    binder: Callable[..., None],
+    handle: Handle,
+    passes: Mapping[str, Optional[ArrayLike]],
+) -> dict[str, Image]:
+    """Gives the arrays that were bound, to be kept while they are in use."""
+    images = {key: as_input(key, value) for key, value in passes.items() if value is not None}
+    for key in passes:
+        binder(handle, library_name(key), *pixels(images.get(key)))
+    return images
+
+
+def bind_afresh(
+    binder: Callable[..., None],
+    handle: Handle,
+    color: ArrayLike,
+    passes: Mapping[str, Optional[ArrayLike]],
+) -> dict[str, Image]:
+    """As `bind`, and takes away what an earlier call bound."""
+    every = {**dict.fromkeys(roles()), **passes, "color": as_input("color", color)}
+    return bind(binder, handle, every)

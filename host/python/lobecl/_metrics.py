@@ -1,0 +1,36 @@
+"""How near an image is to a reference. These need no device."""
+
+from ctypes import c_double
+from typing import Optional
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._images import Image, as_input, pixels
+from ._library import encode, library, rows
+
+
+def measure(
+    name: str, image: Image, reference: Image, exposure: float, errors: Optional[Image]
+) -> float:
+    value = c_double()
+    pair = *pixels(image), *pixels(reference)
+    library.lobecl_measure(encode(name), *pair, exposure, value, *pixels(errors))
+    return value.value
+
+
+def metrics(image: ArrayLike, reference: ArrayLike, *, exposure: float = 1) -> dict[str, float]:
+    """Every metric by its name, of linear images whose light `exposure` multiplies."""
+    pair = as_input("image", image), as_input("reference", reference)
+    names = [row[0].name.decode() for row in rows(library.lobecl_metric_at)]
+    return {name: measure(name, *pair, exposure, None) for name in names}
+
+
+def error_map(
+    image: ArrayLike, reference: ArrayLike, metric: str = "flip", *, exposure: float = 1
+) -> Image:
+    """Each pixel's error, of shape (height, width)."""
+    pair = as_input("image", image), as_input("reference", reference)
+    errors = np.empty(pair[0].shape[:2], np.float32)
+    measure(metric, *pair, exposure, errors)
+    return errors

@@ -1,0 +1,265 @@
+"""The installed package, as its users call it. The argument is the command, to compare with."""
+
+import ctypes
+import json
+import logging
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+import unittest
+import warnings
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import lobecl
+import numpy as np
+from lobecl import _structs
+from numpy.testing import assert_allclose, assert_array_equal
+
+COMMAND = sys.argv.pop(1)
+ROOT = Path(__file__).resolve().parents[2]
+HEIGHT, WIDTH = 36, 52
+
+
+def wall(height=HEIGHT, width=WIDTH, seed=0):
+    """Noisy light, the clean one, and guides."""
+    albedo = np.full((height, width, 3), [0.8, 0.5, 0.2], np.float32)
+    albedo[:, width // 2 :] = 0.1, 0.3, 0.6
+    normal = np.full_like(albedo, [0, 0.6, 0.8])
+    noise = np.random.default_rng(seed).exponential(size=albedo.shape).astype(np.float32)
+    return 0.5 * albedo * noise, 0.5 * albedo, {"albedo": albedo, "normal": normal}
+
+
+NOISY, CLEAN, GUIDES = wall()
+
+
+def error(image, clean=CLEAN):
+    return np.sqrt(np.mean((image - clean) ** 2))
+
+
+def geometry(color=NOISY, **keywords):
+    return lobecl.denoise(color, filter="geometry", **GUIDES | keywords)
+
+
+class Case(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+        warnings.simplefilter("ignore", lobecl.ResultWarning)
+
+    def command(self, *words):
+        return subprocess.check_output([COMMAND, *map(str, words), "-q"], cwd=self.folder)
+
+    def save(self, name, image):
+        header = b"PF\n%d %d\n-1.0\n" % image.shape[1::-1]
+        (self.folder / name).write_bytes(header + image[::-1].tobytes())
+        return name
+
+
+class Denoising(Case):
+    def test_it_gives_what_the_command_does(self):
+        passes = [f"--{role}={self.save(f'{role}.pfm', image)}" for role, image in GUIDES.items()]
+        flags = "-f", "lobe", "--beta=4", "--fixed-roughness=0.3", "--fov=40"
+        self.command("denoise", self.save("in.pfm", NOISY), *passes, *flags, "-o", "out.pfm")
+        options = {"beta": 4, "fixed_roughness": np.float32(0.3), "camera": lobecl.Camera(40)}
+        result = lobecl.denoise(NOISY, **GUIDES, filter="lobe", **options)
+        stored = np.frombuffer((self.folder / "out.pfm").read_bytes()[-result.nbytes :], "<f4")
+        assert_allclose(result, stored.reshape(result.shape)[::-1], rtol=1e-5)
+        self.assertLess(error(result), error(NOISY) / 3)
+
+    def test_any_strides_and_floats(self):
+        expected = geometry()
+        wide = np.zeros((2 * HEIGHT, 3 * WIDTH, 7), np.float32)
+        wide[::2, ::3, 1::2] = NOISY
+        unaligned = np.frombuffer(b"\0" + NOISY.tobytes(), np.float32, offset=1)
+        for color in (
+            wide[::2, ::3, 1::2],
+            np.asfortranarray(NOISY),
+            NOISY.transpose(2, 0, 1).copy().transpose(1, 2, 0),
+            np.flip(np.flip(NOISY).copy()),
+            unaligned.reshape(NOISY.shape),
+            NOISY.astype(">f4"),
+            NOISY.astype(float),
+            NOISY.tolist(),
+        ):
+            assert_array_equal(geometry(color), expected)
+        repeated = np.broadcast_to(GUIDES["normal"][0, 0], NOISY.shape)
+        assert_array_equal(geometry(normal=repeated, depth=None), expected)
+        half = geometry(NOISY.astype(np.float16))
+        self.assertEqual(half.dtype, np.float16)
+        assert_allclose(half, expected, rtol=0.01)
+
+    def test_the_result_has_the_colours_shape(self):
+        for color in NOISY[..., 0], NOISY[..., :1], np.dstack([NOISY, np.ones((HEIGHT, WIDTH))]):
+            self.assertEqual(geometry(color).shape, color.shape)
+        assert_allclose(lobecl.denoise([[0.25]], filter="geometry"), [[0.25]], rtol=1e-5)
+
+    def test_in_place(self):
+        color = np.asfortranarray(NOISY)
+        self.assertIs(geometry(color, out=color), color)
+        assert_array_equal(color, geometry())
+
+    def test_faults_raise_the_librarys_message(self):
+        fixed = np.frombuffer(NOISY.tobytes(), np.float32).reshape(NOISY.shape)
+        for keywords, kind, text in (
+            ({"beta": 4}, ValueError, "no option 'beta'"),
+            ({"radius": 999}, ValueError, "radius: expected a whole number"),
+            ({"radius": "2\0"}, ValueError, "NUL"),
+            ({"albedo": CLEAN[1:]}, ValueError, f"{WIDTH}x{HEIGHT - 1}"),
+            ({"albdeo": CLEAN}, ValueError, "albdeo"),
+            ({"albedo": CLEAN.transpose(2, 0, 1)}, ValueError, "albedo: has shape"),
+            ({"albedo": CLEAN[:0]}, ValueError, "albedo"),
+            ({"albedo": CLEAN.astype(np.uint8)}, TypeError, "albedo: holds uint8"),
+            ({"out": fixed}, ValueError, "writable"),
+            ({"camera": lobecl.Camera(200)}, ValueError, "field of view"),
+            ({"device": 99}, lobecl.DeviceError, "no device 99"),
+        ):
+            with self.subTest(text), self.assertRaisesRegex(kind, text):
+                geometry(**keywords)
+        with self.assertRaisesRegex(OSError, "missing.cl"):
+            lobecl.denoise(NOISY, weight_file=self.folder / "missing.cl")
+
+    def test_warnings_and_decisions(self):
+        color = NOISY.copy()
+        color[3, 4] = np.nan
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            self.assertTrue(np.isfinite(geometry(color)).all())
+        places = [each.filename for each in caught if "held NaN" in str(each.message)]
+        self.assertEqual(places, [__file__])
+        with self.assertLogs("lobecl", logging.INFO) as said:
+            geometry(normal=GUIDES["normal"] / 2 + 0.5)
+        self.assertIn("normal", "".join(said.output))
+
+    def test_a_weight_file_and_its_parameters(self):
+        keywords = {"weight_file": ROOT / "data/examples/weight.cl", **GUIDES}
+        strict = lobecl.denoise(NOISY, tolerance=1e-3, sigma_normal=0.2, **keywords)
+        self.assertGreater(error(strict), 2 * error(lobecl.denoise(NOISY, **keywords)))
+
+    def test_a_denoiser_keeps_no_pass_but_draws_on_frames(self):
+        with lobecl.Denoiser("geometry") as denoiser:
+            assert_array_equal(denoiser(NOISY, **GUIDES), geometry())
+            assert_array_equal(denoiser(NOISY), geometry(albedo=None, normal=None))
+            for frame in 1, 2, 3:
+                denoiser.remember(wall(seed=frame)[0], frame=frame, **GUIDES)
+            self.assertLess(error(denoiser(NOISY, frame=0, **GUIDES)), 0.8 * error(geometry()))
+            denoiser.forget()
+            assert_array_equal(denoiser(NOISY, frame=0, **GUIDES), geometry())
+            self.assertRaisesRegex(ValueError, "range", denoiser, NOISY, frame=2**32)
+        self.assertRaisesRegex(ValueError, "closed", denoiser, NOISY)
+
+
+class Threads(Case):
+    def test_other_threads_run_meanwhile(self):
+        large, denoiser, ticks = wall(1000, 1000)[0], lobecl.Denoiser("geometry"), 0
+        denoiser(large)
+        # Python then changes threads only where one lets go of the GIL.
+        self.addCleanup(sys.setswitchinterval, sys.getswitchinterval())
+        sys.setswitchinterval(1000)
+        worker = threading.Thread(target=denoiser, args=[large])
+        worker.start()
+        while worker.is_alive():
+            frame = sys._current_frames().get(worker.ident)
+            ticks += bool(frame) and frame.f_code.co_name == "run"
+            time.sleep(1e-4)
+        self.assertGreater(ticks, 0)
+
+    def test_threads_may_share_a_denoiser_or_not(self):
+        denoiser, colors = lobecl.Denoiser("geometry"), [wall(seed=seed)[0] for seed in range(8)]
+        expected = [geometry(color) for color in colors]
+        with ThreadPoolExecutor(4) as pool:
+            assert_array_equal(list(pool.map(geometry, colors)), expected)
+            assert_array_equal(list(pool.map(lambda c: denoiser(c, **GUIDES), colors)), expected)
+
+    def test_a_forked_process_is_told_rather_than_hung(self):
+        geometry()
+        warnings.simplefilter("ignore", DeprecationWarning)
+        if not (child := os.fork()):
+            try:
+                geometry()
+            finally:
+                os._exit(7 if "spawn" in str(sys.exc_info()[1]) else 0)
+        self.assertEqual(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), 7)
+
+
+class Others(Case):
+    def test_upsample(self):
+        _, clean, guides = wall(2 * HEIGHT, 2 * WIDTH)
+        result = lobecl.upsample(NOISY, guides, **GUIDES, filter="geometry")
+        self.assertLess(error(result, clean), error(NOISY) / 3)
+        guides["normal"][10:12, 20:22] = 0, -0.6, -0.8
+        masks = []
+        result = lobecl.upsample(
+            NOISY, guides, **GUIDES, reshade=lambda mask: masks.append(mask) or clean * 0 + 9
+        )
+        self.assertTrue(masks[0][10:12, 20:22].all())
+        assert_array_equal(result[..., 0] == 9, masks[0])
+        self.assertRaisesRegex(ValueError, "guides", lobecl.upsample, NOISY, {})
+
+    def test_accumulator(self):
+        colors = np.array([wall(seed=seed)[0] for seed in range(4)])
+        first, second = lobecl.Accumulator(2), lobecl.Accumulator(2)
+        self.assertEqual(first.pending()[1], (1, 0.25, -0.25, 0.25, 1))
+        self.assertRaisesRegex(ValueError, "no subframe", first.read)
+        for color in colors[:2]:
+            first.add(color, **GUIDES)
+        second.add(colors[3], number=3, **GUIDES)
+        first.save(self.folder / "first é.state")
+        second.save(self.folder / "second.state")
+        with lobecl.Accumulator.open(self.folder / "first é.state") as whole:
+            whole.merge(self.folder / "second.state")
+            self.assertEqual([subframe.number for subframe in whole.pending()], [2])
+            whole.add(colors[2], number=2, **GUIDES)
+            passes = whole.passes()
+            whole.reset()
+            self.assertEqual(len(whole), 0)
+        self.assertEqual(set(passes), {"color", "albedo", "normal", "variance"})
+        assert_allclose(passes["color"], colors.mean(0), rtol=1e-5)
+        assert_allclose(passes["variance"], colors.var(0, ddof=1) / 4, rtol=1e-3, atol=1e-7)
+        self.assertLess(error(lobecl.denoise(**passes)), error(passes["color"]) / 2)
+
+    def test_shutters(self):
+        for keywords, weights in (
+            ({"shutter_open": 1}, [0, 0.25, 0.5, 0.75]),
+            ({"shutter_curve": np.array([(0, 1), (1, 0)])}, [1, 0.75, 0.5, 0.25]),
+        ):
+            assert_allclose(
+                [s.weight for s in lobecl.Accumulator(2, **keywords).pending()], weights
+            )
+
+    def test_metrics_are_the_commands(self):
+        files = self.save("a.pfm", NOISY), self.save("b.pfm", CLEAN)
+        expected = json.loads(self.command("metrics", *files, "--exposure=2", "--json"))
+        figures = lobecl.metrics(NOISY, CLEAN, exposure=2)
+        self.assertEqual(list(figures), ["psnr", "ssim", "relmse", "flip", "energy"])
+        assert_allclose(list(figures.values()), [expected[name] for name in figures], rtol=1e-4)
+        assert_allclose(lobecl.error_map(NOISY, CLEAN, exposure=2).mean(), figures["flip"], 1e-4)
+
+    def test_tables(self):
+        self.assertIn(lobecl.devices()[0].name, self.command("devices").decode())
+        self.assertEqual(next(iter(lobecl.filters())), "auto")
+        self.assertEqual(lobecl.options()["quality"].choices, ("fast", "balanced", "high"))
+        self.assertEqual(lobecl.options("lobe")["fixed_roughness"].limits, (0, 1))
+        self.assertIn("reshade_budget", lobecl.upsample_options())
+        self.assertRaisesRegex(ValueError, "unknown filter", lobecl.options, "none")
+
+    def test_structs_lie_as_in_the_headers(self):
+        lines = [f'#include "{header}"' for header in ROOT.glob("include/lobecl/*.h")]
+        structs = {k: v for k, v in vars(_structs).items() if hasattr(v, "_fields_")}
+        for name, struct in structs.items():
+            for field, kind in struct._fields_:
+                place = f"offsetof(lobecl_{name}, {field}) == {getattr(struct, field).offset}"
+                size = f"sizeof(((lobecl_{name} *)0)->{field}) == {ctypes.sizeof(kind)}"
+                lines.append(f'_Static_assert({place} && {size}, "");')
+        self.assertGreater(len(re.findall("offsetof", "".join(lines))), 50)
+        words = ["cc", "-fsyntax-only", "-DCL_TARGET_OPENCL_VERSION=120", "-xc", "-"]
+        subprocess.run(words, input="\n".join(lines), text=True, check=True)
+
+
+if __name__ == "__main__":
+    unittest.main()

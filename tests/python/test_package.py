@@ -1,0 +1,57 @@
+"""The Python package, installed by pip outside the checkout."""
+
+import re
+import shutil
+import sys
+from pathlib import Path
+
+from command import ROOT
+from harness import main
+from outside import OutsideCase, make_repository, run
+
+HERE = Path(__file__).resolve().parent
+
+
+class Package(OutsideCase):
+    @classmethod
+    def make_venv(cls, name, *options):
+        run(sys.executable, "-m", "venv", *options, cls.scratch / name)
+        return cls.scratch / name / "bin/python"
+
+    @classmethod
+    def setUpClass(cls):
+        super().setUpClass()
+        cls.url = make_repository(cls.source)
+        cls.python = cls.make_venv("from wheel")
+        pip = cls.python, "-m", "pip"
+        run(*pip, "wheel", "--no-deps", "--wheel-dir", cls.scratch, cls.source / "host/python")
+        (wheel,) = cls.scratch.glob(f"lobecl-{cls.version}-py3-none-*.whl")
+        run(*pip, "install", "--no-compile", wheel, "mitsuba", "mypy")
+        shutil.rmtree(cls.source / "host")
+
+    def test_its_cases(self):
+        run(self.python, "-B", HERE / "cases.py", sys.argv[1], cwd=self.scratch)
+
+    def test_from_a_git_url_with_the_systems_numpy(self):
+        python = self.make_venv("from git", "--system-site-packages")
+        run(python, "-m", "pip", "install", f"git+{self.url}#subdirectory=host/python")
+        run(python, "-B", HERE / "cases.py", sys.argv[1], cwd=self.scratch)
+
+    def test_its_types_reach_a_users_checker(self):
+        text = "import lobecl\nname: int = lobecl.devices()[0].name\n"
+        with self.assertRaisesRegex(AssertionError, 'expression has type "str"'):
+            run(self.python, "-m", "mypy", "-c", text, cwd=self.scratch)
+
+    def test_the_mitsuba_example_gains(self):
+        printed = run(self.python, ROOT / "data/examples/mitsuba_box.py", cwd=self.scratch)
+        self.assertGreater(float(re.search(r"gain of (\S+) dB", printed)[1]), 10)
+
+    def test_the_manuals_examples_run(self):
+        blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.S)
+        printed = run(self.python, "-c", "\n".join(blocks), cwd=self.scratch)
+        before, after = map(float, printed.split()[:2])
+        self.assertGreater(after, before + 6)
+
+
+if __name__ == "__main__":
+    main()
