@@ -117,9 +117,12 @@ static void set_pass(lobecl_frame *frame, Role role, Input *input, const Recipe 
         align_to_color(frame);
 }
 
-/* NULL if there is none of that name. */
+/* NULL if there is none of that name. One that is spelt just so comes first. */
 static const char *find_view_layer(const lobecl_frame *frame, Span name)
 {
+    for (size_t i = 0; i < frame->view_layer_count; i++)
+        if (lcl_same_spelling(lcl_span(frame->view_layers[i]), name))
+            return frame->view_layers[i];
     for (size_t i = 0; i < frame->view_layer_count; i++)
         if (lcl_same_name(lcl_span(frame->view_layers[i]), name))
             return frame->view_layers[i];
@@ -354,10 +357,11 @@ lobecl_status lcl_frame_take(lobecl_frame *frame, Role role, const char *path, c
     /* Another file's guides must be those of the colour's view layer, if it has that. */
     const Span view_layer = frame->inputs->found.view_layer;
     for (int i = 0; input != frame->inputs && view_layer.length && i < input->layers.count; i++) {
-        if (lcl_same_name(lcl_span_head(lcl_span(input->layers.items[i].name)), view_layer)) {
-            lcl_recognise_view_layer(&input->layers, view_layer, &input->found);
+        const Span prefix = lcl_span_head(lcl_span(input->layers.items[i].name));
+        if (lcl_same_name(prefix, view_layer))
+            lcl_recognise_view_layer(&input->layers, prefix, &input->found);
+        if (lcl_same_spelling(prefix, view_layer))
             break;
-        }
     }
     TRY(choose_recipe(input, role, layer, &recipe));
     if (recipe.encoding == AS_IS)

@@ -42,11 +42,6 @@ static Span layer_name_of(const Picture *picture, const Channel *channel)
     return fills_part || is_component(picture, channel) ? lcl_span(part->name) : name;
 }
 
-static bool spelt_as(const char *text, Span name)
-{
-    return strncmp(text, name.start, name.length) == 0 && text[name.length] == '\0';
-}
-
 /* Joins the channel to its layer, which is made if need be. */
 static lobecl_status place_channel(Layers *layers, int index)
 {
@@ -56,7 +51,8 @@ static lobecl_status place_channel(Layers *layers, int index)
     /* Where parts repeat a name, as the two eyes do, the later ones put their own before it. */
     bool taken = false;
     for (int i = 0; i < layers->count; i++)
-        taken |= layers->items[i].part != channel->part && spelt_as(layers->items[i].name, name);
+        taken |= layers->items[i].part != channel->part &&
+                 lcl_same_spelling(lcl_span(layers->items[i].name), name);
     char *full = lcl_text_format("%s%s%.*s", taken ? picture->parts[channel->part].name : "",
                                  taken ? "." : "", (int)name.length, name.start);
     if (!full)
@@ -160,7 +156,8 @@ bool lcl_layers_find(const Layers *layers, Span prefix, Span name, Selection *fo
     for (int i = 0; i < layers->count; i++) {
         const Layer *layer = &layers->items[i];
         const Span full = lcl_span(layer->name);
-        if (picture->parts[layer->part].other_view || !lcl_same_name(lcl_span_head(full), prefix))
+        if (picture->parts[layer->part].other_view ||
+            !lcl_same_spelling(lcl_span_head(full), prefix))
             continue;
         if (match(layers, i, lcl_span_tail(full), name, found))
             return true;
@@ -179,7 +176,7 @@ static bool find_for_person(const Layers *layers, Span prefix, Span name, Select
     /* First letter for letter, since "N" and "n" may both exist. */
     for (int i = 0; i < layers->count; i++) {
         *found = layers->items[i].whole;
-        if (spelt_as(found->name, name))
+        if (lcl_same_spelling(lcl_span(found->name), name))
             return true;
     }
     for (int i = 0; i < layers->count; i++)

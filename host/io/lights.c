@@ -42,7 +42,7 @@ static bool is_light_layer(const Input *input, int index)
     const Span name = lcl_span(layer->name);
     if (layer->whole.count < 3 || holds_integers(layer) ||
         input->picture.parts[layer->part].other_view ||
-        !lcl_same_name(lcl_span_head(name), found->view_layer))
+        !lcl_same_spelling(lcl_span_head(name), found->view_layer))
         return false;
     for (Role role = 0; role < ROLE_COUNT; role++)
         for (int i = 0; !lcl_role_is_light(role) && i < found->recipes[role].term_count; i++)
@@ -108,7 +108,8 @@ static lobecl_status add_named(lobecl_frame *frame, const char *name)
     TRY(lcl_layers_choose(&input->layers, input->found.view_layer, name, &chosen));
     const Layer *layer = &input->layers.items[chosen.layer];
     const Span prefix = lcl_span_head(lcl_span(layer->name));
-    if (lcl_frame_has_view_layer(frame, prefix) && !lcl_same_name(prefix, input->found.view_layer))
+    if (lcl_frame_has_view_layer(frame, prefix) &&
+        !lcl_same_spelling(prefix, input->found.view_layer))
         return FAIL(LOBECL_ERROR_MISSING_INPUT, "%s: %s is in another view layer than the colour",
                     file, layer->name);
     if (!chosen.count || holds_integers(layer) ||

@@ -212,7 +212,7 @@ static bool starts_view_layer(const Layers *layers, int layer)
 {
     const Span prefix = prefix_of(layers, layer);
     for (int i = 0; i < layer; i++)
-        if (lcl_same_name(prefix_of(layers, i), prefix))
+        if (lcl_same_spelling(prefix_of(layers, i), prefix))
             return false;
     return prefix.length > 0;
 }

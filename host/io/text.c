@@ -57,6 +57,11 @@ bool lcl_same_name(Span a, Span b)
     }
 }
 
+bool lcl_same_spelling(Span a, Span b)
+{
+    return a.length == b.length && (!a.length || memcmp(a.start, b.start, a.length) == 0);
+}
+
 bool lcl_name_in(Span name, const char *list)
 {
     for (Span rest = lcl_span(list), item; lcl_span_next(&rest, '|', &item);)

@@ -25,6 +25,9 @@ Span lcl_span_tail(Span name);
 /* Ignores ASCII case, spaces, hyphens and underscores, in which renderers and versions differ. */
 bool lcl_same_name(Span a, Span b);
 
+/* Letter for letter, as view layers are told apart: an artist may have both "FG" and "fg". */
+bool lcl_same_spelling(Span a, Span b);
+
 /* Whether `name` is among the names of `list`, which are separated by '|'. */
 bool lcl_name_in(Span name, const char *list);
 

@@ -157,6 +157,22 @@ class Blender(Case):
         report = self.load(path, ("color", None, "Sky.Combined"))
         self.assertEqual(list(report.passes.values()), ["Sky.Combined", "Sky.Normal", "Sky.Depth"])
 
+    def test_view_layers_whose_names_differ_only_in_case_or_spaces(self):
+        text = "Layer 1.Combined:RGBA, layer_1.Combined:RGBA, layer_1.Normal:XYZ"
+        path, layers = self.save_layers(text)
+        close(self.color(path), layers["layer_1.Combined"])
+        report = self.load(path, ("color", None, "Layer 1.Combined"))
+        self.assertEqual(report.passes, {"color": "Layer 1.Combined"})
+        for prefixes, taken in (("Layer 1", "layer_1"), "layer_1"), (("A", "LAYER1"), "LAYER1"):
+            text = ", ".join(f"{prefix}.Depth:Z" for prefix in prefixes)
+            other, depths = self.save_layers(text, name="other.exr")
+            close(self.load(path, ("depth", other, None)).pixels["depth"], depths[f"{taken}.Depth"])
+
+    def test_denoising_roughness_yields_to_an_aov(self):
+        for more, taken in ("", "Denoising Roughness"), (", roughness:X", "roughness"):
+            path, layers = self.save_layers(f"Combined:RGBA, Denoising Roughness:X{more}", "View.")
+            close(self.load(path).pixels["roughness"], layers[taken])
+
 
 class Assignment(Case):
     def setUp(self):
