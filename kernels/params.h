@@ -205,6 +205,14 @@ typedef struct BlendParams {
     int is_first;     /* starts the weight map */
 } BlendParams;
 
+/* A round has LIMIT_ROUND multiply-adds. */
+enum { LIMIT_PLANES = 12, LIMIT_ROUND = 16 * LIMIT_PLANES };
+
+typedef struct LimitParams {
+    int rounds;
+    float factor;
+} LimitParams;
+
 /* An accumulator's planes hold samples, with channels interleaved. */
 enum { SUM_MEAN, SUM_TALLY, SUM_PLANES };
 

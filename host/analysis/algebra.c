@@ -1,6 +1,5 @@
 #include "analysis/algebra.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 void lcl_symmetric_add(Symmetric *sum, const double *a, double weight)
@@ -71,14 +70,26 @@ Matrix lcl_nearest_orthogonal(const Matrix *matrix)
     return nearest;
 }
 
-static int ascending(const void *a, const void *b)
-{
-    const double left = *(const double *)a, right = *(const double *)b;
-    return (left > right) - (left < right);
-}
-
+/* By selection: sorting would be a third of a frame's analysis. */
 double lcl_quantile(double *values, size_t count, double share)
 {
-    qsort(values, count, sizeof *values, ascending);
-    return values[(size_t)(share * (double)(count - 1) + 0.5)];
+    const ptrdiff_t wanted = (ptrdiff_t)(share * (double)(count - 1) + 0.5);
+    for (ptrdiff_t first = 0, last = (ptrdiff_t)count - 1; first < last;) {
+        const double pivot = values[wanted];
+        ptrdiff_t low = first, high = last;
+        while (low <= high) {
+            while (values[low] < pivot)
+                low++;
+            while (values[high] > pivot)
+                high--;
+            if (low <= high) {
+                const double swapped = values[low];
+                values[low++] = values[high];
+                values[high--] = swapped;
+            }
+        }
+        first = high < wanted ? low : first;
+        last = low > wanted ? high : last;
+    }
+    return values[wanted];
 }

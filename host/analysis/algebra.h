@@ -76,7 +76,7 @@ static inline Vector vector_from(const double *values)
 /* The rotation or reflection nearest to an invertible matrix. */
 Matrix lcl_nearest_orthogonal(const Matrix *matrix);
 
-/* The value that `share` of them lie below. Sorts `values`; `count` is at least 1. */
+/* The value that `share` of them lie below. Reorders `values`; `count` is at least 1. */
 double lcl_quantile(double *values, size_t count, double share);
 
 #endif

@@ -1,12 +1,14 @@
 #include "analysis/survey.h"
 
+#include "base/error.h"
+
 static Vector read_unchecked(const Image *image, int x, int y)
 {
     if (!image->data)
         return (Vector){0};
-    const int next = image->channels >= 3;
-    return (Vector){lcl_image_sample(image, x, y, 0), lcl_image_sample(image, x, y, next),
-                    lcl_image_sample(image, x, y, 2 * next)};
+    float values[3];
+    lcl_image_triple(image, x, y, values);
+    return (Vector){values[0], values[1], values[2]};
 }
 
 static Vector read_vector(const Image *image, int x, int y)
@@ -15,11 +17,17 @@ static Vector read_vector(const Image *image, int x, int y)
     return isfinite(value.x + value.y + value.z) ? value : (Vector){0};
 }
 
+/* Unlike fmax, it is no call. */
+static double positive(double value)
+{
+    return value > 0 ? value : 0;
+}
+
 double lcl_grey_at(const Image *image, int x, int y)
 {
     const Vector value = read_unchecked(image, x, y);
     return isfinite(value.x + value.y + value.z)
-               ? (fmax(value.x, 0) + fmax(value.y, 0) + fmax(value.z, 0)) / 3
+               ? (positive(value.x) + positive(value.y) + positive(value.z)) / 3
                : NAN;
 }
 
@@ -78,7 +86,8 @@ static bool has_motion(const Image *image, Spot at)
 static void read_corner(const Image inputs[ROLE_COUNT], int index, int corner, Patch *patch)
 {
     const Image *color = &inputs[ROLE_COLOR];
-    const Spot spot = lcl_survey_spot(color->width, color->height, index, corner);
+    const Spot spot = {smaller(patch->x + corner % 2, color->width - 1),
+                       smaller(patch->y + corner / 2, color->height - 1)};
     Spot at[ROLE_COUNT];
     for (Role role = 0; role < ROLE_COUNT; role++)
         at[role] = inputs[role].is_mosaic ? (Spot){4 * index + corner, 0} : spot;
@@ -92,11 +101,23 @@ static void read_corner(const Image inputs[ROLE_COUNT], int index, int corner, P
     patch->position[corner] = read_vector(PIXEL(ROLE_POSITION));
     if (corner)
         return;
-    patch->x = spot.x;
-    patch->y = spot.y;
     patch->has_variance = lcl_grey_at(PIXEL(ROLE_VARIANCE)) > 0;
     patch->has_motion = has_motion(&inputs[ROLE_MOTION], at[ROLE_MOTION]);
 #undef PIXEL
+}
+
+/* Every patch lies outside the caches, and waiting for one at a time takes milliseconds. */
+enum { PATCHES_AHEAD = 4 };
+
+static void fetch_patch(const Image inputs[ROLE_COUNT], const Patch *patch)
+{
+    static const Role READ[] = {ROLE_COLOR, ROLE_ALBEDO, ROLE_NORMAL, ROLE_DEPTH, ROLE_POSITION};
+    for (size_t i = 0; i < COUNT_OF(READ); i++) {
+        const Image *image = &inputs[READ[i]];
+        for (int y = patch->y;
+             image->data && !image->is_mosaic && y < smaller(patch->y + 2, image->height); y++)
+            lcl_image_prefetch(image, patch->x, y);
+    }
 }
 
 void lcl_survey_take(const Image inputs[ROLE_COUNT], Survey *survey)
@@ -109,6 +130,14 @@ void lcl_survey_take(const Image inputs[ROLE_COUNT], Survey *survey)
         Patch *patch = &survey->patches[i];
         patch->cell =
             i / columns * SURVEY_CELLS / rows * SURVEY_CELLS + i % columns * SURVEY_CELLS / columns;
+        const Spot spot = lcl_survey_spot(width, height, i, 0);
+        patch->x = spot.x;
+        patch->y = spot.y;
+    }
+    for (int i = 0; i < columns * rows; i++) {
+        Patch *patch = &survey->patches[i];
+        if (i + PATCHES_AHEAD < columns * rows)
+            fetch_patch(inputs, patch + PATCHES_AHEAD);
         for (int corner = 0; corner < 4; corner++)
             read_corner(inputs, i, corner, patch);
         mend_corners(patch->grey);

@@ -17,6 +17,7 @@ typedef struct Patch {
     double grey[4], alpha[4], albedo[4], depth[4];
     bool has_variance, has_motion; /* at the first corner */
     Vector normal[4], position[4];
+    Vector facing, shape; /* for the view: its unit normal as given, and as its points have it */
 } Patch;
 
 typedef struct Survey {

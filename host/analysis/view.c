@@ -2,7 +2,7 @@
 
 /* A view in the space where it was found, and what is known of other spaces from there. */
 typedef struct Scene {
-    const Survey *survey;
+    Survey *survey;
     View view;
     bool uses_position; /* for the shape of the surfaces; otherwise depth */
     bool knows_world;
@@ -23,7 +23,7 @@ static Vector geometric_normal(const Scene *scene, const Patch *patch)
         points[corner] = scene->uses_position
                              ? patch->position[corner]
                              : scaled(ray_at(&scene->view, x, y), fabs(patch->depth[corner]));
-        if (length_of(points[corner]) == 0)
+        if (dot(points[corner], points[corner]) == 0)
             return (Vector){0};
     }
     const Vector normal =
@@ -38,13 +38,13 @@ static double agreement(const Scene *scene, const Matrix *to_normals, bool *has_
     double matching = 0, shaped = 0, facing = 0, solid = 0;
     for (size_t i = 0; i < scene->survey->count; i++) {
         const Patch *patch = &scene->survey->patches[i];
-        if (length_of(patch->normal[0]) < 0.5)
+        if (dot(patch->normal[0], patch->normal[0]) < 0.25)
             continue;
-        const Vector normal = unit(patch->normal[0]), shape = geometric_normal(scene, patch);
+        const Vector normal = patch->facing, shape = patch->shape;
         const Vector ray = transformed(to_normals, ray_at(&scene->view, patch->x, patch->y));
         const double cosine = dot(normal, transformed(to_normals, shape));
         matching += cosine * cosine * cosine * cosine;
-        shaped += length_of(shape) > 0;
+        shaped += dot(shape, shape) > 0;
         facing += dot(normal, ray) < 0 ? 1 : -1;
         solid++;
     }
@@ -58,7 +58,7 @@ static Matrix fit_to_shape(const Scene *scene, const Matrix *prior)
     Matrix sum = *prior;
     for (size_t i = 0; i < scene->survey->count; i++) {
         const Patch *patch = &scene->survey->patches[i];
-        const Vector normal = unit(patch->normal[0]), shape = geometric_normal(scene, patch);
+        const Vector normal = patch->facing, shape = patch->shape;
         sum.rows[0] = moved(sum.rows[0], shape, normal.x);
         sum.rows[1] = moved(sum.rows[1], shape, normal.y);
         sum.rows[2] = moved(sum.rows[2], shape, normal.z);
@@ -68,6 +68,11 @@ static Matrix fit_to_shape(const Scene *scene, const Matrix *prior)
 
 static void choose_space(const Scene *scene, Analysis *analysis)
 {
+    for (Patch *patch = scene->survey->patches;
+         patch < scene->survey->patches + scene->survey->count; patch++) {
+        patch->facing = unit(patch->normal[0]);
+        patch->shape = geometric_normal(scene, patch);
+    }
     Matrix best = scene->to_camera;
     double best_score = -1;
     bool has_shape = false;
@@ -103,7 +108,7 @@ static void choose_space(const Scene *scene, Analysis *analysis)
 
 static const Matrix IDENTITY = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 
-void lcl_view_from_camera(const lobecl_camera *camera, const Survey *survey, Analysis *analysis)
+void lcl_view_from_camera(const lobecl_camera *camera, Survey *survey, Analysis *analysis)
 {
     const double half_degree = 3.14159265358979323846 / 360;
     double pitch_x = 2 * tan(camera->fov_x * half_degree) / survey->width;
@@ -125,8 +130,7 @@ void lcl_view_from_camera(const lobecl_camera *camera, const Survey *survey, Ana
     choose_space(&scene, analysis);
 }
 
-void lcl_view_from_projection(const Projection *projection, const Survey *survey,
-                              Analysis *analysis)
+void lcl_view_from_projection(const Projection *projection, Survey *survey, Analysis *analysis)
 {
     const Vector across = vector_from(projection->rows[0]), down = vector_from(projection->rows[1]);
     const Vector deep = vector_from(projection->rows[2]);

@@ -6,8 +6,7 @@
 #include "analysis/analysis.h"
 #include "analysis/projection.h"
 
-void lcl_view_from_camera(const lobecl_camera *camera, const Survey *survey, Analysis *analysis);
-void lcl_view_from_projection(const Projection *projection, const Survey *survey,
-                              Analysis *analysis);
+void lcl_view_from_camera(const lobecl_camera *camera, Survey *survey, Analysis *analysis);
+void lcl_view_from_projection(const Projection *projection, Survey *survey, Analysis *analysis);
 
 #endif

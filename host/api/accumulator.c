@@ -95,8 +95,7 @@ static lobecl_status execute(lobecl_accumulator *accumulator)
     lobecl_context *context = accumulator->context;
     Execution *execution = &accumulator->execution;
     if (accumulator->ledger.weight == 0)
-        return lcl_context_try(context, lcl_context_execute, SCHEDULE_AUTO, &accumulator->plan,
-                               execution);
+        return lcl_context_try(context, SCHEDULE_AUTO, &accumulator->plan, execution);
     if (execution->device != context->runtime.device)
         return FAIL(LOBECL_ERROR_DEVICE, "the subframes so far were lost when their device failed");
     const lobecl_status status =

@@ -61,6 +61,8 @@ lobecl_status lobecl_context_create(const char *device, lobecl_log_fn log, void 
     context->log = (Log){log, user};
     context->runtime = (Runtime){.cl = &context->cl, .log = &context->log};
     lobecl_status status = lcl_devices_find(&context->cl, &context->log, &context->list);
+    for (size_t i = 0; i < context->list.count && status == LOBECL_OK; i++)
+        lcl_tuning_recall(&context->list.devices[i]);
     if (status == LOBECL_OK)
         status = choose(context, device ? device : "auto");
     if (status != LOBECL_OK) {
@@ -74,6 +76,8 @@ void lobecl_context_destroy(lobecl_context *context)
 {
     if (!context)
         return;
+    while (context->pinned)
+        lobecl_context_free(context, context->pinned->bytes);
     lcl_runtime_close(&context->runtime);
     free(context->list.devices);
     free(context);
@@ -102,18 +106,10 @@ bool lcl_context_fall_back(lobecl_context *context)
     return true;
 }
 
-lobecl_status lcl_context_prepare(lobecl_context *context, int schedule, const Plan *plan,
-                                  Execution *execution)
-{
-    Tuning tuning;
-    TRY(lcl_tuning_choose(context->runtime.device, schedule, &tuning));
-    return lcl_execution_prepare(execution, &context->runtime, &tuning, plan);
-}
-
 lobecl_status lcl_context_execute(lobecl_context *context, int schedule, const Plan *plan,
                                   Execution *execution)
 {
-    TRY(lcl_context_prepare(context, schedule, plan, execution));
+    TRY(lcl_execution_prepare(execution, &context->runtime, schedule, plan));
     TRY(lcl_execution_upload(execution, &context->runtime, plan));
     TRY(lcl_execution_run(execution, &context->runtime, plan, 0, plan->step_count));
     return lcl_execution_download(execution, &context->runtime, plan);
@@ -127,12 +123,12 @@ bool lcl_context_retries(lobecl_context *context, lobecl_status status, Executio
     return lcl_context_fall_back(context);
 }
 
-lobecl_status lcl_context_try(lobecl_context *context, Work work, int schedule, const Plan *plan,
+lobecl_status lcl_context_try(lobecl_context *context, int schedule, const Plan *plan,
                               Execution *execution)
 {
     lobecl_status status;
     do
-        status = work(context, schedule, plan, execution);
+        status = lcl_context_execute(context, schedule, plan, execution);
     while (lcl_context_retries(context, status, execution));
     return status;
 }
@@ -145,22 +141,18 @@ void lcl_warn_of_bad_pixels(const lobecl_context *context, const char *prefix, u
                 prefix, count, count == 1 ? "" : "s");
 }
 
-lobecl_status lobecl_context_time_copy(lobecl_context *context, uint64_t bytes, double *device_ms)
+lobecl_status lobecl_context_allocate(lobecl_context *context, size_t size, void **out)
 {
+    NEEDS(out);
+    *out = NULL;
     NEEDS(context);
-    NEEDS(device_ms);
-    if (!bytes)
-        return FAIL(LOBECL_ERROR_ARGUMENT, "lobecl_context_time_copy: bytes is 0");
-    Runtime *runtime = &context->runtime;
-    Buffer from = {0}, to = {0};
-    TRY(lcl_runtime_open(runtime));
-    lobecl_status status = lcl_buffer_create(runtime, bytes, &from);
-    if (status == LOBECL_OK)
-        status = lcl_buffer_create(runtime, bytes, &to);
-    /* The first copy may pay for mapping the memory. */
-    for (int copy = 0; copy < 2 && status == LOBECL_OK; copy++)
-        status = lcl_buffer_copy(runtime, &from, &to, device_ms);
-    lcl_buffer_release(runtime, &from);
-    lcl_buffer_release(runtime, &to);
-    return status;
+    if (!size)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "lobecl_context_allocate: size is 0");
+    return lcl_pinned_add(&context->runtime, size, &context->pinned, out);
+}
+
+void lobecl_context_free(lobecl_context *context, void *memory)
+{
+    if (context)
+        lcl_pinned_remove(&context->cl, memory, &context->pinned);
 }

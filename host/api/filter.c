@@ -1,5 +1,5 @@
 /* Making a filter and telling it what to do. */
-#include "api/handles.h"
+#include "api/pipeline.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -32,6 +32,7 @@ void lobecl_filter_destroy(lobecl_filter *filter)
 {
     if (!filter)
         return;
+    lcl_flight_release(filter);
     replace_model(filter, NULL);
     lcl_settings_release(&filter->request.settings);
     lobecl_filter_forget(filter);
@@ -42,7 +43,7 @@ void lobecl_filter_destroy(lobecl_filter *filter)
 
 lobecl_status lobecl_filter_set(lobecl_filter *filter, const char *key, const char *value)
 {
-    NEEDS(filter);
+    NEEDS_IDLE(filter);
     const Settings *before = &filter->request.settings;
     Settings after = *before;
     TRY(lcl_settings_set(&after, key, value));
@@ -62,7 +63,7 @@ lobecl_status lobecl_filter_set(lobecl_filter *filter, const char *key, const ch
 
 lobecl_status lobecl_filter_set_number(lobecl_filter *filter, const char *key, double value)
 {
-    NEEDS(filter);
+    NEEDS_IDLE(filter);
     return lcl_settings_set_number(&filter->request.settings, key, value);
 }
 
@@ -74,14 +75,14 @@ const lobecl_option_info *lobecl_filter_parameter_at(const lobecl_filter *filter
 lobecl_status lobecl_filter_set_progress(lobecl_filter *filter, lobecl_progress_fn function,
                                          void *user)
 {
-    NEEDS(filter);
+    NEEDS_IDLE(filter);
     filter->progress = (Progress){.function = function, .user = user};
     return LOBECL_OK;
 }
 
 lobecl_status lobecl_filter_set_tag(lobecl_filter *filter, uint64_t tag)
 {
-    NEEDS(filter);
+    NEEDS_IDLE(filter);
     filter->tag = tag;
     return LOBECL_OK;
 }
@@ -104,7 +105,7 @@ static lobecl_status check_camera(const lobecl_camera *camera)
 
 lobecl_status lobecl_filter_set_camera(lobecl_filter *filter, const lobecl_camera *camera)
 {
-    NEEDS(filter);
+    NEEDS_IDLE(filter);
     if (camera) {
         TRY(check_camera(camera));
         filter->request.camera = *camera;
@@ -116,7 +117,7 @@ lobecl_status lobecl_filter_set_camera(lobecl_filter *filter, const lobecl_camer
 lobecl_status lobecl_filter_input(lobecl_filter *filter, const char *role, const void *data,
                                   const lobecl_layout *layout)
 {
-    NEEDS(filter);
+    NEEDS_IDLE(filter);
     Role found;
     TRY(lcl_role_find(role, &found));
     if (lcl_has(&filter->request, found) != (data != NULL))
@@ -127,7 +128,7 @@ lobecl_status lobecl_filter_input(lobecl_filter *filter, const char *role, const
 lobecl_status lobecl_filter_output(lobecl_filter *filter, const char *role, void *data,
                                    const lobecl_layout *layout)
 {
-    NEEDS(filter);
+    NEEDS_IDLE(filter);
     NEEDS(role);
     if (strcmp(role, "color") == 0)
         return lcl_bind_output(role, KIND_RGB, data, layout, &filter->request.result);
@@ -140,7 +141,7 @@ lobecl_status lobecl_filter_layer(lobecl_filter *filter, size_t index, const voi
                                   const lobecl_layout *input_layout, void *output,
                                   const lobecl_layout *output_layout)
 {
-    NEEDS(filter);
+    NEEDS_IDLE(filter);
     if (index > filter->layer_count)
         return FAIL(LOBECL_ERROR_ARGUMENT, "layer %zu cannot be bound before layer %zu", index,
                     filter->layer_count);

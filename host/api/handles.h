@@ -3,6 +3,7 @@
 #define LOBECL_API_HANDLES_H
 
 #include "analysis/analysis.h"
+#include "cl/pinned.h"
 #include "engine/execution.h"
 #include "engine/fitted.h"
 #include "engine/sampler.h"
@@ -12,6 +13,14 @@
     do {                                                                                           \
         if (!(handle))                                                                             \
             return FAIL(LOBECL_ERROR_ARGUMENT, "%s: %s is NULL", __func__, #handle);               \
+    } while (0)
+
+/* For calls that a started run forbids. */
+#define NEEDS_IDLE(filter)                                                                         \
+    do {                                                                                           \
+        NEEDS(filter);                                                                             \
+        if ((filter)->is_started)                                                                  \
+            return FAIL(LOBECL_ERROR_ARGUMENT, "the filter has been started: finish it first");    \
     } while (0)
 
 /* NULL `data` gives an absent image. A failure leaves `bound` alone. */
@@ -28,6 +37,8 @@ struct lobecl_context {
     DeviceList list;
     size_t last_allowed; /* the user's choice allows the devices from the one in use to this */
     Runtime runtime;
+    bool is_adopted; /* its queue is the caller's */
+    Pinned *pinned;
 };
 
 /* After a failure of the device in use: moves to the next with a warning, or if there is none,
@@ -36,21 +47,24 @@ bool lcl_context_fall_back(lobecl_context *context);
 /* Whether work that ended so is to be done again, on the next device. */
 bool lcl_context_retries(lobecl_context *context, lobecl_status status, Execution *execution);
 
-/* On the device in use. `schedule` is that option's choice. Executing prepares too. */
-lobecl_status lcl_context_prepare(lobecl_context *context, int schedule, const Plan *plan,
-                                  Execution *execution);
+/* Prepares and runs a whole plan on the device in use. `schedule` is that option's choice. */
 lobecl_status lcl_context_execute(lobecl_context *context, int schedule, const Plan *plan,
                                   Execution *execution);
-
-typedef lobecl_status (*Work)(lobecl_context *, int schedule, const Plan *, Execution *);
-/* Does one of those on the first device that can. */
-lobecl_status lcl_context_try(lobecl_context *context, Work work, int schedule, const Plan *plan,
+/* The same on the first device that can. */
+lobecl_status lcl_context_try(lobecl_context *context, int schedule, const Plan *plan,
                               Execution *execution);
 
 /* Says nothing of none. */
 void lcl_warn_of_bad_pixels(const lobecl_context *context, const char *prefix, uint64_t count);
 
 typedef struct History History;
+
+/* Of runs in two halves. */
+typedef struct Flight {
+    const Device *device; /* of the queue */
+    cl_command_queue queue;
+    bool is_launched;
+} Flight;
 
 struct lobecl_filter {
     lobecl_context *context;
@@ -66,8 +80,9 @@ struct lobecl_filter {
     History *history; /* NULL until a frame is remembered */
     uint64_t tag;
     Progress progress;
+    Flight flight;
     lobecl_run_info run;
-    bool request_is_reported, has_run;
+    bool request_is_reported, is_started, has_run;
 };
 
 #endif

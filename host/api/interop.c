@@ -22,7 +22,10 @@ static lobecl_status adopt(lobecl_context *context, cl_command_queue queue)
     TRY(lcl_devices_adopt(cl, device, &context->list));
     cl->RetainContext(owner);
     cl->RetainCommandQueue(queue);
-    context->runtime = (Runtime){cl, context->list.devices, &context->log, owner, queue, NULL};
+    context->runtime =
+        (Runtime){cl, context->list.devices, &context->log, .context = owner, .queue = queue};
+    context->is_adopted = true;
+    lcl_tuning_recall(context->list.devices);
     return LOBECL_OK;
 }
 

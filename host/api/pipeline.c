@@ -94,18 +94,20 @@ static lobecl_status choose_tiling(lobecl_filter *filter, const Passage *passage
     return LOBECL_OK;
 }
 
-lobecl_status lcl_passage_check_room(lobecl_filter *filter, const Passage *passage)
+lobecl_status lcl_passage_is_whole(lobecl_filter *filter, const Passage *passage, bool *is_whole)
 {
     Tiling tiling;
-    return choose_tiling(filter, passage, &tiling);
+    TRY(choose_tiling(filter, passage, &tiling));
+    *is_whole = tiling.columns * tiling.rows == 1;
+    return LOBECL_OK;
 }
 
 static lobecl_status prepare(lobecl_filter *filter, const Passage *passage, Tile tile, size_t layer)
 {
     TRY(plan(filter, passage, tile, layer));
-    return lcl_context_prepare(filter->context,
-                               lcl_choice(&passage->request.settings, OPTION_SCHEDULE),
-                               &filter->plan, &filter->execution);
+    return lcl_execution_prepare(&filter->execution, &filter->context->runtime,
+                                 lcl_choice(&passage->request.settings, OPTION_SCHEDULE),
+                                 &filter->plan);
 }
 
 lobecl_status lcl_passage_prepare(lobecl_filter *filter, Passage *passage)

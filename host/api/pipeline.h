@@ -16,11 +16,16 @@ typedef struct Passage {
 
 /* Surveys the request's images, wherever they lie. */
 lobecl_status lcl_filter_analyse(lobecl_filter *filter, const Request *request, Analysis *analysis);
-/* Fails, naming the cause, if `spent_bytes` leave too little for even the smallest tiles. */
-lobecl_status lcl_passage_check_room(lobecl_filter *filter, const Passage *passage);
+/* Whether it needs no tiles. Fails, naming the cause, if even the smallest do not fit. */
+lobecl_status lcl_passage_is_whole(lobecl_filter *filter, const Passage *passage, bool *is_whole);
 /* Builds and allocates for its first tile. */
 lobecl_status lcl_passage_prepare(lobecl_filter *filter, Passage *passage);
 /* Adds its figures to the filter's `run`. */
 lobecl_status lcl_passage_run(lobecl_filter *filter, Passage *passage);
+
+/* stream.c: the same in two halves. */
+lobecl_status lcl_flight_start(lobecl_filter *filter, Passage *passage);
+lobecl_status lcl_flight_finish(lobecl_filter *filter);
+void lcl_flight_release(lobecl_filter *filter);
 
 #endif

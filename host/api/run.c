@@ -5,8 +5,7 @@
 
 static lobecl_status check(lobecl_filter *filter, bool needs_outputs)
 {
-    if (!filter)
-        return FAIL(LOBECL_ERROR_ARGUMENT, "the filter is NULL");
+    NEEDS_IDLE(filter);
     filter->has_run = false;
     Request request = filter->request;
     const Image *color = &request.inputs[ROLE_COLOR];
@@ -44,7 +43,7 @@ static lobecl_status analyse(lobecl_filter *filter, Passage *passage)
     return LOBECL_OK;
 }
 
-typedef enum Task { TASK_COMMIT, TASK_RUN, TASK_REMEMBER, TASK_RUN_FRAME } Task;
+typedef enum Task { TASK_COMMIT, TASK_RUN, TASK_START, TASK_REMEMBER, TASK_RUN_FRAME } Task;
 
 static lobecl_status attempt(lobecl_filter *filter, Task task, int64_t number, Passage *passage)
 {
@@ -53,9 +52,16 @@ static lobecl_status attempt(lobecl_filter *filter, Task task, int64_t number, P
         return lcl_passage_prepare(filter, passage);
     TRY(analyse(filter, passage));
     TRY(task == TASK_RUN        ? lcl_passage_run(filter, passage)
+        : task == TASK_START    ? lcl_flight_start(filter, passage)
         : task == TASK_REMEMBER ? lcl_history_remember(filter, passage, number)
                                 : lcl_history_run(filter, passage, number));
-    return lcl_runtime_finish(&filter->context->runtime);
+    return filter->flight.is_launched ? LOBECL_OK : lcl_runtime_finish(&filter->context->runtime);
+}
+
+static void conclude(lobecl_filter *filter)
+{
+    filter->has_run = true;
+    lcl_warn_of_bad_pixels(filter->context, "", filter->run.bad_pixels);
 }
 
 static lobecl_status perform(lobecl_filter *filter, Task task, int64_t number)
@@ -67,9 +73,9 @@ static lobecl_status perform(lobecl_filter *filter, Task task, int64_t number)
         status = attempt(filter, task, number, &passage);
     while (lcl_context_retries(filter->context, status, &filter->execution));
     TRY(status);
-    filter->has_run = task == TASK_RUN || task == TASK_RUN_FRAME;
-    if (filter->has_run)
-        lcl_warn_of_bad_pixels(filter->context, "", filter->run.bad_pixels);
+    filter->is_started = task == TASK_START;
+    if (task == TASK_RUN || task == TASK_RUN_FRAME)
+        conclude(filter);
     return LOBECL_OK;
 }
 
@@ -81,6 +87,28 @@ lobecl_status lobecl_filter_commit(lobecl_filter *filter)
 lobecl_status lobecl_filter_run(lobecl_filter *filter)
 {
     return perform(filter, TASK_RUN, 0);
+}
+
+lobecl_status lobecl_filter_start(lobecl_filter *filter)
+{
+    return perform(filter, TASK_START, 0);
+}
+
+lobecl_status lobecl_filter_finish(lobecl_filter *filter)
+{
+    NEEDS(filter);
+    if (!filter->is_started)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "the filter has not been started");
+    filter->is_started = false;
+    const lobecl_status status = lcl_flight_finish(filter);
+    /* Another filter may have left the failed device already. */
+    const bool has_moved = filter->flight.device != filter->context->runtime.device;
+    if (status == LOBECL_ERROR_DEVICE &&
+        (has_moved || lcl_context_retries(filter->context, status, &filter->execution)))
+        return lobecl_filter_run(filter);
+    TRY(status);
+    conclude(filter);
+    return LOBECL_OK;
 }
 
 lobecl_status lobecl_filter_remember(lobecl_filter *filter, int32_t number)

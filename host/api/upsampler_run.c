@@ -101,9 +101,8 @@ static lobecl_status analyse(lobecl_upsampler *upsampler)
 
 static lobecl_status execute(lobecl_upsampler *upsampler, Execution *execution)
 {
-    return lcl_context_try(upsampler->context, lcl_context_execute,
-                           lcl_choice(&upsampler->settings, OPTION_SCHEDULE), &upsampler->plan,
-                           execution);
+    return lcl_context_try(upsampler->context, lcl_choice(&upsampler->settings, OPTION_SCHEDULE),
+                           &upsampler->plan, execution);
 }
 
 /* The small image's own guide is best, as it was sampled with the light. */

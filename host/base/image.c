@@ -193,16 +193,14 @@ double lcl_unmarked(double value)
 
 float lcl_half_to_float(uint16_t bits)
 {
-    const int exponent = (bits >> 10) & 31;
-    const int fraction = bits & 1023;
-    float magnitude;
-    if (exponent == 31)
-        magnitude = fraction ? NAN : INFINITY;
-    else if (exponent == 0)
-        magnitude = (float)fraction * 0x1p-24F;
-    else
-        magnitude = (float)(fraction + 1024) * 0x1p-25F * (float)(1 << exponent);
-    return bits & 0x8000 ? -magnitude : magnitude;
+    const uint32_t magnitude = bits & 0x7fffU, sign = (uint32_t)(bits & 0x8000) << 16;
+    if (magnitude < 0x400)
+        return (float)magnitude * (sign ? -0x1p-24F : 0x1p-24F);
+    /* Exponents differ by 127 - 15, and by as much again for infinity and NaN. */
+    const uint32_t wide = sign | ((magnitude << 13) + ((magnitude < 0x7c00 ? 112U : 224U) << 23));
+    float value;
+    memcpy(&value, &wide, sizeof value);
+    return value;
 }
 
 float lcl_image_sample(const Image *image, int x, int y, int channel)
@@ -215,6 +213,22 @@ float lcl_image_sample(const Image *image, int x, int y, int channel)
     float value;
     memcpy(&value, address(image, x, y, channel), sizeof value);
     return value;
+}
+
+void lcl_image_triple(const Image *image, int x, int y, float values[3])
+{
+    for (int channel = 0; channel < 3; channel++)
+        values[channel] = lcl_image_sample(image, x, y, image->channels >= 3 ? channel : 0);
+}
+
+void lcl_image_prefetch(const Image *image, int x, int y)
+{
+#ifdef __GNUC__
+    __builtin_prefetch(address(image, x, y, 0));
+    __builtin_prefetch(address(image, x + (x + 1 < image->width), y, image->channels - 1));
+#else
+    (void)image, (void)x, (void)y;
+#endif
 }
 
 /* Rounds to nearest. */

@@ -57,6 +57,10 @@ void lcl_image_copy(const Image *from, const Image *to);
 double lcl_unmarked(double value);
 
 float lcl_image_sample(const Image *image, int x, int y, int channel);
+/* The first three channels. Grey is repeated. */
+void lcl_image_triple(const Image *image, int x, int y, float values[3]);
+/* Hints that this pixel and the next will soon be read. */
+void lcl_image_prefetch(const Image *image, int x, int y);
 /* A finite value; a half stops at its largest. */
 void lcl_image_store(const Image *image, int x, int y, int channel, float value);
 float lcl_half_to_float(uint16_t bits);

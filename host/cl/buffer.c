@@ -37,23 +37,11 @@ lobecl_status lcl_buffer_clear(const Runtime *runtime, const Buffer *buffer)
     return CHECK_CL(code, "allocating");
 }
 
-lobecl_status lcl_buffer_copy(const Runtime *runtime, const Buffer *from, const Buffer *to,
-                              double *device_ms)
-{
-    cl_event event;
-    const cl_int code = runtime->cl->EnqueueCopyBuffer(runtime->queue, from->memory, to->memory, 0,
-                                                       0, from->bytes, 0, NULL, &event);
-    TRY(CHECK_CL(code, "copying"));
-    uint64_t times[2];
-    TRY(lcl_event_finish(runtime, event, times));
-    *device_ms = (double)(times[1] - times[0]) * 1e-6;
-    return LOBECL_OK;
-}
-
 lobecl_status lcl_buffer_write(const Runtime *runtime, const Buffer *buffer, const void *from)
 {
-    const cl_int code = runtime->cl->EnqueueWriteBuffer(runtime->queue, buffer->memory, CL_TRUE, 0,
-                                                        buffer->bytes, from, 0, NULL, NULL);
+    const cl_int code =
+        runtime->cl->EnqueueWriteBuffer(runtime->queue, buffer->memory, !runtime->uploads_later, 0,
+                                        buffer->bytes, from, 0, NULL, NULL);
     return CHECK_CL(code, "uploading");
 }
 

@@ -15,11 +15,8 @@ typedef struct Buffer {
 lobecl_status lcl_buffer_create(const Runtime *runtime, uint64_t bytes, Buffer *buffer);
 void lcl_buffer_release(const Runtime *runtime, Buffer *buffer);
 lobecl_status lcl_buffer_clear(const Runtime *runtime, const Buffer *buffer);
-/* Between buffers of one size. */
-lobecl_status lcl_buffer_copy(const Runtime *runtime, const Buffer *from, const Buffer *to,
-                              double *device_ms);
 
-/* These are done with the host's memory when they return. */
+/* These are done with the host's memory when they return, unless the runtime uploads later. */
 lobecl_status lcl_buffer_write(const Runtime *runtime, const Buffer *buffer, const void *from);
 lobecl_status lcl_buffer_read(const Runtime *runtime, const Buffer *buffer, void *to);
 

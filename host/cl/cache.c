@@ -55,15 +55,15 @@ unsigned char *lcl_cache_load(const char *key, size_t *size)
     return binary;
 }
 
-void lcl_cache_store(const char *key, const unsigned char *binary, size_t size)
+bool lcl_cache_store(const char *key, const unsigned char *binary, size_t size)
 {
     char folder[PATH_BYTES], path[PATH_BYTES];
     PendingFile file;
     if (!find_folder(folder) || !find_path(folder, key, path) || !lcl_make_folders(folder) ||
         !lcl_pending_open(path, &file))
-        return;
+        return false;
     const Header header = {size, XXH3_64bits(binary, size)};
     fwrite(&header, sizeof header, 1, file.stream);
     fwrite(binary, size, 1, file.stream);
-    lcl_pending_commit(&file);
+    return lcl_pending_commit(&file);
 }

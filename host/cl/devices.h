@@ -5,6 +5,8 @@
 #include "base/error.h"
 #include "cl/loader.h"
 
+enum { TUNING_BYTES = 4096 };
+
 typedef struct Device {
     lobecl_device_info info; /* its strings point into this struct */
     char name[256], vendor[128], platform_name[128], driver[128];
@@ -13,8 +15,9 @@ typedef struct Device {
     bool shares_host_memory;
     int vector_floats; /* of a native vector */
     size_t local_bytes, group_limit, group_shape_limit[2];
-    uint64_t buffer_limit; /* bytes */
-    double speed;          /* a guess, only for ranking */
+    uint64_t buffer_limit;     /* bytes */
+    double speed;              /* a guess, only for ranking */
+    char tuning[TUNING_BYTES]; /* words that override the built-in tuning */
 } Device;
 
 typedef struct DeviceList {

@@ -21,6 +21,7 @@
         (cl_command_queue, cl_command_queue_info, size_t, void *, size_t *))                       \
     X(cl_int, RetainCommandQueue, (cl_command_queue))                                              \
     X(cl_int, ReleaseCommandQueue, (cl_command_queue))                                             \
+    X(cl_int, Flush, (cl_command_queue))                                                           \
     X(cl_int, Finish, (cl_command_queue))                                                          \
     X(cl_mem, CreateBuffer, (cl_context, cl_mem_flags, size_t, void *, cl_int *))                  \
     X(cl_int, GetMemObjectInfo, (cl_mem, cl_mem_info, size_t, void *, size_t *))                   \
@@ -33,6 +34,12 @@
         const void *, cl_uint, const cl_event *, cl_event *))                                      \
     X(cl_int, EnqueueReadBuffer, (cl_command_queue, cl_mem, cl_bool, size_t, size_t, void *,       \
         cl_uint, const cl_event *, cl_event *))                                                    \
+    X(cl_int, EnqueueWriteBufferRect, (cl_command_queue, cl_mem, cl_bool, const size_t *,          \
+        const size_t *, const size_t *, size_t, size_t, size_t, size_t, const void *, cl_uint,     \
+        const cl_event *, cl_event *))                                                             \
+    X(cl_int, EnqueueReadBufferRect, (cl_command_queue, cl_mem, cl_bool, const size_t *,           \
+        const size_t *, const size_t *, size_t, size_t, size_t, size_t, void *, cl_uint,           \
+        const cl_event *, cl_event *))                                                             \
     X(void *, EnqueueMapBuffer, (cl_command_queue, cl_mem, cl_bool, cl_map_flags, size_t, size_t,  \
         cl_uint, const cl_event *, cl_event *, cl_int *))                                          \
     X(cl_int, EnqueueUnmapMemObject,                                                               \

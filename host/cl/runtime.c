@@ -1,5 +1,13 @@
 #include "cl/runtime.h"
 
+lobecl_status lcl_runtime_add_queue(const Runtime *runtime, cl_command_queue *queue)
+{
+    cl_int code;
+    *queue = runtime->cl->CreateCommandQueue(runtime->context, runtime->device->id,
+                                             CL_QUEUE_PROFILING_ENABLE, &code);
+    return CHECK_CL(code, "opening the device");
+}
+
 lobecl_status lcl_runtime_open(Runtime *runtime)
 {
     if (runtime->context)
@@ -10,12 +18,11 @@ lobecl_status lcl_runtime_open(Runtime *runtime)
                                                 (cl_context_properties)device->platform, 0};
     cl_int code;
     runtime->context = cl->CreateContext(properties, 1, &device->id, NULL, NULL, &code);
-    if (code == CL_SUCCESS)
-        runtime->queue =
-            cl->CreateCommandQueue(runtime->context, device->id, CL_QUEUE_PROFILING_ENABLE, &code);
-    if (code != CL_SUCCESS)
+    TRY(CHECK_CL(code, "opening the device"));
+    const lobecl_status status = lcl_runtime_add_queue(runtime, &runtime->queue);
+    if (status != LOBECL_OK)
         lcl_runtime_close(runtime);
-    return CHECK_CL(code, "opening the device");
+    return status;
 }
 
 lobecl_status lcl_runtime_finish(const Runtime *runtime)

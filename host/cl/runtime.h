@@ -19,10 +19,13 @@ typedef struct Runtime {
     cl_context context; /* NULL until opened */
     cl_command_queue queue;
     Program *programs;
+    bool uploads_later; /* the host's memory must then last until the queue is finished */
 } Runtime;
 
 /* Does nothing if it is open already. */
 lobecl_status lcl_runtime_open(Runtime *runtime);
+/* Another queue for an open runtime. The caller releases it. */
+lobecl_status lcl_runtime_add_queue(const Runtime *runtime, cl_command_queue *queue);
 /* Waits for all that is enqueued. */
 lobecl_status lcl_runtime_finish(const Runtime *runtime);
 void lcl_runtime_close(Runtime *runtime);

@@ -60,6 +60,39 @@ static lobecl_status copy_mapped(const Runtime *runtime, const Buffer *buffer, c
     return CHECK_CL(code, "unmapping device memory");
 }
 
+/* As a tile's are. The driver can copy those by itself. */
+static bool has_plain_rows(const Image *image)
+{
+    const Image row = lcl_image_crop(image, (Area){0, 0, image->width, 1});
+    const Image packed = lcl_image_packed_like(&row, row.data);
+    return row.channel_stride == packed.channel_stride && row.pixel_stride == packed.pixel_stride &&
+           row.row_stride >= packed.row_stride;
+}
+
+static lobecl_status copy_rows(const Runtime *runtime, const Buffer *buffer, const Image *whole,
+                               Area region, const Image *image, cl_map_flags access)
+{
+    const OpenCl *cl = runtime->cl;
+    const size_t pixel = (size_t)image->pixel_stride, start[3] = {0};
+    const size_t origin[3] = {(size_t)region.x * pixel, (size_t)region.y, 0};
+    const size_t size[3] = {(size_t)region.width * pixel, (size_t)region.height, 1};
+    const size_t pitch = (size_t)whole->width * pixel, host_pitch = (size_t)image->row_stride;
+    const cl_int code =
+        access == CL_MAP_READ
+            ? cl->EnqueueReadBufferRect(runtime->queue, buffer->memory, CL_TRUE, origin, start,
+                                        size, pitch, 0, host_pitch, 0, image->data, 0, NULL, NULL)
+            : cl->EnqueueWriteBufferRect(runtime->queue, buffer->memory, CL_TRUE, origin, start,
+                                         size, pitch, 0, host_pitch, 0, image->data, 0, NULL, NULL);
+    return CHECK_CL(code, access == CL_MAP_READ ? "downloading" : "uploading");
+}
+
+static lobecl_status copy_region(const Runtime *runtime, const Buffer *buffer, const Image *whole,
+                                 Area region, const Image *image, cl_map_flags access)
+{
+    return (has_plain_rows(image) ? copy_rows : copy_mapped)(runtime, buffer, whole, region, image,
+                                                             access);
+}
+
 lobecl_status lcl_transfer_in(Runtime *runtime, const Image *from, const Buffer *buffer)
 {
     if (from->memory) {
@@ -68,7 +101,7 @@ lobecl_status lcl_transfer_in(Runtime *runtime, const Image *from, const Buffer 
     }
     return lcl_image_is_packed(from)
                ? lcl_buffer_write(runtime, buffer, from->data)
-               : copy_mapped(runtime, buffer, from, (Area){0, 0, from->width, from->height}, from,
+               : copy_region(runtime, buffer, from, (Area){0, 0, from->width, from->height}, from,
                              CL_MAP_WRITE_INVALIDATE_REGION);
 }
 
@@ -82,5 +115,5 @@ lobecl_status lcl_transfer_out(Runtime *runtime, const Buffer *buffer, const Ima
     }
     return lcl_image_is_packed(to) && lcl_image_packed_bytes(to) == buffer->bytes
                ? lcl_buffer_read(runtime, buffer, to->data)
-               : copy_mapped(runtime, buffer, whole, region, to, CL_MAP_READ);
+               : copy_region(runtime, buffer, whole, region, to, CL_MAP_READ);
 }

@@ -6,11 +6,12 @@ find_package(ZLIB REQUIRED)
 
 # A client like any other: it sees only the public headers.
 add_executable(lobecl_cli
-    arguments.c bench_accumulate.c bench_filter.c bench_frame.c bench_upsample.c camera_file.c
+    arguments.c camera_file.c
     cmd_accumulate.c cmd_bench.c cmd_compare.c cmd_denoise.c cmd_devices.c cmd_filters.c
     cmd_inspect.c cmd_jitter.c cmd_metrics.c cmd_upsample.c console.c filtering.c hints.c
     json_file.c main.c numbering.c paths.c recipe.c render.c report.c sampling_flags.c scoring.c
     shot.c subframe_output.c subframe_states.c subframe_survey.c view.c
+    bench/accumulate.c bench/frame.c bench/stream.c bench/subject.c bench/timing.c bench/tune.c
     compare/drafts.c compare/footprints.c compare/gallery.c compare/page.c compare/results.c
     compare/scenes.c compare/sweep.c compare/trial.c compare/variants.c
     sequence/frames.c sequence/lane.c sequence/parcels.c sequence/sequence.c)

@@ -1,4 +1,4 @@
-#include "bench.h"
+#include "bench/bench.h"
 #include "commands.h"
 #include "filtering.h"
 
@@ -9,6 +9,7 @@
 static const Flag BENCH_FLAGS[] = {
     {"size", 0, "WxH", "of the frame (default: 1920x1080)"},
     {"runs", 0, "N", "frames to time, of which the median is given (default: 15)"},
+    {"tune", 0, NULL, "first find the fastest tuning of the job's kernels, and keep it"},
     {"json", 0, NULL, "print the figures as JSON"},
     {0},
 };
@@ -16,8 +17,33 @@ static const Flag BENCH_FLAGS[] = {
 static const struct {
     const char *name;
     bool (*measure)(Bench *bench);
-} JOBS[] = {
-    {"denoise", bench_denoise}, {"upsample", bench_upsample}, {"accumulate", bench_accumulate}};
+    bool can_tune;
+} JOBS[] = {{"denoise", bench_denoise, true},
+            {"stream", bench_stream, false},
+            {"upsample", bench_upsample, true},
+            {"accumulate", bench_accumulate, false}};
+
+bool bench_take_limits(Bench *bench)
+{
+    if (bench->device)
+        return true;
+    bench->device = lobecl_context_device(bench->context);
+    return succeeded(
+        lobecl_context_measure(bench->context, &bench->operations_per_s, &bench->bytes_per_s));
+}
+
+/* On one device alone, so that a tuning which fails there does not move the work to the next. */
+static bool prepare_to_tune(Bench *bench)
+{
+    if (argument(bench->arguments, "schedule") || getenv("LOBECL_TUNING"))
+        return REFUSE("--tune chooses the schedule: leave out --schedule and LOBECL_TUNING");
+    char index[16];
+    snprintf(index, sizeof index, "%u", lobecl_context_device(bench->context)->index);
+    lobecl_context_destroy(bench->context);
+    /* Keeping the present tuning shows at once whether a better one could be kept. */
+    return succeeded(lobecl_context_create(index, console_log, NULL, &bench->context)) &&
+           succeeded(lobecl_context_keep_tuning(bench->context));
+}
 
 static bool parse_size(const char *text, uint32_t *width, uint32_t *height)
 {
@@ -34,9 +60,25 @@ static bool parse_size(const char *text, uint32_t *width, uint32_t *height)
     return true;
 }
 
+static void print_steps(const cJSON *report)
+{
+    const cJSON *steps = cJSON_GetObjectItem(report, "steps"), *step;
+    if (steps)
+        printf("\n  %-18s%10s%10s%10s\n", "step", "ms", "of frame", "of limit");
+    cJSON_ArrayForEach (step, steps) {
+        const char *limit = cJSON_GetStringValue(cJSON_GetObjectItem(step, "limit"));
+        const double ms = report_number(step, "ms");
+        printf("  %-18s%10.3f%9.0f%%", step->string, ms,
+               100 * ms / report_number(report, "device_ms"));
+        if (limit)
+            printf("%9.0f%%  %s", 100 * report_number(step, "share_of_limit"), limit);
+        putchar('\n');
+    }
+}
+
 static void print_table(const Bench *bench, const char *job)
 {
-    const cJSON *report = bench->report, *split = cJSON_GetObjectItem(report, "split"), *step;
+    const cJSON *report = bench->report, *split = cJSON_GetObjectItem(report, "split");
     const char *filter = cJSON_GetStringValue(cJSON_GetObjectItem(report, "filter"));
     printf("%s, %ux%u, on %s\n\n", filter ? filter : job, bench->frame.width, bench->frame.height,
            bench->device->name);
@@ -45,8 +87,8 @@ static void print_table(const Bench *bench, const char *job)
     static const struct {
         const char *key;
         int decimals;
-    } ROWS[] = {{"device_ms", 3}, {"denoise_ms", 3}, {"total_ms", 3},      {"peak_bytes", 0},
-                {"gain_db", 2},   {"gb_per_s", 1},   {"copy_gb_per_s", 1}, {"share_of_copy", 2}};
+    } ROWS[] = {{"device_ms", 3},  {"denoise_ms", 3}, {"total_ms", 3},
+                {"peak_bytes", 0}, {"gain_db", 2},    {"share_of_limit", 2}};
     for (size_t i = 0; i < COUNT_OF(ROWS); i++) {
         if (!cJSON_HasObjectItem(report, ROWS[i].key))
             continue;
@@ -55,10 +97,11 @@ static void print_table(const Bench *bench, const char *job)
             printf("%14.*f", ROWS[i].decimals, report_number(split, ROWS[i].key));
         putchar('\n');
     }
-    if (cJSON_HasObjectItem(report, "steps_ms"))
-        putchar('\n');
-    cJSON_ArrayForEach (step, cJSON_GetObjectItem(report, "steps_ms"))
-        printf("  %-14s%10.3f\n", step->string, step->valuedouble);
+    print_steps(report);
+    printf("\nlimits: %.4g billion multiply-adds and %.4g GB a second\n",
+           bench->operations_per_s * 1e-9, bench->bytes_per_s * 1e-9);
+    const char *tuning = lobecl_context_tuning(bench->context);
+    printf("tuning: %s\n", tuning[0] ? tuning : "built in");
 }
 
 static bool benchmark(Bench *bench)
@@ -70,11 +113,15 @@ static bool benchmark(Bench *bench)
         job++;
     if (job == COUNT_OF(JOBS))
         return REFUSE("unknown job '%s': lobecl bench %s", name, BENCH_COMMAND.usage);
+    bench->tunes = argument(arguments, "tune");
+    if (bench->tunes && !JOBS[job].can_tune)
+        return REFUSE("--tune is for denoise and upsample, not %s", name);
     uint32_t width, height;
     long long runs = 15;
     if (!parse_size(size ? size : "1920x1080", &width, &height) ||
         !argument_integer(arguments, "runs", 1, MAX_RUNS, &runs) ||
         !filtering_context(arguments, &bench->context) ||
+        (bench->tunes && !prepare_to_tune(bench)) ||
         !bench_frame_make(width, height, &bench->frame))
         return false;
     bench->runs = (int)runs;
@@ -87,6 +134,11 @@ static bool benchmark(Bench *bench)
     const lobecl_device_info *device = bench->device;
     if (device != lobecl_context_device(bench->context))
         return REFUSE("%s failed part of the way through", device->name);
+    if (bench->tunes && !succeeded(lobecl_context_keep_tuning(bench->context)))
+        return false;
+    cJSON_AddNumberToObject(report, "operations_per_s", bench->operations_per_s);
+    cJSON_AddNumberToObject(report, "bytes_per_s", bench->bytes_per_s);
+    cJSON_AddStringToObject(report, "tuning", lobecl_context_tuning(bench->context));
     cJSON_AddStringToObject(report, "device", device->name);
     cJSON_AddStringToObject(report, "driver", device->driver);
     cJSON_AddStringToObject(report, "version", lobecl_version());
@@ -110,7 +162,7 @@ static bool run(const Arguments *arguments)
 
 const Command BENCH_COMMAND = {
     .name = "bench",
-    .usage = "[denoise|upsample|accumulate]",
+    .usage = "[denoise|stream|upsample|accumulate]",
     .summary = "time a job on a path-traced frame, after checking its result",
     .most_operands = 1,
     .groups = {{"Benchmark:", BENCH_FLAGS},

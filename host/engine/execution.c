@@ -1,6 +1,7 @@
 #include "engine/execution.h"
 
 #include "cl/transfer.h"
+#include "engine/costs.h"
 
 #include <string.h>
 
@@ -56,13 +57,16 @@ static lobecl_status allocate(Execution *execution, const Runtime *runtime, cons
     return LOBECL_OK;
 }
 
-lobecl_status lcl_execution_prepare(Execution *execution, Runtime *runtime, const Tuning *tuning,
+lobecl_status lcl_execution_prepare(Execution *execution, Runtime *runtime, int schedule,
                                     const Plan *plan)
 {
     TRY(lcl_runtime_open(runtime));
     TRY(allocate(execution, runtime, plan));
-    for (int i = 0; i < plan->step_count; i++)
-        TRY(lcl_schedule(runtime, tuning, &plan->steps[i], &execution->launches[i]));
+    for (int i = 0; i < plan->step_count; i++) {
+        Tuning tuning;
+        TRY(lcl_tuning_choose(runtime->device, schedule, plan->steps[i].file, &tuning));
+        TRY(lcl_schedule(runtime, &tuning, &plan->steps[i], &execution->launches[i]));
+    }
     return LOBECL_OK;
 }
 
@@ -89,10 +93,12 @@ lobecl_status lcl_execution_upload(const Execution *execution, Runtime *runtime,
     return lcl_buffer_clear(runtime, &execution->buffers[BUFFER_BAD_COUNTS]);
 }
 
-static lobecl_status launch_step(const Execution *execution, const Runtime *runtime,
-                                 const Step *step, const Launch *launch, cl_event *event)
+static lobecl_status launch_next(Execution *execution, const Runtime *runtime, const Plan *plan)
 {
     static const Buffer NONE = {0};
+    const int index = execution->launched;
+    const Step *step = &plan->steps[index];
+    const Launch *launch = &execution->launches[index];
     Argument arguments[2 + MAX_STEP_BUFFERS] = {{&step->grid, sizeof step->grid},
                                                 {&step->params, step->params_size}};
     for (int i = 0; i < step->buffer_count; i++) {
@@ -100,43 +106,77 @@ static lobecl_status launch_step(const Execution *execution, const Runtime *runt
         const Buffer *buffer = id == NO_BUFFER ? &NONE : &execution->buffers[id];
         arguments[2 + i] = (Argument){&buffer->memory, sizeof(cl_mem)};
     }
-    return lcl_launch(runtime, launch->program, arguments, 2 + (size_t)step->buffer_count,
-                      &launch->range, event);
+    TRY(lcl_launch(runtime, launch->program, arguments, 2 + (size_t)step->buffer_count,
+                   &launch->range, &execution->events[index]));
+    execution->steps[execution->launched++] = lcl_step_describe(plan, step);
+    return LOBECL_OK;
+}
+
+static lobecl_status await_next(Execution *execution, const Runtime *runtime)
+{
+    const int index = execution->awaited++;
+    uint64_t times[2];
+    TRY(lcl_event_finish(runtime, execution->events[index], times));
+    execution->steps[index].device_ms = (double)(times[1] - times[0]) * 1e-6;
+    const uint64_t since = execution->counted_ns ? execution->counted_ns : times[0];
+    execution->run.device_ms += (double)(times[1] - since) * 1e-6;
+    execution->counted_ns = times[1];
+    return LOBECL_OK;
+}
+
+lobecl_status lcl_execution_await(Execution *execution, const Runtime *runtime)
+{
+    lobecl_status status = LOBECL_OK;
+    while (execution->awaited < execution->launched)
+        if (await_next(execution, runtime) != LOBECL_OK)
+            status = LOBECL_ERROR_DEVICE;
+    return status;
+}
+
+/* Later steps add to the time of earlier ones. */
+static void begin_at(Execution *execution, int first_step)
+{
+    execution->awaited = execution->launched = first_step;
+    execution->counted_ns = 0;
+    if (!first_step)
+        execution->run.device_ms = 0;
 }
 
 /* A caller who may cancel is asked while only a few steps wait in the queue. */
+static lobecl_status pace(Execution *execution, const Runtime *runtime, const Plan *plan, int count)
+{
+    const Progress *progress = &execution->progress;
+    const int end = execution->launched + count, ahead = progress->function ? STEPS_AHEAD : count;
+    for (int done = 1; done <= count; done++) {
+        while (execution->launched < end && execution->launched < execution->awaited + ahead)
+            TRY(launch_next(execution, runtime, plan));
+        TRY(await_next(execution, runtime));
+        const double share = progress->start + (progress->end - progress->start) * done / count;
+        if (progress->function && progress->function(progress->user, fmin(share, 1)))
+            return FAIL(LOBECL_ERROR_CANCELLED, "cancelled");
+    }
+    return LOBECL_OK;
+}
+
 lobecl_status lcl_execution_run(Execution *execution, const Runtime *runtime, const Plan *plan,
                                 int first_step, int step_count)
 {
-    const Progress *progress = &execution->progress;
-    const int ahead = progress->function ? STEPS_AHEAD : step_count;
-    const double earlier_ms = first_step ? execution->run.device_ms : 0;
-    cl_event events[MAX_STEPS];
+    begin_at(execution, first_step);
+    const lobecl_status status = pace(execution, runtime, plan, step_count);
+    TRY(lcl_execution_await(execution, runtime));
+    return status;
+}
+
+lobecl_status lcl_execution_launch(Execution *execution, const Runtime *runtime, const Plan *plan)
+{
+    begin_at(execution, 0);
     lobecl_status status = LOBECL_OK;
-    uint64_t began = 0;
-    for (int launched = 0, done = 0; done < step_count; done++) {
-        while (status == LOBECL_OK && launched < step_count && launched < done + ahead) {
-            const int next = first_step + launched;
-            status = launch_step(execution, runtime, &plan->steps[next], &execution->launches[next],
-                                 &events[launched]);
-            launched += status == LOBECL_OK;
-        }
-        if (done == launched)
-            break;
-        uint64_t times[2];
-        if (lcl_event_finish(runtime, events[done], times) != LOBECL_OK)
-            status = LOBECL_ERROR_DEVICE;
-        if (!done)
-            began = times[0];
-        execution->steps[first_step + done] = (lobecl_step_info){
-            plan->steps[first_step + done].name, (double)(times[1] - times[0]) * 1e-6};
-        execution->run.device_ms = earlier_ms + (double)(times[1] - began) * 1e-6;
-        const double share =
-            progress->start + (progress->end - progress->start) * (done + 1) / step_count;
-        if (status == LOBECL_OK && progress->function &&
-            progress->function(progress->user, fmin(share, 1)))
-            status = FAIL(LOBECL_ERROR_CANCELLED, "cancelled");
-    }
+    while (status == LOBECL_OK && execution->launched < plan->step_count)
+        status = launch_next(execution, runtime, plan);
+    if (status == LOBECL_OK)
+        runtime->cl->Flush(runtime->queue);
+    else
+        lcl_execution_await(execution, runtime);
     return status;
 }
 

@@ -17,6 +17,9 @@ typedef struct Execution {
     Grid grid;
     Buffer buffers[MAX_BUFFERS];
     Launch launches[MAX_STEPS];
+    cl_event events[MAX_STEPS]; /* of the steps from `awaited` up to `launched` */
+    int awaited, launched;
+    uint64_t counted_ns; /* where the time in `run` ends, on the device's clock; 0 at first */
     Progress progress;
     lobecl_run_info run;
     lobecl_step_info steps[MAX_STEPS]; /* names point into the plan */
@@ -24,8 +27,8 @@ typedef struct Execution {
 
 /* Builds and allocates only what the previous plan did not have: working buffers keep their
  * contents if all have their former sizes. Release it first if the contents of constant buffers
- * have changed. */
-lobecl_status lcl_execution_prepare(Execution *execution, Runtime *runtime, const Tuning *tuning,
+ * have changed. `schedule` is that option's choice. */
+lobecl_status lcl_execution_prepare(Execution *execution, Runtime *runtime, int schedule,
                                     const Plan *plan);
 void lcl_execution_release(Execution *execution, const Runtime *runtime);
 
@@ -34,6 +37,10 @@ lobecl_status lcl_execution_upload(const Execution *execution, Runtime *runtime,
 lobecl_status lcl_execution_run(Execution *execution, const Runtime *runtime, const Plan *plan,
                                 int first_step, int step_count);
 lobecl_status lcl_execution_download(Execution *execution, Runtime *runtime, const Plan *plan);
+
+/* All steps, in two halves. Awaiting does nothing if none were launched. */
+lobecl_status lcl_execution_launch(Execution *execution, const Runtime *runtime, const Plan *plan);
+lobecl_status lcl_execution_await(Execution *execution, const Runtime *runtime);
 
 /* One of the plan's images, if it has it. A layer's result is left out of the download. */
 lobecl_status lcl_execution_send(const Execution *execution, Runtime *runtime, const Plan *plan,

@@ -69,6 +69,7 @@ typedef struct Step {
         TrackParams track;
         TrustParams trust;
         MergeParams merge;
+        LimitParams limit;
     } params;
     size_t params_size;
     BufferId buffers[MAX_STEP_BUFFERS]; /* in the order of the kernel's BUFFERS */

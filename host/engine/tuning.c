@@ -1,52 +1,66 @@
 #include "engine/tuning.h"
 
+#include "cl/cache.h"
 #include "engine/plan.h"
 
 #include <stddef.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static lobecl_status override_from(const char *text, Tuning *tuning)
+static const struct {
+    const char *start;
+    size_t offset;
+    long least, most;
+} FIELDS[] = {{"lanes=", offsetof(Tuning, lanes), 1, 16},
+              {"tiled=", offsetof(Tuning, tiled), 0, 1},
+              {"group_width=", offsetof(Tuning, group_width), 1, 1024},
+              {"group_height=", offsetof(Tuning, group_height), 1, 1024},
+              {"rows=", offsetof(Tuning, rows), 1, 8},
+              {"span=", offsetof(Tuning, span), 1, 4096},
+              {"turns=", offsetof(Tuning, turns), 1, 1024},
+              {"local_bytes=", offsetof(Tuning, local_bytes), 0, 1L << 20},
+              {"layer_rows=", offsetof(Tuning, layer_rows), 1, MAX_ROWS},
+              {"layer_items=", offsetof(Tuning, layer_items), 0, 1L << 30},
+              {"bakes=", offsetof(Tuning, bakes), 0, 1}};
+
+/* Passes over a word's "KERNEL.", and says whether the word is for this file. */
+static bool skip_scope(const char **word, const char *file)
 {
-#define FIELD(name, least, most)                                                                   \
-    {                                                                                              \
-#name "=", offsetof(Tuning, name), least, most                                             \
-    }
-    static const struct {
-        const char *start;
-        size_t offset;
-        long least, most;
-    } FIELDS[] = {FIELD(lanes, 1, 16),
-                  FIELD(tiled, 0, 1),
-                  FIELD(group_width, 1, 1024),
-                  FIELD(group_height, 1, 1024),
-                  FIELD(rows, 1, 8),
-                  FIELD(span, 1, 4096),
-                  FIELD(turns, 1, 1024),
-                  FIELD(local_bytes, 0, 1L << 20),
-                  FIELD(layer_rows, 1, MAX_ROWS),
-                  FIELD(layer_items, 0, 1L << 30),
-                  FIELD(bakes, 0, 1)};
-    while (*(text += strspn(text, " ,"))) {
+    const char *scope = *word, *slash = strrchr(file, '/');
+    const size_t length = strcspn(scope, ".= ,");
+    if (scope[length] != '.')
+        return true;
+    *word += length + 1;
+    return slash && strncmp(scope, slash + 1, length + 1) == 0;
+}
+
+static lobecl_status override(const char *source, const char *words, const char *file,
+                              Tuning *tuning)
+{
+    while (*(words += strspn(words, " ,"))) {
+        const char *field = words;
+        const bool applies = skip_scope(&field, file);
         size_t i = 0;
-        while (i < COUNT_OF(FIELDS) && strncmp(text, FIELDS[i].start, strlen(FIELDS[i].start)) != 0)
+        while (i < COUNT_OF(FIELDS) &&
+               strncmp(field, FIELDS[i].start, strlen(FIELDS[i].start)) != 0)
             i++;
         char *end;
-        const long value = i < COUNT_OF(FIELDS) ? strtol(strchr(text, '=') + 1, &end, 10) : 0;
-        if (i == COUNT_OF(FIELDS) || value < FIELDS[i].least || value > FIELDS[i].most)
-            return FAIL(LOBECL_ERROR_ARGUMENT, "LOBECL_TUNING: cannot use '%s'", text);
-        *(int *)((char *)tuning + FIELDS[i].offset) = (int)value;
-        text = end;
+        const long value = i < COUNT_OF(FIELDS) ? strtol(strchr(field, '=') + 1, &end, 10) : 0;
+        if (i == COUNT_OF(FIELDS) || value < FIELDS[i].least || value > FIELDS[i].most ||
+            (i == 0 && value != 1 && value != 4 && value != 8 && value != 16))
+            return FAIL(LOBECL_ERROR_ARGUMENT, "%s: cannot use '%s'", source, words);
+        if (applies)
+            *(int *)((char *)tuning + FIELDS[i].offset) = (int)value;
+        words = end;
     }
-    const int lanes = tuning->lanes;
-    if (lanes != 1 && (tuning->tiled || (lanes != 4 && lanes != 8 && lanes != 16)))
-        return FAIL(LOBECL_ERROR_ARGUMENT,
-                    "LOBECL_TUNING: lanes must be 4, 8 or 16 and untiled, or 1");
     return LOBECL_OK;
 }
 
-lobecl_status lcl_tuning_choose(const Device *device, int schedule, Tuning *tuning)
+lobecl_status lcl_tuning_choose(const Device *device, int schedule, const char *file,
+                                Tuning *tuning)
 {
+    const char *own = schedule == SCHEDULE_AUTO ? device->tuning : "";
     const bool is_cpu = device->info.type == LOBECL_DEVICE_CPU;
     if (schedule == SCHEDULE_AUTO)
         schedule = is_cpu ? SCHEDULE_LANES : SCHEDULE_TILED;
@@ -67,6 +81,52 @@ lobecl_status lcl_tuning_choose(const Device *device, int schedule, Tuning *tuni
     tuning->bakes = tuning->tiled;
     /* Drivers keep a little for themselves. */
     tuning->local_bytes = (int)fmin((double)device->local_bytes, 49152) - 256;
-    const char *overrides = getenv("LOBECL_TUNING");
-    return overrides ? override_from(overrides, tuning) : LOBECL_OK;
+    const char *forced = getenv("LOBECL_TUNING");
+    TRY(override("tuning", own, file, tuning));
+    TRY(override("LOBECL_TUNING", forced ? forced : "", file, tuning));
+    tuning->tiled &= tuning->lanes == 1;
+    return LOBECL_OK;
+}
+
+lobecl_status lcl_tuning_set(Device *device, const char *words)
+{
+    Tuning unused;
+    if (strlen(words) >= sizeof device->tuning)
+        return FAIL(LOBECL_ERROR_LIMIT, "tuning: is past the limit of %d bytes", TUNING_BYTES - 1);
+    TRY(override("tuning", words, "", &unused));
+    memmove(device->tuning, words, strlen(words) + 1);
+    return LOBECL_OK;
+}
+
+typedef struct Key {
+    char text[1024];
+} Key;
+
+/* It begins with the version of the words' format. */
+static Key key_of(const Device *device)
+{
+    Key key;
+    snprintf(key.text, sizeof key.text, "tuning 1, %s, %s, %s", device->platform_name, device->name,
+             device->driver);
+    return key;
+}
+
+lobecl_status lcl_tuning_keep(const Device *device)
+{
+    const Key key = key_of(device);
+    if (lcl_cache_store(key.text, (const unsigned char *)device->tuning,
+                        strlen(device->tuning) + 1))
+        return LOBECL_OK;
+    return FAIL(LOBECL_ERROR_FILE, "the tuning cannot be kept: the cache's folder is turned off or "
+                                   "cannot be written (LOBECL_CACHE_DIR names another)");
+}
+
+void lcl_tuning_recall(Device *device)
+{
+    const Key key = key_of(device);
+    size_t size;
+    char *words = (char *)lcl_cache_load(key.text, &size);
+    if (words && !words[size - 1])
+        lcl_tuning_set(device, words);
+    free(words);
 }

@@ -16,8 +16,14 @@ typedef struct Tuning {
     int bakes;       /* small layers' weights go into the source */
 } Tuning;
 
-/* For a value of the "schedule" option. LOBECL_TUNING, such as "rows=4 group_height=4", overrides
- * its fields. */
-lobecl_status lcl_tuning_choose(const Device *device, int schedule, Tuning *tuning);
+/* For a value of the "schedule" option, and a kernel's file. Words such as "rows=4 blend.span=2"
+ * override fields: the device's if the schedule is auto, and then those of LOBECL_TUNING. */
+lobecl_status lcl_tuning_choose(const Device *device, int schedule, const char *file,
+                                Tuning *tuning);
+
+/* The device's words. They are kept in the cache; any that do not make sense there are dropped. */
+lobecl_status lcl_tuning_set(Device *device, const char *words);
+lobecl_status lcl_tuning_keep(const Device *device);
+void lcl_tuning_recall(Device *device);
 
 #endif

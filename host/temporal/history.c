@@ -143,8 +143,8 @@ static lobecl_status run_plan(lobecl_filter *filter, const Passage *passage, Exe
                               int first)
 {
     const Plan *plan = &filter->history->plan;
-    TRY(lcl_context_prepare(
-        filter->context, lcl_choice(&passage->request.settings, OPTION_SCHEDULE), plan, execution));
+    TRY(lcl_execution_prepare(execution, &filter->context->runtime,
+                              lcl_choice(&passage->request.settings, OPTION_SCHEDULE), plan));
     execution->run.device_ms = 0;
     TRY(lcl_execution_run(execution, &filter->context->runtime, plan, first,
                           plan->step_count - first));
@@ -202,7 +202,8 @@ lobecl_status lcl_history_remember(lobecl_filter *filter, const Passage *passage
     TRY(open_history(filter));
     Passage full = *passage;
     full.spent_bytes = full_bytes(passage);
-    TRY(lcl_passage_check_room(filter, &full));
+    bool is_whole;
+    TRY(lcl_passage_is_whole(filter, &full, &is_whole));
     Record **slot = slot_for(filter->history, runtime, number, radius_of(passage));
     TRY(make_record(runtime, ROLE_COUNT + passage->layer_count, slot));
     (*slot)->number = number;

@@ -108,9 +108,23 @@ LOBECL_API const lobecl_device_info *lobecl_context_device_at(const lobecl_conte
                                                               size_t index);
 /* The device that work now goes to. */
 LOBECL_API const lobecl_device_info *lobecl_context_device(const lobecl_context *context);
-/* For benchmarks: how long that device takes to copy so many bytes within its own memory. */
-LOBECL_API lobecl_status lobecl_context_time_copy(lobecl_context *context, uint64_t bytes,
-                                                  double *device_ms);
+
+/* Host memory that the device in use copies to and from several times faster than any other. It
+ * lasts until it is freed or the context is destroyed. Freeing NULL is allowed. */
+LOBECL_API lobecl_status lobecl_context_allocate(lobecl_context *context, size_t size, void **out);
+LOBECL_API void lobecl_context_free(lobecl_context *context, void *memory);
+
+/* For benchmarks: the most multiply-adds, and bytes read and written, that the device in use gets
+ * through in a second. */
+LOBECL_API lobecl_status lobecl_context_measure(lobecl_context *context, double *operations_per_s,
+                                                double *bytes_per_s);
+
+/* How the kernels' loops are laid out on the device in use, as words that docs/devices.md defines;
+ * "" is the built-in way. No tuning changes a picture beyond rounding. Keeping it makes it that of
+ * every later context on this device and driver, for this user. */
+LOBECL_API const char *lobecl_context_tuning(const lobecl_context *context);
+LOBECL_API lobecl_status lobecl_context_set_tuning(lobecl_context *context, const char *tuning);
+LOBECL_API lobecl_status lobecl_context_keep_tuning(lobecl_context *context);
 
 /* ---- Filters and their options ---- */
 
@@ -196,6 +210,13 @@ LOBECL_API lobecl_status lobecl_filter_commit(lobecl_filter *filter);
 /* Filters one frame, and returns when the outputs are written. */
 LOBECL_API lobecl_status lobecl_filter_run(lobecl_filter *filter);
 
+/* A run in two halves: starting returns while the device works. Two filters that take turns keep it
+ * busy, as one's images move while the other's kernels run. In between, leave the bound memory
+ * alone; the filter refuses to be set, bound or run. A frame with tiles, layers or a progress
+ * function is done when starting returns. */
+LOBECL_API lobecl_status lobecl_filter_start(lobecl_filter *filter);
+LOBECL_API lobecl_status lobecl_filter_finish(lobecl_filter *filter);
+
 /* Called on the caller's thread as a run goes on, with a share that rises to 1. A result other than
  * 0 cancels the run. */
 typedef int (*lobecl_progress_fn)(void *user, double share);
@@ -223,6 +244,9 @@ LOBECL_API void lobecl_filter_forget(lobecl_filter *filter);
 typedef struct lobecl_step_info {
     const char *name;
     double device_ms;
+    const char *kernel; /* its file */
+    /* What its formula needs, as lobecl_context_measure counts them; 0 if that is not known. */
+    double operations, bytes;
 } lobecl_step_info;
 
 typedef struct lobecl_run_info {

@@ -164,16 +164,14 @@ static void check_in_turn(const lobecl_filter *filter, const Plan *plans, int co
                           const Network *network)
 {
     Runtime *runtime = &filter->context->runtime;
-    Tuning tuning;
-    assert_ok(lcl_tuning_choose(runtime->device,
-                                lcl_choice(&filter->request.settings, OPTION_SCHEDULE), &tuning));
+    const int schedule = lcl_choice(&filter->request.settings, OPTION_SCHEDULE);
     Check *check = test_memory(sizeof *check);
     check->runtime = runtime;
     check->network = network;
     release_later(release_check, check);
     for (const Plan *plan = plans; plan < plans + count; plan++) {
         check->plan = plan;
-        assert_ok(lcl_execution_prepare(&check->execution, runtime, &tuning, plan));
+        assert_ok(lcl_execution_prepare(&check->execution, runtime, schedule, plan));
         assert_ok(lcl_execution_upload(&check->execution, runtime, plan));
         begin_mirror(check);
         for (int i = 0; i < plan->step_count; i++)

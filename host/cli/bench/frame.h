@@ -4,7 +4,8 @@
 
 #include "report.h"
 
-enum { BENCH_PASSES = 9 };
+/* The later ones are the light's parts. */
+enum { WHOLE_PASSES = 5, BENCH_PASSES = 9 };
 
 /* Starts zeroed, and is released also after a failure. */
 typedef struct BenchFrame {
@@ -23,9 +24,13 @@ bool bench_frame_bind(const BenchFrame *frame, bool split, lobecl_filter *filter
 
 const char *bench_frame_role(int pass);
 lobecl_layout bench_frame_layout(const BenchFrame *frame, int pass);
+/* Zeros, like that pass; NULL after an error. */
+float *bench_frame_new_image(const BenchFrame *frame, int pass);
 /* The first passes at half the size. */
 bool bench_frame_halve(const BenchFrame *frame, int passes, BenchFrame *half);
 
+/* Whether an RGB result is that of the plain kernels, to rounding. */
+bool bench_frame_agrees(const BenchFrame *frame, const float *result, const float *expected);
 /* Refuses an RGB result that strays from that of the plain kernels, or is no better than the noisy
  * colour. Adds its gain to `figures`, which may be NULL. */
 bool bench_frame_check(const BenchFrame *frame, const float *result, const float *expected,

@@ -1,4 +1,4 @@
-/* Times the addition of a subframe's colour, against a plain copy of as many bytes. */
+/* Times the addition of a subframe's colour, against the device's bandwidth. */
 #include "bench.h"
 #include "filtering.h"
 
@@ -29,7 +29,7 @@ static bool measure(Bench *bench, lobecl_accumulator *accumulator, float *mean)
     const lobecl_layout layout = lobecl_packed_layout(frame->width, frame->height, 3);
     const lobecl_run_info *last = lobecl_accumulator_describe(accumulator)->last_run;
     const uint64_t bytes = (uint64_t)frame->width * frame->height * 3 * sizeof(float) * TRANSFERS;
-    double device_ms[MAX_RUNS + 1], total_ms[MAX_RUNS + 1], copy_ms[MAX_RUNS + 1];
+    double device_ms[MAX_RUNS + 1], total_ms[MAX_RUNS + 1];
     for (int run = 0; run <= bench->runs; run++) {
         const double start = now_ms();
         if (!succeeded(lobecl_accumulator_input(
@@ -38,21 +38,17 @@ static bool measure(Bench *bench, lobecl_accumulator *accumulator, float *mean)
             return false;
         total_ms[run] = now_ms() - start;
         device_ms[run] = last->device_ms;
-        bench->device = lobecl_context_device(bench->context);
-        if (!succeeded(lobecl_context_time_copy(bench->context, bytes / 2, &copy_ms[run])))
+        if (!bench_take_limits(bench))
             return false;
     }
     if (!succeeded(lobecl_accumulator_read(accumulator, "color", mean, &layout)) ||
         !check(frame, bench->runs / 2 + 1, bench->runs + 1, mean))
         return false;
-    const double adding = median_of(device_ms + 1, bench->runs),
-                 copying = median_of(copy_ms + 1, bench->runs);
+    const double adding = median_of(device_ms + 1, bench->runs);
     report_add(bench->report, "device_ms", adding);
     report_add(bench->report, "total_ms", median_of(total_ms + 1, bench->runs));
     report_add(bench->report, "peak_bytes", (double)last->peak_bytes);
-    report_add(bench->report, "gb_per_s", (double)bytes / adding * 1e-6);
-    report_add(bench->report, "copy_gb_per_s", (double)bytes / copying * 1e-6);
-    report_add(bench->report, "share_of_copy", copying / adding);
+    report_add(bench->report, "share_of_limit", (double)bytes / bench->bytes_per_s * 1e3 / adding);
     return true;
 }
 
@@ -63,10 +59,9 @@ bool bench_accumulate(Bench *bench)
         return REFUSE("--%s does not apply to accumulate", unused);
     const lobecl_sampling sampling = lobecl_usual_sampling(STRATA);
     lobecl_accumulator *accumulator = NULL;
-    float *mean = calloc((size_t)bench->frame.width * bench->frame.height, 3 * sizeof(float));
+    float *mean = bench_frame_new_image(&bench->frame, 0);
     const bool done =
-        (mean || REFUSE("out of memory")) &&
-        succeeded(lobecl_accumulator_create(bench->context, &sampling, &accumulator)) &&
+        mean && succeeded(lobecl_accumulator_create(bench->context, &sampling, &accumulator)) &&
         measure(bench, accumulator, mean);
     lobecl_accumulator_destroy(accumulator);
     free(mean);

@@ -1,4 +1,4 @@
-#include "bench_frame.h"
+#include "frame.h"
 
 #include "camera_file.h"
 
@@ -16,11 +16,10 @@ enum { NOISY_FILE, REFERENCE_FILE, CAMERA_FILE };
 static const struct {
     const char *role;
     uint32_t channels;
-    bool is_part;
 } PASSES[BENCH_PASSES] = {
-    {"color", 3, false},         {"albedo", 3, false},         {"normal", 3, false},
-    {"depth", 1, false},         {"roughness", 1, false},      {"diffuse", 3, true},
-    {"diffuse-albedo", 3, true}, {"specular-albedo", 3, true}, {"emission", 3, true},
+    {"color", 3},          {"albedo", 3},          {"normal", 3},
+    {"depth", 1},          {"roughness", 1},       {"diffuse", 3},
+    {"diffuse-albedo", 3}, {"specular-albedo", 3}, {"emission", 3},
 };
 
 static bool open_embedded(int index, lobecl_frame **file)
@@ -36,6 +35,15 @@ static size_t folded(uint32_t coordinate, uint32_t size)
     return coordinate / size % 2 ? size - 1 - coordinate % size : coordinate % size;
 }
 
+float *bench_frame_new_image(const BenchFrame *frame, int pass)
+{
+    float *image =
+        calloc((size_t)frame->width * frame->height, PASSES[pass].channels * sizeof(float));
+    if (!image)
+        console_error("out of memory");
+    return image;
+}
+
 static bool repeat(lobecl_frame *file, int pass, BenchFrame *frame, float **image)
 {
     const float *sample;
@@ -43,9 +51,9 @@ static bool repeat(lobecl_frame *file, int pass, BenchFrame *frame, float **imag
     if (!succeeded(lobecl_frame_read(file, PASSES[pass].role, &sample, &layout)))
         return false;
     const size_t channels = PASSES[pass].channels;
-    float *next = *image = calloc((size_t)frame->width * frame->height, channels * sizeof(float));
+    float *next = *image = bench_frame_new_image(frame, pass);
     if (!next)
-        return REFUSE("out of memory");
+        return false;
     for (uint32_t y = 0; y < frame->height; y++) {
         for (uint32_t x = 0; x < frame->width; x++, next += channels) {
             const size_t pixel = folded(y, layout.height) * layout.width + folded(x, layout.width);
@@ -95,10 +103,9 @@ bool bench_frame_halve(const BenchFrame *frame, int passes, BenchFrame *half)
     half->height = (frame->height + 1) / 2;
     for (int pass = 0; pass < passes; pass++) {
         const size_t channels = PASSES[pass].channels;
-        float *next = half->passes[pass] =
-            calloc((size_t)half->width * half->height, channels * sizeof(float));
+        float *next = half->passes[pass] = bench_frame_new_image(half, pass);
         if (!next)
-            return REFUSE("out of memory");
+            return false;
         for (uint32_t y = 0; y < half->height; y++) {
             for (uint32_t x = 0; x < half->width; x++, next += channels) {
                 for (uint32_t child = 0; child < 4; child++) {
@@ -117,7 +124,7 @@ bool bench_frame_bind(const BenchFrame *frame, bool split, lobecl_filter *filter
 {
     for (int pass = 0; pass < BENCH_PASSES; pass++) {
         const lobecl_layout layout = bench_frame_layout(frame, pass);
-        const float *data = split || !PASSES[pass].is_part ? frame->passes[pass] : NULL;
+        const float *data = split || pass < WHOLE_PASSES ? frame->passes[pass] : NULL;
         if (!succeeded(lobecl_filter_input(filter, PASSES[pass].role, data, &layout)))
             return false;
     }
@@ -136,15 +143,19 @@ static double psnr(const BenchFrame *frame, const float *a, const float *b)
     return -10 * log10(sum / (double)count);
 }
 
+bool bench_frame_agrees(const BenchFrame *frame, const float *result, const float *expected)
+{
+    return psnr(frame, result, expected) >= AGREEMENT_DB;
+}
+
 bool bench_frame_check(const BenchFrame *frame, const float *result, const float *expected,
                        cJSON *figures)
 {
-    const double agreement = psnr(frame, result, expected);
     const double gain =
         psnr(frame, result, frame->reference) - psnr(frame, frame->passes[0], frame->reference);
-    if (!(agreement >= AGREEMENT_DB))
+    if (!bench_frame_agrees(frame, result, expected))
         return REFUSE("not timed: the tuned kernels match the plain ones to only %.1f dB",
-                      agreement);
+                      psnr(frame, result, expected));
     if (frame->holds_whole_sample && !(gain > 0))
         return REFUSE("not timed: the result is no nearer to the reference than the input is");
     if (figures)

@@ -1,0 +1,19 @@
+/* Host memory that a device reaches directly. */
+#ifndef LOBECL_CL_PINNED_H
+#define LOBECL_CL_PINNED_H
+
+#include "cl/runtime.h"
+
+/* A list. Each block holds on to its queue, and so outlasts a move to another device. */
+typedef struct Pinned {
+    struct Pinned *next;
+    void *bytes;
+    cl_mem buffer;
+    cl_command_queue queue;
+} Pinned;
+
+lobecl_status lcl_pinned_add(Runtime *runtime, size_t size, Pinned **list, void **bytes);
+/* Frees the block that has these bytes, if there is one. */
+void lcl_pinned_remove(const OpenCl *cl, const void *bytes, Pinned **list);
+
+#endif
