@@ -117,12 +117,23 @@ class Denoising(Case):
             ({"albedo": CLEAN.astype(np.uint8)}, TypeError, "albedo: holds uint8"),
             ({"out": fixed}, ValueError, "writable"),
             ({"camera": lobecl.Camera(200)}, ValueError, "field of view"),
+            ({"camera": 40}, TypeError, "camera: is int"),
             ({"device": 99}, lobecl.DeviceError, "no device 99"),
         ):
             with self.subTest(text), self.assertRaisesRegex(kind, text):
                 geometry(**keywords)
         with self.assertRaisesRegex(OSError, "missing.cl"):
             lobecl.denoise(NOISY, weight_file=self.folder / "missing.cl")
+
+    def test_a_device_may_be_one_of_the_list_or_none(self):
+        for device in lobecl.devices()[0], None:
+            assert_array_equal(geometry(device=device), geometry())
+
+    def test_a_denoiser_says_where_a_keyword_belongs(self):
+        with self.assertRaisesRegex(ValueError, "albedo, camera: not an option"):
+            lobecl.Denoiser(albedo=CLEAN, camera=lobecl.Camera(40))
+        with self.assertRaisesRegex(ValueError, "radius: not a pass"):
+            lobecl.Denoiser("geometry")(NOISY, radius=2)
 
     def test_warnings_and_decisions(self):
         color = NOISY.copy()
@@ -200,6 +211,8 @@ class Others(Case):
         self.assertTrue(masks[0][10:12, 20:22].all())
         assert_array_equal(result[..., 0] == 9, masks[0])
         self.assertRaisesRegex(ValueError, "guides", lobecl.upsample, NOISY, {})
+        self.assertRaisesRegex(TypeError, "guides: is ndarray", lobecl.upsample, NOISY, clean)
+        self.assertRaisesRegex(ValueError, "filter", lobecl.upsample, NOISY, guides, filter="")
 
     def test_accumulator(self):
         colors = np.array([wall(seed=seed)[0] for seed in range(4)])

@@ -28,6 +28,8 @@ class Camera:
 def camera_struct(camera: Optional[Camera]) -> Optional[structs.camera]:
     if camera is None:
         return None
+    if not isinstance(camera, Camera):
+        raise TypeError(f"camera: is {type(camera).__name__}, expected a lobecl.Camera")
     made = structs.camera(ctypes.sizeof(structs.camera), 0, camera.fov_x, camera.fov_y)
     if camera.camera_to_world is not None:
         matrix = np.asarray(camera.camera_to_world, float)
@@ -71,5 +73,10 @@ def bind_afresh(
     passes: Mapping[str, Optional[ArrayLike]],
 ) -> dict[str, Image]:
     """As `bind`, and takes away what an earlier call bound."""
+    _, options = split_keywords(passes)
+    if options:
+        raise ArgumentError(
+            f"{', '.join(options)}: not a pass; options are set once, when the object is made"
+        )
     every = {**dict.fromkeys(roles()), **passes, "color": as_input("color", color)}
     return bind(binder, handle, every)

@@ -14,7 +14,6 @@ from typing import Callable, Optional, Union
 from ._errors import ArgumentError, DeviceError, ResultWarning
 from ._library import LogFunction, encode, library, rows
 
-DeviceChoice = Union[str, int]
 LOGGER = logging.getLogger("lobecl")
 LOG_WARNING, LOG_INFO = 0, 1
 
@@ -29,6 +28,15 @@ class Device:
     driver: str
     compute_units: int
     memory_bytes: int
+
+
+DeviceChoice = Union[str, int, Device, None]
+
+
+def device_name(device: DeviceChoice) -> str:
+    if isinstance(device, Device):
+        return str(device.index)
+    return "auto" if device is None else str(device)
 
 
 class Handle:
@@ -61,7 +69,7 @@ class Context:
         self._messages, self._lock = messages, threading.RLock()
         log = LogFunction(lambda _, level, text: messages.append((level, text)))
         create, destroy = library.lobecl_context_create, library.lobecl_context_destroy
-        self.handle = Handle(create, destroy, encode(device), log, None)
+        self.handle = Handle(create, destroy, encode(device_name(device)), log, None)
 
     @classmethod
     def check_process(cls) -> None:
@@ -112,9 +120,10 @@ _kept = threading.local()
 def thread_context(device: DeviceChoice) -> Context:
     """Kept for this thread's later calls, with the kernels that it has loaded."""
     contexts: dict[str, Context] = vars(_kept)
-    if str(device) not in contexts:
-        contexts[str(device)] = Context(device)
-    return contexts[str(device)]
+    name = device_name(device)
+    if name not in contexts:
+        contexts[name] = Context(name)
+    return contexts[name]
 
 
 def devices() -> list[Device]:

@@ -9,16 +9,19 @@ from numpy.typing import ArrayLike
 
 from ._binding import Camera, bind_afresh, camera_struct, set_options, split_keywords
 from ._context import Context, DeviceChoice, Handle, Resource, thread_context
+from ._errors import ArgumentError
 from ._images import Image, as_output, pixels
-from ._library import encode, exact, library
+from ._library import exact, library, optional_text
+from ._tables import roles
 
 Passes = Mapping[str, Optional[ArrayLike]]
 
 
 def make_filter(context: Context, name: Optional[str], options: Mapping[str, object]) -> Handle:
-    name = name or ("custom" if options.get("weight_file") else None)
+    if name is None and options.get("weight_file"):
+        name = "custom"
     create, destroy = library.lobecl_filter_create, library.lobecl_filter_destroy
-    handle = Handle(create, destroy, context.handle, name and encode(name))
+    handle = Handle(create, destroy, context.handle, optional_text(name))
     set_options(library.lobecl_filter_set, handle, options)
     return handle
 
@@ -67,6 +70,11 @@ class Denoiser(Resource):
     def __init__(
         self, filter: Optional[str] = None, *, device: DeviceChoice = "auto", **options: object
     ) -> None:
+        of_a_frame = options.keys() & {*roles(), "camera", "frame", "out"}
+        if of_a_frame:
+            raise ArgumentError(
+                f"{', '.join(sorted(of_a_frame))}: not an option; give it each call"
+            )
         self._context = Context(device)
         with self._context.working():
             self._handle = make_filter(self._context, filter, options)

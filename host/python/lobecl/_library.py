@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Iterator
 from ctypes import POINTER, c_char_p, c_double, c_int32, c_size_t, c_uint32, c_void_p
 from pathlib import Path
-from typing import Any
+from typing import Any, Optional
 
 from . import _structs as structs
 from ._errors import BY_STATUS, ArgumentError, Error
@@ -88,6 +88,11 @@ def encode(value: object) -> bytes:
     if b"\0" in text:
         raise ArgumentError(f"{value!r} holds a NUL character")
     return text
+
+
+def optional_text(value: object) -> Optional[bytes]:
+    """None is NULL, for which the library takes its default."""
+    return None if value is None else encode(value)
 
 
 def exact(kind: Callable[[int], Any], name: str, value: int) -> int:

@@ -11,7 +11,7 @@ from ._binding import Camera, bind, bind_afresh, camera_struct, set_options, spl
 from ._context import DeviceChoice, Handle, thread_context
 from ._errors import ArgumentError
 from ._images import Image, as_input, as_output, pixels
-from ._library import encode, library
+from ._library import library, optional_text
 
 
 def upsample(
@@ -30,12 +30,14 @@ def upsample(
     Other keywords are the small image's passes, and `upsample_options()`. `reshade` is given the
     mask of the pixels that no small one resembles, and returns a large image that has those shaded.
     """
+    if not isinstance(guides, Mapping):
+        raise TypeError(f"guides: is {type(guides).__name__}, expected passes by role, in a dict")
     passes, options = split_keywords(passes_and_options)
     context = thread_context(device)
     create, destroy = library.lobecl_upsampler_create, library.lobecl_upsampler_destroy
     with (
         context.working(),
-        closing(Handle(create, destroy, context.handle, filter and encode(filter))) as handle,
+        closing(Handle(create, destroy, context.handle, optional_text(filter))) as handle,
     ):
         set_options(library.lobecl_upsampler_set, handle, options)
         library.lobecl_upsampler_set_camera(handle, camera_struct(camera))
