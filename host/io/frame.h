@@ -44,25 +44,35 @@ struct lobecl_frame {
     bool camera_is_given;
 };
 
+/* frame.c. The file at `path`, which is opened if it is new; NULL stands for the main file. */
+lobecl_status lcl_frame_input(lobecl_frame *frame, const char *path, Input **out);
 /* Every pass, present or not: the roles', then the lights'. NULL past the last. */
 Pass *lcl_frame_pass(lobecl_frame *frame, size_t index);
-void lcl_frame_drop_lights(lobecl_frame *frame);
-bool lcl_frame_has_view_layer(const lobecl_frame *frame, Span name);
+/* NULL if there is none of that name. One that is spelt just so comes first. */
+const char *lcl_frame_view_layer(const lobecl_frame *frame, Span name);
+/* Sets the data window, and forgets all pixels. */
+void lcl_frame_take_window(lobecl_frame *frame, Window data);
+/* Frees its pixels, which the next read loads again. */
+void lcl_pass_forget(Pass *pass);
 
+/* assign.c. Each role that the caller has not assigned gets what is recognised in the main file. */
+void lcl_frame_take_recognised(lobecl_frame *frame);
 /* Whether the frame lacks the role, and the caller has not ruled out one that is found for it. */
 bool lcl_frame_is_open_to(const lobecl_frame *frame, Role role);
 /* As lobecl_frame_assign, for one role alone. `encoding` holds unless the file tells of one. */
 lobecl_status lcl_frame_take(lobecl_frame *frame, Role role, const char *path, const char *layer,
                              Encoding encoding);
-
 void lcl_pass_set(const lobecl_frame *frame, Pass *pass, Role role, Input *input,
                   const Recipe *recipe);
-/* As lobecl_frame_read. It reads every other unread pass of the file too, in one sweep. */
+
+/* load.c. As lobecl_frame_read. It reads every other unread pass of the file too, in one sweep. */
 lobecl_status lcl_pass_read(lobecl_frame *frame, Pass *pass, const float **data,
                             lobecl_layout *layout);
-
 /* Fails if the recipe's pixels cannot be laid over the colour's. */
 lobecl_status lcl_frame_check_fit(const lobecl_frame *frame, const Input *input,
                                   const Recipe *recipe, Role role);
+
+/* lights.c */
+void lcl_frame_drop_lights(lobecl_frame *frame);
 
 #endif

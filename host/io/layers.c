@@ -115,6 +115,11 @@ void lcl_layers_free(Layers *layers)
     free(layers->of_channel);
 }
 
+bool lcl_layer_holds_integers(const Layer *layer)
+{
+    return strstr(layer->type, "32-bit") != NULL;
+}
+
 static Selection select_channel(const Layers *layers, int channel)
 {
     return (Selection){.name = layers->picture->channels[channel].name,
@@ -185,7 +190,7 @@ static bool find_for_person(const Layers *layers, Span prefix, Span name, Select
     if (lcl_layers_find(layers, prefix, name, found))
         return true;
     for (int i = 0; i < layers->count; i++)
-        if (match(layers, i, lcl_span_tail(lcl_span(layers->items[i].name)), name, found))
+        if (match(layers, i, layer_own_name(&layers->items[i]), name, found))
             return true;
     for (int c = 0; c < layers->picture->channel_count; c++) {
         *found = select_channel(layers, c);

@@ -34,6 +34,21 @@ typedef struct Layers {
     int *of_channel;
 } Layers;
 
+/* What precedes the last dot of its name, such as its view layer; may be empty. */
+static inline Span layer_prefix(const Layer *layer)
+{
+    return lcl_span_head(lcl_span(layer->name));
+}
+
+/* What follows that. */
+static inline Span layer_own_name(const Layer *layer)
+{
+    return lcl_span_tail(lcl_span(layer->name));
+}
+
+/* Ids and the like, which cannot be filtered. */
+bool lcl_layer_holds_integers(const Layer *layer);
+
 /* Free the layers even if this fails. */
 lobecl_status lcl_layers_build(const Picture *picture, Layers *layers);
 void lcl_layers_free(Layers *layers);

@@ -2,7 +2,6 @@
 #include "io/frame.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 typedef enum LayerKind { DATA, LIGHT } LayerKind;
 
@@ -30,17 +29,12 @@ static LayerKind kind_by_name(Renderer renderer, Span name, Span *tint)
     return DATA;
 }
 
-static bool holds_integers(const Layer *layer)
-{
-    return strstr(layer->type, "32-bit") != NULL;
-}
-
 static bool is_light_layer(const Input *input, int index)
 {
     const Layer *layer = &input->layers.items[index];
     const Recognition *found = &input->found;
     const Span name = lcl_span(layer->name);
-    if (layer->whole.count < 3 || holds_integers(layer) ||
+    if (layer->whole.count < 3 || lcl_layer_holds_integers(layer) ||
         input->picture.parts[layer->part].other_view ||
         !lcl_same_spelling(lcl_span_head(name), found->view_layer))
         return false;
@@ -107,13 +101,12 @@ static lobecl_status add_named(lobecl_frame *frame, const char *name)
     Selection chosen;
     TRY(lcl_layers_choose(&input->layers, input->found.view_layer, name, &chosen));
     const Layer *layer = &input->layers.items[chosen.layer];
-    const Span prefix = lcl_span_head(lcl_span(layer->name));
-    if (lcl_frame_has_view_layer(frame, prefix) &&
-        !lcl_same_spelling(prefix, input->found.view_layer))
+    const Span prefix = layer_prefix(layer);
+    if (lcl_frame_view_layer(frame, prefix) && !lcl_same_spelling(prefix, input->found.view_layer))
         return FAIL(LOBECL_ERROR_MISSING_INPUT, "%s: %s is in another view layer than the colour",
                     file, layer->name);
-    if (!chosen.count || holds_integers(layer) ||
-        lcl_name_matches(lcl_span_tail(lcl_span(layer->name)), lcl_span("...crypto...")))
+    if (!chosen.count || lcl_layer_holds_integers(layer) ||
+        lcl_name_matches(layer_own_name(layer), lcl_span("...crypto...")))
         return FAIL(LOBECL_ERROR_ARGUMENT, "%s: %s holds no light, and filtering would ruin it",
                     file, name);
     return add_light(frame, chosen);

@@ -134,12 +134,10 @@ static lobecl_status load(lobecl_frame *frame, const Pass *wanted)
             load_band(&sweep, top, height - top < sweep.band_rows ? height - top : sweep.band_rows);
 
     for (size_t i = 0; i < sweep.count; i++) {
-        if (status == LOBECL_OK) {
+        if (status == LOBECL_OK)
             decode(frame, sweep.passes[i]);
-        } else {
-            free(sweep.passes[i]->pixels);
-            sweep.passes[i]->pixels = NULL;
-        }
+        else
+            lcl_pass_forget(sweep.passes[i]);
     }
     for (int c = 0; sweep.planes && c < input->picture.channel_count; c++)
         free(sweep.planes[c]);
@@ -163,4 +161,16 @@ lobecl_status lcl_pass_read(lobecl_frame *frame, Pass *pass, const float **data,
     *layout = lobecl_packed_layout(frame->info.width, frame->info.height,
                                    (uint32_t)lcl_recipe_channels(&pass->recipe, pass->role));
     return LOBECL_OK;
+}
+
+lobecl_status lobecl_frame_read(lobecl_frame *frame, const char *role, const float **data,
+                                lobecl_layout *layout)
+{
+    if (!frame || !data || !layout)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "lobecl_frame_read: frame, data or layout is NULL");
+    *data = NULL;
+    *layout = lobecl_packed_layout(0, 0, 0);
+    Role wanted;
+    TRY(lcl_role_find(role, &wanted));
+    return lcl_pass_read(frame, &frame->passes[wanted], data, layout);
 }

@@ -33,19 +33,27 @@ const char *lcl_renderer_name(Renderer renderer)
     return RENDERERS[renderer].name;
 }
 
-static bool has_attribute(const Picture *picture, const char *prefixes)
+static bool starts_with(const char *text, Span start)
 {
-    for (Span rest = lcl_span(prefixes), prefix; lcl_span_next(&rest, '|', &prefix);)
+    return !start.length || (text && strncmp(text, start.start, start.length) == 0);
+}
+
+static bool has_attribute(const Picture *picture, const char *patterns)
+{
+    for (Span rest = lcl_span(patterns), text, name; lcl_span_next(&rest, '|', &text);) {
+        lcl_span_next(&text, '=', &name);
         for (int i = 0; i < picture->attribute_count; i++)
-            if (strncmp(picture->attributes[i].name, prefix.start, prefix.length) == 0)
+            if (starts_with(picture->attributes[i].name, name) &&
+                starts_with(picture->attributes[i].text, text))
                 return true;
+    }
     return false;
 }
 
 static bool has_layer(const Layers *layers, const char *names)
 {
     for (int i = 0; i < layers->count; i++)
-        if (lcl_name_in(lcl_span_tail(lcl_span(layers->items[i].name)), names))
+        if (lcl_name_in(layer_own_name(&layers->items[i]), names))
             return true;
     return false;
 }
@@ -203,16 +211,11 @@ static void complete_color(const Layers *layers, Recognition *found)
         color->terms[0].layer.alpha = bare.alpha;
 }
 
-static Span prefix_of(const Layers *layers, int layer)
-{
-    return lcl_span_head(lcl_span(layers->items[layer].name));
-}
-
 static bool starts_view_layer(const Layers *layers, int layer)
 {
-    const Span prefix = prefix_of(layers, layer);
+    const Span prefix = layer_prefix(&layers->items[layer]);
     for (int i = 0; i < layer; i++)
-        if (lcl_same_spelling(prefix_of(layers, i), prefix))
+        if (lcl_same_spelling(layer_prefix(&layers->items[i]), prefix))
             return false;
     return prefix.length > 0;
 }
@@ -221,7 +224,7 @@ bool lcl_view_layer_starts_at(const Layers *layers, Renderer renderer, int layer
 {
     if (!starts_view_layer(layers, layer))
         return false;
-    const Scope scope = {layers, renderer, prefix_of(layers, layer), NO_CHANNEL};
+    const Scope scope = {layers, renderer, layer_prefix(&layers->items[layer]), NO_CHANNEL};
     const Recipe color = resolve_role(&scope, ROLE_COLOR, NULL);
     return color.term_count && color.terms[0].layer.name[0];
 }
@@ -239,7 +242,8 @@ void lcl_recognise(const Layers *layers, Recognition *found)
     for (int i = 0; i < layers->count; i++) {
         if (!starts_view_layer(layers, i))
             continue;
-        const Recognition candidate = resolve_all(layers, renderer, prefix_of(layers, i));
+        const Recognition candidate =
+            resolve_all(layers, renderer, layer_prefix(&layers->items[i]));
         if (merit(&candidate) > merit(found))
             *found = candidate;
     }
@@ -248,7 +252,7 @@ void lcl_recognise(const Layers *layers, Recognition *found)
 
 Recipe lcl_recognise_as(const Layers *layers, Renderer renderer, Role role, Selection layer)
 {
-    const Scope scope = {layers, renderer, prefix_of(layers, layer.layer), NO_CHANNEL};
+    const Scope scope = {layers, renderer, layer_prefix(&layers->items[layer.layer]), NO_CHANNEL};
     const Recipe known = resolve_role(&scope, role, &layer);
     Recipe recipe = recipe_of(layer);
     if (known.term_count) {

@@ -137,7 +137,7 @@ static lobecl_status check_kept(const lobecl_frame *frame, const lobecl_frame *f
         return FAIL(LOBECL_ERROR_ARGUMENT, "%s and %s are not one file", picture->source.name,
                     kept->source.name);
     const Selection beauty = beauty_of(frame);
-    if (!beauty.count || strstr(frame->inputs->layers.items[beauty.layer].type, "32-bit"))
+    if (!beauty.count || lcl_layer_holds_integers(&frame->inputs->layers.items[beauty.layer]))
         return FAIL(LOBECL_ERROR_ARGUMENT, "%s: the colour's channels cannot hold a result",
                     picture->source.name);
     return LOBECL_OK;
