@@ -1,8 +1,10 @@
+#include "accumulate/job.h"
+#include "camera_flags.h"
 #include "commands.h"
 #include "filtering.h"
+#include "outputs.h"
 #include "render.h"
 #include "report.h"
-#include "subframe_job.h"
 
 #include <limits.h>
 #include <math.h>
@@ -14,7 +16,7 @@ static const Flag OUTPUT_FLAGS[] = {
     {"output", 'o', "FILE",
      "the frame; an .exr also gets the guides and variance. Several frames are numbered at #"},
     {"first-frame", 0, "N", "the number of the first frame that is written (default: 0)"},
-    {"exposure", 0, "GAIN", "multiplies the light in a .png (default: 1)"},
+    EXPOSURE_FLAG,
     {"denoise", 0, NULL, "write the frame as lobecl denoise would leave it"},
     {"state", 0, "FILE",
      "resume from this file if it exists, and save to it along the way; -o is then optional"},
@@ -40,7 +42,7 @@ static bool check_flags(SubframeJob *job)
         return REFUSE("--denoise needs --output");
     if (!argument_integer(arguments, "first-frame", 0, INT_MAX, &job->first_frame))
         return false;
-    return !job->output || render_exposure(arguments, job->output, &job->exposure);
+    return !job->output || output_exposure(arguments, job->output, &job->exposure);
 }
 
 static bool sort_operands(SubframeJob *job)
@@ -90,13 +92,12 @@ static bool check_outputs(const SubframeJob *job)
     for (const Flag *flag = PASS_FLAGS; job->output && flag->name; flag++)
         if (argument(job->arguments, flag->name) &&
             paths_are_same(argument(job->arguments, flag->name), job->output))
-            return REFUSE("%s is an input, and writing there would lose it: choose another name",
-                          job->output);
+            return output_refuse_input(job->output);
     for (int frame = 0; job->output && frame < job->frame_count; frame++) {
         char path[PATH_BYTES];
         frame_path(job->output, job->first_frame + frame, job->frame_count == 1, path);
         if (!series_spares(&job->subframes, path) || !series_spares(&job->states, path) ||
-            !render_allows_output(job->arguments, "", path))
+            !output_is_allowed(job->arguments, "", path))
             return false;
     }
     return true;
@@ -104,16 +105,15 @@ static bool check_outputs(const SubframeJob *job)
 
 static bool open_subframe(SubframeJob *job, const Numbered *file)
 {
-    const lobecl_log_fn log = job->latest ? NULL : console_log;
+    const Opening opening = {.log = job->latest ? NULL : console_log, .number = file->number};
     lobecl_frame_close(job->latest);
     job->latest = NULL;
-    return render_open_numbered(job->arguments, file->text, log, file->number, &job->latest) &&
+    return render_open_as(job->arguments, file->text, &opening, &job->latest) &&
            succeeded(lobecl_frame_assign(job->latest, "variance", NULL, NULL)) &&
            succeeded(lobecl_frame_set_window(job->latest, &job->bookmark.windows.data));
 }
 
-/* Files that a state holds are not added, but show whether it is theirs, and lend their metadata.
- */
+/* Files that a state holds are not added, but show whether it is theirs, and lend metadata. */
 static bool check_held(SubframeJob *job)
 {
     for (int i = 0; i < job->subframes.count; i++) {

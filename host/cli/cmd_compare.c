@@ -1,3 +1,4 @@
+#include "camera_flags.h"
 #include "commands.h"
 #include "compare/page.h"
 #include "compare/trial.h"

@@ -1,3 +1,4 @@
+#include "camera_flags.h"
 #include "commands.h"
 #include "filtering.h"
 #include "paths.h"

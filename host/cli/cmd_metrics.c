@@ -1,6 +1,6 @@
 #include "commands.h"
+#include "outputs.h"
 #include "paths.h"
-#include "render.h"
 #include "report.h"
 #include "scoring.h"
 
@@ -52,8 +52,8 @@ static bool check_map(const Arguments *arguments, Job *job)
     if (!job->mapped_metric)
         job->mapped_metric = "flip";
     return !job->map_file || (metric_named("map-metric", job->mapped_metric) &&
-                              render_allows_output(arguments, job->image_file, job->map_file) &&
-                              render_allows_output(arguments, job->reference_file, job->map_file));
+                              output_is_allowed(arguments, job->image_file, job->map_file) &&
+                              output_is_allowed(arguments, job->reference_file, job->map_file));
 }
 
 static bool measure(const Arguments *arguments, Job *job)

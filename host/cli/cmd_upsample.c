@@ -1,5 +1,7 @@
+#include "camera_flags.h"
 #include "commands.h"
 #include "filtering.h"
+#include "outputs.h"
 #include "paths.h"
 #include "render.h"
 
@@ -11,7 +13,7 @@
 static const Flag FILE_FLAGS[] = {
     {"guide", 'g', "FILE", "the guides, at the size wanted; its light is not used"},
     {"output", 'o', "FILE", "the picture: .exr, .tif, .pfm or .png"},
-    {"exposure", 0, "GAIN", "multiplies the light in a .png (default: 1)"},
+    EXPOSURE_FLAG,
     {"reshade-mask", 0, "FILE", "also write 1 where no low-resolution pixel resembles the guides"},
     {"reshaded", 0, "FILE", "the renderer's answers for those pixels, to merge"},
     {0},
@@ -44,9 +46,9 @@ static bool is_light(const char *role)
 
 static bool allows_output(const Job *job, const char *path)
 {
-    return render_allows_output(job->arguments, job->low_file, path) &&
-           render_allows_output(job->arguments, job->guide_file, path) &&
-           (!job->answers_file || render_allows_output(job->arguments, job->answers_file, path));
+    return output_is_allowed(job->arguments, job->low_file, path) &&
+           output_is_allowed(job->arguments, job->guide_file, path) &&
+           (!job->answers_file || output_is_allowed(job->arguments, job->answers_file, path));
 }
 
 static bool check_files(Job *job)
@@ -59,7 +61,7 @@ static bool check_files(Job *job)
         return REFUSE("--reshade-budget is for --reshade-mask or --reshaded");
     return allows_output(job, job->output) &&
            (!job->mask_file || allows_output(job, job->mask_file)) &&
-           render_exposure(job->arguments, job->output, &job->exposure);
+           output_exposure(job->arguments, job->output, &job->exposure);
 }
 
 /* Whether two spans of pixels are the same share of their pictures, to a fifth of a low pixel. */
@@ -102,11 +104,10 @@ static bool bind_passes(const Job *job)
             return false;
     }
     lobecl_camera camera;
-    return render_camera(job->arguments, job->guide, render_source(job->guide, "position"),
+    return camera_choose(job->arguments, job->guide, render_source(job->guide, "position"), -1,
                          &camera) &&
-           render_camera_taken(
-               job->arguments,
-               lobecl_upsampler_set_camera(job->upsampler, camera.struct_size ? &camera : NULL));
+           camera_taken(job->arguments, lobecl_upsampler_set_camera(
+                                            job->upsampler, camera.struct_size ? &camera : NULL));
 }
 
 static bool bind_outputs(Job *job)
@@ -154,10 +155,11 @@ static bool merge_answers(Job *job)
 static bool upsample(Job *job)
 {
     const Arguments *arguments = job->arguments;
-    if (!check_files(job) ||
-        !render_open_part(arguments, job->low_file, console_log, is_light, &job->low) ||
-        !render_open_part(arguments, job->guide_file, console_log, is_guide, &job->guide) ||
-        !align_windows(job) || !filtering_context(arguments, &job->context) ||
+    const Opening light = {.log = console_log, .takes = is_light, .number = -1};
+    const Opening guides = {.log = console_log, .takes = is_guide, .number = -1};
+    if (!check_files(job) || !render_open_as(arguments, job->low_file, &light, &job->low) ||
+        !render_open_as(arguments, job->guide_file, &guides, &job->guide) || !align_windows(job) ||
+        !filtering_context(arguments, &job->context) ||
         !filtering_upsampler(arguments, job->context, &job->upsampler) || !bind_passes(job) ||
         !bind_outputs(job) || !succeeded(lobecl_upsampler_run(job->upsampler)))
         return false;

@@ -4,9 +4,7 @@
 
 #include <cjson/cJSON.h>
 
-/* Both give NULL after printing an error. `name` is for that, and `kind` is such as "a camera
- * file".
- */
+/* Both give NULL after printing an error, which holds `name` or `kind`, such as "a preset". */
 cJSON *json_parse(const char *name, const char *text);
 cJSON *json_read(const char *path, const char *kind);
 

@@ -102,9 +102,7 @@ GPtrArray *paths_beside(const char *path)
 bool path_ends_in(const char *path, const char *extension)
 {
     const char *ending = strrchr(path, '.');
-    while (ending && *extension && tolower((unsigned char)*ending) == *extension)
-        ending++, extension++;
-    return ending && !*ending && !*extension;
+    return ending && g_ascii_strcasecmp(ending, extension) == 0;
 }
 
 bool path_fill_number(const char *pattern, long long number, char path[PATH_BYTES])
@@ -127,6 +125,12 @@ bool path_fill_number(const char *pattern, long long number, char path[PATH_BYTE
     return first != NULL;
 }
 
+const char *path_of_frame(const char *text, long long number, char filled[PATH_BYTES])
+{
+    const bool is_pattern = text && number >= 0 && !path_has_contents(place_parse(text).file);
+    return is_pattern && path_fill_number(text, number, filled) ? filled : text;
+}
+
 bool path_has_mark(const char *pattern)
 {
     char path[PATH_BYTES];
@@ -146,8 +150,7 @@ bool path_mark_number(const char *path, long long number, char pattern[PATH_BYTE
     return is_found;
 }
 
-/* The number may be any end of any run of digits, as the pattern's own digits may come before it.
- */
+/* The number may be any end of a run of digits, as the pattern's own may come before it. */
 bool path_is_frame_of(const char *pattern, const char *path)
 {
     for (const char *digit = path; *(digit += strcspn(digit, DIGITS)); digit++) {

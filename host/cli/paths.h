@@ -28,12 +28,15 @@ const char *path_name(const char *path);
 /* With its last run of #, or else a mark such as %04d, replaced by the number; false, and
  * unchanged, if it has none. */
 bool path_fill_number(const char *pattern, long long number, char path[PATH_BYTES]);
+/* `filled`, or `text` itself if that is NULL, has no mark or names a file as it is, or for a number
+ * of -1. */
+const char *path_of_frame(const char *text, long long number, char filled[PATH_BYTES]);
 bool path_has_mark(const char *pattern);
-/* The reverse: false if no run of digits is that number. */
+/* The reverse of filling: false if no run of digits is that number. */
 bool path_mark_number(const char *path, long long number, char pattern[PATH_BYTES]);
 /* Whether some number makes the pattern name the same file. */
 bool path_is_frame_of(const char *pattern, const char *path);
-/* In any case; `extension` is in lower case, with its dot. */
+/* In any case; `extension` has its dot. */
 bool path_ends_in(const char *path, const char *extension);
 
 #endif

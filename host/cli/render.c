@@ -1,6 +1,6 @@
 #include "render.h"
 
-#include "camera_file.h"
+#include "camera_flags.h"
 #include "hints.h"
 #include "paths.h"
 
@@ -36,12 +36,6 @@ const Flag ENCODING_FLAGS[] = {
     {0},
 };
 
-const Flag VIEW_FLAGS[] = {
-    {"camera", 0, "FILE", "a JSON file with fov_x_deg and camera_to_world"},
-    {"fov", 0, "DEGREES", "horizontal field of view"},
-    {0},
-};
-
 const lobecl_pass_info *render_pass(const lobecl_frame *frame, const char *role)
 {
     const lobecl_pass_info *pass;
@@ -68,13 +62,6 @@ static bool assign(lobecl_frame *frame, const char *role, const char *text)
         lobecl_frame_assign(frame, role, place.file[0] ? place.file : NULL, place.layer));
 }
 
-/* A file whose own name has a # keeps it. */
-static const char *numbered(const char *text, long long number, char filled[PATH_BYTES])
-{
-    const bool is_pattern = text && number >= 0 && !path_has_contents(place_parse(text).file);
-    return is_pattern && path_fill_number(text, number, filled) ? filled : text;
-}
-
 static bool wants(const Opening *opening, const char *role)
 {
     return (opening->keeps_motion || strcmp(role, "motion") != 0) &&
@@ -87,7 +74,7 @@ static bool assign_passes(const Arguments *arguments, const Opening *opening, lo
         return false;
     for (const Flag *flag = PASS_FLAGS; flag->name; flag++) {
         char filled[PATH_BYTES];
-        const char *text = numbered(argument(arguments, flag->name), opening->number, filled);
+        const char *text = path_of_frame(argument(arguments, flag->name), opening->number, filled);
         if (text && wants(opening, flag->name) && !assign(frame, flag->name, text))
             return false;
     }
@@ -143,9 +130,9 @@ static bool give_camera(const Arguments *arguments, long long number, lobecl_fra
     lobecl_camera camera;
     if (!depth || strcmp(depth->encoding, "ray") != 0)
         return true;
-    return render_camera_numbered(arguments, NULL, false, number, &camera) &&
+    return camera_choose(arguments, NULL, false, number, &camera) &&
            (!camera.struct_size ||
-            render_camera_taken(arguments, lobecl_frame_set_camera(frame, &camera)));
+            camera_taken(arguments, lobecl_frame_set_camera(frame, &camera)));
 }
 
 static void report_view_layer(const char *file, const lobecl_frame *frame, lobecl_log_fn log)
@@ -192,20 +179,7 @@ bool render_open_as(const Arguments *arguments, const char *main_file, const Ope
 bool render_open(const Arguments *arguments, const char *main_file, lobecl_log_fn log,
                  lobecl_frame **frame)
 {
-    return render_open_numbered(arguments, main_file, log, -1, frame);
-}
-
-bool render_open_part(const Arguments *arguments, const char *main_file, lobecl_log_fn log,
-                      RoleTest takes, lobecl_frame **frame)
-{
-    return render_open_as(arguments, main_file,
-                          &(Opening){.log = log, .takes = takes, .number = -1}, frame);
-}
-
-bool render_open_numbered(const Arguments *arguments, const char *main_file, lobecl_log_fn log,
-                          long long number, lobecl_frame **frame)
-{
-    return render_open_as(arguments, main_file, &(Opening){.log = log, .number = number}, frame);
+    return render_open_as(arguments, main_file, &(Opening){.log = log, .number = -1}, frame);
 }
 
 bool render_read(lobecl_frame *frame)
@@ -220,47 +194,7 @@ bool render_read(lobecl_frame *frame)
     return true;
 }
 
-/* The user's word comes first; then the position pass, which cannot disagree with the picture. */
-bool render_camera_numbered(const Arguments *arguments, const lobecl_frame *frame,
-                            bool has_position, long long number, lobecl_camera *camera)
-{
-    char filled[PATH_BYTES];
-    const char *path = numbered(argument(arguments, "camera"), number, filled);
-    if (!path && !argument(arguments, "fov")) {
-        const lobecl_camera *header = has_position ? NULL : lobecl_frame_camera(frame);
-        *camera = header ? *header : (lobecl_camera){0};
-        return true;
-    }
-    *camera = (lobecl_camera){.struct_size = sizeof *camera};
-    if (path && !camera_read(path, camera))
-        return false;
-    if (argument(arguments, "fov"))
-        camera->fov_y = 0;
-    return argument_number(arguments, "fov", 0.01, 179, &camera->fov_x);
-}
-
-bool render_camera(const Arguments *arguments, const lobecl_frame *frame, bool has_position,
-                   lobecl_camera *camera)
-{
-    return render_camera_numbered(arguments, frame, has_position, -1, camera);
-}
-
-bool render_camera_taken(const Arguments *arguments, lobecl_status status)
-{
-    const char *path = argument(arguments, "camera");
-    return status == LOBECL_OK || REFUSE("%s: %s", path ? path : "the view", lobecl_last_error());
-}
-
-bool render_bind_view(const Arguments *arguments, const lobecl_frame *frame, bool has_position,
-                      lobecl_filter *filter)
-{
-    lobecl_camera camera;
-    return render_camera(arguments, frame, has_position, &camera) &&
-           render_camera_taken(
-               arguments, lobecl_filter_set_camera(filter, camera.struct_size ? &camera : NULL));
-}
-
-bool render_bind_passes(lobecl_frame *frame, lobecl_filter *filter)
+bool render_bind(lobecl_frame *frame, lobecl_filter *filter)
 {
     const char *role;
     for (size_t i = 0; (role = lobecl_role_at(i)); i++) {
@@ -269,54 +203,6 @@ bool render_bind_passes(lobecl_frame *frame, lobecl_filter *filter)
         if (!succeeded(lobecl_frame_read(frame, role, &data, &layout)) ||
             !succeeded(lobecl_filter_input(filter, role, data, &layout)))
             return false;
-    }
-    return true;
-}
-
-bool render_bind(const Arguments *arguments, lobecl_frame *frame, lobecl_filter *filter)
-{
-    return render_bind_passes(frame, filter) &&
-           render_bind_view(arguments, frame, render_source(frame, "position"), filter);
-}
-
-static bool refuse_input(const char *path)
-{
-    return REFUSE("%s is an input, and writing there would lose it: choose another name", path);
-}
-
-bool render_spares(const lobecl_frame *frame, long long number, const char *path)
-{
-    const lobecl_pass_info *pass;
-    for (size_t i = 0; path[0] && (pass = lobecl_frame_pass_at(frame, i)); i++) {
-        char pattern[PATH_BYTES];
-        if (paths_are_same(pass->path, path) ||
-            (path_has_contents(path) && path_mark_number(pass->path, number, pattern) &&
-             path_is_frame_of(pattern, path)))
-            return refuse_input(path);
-    }
-    return true;
-}
-
-bool render_allows_output(const Arguments *arguments, const char *main_file, const char *path)
-{
-    bool is_input = paths_are_same(place_parse(main_file).file, path);
-    for (const Flag *flag = PASS_FLAGS; flag->name; flag++) {
-        const char *text = argument(arguments, flag->name);
-        is_input |= text && paths_are_same(place_parse(text).file, path);
-    }
-    if (is_input && path[0])
-        return refuse_input(path);
-    return succeeded(lobecl_image_check_path(path));
-}
-
-bool render_exposure(const Arguments *arguments, const char *output, double *gain)
-{
-    *gain = 1;
-    if (!argument_number(arguments, "exposure", 1e-30, 1e30, gain))
-        return false;
-    if (*gain != 1 && !path_ends_in(output, ".png")) {
-        console_warning("--exposure is for .png only: %s keeps the input's levels", output);
-        *gain = 1;
     }
     return true;
 }

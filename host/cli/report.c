@@ -1,15 +1,13 @@
 #include "report.h"
 
+#include <glib.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 double now_ms(void)
 {
-    struct timespec now;
-    timespec_get(&now, TIME_UTC);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
+    return (double)g_get_monotonic_time() / 1e3;
 }
 
 static int ascending(const void *a, const void *b)

@@ -6,7 +6,7 @@
 
 #include <cjson/cJSON.h>
 
-/* Of the wall clock. */
+/* Of a clock that is never set. */
 double now_ms(void);
 
 /* Sorts the values. */

@@ -1,6 +1,7 @@
 #include "trial.h"
 
 #include "camera_file.h"
+#include "camera_flags.h"
 #include "json_file.h"
 #include "render.h"
 #include "report.h"
@@ -18,13 +19,15 @@ void trial_log(void *user, int32_t level, const char *message)
         console_log(user, level == LOBECL_LOG_INFO ? LOBECL_LOG_DEBUG : level, message);
 }
 
-/* For a render that has no other view. */
-static bool read_described_camera(Trial *trial)
+/* The scene's description comes after the flags and the position pass, but before the header. */
+static bool choose_camera(Trial *trial)
 {
     const Arguments *arguments = trial->comparison->arguments;
     const char *path = trial->scene->description;
-    if (!path || render_source(trial->frame, "position") || argument(arguments, "camera") ||
-        argument(arguments, "fov"))
+    const bool has_position = render_source(trial->frame, "position");
+    if (!camera_choose(arguments, trial->frame, has_position, -1, &trial->camera))
+        return false;
+    if (!path || has_position || argument(arguments, "camera") || argument(arguments, "fov"))
         return true;
     cJSON *root = json_read(path, "a scene's description");
     const bool has_camera = cJSON_HasObjectItem(root, "camera");
@@ -50,7 +53,7 @@ bool trial_begin(Comparison *comparison, const Scene *scene, Trial *trial)
 {
     *trial = (Trial){.comparison = comparison, .scene = scene};
     if (!render_open(comparison->arguments, scene->input, trial_log, &trial->frame) ||
-        !picture_read(trial->frame, &trial->input) || !read_described_camera(trial) ||
+        !picture_read(trial->frame, &trial->input) || !choose_camera(trial) ||
         (scene->reference && !read_reference(trial)))
         return false;
     const size_t pixels = picture_pixels(&trial->input);
@@ -108,9 +111,8 @@ bool trial_run(Trial *trial, const Recipe *recipe, bool wants_weights, cJSON *ro
     const lobecl_layout map =
         lobecl_packed_layout(trial->input.layout.width, trial->input.layout.height, 1);
     if (!recipe_make_filter(recipe, comparison->context, &trial->filter) ||
-        !render_bind(comparison->arguments, trial->frame, trial->filter) ||
-        (trial->camera.struct_size &&
-         !succeeded(lobecl_filter_set_camera(trial->filter, &trial->camera))) ||
+        !render_bind(trial->frame, trial->filter) ||
+        !camera_bind(comparison->arguments, &trial->camera, trial->filter) ||
         !succeeded(
             lobecl_filter_output(trial->filter, "color", trial->pixels, &trial->result.layout)) ||
         !succeeded(lobecl_filter_output(trial->filter, "weight",

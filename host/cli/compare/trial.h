@@ -10,7 +10,7 @@ typedef struct Trial {
     const Scene *scene;
     lobecl_frame *frame, *reference_frame;
     Picture input, reference; /* the second has no data if there is none */
-    lobecl_camera camera;     /* from the scene's description; no struct_size if it is not needed */
+    lobecl_camera camera;     /* struct_size is 0 if there is none */
     lobecl_filter *filter;    /* of the latest variant */
     Picture result;
     float *pixels;           /* the result's */

@@ -60,9 +60,9 @@ static bool find_files(const char *pattern, GArray *numbers)
     size_t start = 0;
     while (filled[start] && filled[start] == path_name(pattern)[start])
         start++;
-    char *folder = g_path_get_dirname(pattern);
-    GDir *listing = g_dir_open(folder, 0, NULL);
-    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+    GPtrArray *paths = paths_beside(pattern);
+    for (guint i = 0; i < paths->len; i++) {
+        const char *name = path_name(paths->pdata[i]);
         const char *digits = name + MIN(start, strlen(name));
         const int number = (int)CLAMP(g_ascii_strtoll(digits, NULL, 10), G_MININT, HIGHEST_FRAME);
         path_fill_number(path_name(pattern), number, filled);
@@ -72,9 +72,7 @@ static bool find_files(const char *pattern, GArray *numbers)
             console_warning("%s %s, and is left out", name,
                             number < 0 ? "has a negative number" : "is empty");
     }
-    if (listing)
-        g_dir_close(listing);
-    g_free(folder);
+    g_ptr_array_unref(paths);
     return numbers->len || REFUSE("no file matches %s", pattern);
 }
 

@@ -63,8 +63,7 @@ static GPtrArray *take_targets(Walk *walk)
     return taken;
 }
 
-/* Neighbours count whether or not they are in the range, so any part of it gives the same frames.
- */
+/* Neighbours outside the range count too, so any part of it gives the same frames. */
 static bool take_frames(Walk *walk)
 {
     const Sequence *sequence = walk->lane->sequence;

@@ -3,7 +3,7 @@
 #ifndef LOBECL_CLI_SEQUENCE_H
 #define LOBECL_CLI_SEQUENCE_H
 
-#include "shot.h"
+#include "denoise/shot.h"
 
 #include <glib.h>
 

@@ -1,5 +1,6 @@
 #include "view.h"
 
+#include "camera_flags.h"
 #include "render.h"
 
 #include <glib.h>
@@ -38,11 +39,6 @@ static bool layers_include(const Arguments *arguments, bool alpha)
         included |= is_all(*name) || is_alpha(*name) == alpha;
     g_strfreev(names);
     return included;
-}
-
-bool layers_include_alpha(const Arguments *arguments)
-{
-    return layers_include(arguments, true);
 }
 
 bool layers_include_light(const Arguments *arguments)
@@ -104,8 +100,8 @@ bool view_read(const Arguments *arguments, long long number, View *view)
 {
     if (!render_read(view->frame) || !read_lights(view) ||
         !succeeded(lobecl_frame_read(view->frame, "color", &view->noisy, &view->layout)) ||
-        !render_camera_numbered(arguments, view->frame, render_source(view->frame, "position"),
-                                number, &view->camera))
+        !camera_choose(arguments, view->frame, render_source(view->frame, "position"), number,
+                       &view->camera))
         return false;
     view->clean = allocate_like(&view->layout);
     return view->clean || REFUSE("out of memory");
@@ -136,13 +132,12 @@ static uint64_t tag_of(const lobecl_frame *frame)
 
 bool view_bind(const Arguments *arguments, const View *view, lobecl_filter *filter)
 {
-    if (layers_include_alpha(arguments) && !argument(arguments, "alpha") &&
+    if (layers_include(arguments, true) && !argument(arguments, "alpha") &&
         !succeeded(lobecl_filter_set(filter, "alpha", "filter")))
         return false;
-    const lobecl_camera *camera = view->camera.struct_size ? &view->camera : NULL;
-    return render_bind_passes(view->frame, filter) && bind_lights(view, filter) &&
+    return render_bind(view->frame, filter) && bind_lights(view, filter) &&
            succeeded(lobecl_filter_set_tag(filter, tag_of(view->frame))) &&
-           render_camera_taken(arguments, lobecl_filter_set_camera(filter, camera)) &&
+           camera_bind(arguments, &view->camera, filter) &&
            succeeded(lobecl_filter_output(filter, "color", view->clean, &view->layout));
 }
 

@@ -1,6 +1,6 @@
 /* What the parts of `lobecl accumulate` share. */
-#ifndef LOBECL_CLI_SUBFRAME_JOB_H
-#define LOBECL_CLI_SUBFRAME_JOB_H
+#ifndef LOBECL_CLI_ACCUMULATE_JOB_H
+#define LOBECL_CLI_ACCUMULATE_JOB_H
 
 #include "numbering.h"
 #include "sampling_flags.h"
@@ -34,19 +34,18 @@ typedef struct SubframeJob {
     lobecl_frame *latest;  /* subframe, whose metadata the output takes; may be NULL */
 } SubframeJob;
 
-/* subframe_states.c. Makes the accumulator from the states, of which there is at least one. */
+/* states.c. Makes the accumulator from the states, of which there is at least one. */
 bool job_resume(SubframeJob *job);
-/* Of the latest subframe: notes its proof if there is none, and refuses it if it differs from that.
- */
+/* Takes the proof from the latest subframe if there is none, or else holds the subframe to it. */
 bool job_prove(SubframeJob *job, const Numbered *file);
 lobecl_status job_save(const SubframeJob *job);
 
-/* subframe_survey.c. They read no pixels. */
+/* survey.c. They read no pixels. */
 uint32_t job_likely_strata(const SubframeJob *job);
 bool job_survey(SubframeJob *job);
 uint32_t job_index_of(const SubframeJob *job, const Numbered *file);
 
-/* subframe_output.c */
+/* output.c */
 bool job_write(const SubframeJob *job, const char *path);
 
 #endif

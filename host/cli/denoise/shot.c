@@ -1,6 +1,7 @@
 #include "shot.h"
 
 #include "hints.h"
+#include "outputs.h"
 #include "paths.h"
 #include "render.h"
 #include "view.h"
@@ -13,7 +14,7 @@
 
 const Flag SHOT_FLAGS[] = {
     {"output", 'o', "FILE", "the clean picture: .exr, .tif, .pfm or .png"},
-    {"exposure", 0, "GAIN", "multiplies the light in a .png (default: 1)"},
+    EXPOSURE_FLAG,
     {"weight-map", 0, "FILE", "also write each pixel's total weight"},
     {"layers", 0, "all|NAME,...",
      "also filter these layers of light, and alpha, with the colour's weights"},
@@ -60,9 +61,9 @@ static bool check_outputs(Shot *shot)
 {
     const Arguments *arguments = shot->arguments;
     const bool has_map = argument(arguments, "weight-map");
-    if (!render_allows_output(arguments, shot->input, shot->output) ||
-        (has_map && !render_allows_output(arguments, shot->input, shot->weight_map)) ||
-        !render_exposure(arguments, shot->output, &shot->exposure))
+    if (!output_is_allowed(arguments, shot->input, shot->output) ||
+        (has_map && !output_is_allowed(arguments, shot->input, shot->weight_map)) ||
+        !output_exposure(arguments, shot->output, &shot->exposure))
         return false;
     if (has_map && paths_are_same(shot->weight_map, shot->output))
         return REFUSE("%s is named as both the output and the weight map", shot->output);
@@ -77,8 +78,8 @@ static bool check_outputs(Shot *shot)
 /* Found passes, and those with # in their names, are known only once the frame is open. */
 static bool spares_passes(const Shot *shot, const lobecl_frame *frame, long long number)
 {
-    return render_spares(frame, number, shot->output) &&
-           render_spares(frame, number, shot->weight_map);
+    return output_spares(frame, number, shot->output) &&
+           output_spares(frame, number, shot->weight_map);
 }
 
 /* Leaves `bytes` NULL if the file cannot be read: opening it then says why. */

@@ -1,5 +1,5 @@
 /* Which subframe each file is, and whether they make whole frames of one size. */
-#include "subframe_job.h"
+#include "job.h"
 
 #include "render.h"
 
@@ -138,7 +138,7 @@ static bool check_windows(SubframeJob *job)
             continue;
         lobecl_frame *frame = NULL;
         const bool opens =
-            render_open_numbered(job->arguments, file->text, NULL, file->number, &frame);
+            render_open_as(job->arguments, file->text, &(Opening){.number = file->number}, &frame);
         const lobecl_windows windows =
             opens ? lobecl_frame_describe(frame)->windows : (lobecl_windows){{0}, {0}};
         lobecl_frame_close(frame);

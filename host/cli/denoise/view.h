@@ -16,8 +16,7 @@ typedef struct View {
     size_t light_count;
 } View;
 
-/* What --layers asks for. */
-bool layers_include_alpha(const Arguments *arguments);
+/* Whether --layers asks for more than alpha. */
 bool layers_include_light(const Arguments *arguments);
 
 /* Adds the layers that --layers names to each view that has them. */

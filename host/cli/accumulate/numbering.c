@@ -1,6 +1,6 @@
 #include "numbering.h"
 
-#include "console.h"
+#include "outputs.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -94,8 +94,7 @@ bool series_spares(const Series *series, const char *path)
     const unsigned long long identity = path_identity(path);
     for (const Numbered *file = series->files; file < series->files + series->count; file++)
         if (file->identity == identity && paths_are_same(place_parse(file->text).file, path))
-            return REFUSE("%s is an input, and writing there would lose it: choose another name",
-                          path);
+            return output_refuse_input(path);
     return true;
 }
 

@@ -1,7 +1,7 @@
 /* Writing an accumulated frame: with all its passes, or denoised. */
-#include "subframe_job.h"
+#include "job.h"
 
-#include "render.h"
+#include "camera_flags.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -47,9 +47,10 @@ static bool denoise(const SubframeJob *job, const Passes *passes)
          pass++)
         if (!succeeded(lobecl_filter_input(job->filter, pass->role, pass->data, pass->layout)))
             return false;
-    return render_bind_view(job->arguments, job->latest,
-                            lobecl_accumulator_channels(job->accumulator, "position"),
-                            job->filter) &&
+    const bool has_position = lobecl_accumulator_channels(job->accumulator, "position");
+    lobecl_camera camera;
+    return camera_choose(job->arguments, job->latest, has_position, -1, &camera) &&
+           camera_bind(job->arguments, &camera, job->filter) &&
            succeeded(lobecl_filter_output(job->filter, "color", passes->pixels[0],
                                           &passes->layouts[0])) &&
            succeeded(lobecl_filter_run(job->filter));

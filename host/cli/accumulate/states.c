@@ -1,5 +1,5 @@
 /* Resuming from saved states, and saving one. A state's note holds the bookmark, as JSON. */
-#include "subframe_job.h"
+#include "job.h"
 
 #include "report.h"
 
