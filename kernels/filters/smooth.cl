@@ -20,6 +20,8 @@ typedef SmoothParams Params;
 #define USES (WEIGHT == WEIGHT_DISTRIBUTION ? USES_STATISTICS : WEIGHT == WEIGHT_SG ? USES_LOBE : 0)
 #endif
 
+#define WEIGHS_FIRST (LANES > 1 && !DENSE && WEIGHT != WEIGHT_CUSTOM)
+
 typedef struct Tap {
     vf3 color, albedo, normal;
     vf nearness;
@@ -50,6 +52,9 @@ typedef struct Sums {
 #elif WEIGHT == WEIGHT_CUSTOM
     const Job *job;
     vf scale;
+#endif
+#if WEIGHS_FIRST
+    vf exponents[2 * REACH + 1][2 * REACH + 1];
 #endif
     vf3 color, albedo;
     vf weight, variance;
@@ -177,6 +182,17 @@ INLINE Sums begin(const Job *job, const Tap *centre, int at)
     return sums;
 }
 
+/* A sparse pass keeps to a disc: the 12 taps outside it gain little for their time. */
+INLINE bool is_tap(float dx, float dy)
+{
+    return DENSE || dx * dx + dy * dy <= 4.0f;
+}
+
+INLINE vf with_distance(const Sums *sums, float dx, float dy, vf penalty)
+{
+    return penalty + sums->x_sharpness * (dx * dx) + sums->y_sharpness * (dy * dy);
+}
+
 #if WEIGHT == WEIGHT_CUSTOM
 
 INLINE vf tap_weight(const Sums *sums, const Tap *tap, float dx, float dy, vf penalty)
@@ -187,7 +203,7 @@ INLINE vf tap_weight(const Sums *sums, const Tap *tap, float dx, float dy, vf pe
     neighbour.dy = dy * (float)sums->job->grid.spacing;
     neighbour.off_plane = behind_plane(&sums->surface, tap->nearness, dx, dy) *
                           reciprocal(depth_unit(sums->centre.nearness));
-    return power_of_two(-penalty) *
+    return power_of_two(-with_distance(sums, dx, dy, penalty)) *
            custom_weight(&centre, &neighbour, &sums->job->params.custom, sums->scale);
 }
 
@@ -218,21 +234,34 @@ INLINE vf likeness_penalty(const Sums *sums, const Tap *tap)
 #endif
 }
 
-INLINE vf tap_weight(const Sums *sums, const Tap *tap, float dx, float dy, vf penalty)
+INLINE vf exponent_of(const Sums *sums, const Tap *tap, float dx, float dy, vf penalty)
 {
-    penalty += depth_penalty(&sums->surface, tap->nearness, dx, dy);
-    return power_of_two(-penalty - likeness_penalty(sums, tap));
+    penalty =
+        with_distance(sums, dx, dy, penalty) + depth_penalty(&sums->surface, tap->nearness, dx, dy);
+    return -penalty - likeness_penalty(sums, tap);
 }
+
+#if WEIGHS_FIRST
+#define EXPONENT(sums, dx, dy) (sums)->exponents[(int)(dy) + REACH][(int)(dx) + REACH]
+
+INLINE void weigh(Sums *sums, const Tap *tap, float dx, float dy, vf penalty)
+{
+    if (is_tap(dx, dy))
+        EXPONENT(sums, dx, dy) = exponent_of(sums, tap, dx, dy, penalty);
+}
+
+#define tap_weight(sums, tap, dx, dy, penalty)                                                     \
+    ((void)(penalty), power_of_two(EXPONENT(sums, dx, dy)))
+#else
+#define tap_weight(sums, tap, dx, dy, penalty) power_of_two(exponent_of(sums, tap, dx, dy, penalty))
+#endif
 
 #endif
 
 INLINE void add(Sums *sums, const Tap *tap, float dx, float dy, vf penalty)
 {
-    /* A sparse pass keeps to a disc: the 12 taps outside it gain little for their time. */
-    if (!DENSE && dx * dx + dy * dy > 4.0f)
+    if (!is_tap(dx, dy))
         return;
-    penalty += sums->x_sharpness * (dx * dx);
-    penalty += sums->y_sharpness * (dy * dy);
     const vf weight = tap_weight(sums, tap, dx, dy, penalty);
     sums->color = add_scaled3(sums->color, tap->color, weight);
     sums->albedo = add_scaled3(sums->albedo, tap->albedo, weight);

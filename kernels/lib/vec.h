@@ -77,6 +77,16 @@ INLINE vf permute(vf values, vi lanes)
 #endif
 }
 
+/* Begins a kernel. LLVM aligns the stack only if a vector lives there from the start; otherwise
+ * half of the registers that it spills straddle lines of the cache. */
+INLINE void align_stack(void)
+{
+#if LANES > 1
+    volatile vf anchor = 0.0f;
+    (void)anchor;
+#endif
+}
+
 /* A colour or a direction. */
 typedef struct vf3 {
     vf x, y, z;

@@ -7,15 +7,16 @@ typedef LayerParams Params;
 #define BUFFERS(IN, OUT) IN(source) OUT(target) IN(weights)
 #include "lib/job.h"
 
-INLINE void process(const Job *job, Weights weights, int x, int y, int block)
+enum { COUNT = SUMS_AT_ONCE(ASCENT_BLOCK) };
+
+INLINE void ascend(const Job *job, Weights weights, int x, int y, int first_plane)
 {
     const Grid *grid = &job->grid, *finer = &job->params.finer;
-    const int first_plane = block * (ASCENT_BLOCK / 4);
     /* The children are read first, so that the wait for them overlaps the work. */
-    vf sums[ROWS][ASCENT_BLOCK];
+    vf sums[ROWS][COUNT];
     UNROLLED
-    for (int i = 0; i < ROWS * ASCENT_BLOCK; i += 2) {
-        const int row = i / ASCENT_BLOCK, output = i % ASCENT_BLOCK;
+    for (int i = 0; i < ROWS * COUNT; i += 2) {
+        const int row = i / COUNT, output = i % COUNT;
         const int fine_y = min(2 * (y + row) + output / 2 % 2, finer->height);
         const Pair pair =
             load_pair(finer, job->target, first_plane + output / 4, fine_y * finer->pitch + 2 * x);
@@ -29,15 +30,15 @@ INLINE void process(const Job *job, Weights weights, int x, int y, int block)
             weights += ASCENT_BLOCK;
             UNROLLED
             for (int row = 0; row < ROWS; row++)
-                accumulate(sums[row], ASCENT_BLOCK,
+                accumulate(sums[row], COUNT,
                            load(grid, job->source, input, (y + row) * grid->pitch + x), weights);
         }
     }
 
     const vi column = 2 * (LANE_INDEX + x);
     UNROLLED
-    for (int i = 0; i < ROWS * ASCENT_BLOCK; i += 2) {
-        const int row = i / ASCENT_BLOCK, output = i % ASCENT_BLOCK;
+    for (int i = 0; i < ROWS * COUNT; i += 2) {
+        const int row = i / COUNT, output = i % COUNT;
         const int fine_y = 2 * (y + row) + output / 2 % 2;
         const Pair pair = {column < finer->width ? sums[row][output] : (vf)0.0f,
                            column + 1 < finer->width ? sums[row][output + 1] : (vf)0.0f};
@@ -45,6 +46,16 @@ INLINE void process(const Job *job, Weights weights, int x, int y, int block)
             store_pair(finer, job->target, first_plane + output / 4, fine_y * finer->pitch + 2 * x,
                        pair);
     }
+}
+
+INLINE void process(const Job *job, Weights weights, int x, int y, int block)
+{
+    if (block == 0)
+        for (int row = 0; row < ROWS; row++)
+            load_planes_ahead(&job->grid, job->source, 0, job->params.inputs,
+                              (y + row) * job->grid.pitch + x);
+    for (int first = 0; first < ASCENT_BLOCK; first += COUNT)
+        ascend(job, weights + first, x, y, (block * ASCENT_BLOCK + first) / 4);
 }
 
 #include "schedules/blocks.h"

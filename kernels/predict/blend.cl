@@ -70,15 +70,21 @@ INLINE vf sharpness_of(const Sums *sums, int key)
     return sums->head[key < KEYS ? HEAD_SHARPNESS + key : HEAD_NORMAL_SHARPNESS];
 }
 
-INLINE void add_tap(Sums *sums, const Tap *tap, vf log_weight)
+INLINE vf log_weight_of(const Sums *sums, const Tap *tap, vf predicted)
 {
-    log_weight += tap->trust - sums->trust;
+    /* Two chains, which a CPU runs side by side. */
+    vf parts[2] = {predicted, tap->trust - sums->trust};
     UNROLLED
     for (int k = 0; k < ALL_KEYS; k++) {
         const vf distance = sharpness_of(sums, k) * tap->keys[k] - sums->keys[k];
-        log_weight -= distance * distance;
+        parts[k % 2] -= distance * distance;
     }
-    const vf weight = power_of_two(lesser(log_weight, LARGEST_LOG_WEIGHT));
+    return lesser(parts[0] + parts[1], LARGEST_LOG_WEIGHT);
+}
+
+INLINE void add_tap(Sums *sums, const Tap *tap, vf log_weight)
+{
+    const vf weight = power_of_two(log_weight);
     UNROLLED
     for (int i = 0; i < LIGHT_PLANES; i++)
         sums->values[i] += weight * tap->values[i];
@@ -93,16 +99,23 @@ INLINE void add_tap(Sums *sums, const Tap *tap, vf log_weight)
 #define UNROLL_INPUTS _Pragma("unroll 1")
 #endif
 
-/* Outputs `first` up to `first + count`. */
-INLINE void predict(const Job *job, int at, int first, int count, vf *head)
+INLINE void predict(const Job *job, int at, vf *head)
 {
-    start_sums(head + first, count, WEIGHTS_OF(job) + first);
-    UNROLL_INPUTS
-    for (int next = 0; next < INPUTS(job); next += RUN) {
+    enum { COUNT = SUMS_AT_ONCE(HEAD_PITCH) };
+    UNROLLED
+    for (int first = 0; first < HEAD_PITCH; first += COUNT) {
+        vf sums[COUNT];
+        start_sums(sums, COUNT, WEIGHTS_OF(job) + first);
+        UNROLL_INPUTS
+        for (int next = 0; next < INPUTS(job); next += RUN) {
+            UNROLLED
+            for (int input = next; input < next + RUN; input++)
+                accumulate(sums, COUNT, load(&job->grid, job->description, input, at),
+                           WEIGHTS_OF(job) + (input + 1) * HEAD_PITCH + first);
+        }
         UNROLLED
-        for (int input = next; input < next + RUN; input++)
-            accumulate(head + first, count, load(&job->grid, job->description, input, at),
-                       WEIGHTS_OF(job) + (input + 1) * HEAD_PITCH + first);
+        for (int i = 0; i < COUNT; i++)
+            head[first + i] = sums[i];
     }
 }
 
@@ -120,14 +133,26 @@ INLINE void add_parents(const Job *job, Sums *sums, int x, int y)
     const Source parents = {coarser, job->coarser_filtered, job->coarser_light,
                             job->coarser_description, true};
     const int first = ((y - 1) >> 1) * coarser->pitch + ((x - 1) >> 1);
+    /* Odd rows are the first to meet a row of parents. */
+    if (y % 2) {
+        const int lower = first + coarser->pitch;
+        load_planes_ahead(coarser, parents.values, 0, LIGHT_PLANES, lower);
+        load_planes_ahead(coarser, parents.light, POOLED_NORMAL, 3, lower);
+        load_planes_ahead(coarser, parents.description, 0, TRUST_DIFFUSE + 1, lower);
+    }
+    vf *log_weights = sums->head + HEAD_COARSE;
     UNROLLED
     for (int i = 0; i < 4; i++) {
-        const int at = first + i / 2 * coarser->pitch + i % 2;
-        const Tap tap = read_tap(job, &parents, at);
-        add_tap(sums, &tap,
-                sums->head[HEAD_COARSE + i] -
-                    parent_penalty(LANE_INDEX + x, i % 2, coarser->width) -
-                    parent_penalty(y, i / 2, coarser->height));
+        const Tap tap = read_tap(job, &parents, first + i / 2 * coarser->pitch + i % 2);
+        log_weights[i] =
+            log_weight_of(sums, &tap,
+                          log_weights[i] - parent_penalty(LANE_INDEX + x, i % 2, coarser->width) -
+                              parent_penalty(y, i / 2, coarser->height));
+    }
+    UNROLLED
+    for (int i = 0; i < 4; i++) {
+        const Tap tap = read_tap(job, &parents, first + i / 2 * coarser->pitch + i % 2);
+        add_tap(sums, &tap, log_weights[i]);
     }
 }
 
@@ -145,10 +170,7 @@ INLINE Sums begin(const Job *job, const Tap *centre, int at)
     load_planes_ahead(&job->grid, job->description, BLOCK, job->params.inputs - BLOCK, at);
 
     Sums sums;
-    /* A CPU has too few registers for all outputs at once. */
-    predict(job, at, 0, LANES == 1 ? HEAD_PITCH : HEAD_COARSE, sums.head);
-    if (LANES > 1)
-        predict(job, at, HEAD_COARSE, HEAD_PITCH - HEAD_COARSE, sums.head);
+    predict(job, at, sums.head);
     UNROLLED
     for (int k = 0; k < ALL_KEYS; k++)
         sums.keys[k] = sharpness_of(&sums, k) * centre->keys[k];
@@ -163,13 +185,30 @@ INLINE Sums begin(const Job *job, const Tap *centre, int at)
     return sums;
 }
 
-INLINE void add(Sums *sums, const Tap *tap, float dx, float dy, vf penalty)
+INLINE bool is_tap(float dx, float dy)
+{
+    return dx * dx + dy * dy <= 5.0f;
+}
+
+INLINE vf *place_of(Sums *sums, float dx, float dy)
 {
     const int cell = (int)(5.0f * dy + dx) + 12;
-    if (dx * dx + dy * dy <= 5.0f)
-        add_tap(sums, tap,
-                sums->head[HEAD_FINE + cell - 1 - (cell > 4) - (cell > 12) - (cell > 20)] -
-                    penalty);
+    return &sums->head[HEAD_FINE + cell - 1 - (cell > 4) - (cell > 12) - (cell > 20)];
+}
+
+/* A tap's log2 weight takes the place of the prediction for it. */
+#define WEIGHS_FIRST 1
+INLINE void weigh(Sums *sums, const Tap *tap, float dx, float dy, vf penalty)
+{
+    if (is_tap(dx, dy))
+        *place_of(sums, dx, dy) = log_weight_of(sums, tap, *place_of(sums, dx, dy) - penalty);
+}
+
+INLINE void add(Sums *sums, const Tap *tap, float dx, float dy, vf penalty)
+{
+    (void)penalty;
+    if (is_tap(dx, dy))
+        add_tap(sums, tap, *place_of(sums, dx, dy));
 }
 
 INLINE void finish(const Job *job, const Sums *sums, int at)

@@ -14,6 +14,7 @@ INLINE void process(const Job *job, Weights weights, int x, int y, int block)
     for (int row = 0; row < ROWS; row++)
         start_sums(sums[row], BLOCK, weights);
     weights += BLOCK;
+    load_planes_ahead(grid, job->target, block * BLOCK, BLOCK, y * grid->pitch + x);
 
     for (int input = 0; input < job->params.inputs; input++, weights += 4 * BLOCK) {
         UNROLLED

@@ -159,6 +159,8 @@ INLINE void process(const Job *job, int x, int y)
 {
     Pixel pixel;
     pixel.x = x, pixel.y = y, pixel.at = y * job->grid.pitch + x, pixel.bad = 0;
+    load_planes_ahead(&job->grid, job->light, 0, POOLED_PLANES, pixel.at);
+    load_planes_ahead(&job->grid, job->description, 0, WIDTH, pixel.at);
     start_sums(pixel.sums, WIDTH, WEIGHTS_OF(job));
     embed_light(job, &pixel);
     embed_surface(job, &pixel);

@@ -11,6 +11,9 @@
  */
 #define RUN (LANES == 1 ? BLOCK : 1)
 
+/* Of so many sums, those that the registers hold. CPUs with short vectors have 16 registers. */
+#define SUMS_AT_ONCE(all) (LANES == 1 ? (all) : LANES == 16 ? 16 : 8)
+
 /* A GPU has no cheap way to read a weight that it uses once. So small layers get theirs in the
  * source, as bit patterns, and there they become part of the instructions. */
 #ifdef BAKED_WEIGHTS

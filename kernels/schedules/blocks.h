@@ -5,6 +5,7 @@
 
 kernel void run(JOB_ARGUMENTS)
 {
+    align_stack();
     const Job job = {JOB_VALUES};
 #if BLOCK_A_GROUP
     /* On a GPU, a work-group reads the same weights throughout, and those launched beside it read

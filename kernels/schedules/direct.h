@@ -18,6 +18,7 @@ INLINE void filter_column(const Job *job, Taps taps, int x, int y);
 
 kernel void run(JOB_ARGUMENTS)
 {
+    align_stack();
     const Job whole = {JOB_VALUES}, *job = &whole;
     const int left = (int)get_global_id(0) * SPAN * LANES;
     const int top = first_row_of_group(job, (int)get_local_size(1) * TURNS * ROWS) +

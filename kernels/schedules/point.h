@@ -6,6 +6,7 @@
 
 kernel void run(JOB_ARGUMENTS)
 {
+    align_stack();
     const Job job = {JOB_VALUES};
     const int left = (int)get_global_id(0) * SPAN * LANES;
     const int top = (int)get_global_id(1) * TURNS * ROWS;

@@ -10,6 +10,15 @@
 
 #define OUTSIDE 1e9f
 
+/* A step may define WEIGHS_FIRST and `weigh`, which is like `add`, to visit all taps twice. A CPU
+ * overlaps more taps when the chain of work for each is short. */
+#ifndef WEIGHS_FIRST
+#define WEIGHS_FIRST 0
+#endif
+#if !WEIGHS_FIRST
+#define weigh add
+#endif
+
 #ifndef SPACING
 #define SPACING (job->grid.spacing)
 #endif
@@ -33,22 +42,15 @@ INLINE int first_row_of_group(const Job *job, int rows)
 #else
 #define UNROLL_COLUMNS _Pragma("unroll")
 #endif
-#if REACH > 2 || LANES > 1
+#if REACH > 2 || (REACH == 2 && LANES > 1 && !WEIGHS_FIRST)
 #define UNROLL_ROWS _Pragma("unroll 1")
 #else
 #define UNROLL_ROWS _Pragma("unroll")
 #endif
 
-/* Filters ROWS pixels, from (x, y) down, reading each tap once for all of them. */
-INLINE void filter_column(const Job *job, Taps taps, int x, int y)
+INLINE void visit(const Job *job, Taps taps, int x, int y, bool weighs, Sums *sums)
 {
     const Grid *grid = &job->grid;
-    Sums sums[ROWS];
-#pragma unroll
-    for (int row = 0; row < ROWS; row++) {
-        const Tap centre = tap_at(job, taps, 0, row);
-        sums[row] = begin(job, &centre, min(y + row * SPACING, grid->height - 1) * grid->pitch + x);
-    }
     UNROLL_ROWS
     for (int dy = -REACH; dy < REACH + ROWS; dy++) {
         const bool row_outside = (uint)(y + dy * SPACING) >= (uint)grid->height;
@@ -60,11 +62,31 @@ INLINE void filter_column(const Job *job, Taps taps, int x, int y)
             const vf penalty = row_outside ? (vf)OUTSIDE : column_penalty;
             const Tap tap = tap_at(job, taps, dx, dy);
 #pragma unroll
-            for (int row = 0; row < ROWS; row++)
-                if (dy - row >= -REACH && dy - row <= REACH && (dx != 0 || dy != row))
+            for (int row = 0; row < ROWS; row++) {
+                if (dy - row < -REACH || dy - row > REACH || (dx == 0 && dy == row))
+                    continue;
+                if (weighs)
+                    weigh(&sums[row], &tap, dx, dy - row, penalty);
+                else
                     add(&sums[row], &tap, dx, dy - row, penalty);
+            }
         }
     }
+}
+
+/* Filters ROWS pixels, from (x, y) down, reading each tap once for all of them. */
+INLINE void filter_column(const Job *job, Taps taps, int x, int y)
+{
+    const Grid *grid = &job->grid;
+    Sums sums[ROWS];
+#pragma unroll
+    for (int row = 0; row < ROWS; row++) {
+        const Tap centre = tap_at(job, taps, 0, row);
+        sums[row] = begin(job, &centre, min(y + row * SPACING, grid->height - 1) * grid->pitch + x);
+    }
+    if (WEIGHS_FIRST)
+        visit(job, taps, x, y, true, sums);
+    visit(job, taps, x, y, false, sums);
 #pragma unroll
     for (int row = 0; row < ROWS; row++)
         if (y + row * SPACING < grid->height)

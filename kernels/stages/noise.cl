@@ -36,7 +36,13 @@ INLINE Tap fetch(const Job *job, int at)
 
 INLINE Sums begin(const Job *job, const Tap *centre, int at)
 {
-    (void)job, (void)at;
+    const Grid *grid = &job->grid;
+    load_planes_ahead(grid, job->residuals, 0, RESIDUAL_GIVEN, at + REACH * grid->pitch);
+    load_planes_ahead(grid, job->noise, 0, NOISE_PLANES, at);
+    if (WEIGHT == WEIGHT_DISTRIBUTION) {
+        load_planes_ahead(grid, job->light, 0, LIGHT_PLANES, at);
+        load_planes_ahead(grid, job->statistics, 0, STATISTIC_PLANES, at);
+    }
     const Sums sums = {*centre, *centre, 1.0f};
     return sums;
 }

@@ -32,6 +32,10 @@ INLINE Tap fetch(const Job *job, int at)
 
 INLINE Sums begin(const Job *job, const Tap *centre, int at)
 {
+    const Grid *grid = &job->grid;
+    load_planes_ahead(grid, job->light, 0, LIGHT_PLANES, at + grid->pitch);
+    load_planes_ahead(grid, job->guides, 0, GUIDE_PLANES, at + grid->pitch);
+    load_planes_ahead(grid, job->residuals, 0, RESIDUAL_GIVEN, at);
     Sums sums;
     sums.centre = *centre;
     sums.surface =
