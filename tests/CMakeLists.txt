@@ -32,6 +32,7 @@ endfunction()
 
 add_subdirectory(lint)
 add_subdirectory(api)
+add_subdirectory(blender)
 add_subdirectory(cli)
 add_subdirectory(devices)
 add_subdirectory(install)
