@@ -23,16 +23,15 @@ add_library(lobecl_filters OBJECT
     analysis/algebra.c analysis/analysis.c analysis/levels.c analysis/normals.c
     analysis/projection.c analysis/specks.c analysis/survey.c analysis/view.c
     api/accumulator.c api/binding.c api/context.c api/filter.c api/interop.c api/limits.c
-    api/measure.c api/pipeline.c api/recording.c api/run.c api/stream.c api/upsampler.c
-    api/upsampler_run.c
+    api/measure.c api/pipeline.c api/recording.c api/run.c api/stream.c api/transfer_check.c
+    api/upsampler.c api/upsampler_run.c
     cl/advice.c cl/buffer.c cl/cache.c cl/devices.c cl/loader.c cl/pinned.c cl/program.c
     cl/runtime.c cl/source.c cl/transfer.c
     custom/tokens.c custom/weight_file.c
     engine/accumulation.c engine/chain.c engine/costs.c engine/execution.c engine/fitted.c
-    engine/passes.c
-    engine/plan.c engine/prediction.c engine/request.c engine/sampler.c engine/schedule.c
-    engine/smoothing.c engine/stages.c engine/tiling.c engine/tuning.c engine/upsampling.c
-    engine/variants.c engine/weighing.c
+    engine/passes.c engine/plan.c engine/prediction.c engine/request.c engine/sampler.c
+    engine/schedule.c engine/smoothing.c engine/stages.c engine/tiling.c engine/tuning.c
+    engine/upsampling.c engine/variants.c engine/weighing.c
     measure/band.c measure/flip.c measure/metrics.c measure/ssim.c
     model/arrange.c model/model.c
     spec/filters.c spec/options.c

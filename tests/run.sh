@@ -7,9 +7,10 @@ source "$(dirname "$(readlink -f "$0")")/../data/setup.sh"
 
 test_packages=(
     'clang-format-14|clang-format' 'clang-tidy-14|clang-tidy' shellcheck
-    blender dpkg-dev file gcc-mingw-w64-x86-64-win32 git groff-base zsh
+    blender libgl1-mesa-dri xauth xvfb
+    dpkg-dev file gcc-mingw-w64-x86-64-win32 git groff-base zsh
     libcmocka-dev locales ocl-icd-opencl-dev oclgrind parallel
-    python3-numpy python3-openimageio python3-pil python3-skimage python3-venv
+    python3-numpy python3-openimageio python3-pil python3-skimage python3-venv python3-xxhash
 )
 # Ubuntu has it only as a snap.
 if grep -qx ID=debian /etc/os-release; then
@@ -31,6 +32,16 @@ if [[ ! -d $build/oracles/flip_evaluator ]]; then
     "$linters/bin/pip" install --quiet --no-compile --no-deps --only-binary :all: \
         --target "$build/oracles" flip-evaluator==1.7 ||
         echo "There is no flip-evaluator for this machine, so FLIP will not be checked against it."
+fi
+
+if [[ ! -e $build/bpy/installed ]]; then
+    /usr/bin/python3 -m venv --clear "$build/bpy"
+    if "$build/bpy/bin/pip" install --quiet --no-compile --only-binary bpy bpy; then
+        touch "$build/bpy/installed"
+    else
+        echo "There is no bpy for this Python, so the add-on will be tested only in Blender itself."
+        rm -r "$build/bpy"
+    fi
 fi
 
 build_in "$build/sanitized" -DLOBECL_TESTS=ON -DLOBECL_SANITIZE=ON -DLOBECL_LINTERS="$linters" \

@@ -37,11 +37,8 @@ static bool prepare_to_tune(Bench *bench)
 {
     if (argument(bench->arguments, "schedule") || getenv("LOBECL_TUNING"))
         return REFUSE("--tune chooses the schedule: leave out --schedule and LOBECL_TUNING");
-    char index[16];
-    snprintf(index, sizeof index, "%u", lobecl_context_device(bench->context)->index);
-    lobecl_context_destroy(bench->context);
     /* Keeping the present tuning shows at once whether a better one could be kept. */
-    return succeeded(lobecl_context_create(index, console_log, NULL, &bench->context)) &&
+    return filtering_hold_to(lobecl_context_device(bench->context)->index, &bench->context) &&
            succeeded(lobecl_context_keep_tuning(bench->context));
 }
 
@@ -121,8 +118,7 @@ static bool benchmark(Bench *bench)
     if (!parse_size(size ? size : "1920x1080", &width, &height) ||
         !argument_integer(arguments, "runs", 1, MAX_RUNS, &runs) ||
         !filtering_context(arguments, &bench->context) ||
-        (bench->tunes && !prepare_to_tune(bench)) ||
-        !bench_frame_make(width, height, &bench->frame))
+        (bench->tunes && !prepare_to_tune(bench)) || !sample_make(width, height, 1, &bench->frame))
         return false;
     bench->runs = (int)runs;
     cJSON *report = bench->report;
@@ -156,7 +152,7 @@ static bool run(const Arguments *arguments)
     const bool done = benchmark(&bench);
     cJSON_Delete(bench.report);
     lobecl_context_destroy(bench.context);
-    bench_frame_release(&bench.frame);
+    sample_release(&bench.frame);
     return done;
 }
 

@@ -31,6 +31,14 @@ bool filtering_context(const Arguments *arguments, lobecl_context **context)
                                            console_log, NULL, context));
 }
 
+bool filtering_hold_to(uint32_t device, lobecl_context **context)
+{
+    char number[16];
+    g_snprintf(number, sizeof number, "%u", device);
+    lobecl_context_destroy(*context);
+    return succeeded(lobecl_context_create(number, console_log, NULL, context));
+}
+
 bool filtering_recipe(const Arguments *arguments, Recipe *recipe)
 {
     const char *preset = argument(arguments, "preset");

@@ -18,6 +18,8 @@ bool filtering_recipe(const Arguments *arguments, Recipe *recipe);
 /* The name of a flag that was given and concerns the filter; NULL if there is none. */
 const char *filtering_first_given(const Arguments *arguments);
 bool filtering_context(const Arguments *arguments, lobecl_context **context);
+/* Replaces the context by one whose work never moves from that device to the next. */
+bool filtering_hold_to(uint32_t device, lobecl_context **context);
 /* With the user's options set. The caller destroys the filter, also after a failure. */
 bool filtering_filter(const Arguments *arguments, lobecl_context *context, lobecl_filter **filter);
 bool filtering_upsampler(const Arguments *arguments, lobecl_context *context,

@@ -1,14 +1,24 @@
 #include "commands.h"
 
+#include <glib.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-const Command *const COMMANDS[] = {&DENOISE_COMMAND, &UPSAMPLE_COMMAND, &ACCUMULATE_COMMAND,
-                                   &JITTER_COMMAND,  &COMPARE_COMMAND,  &METRICS_COMMAND,
-                                   &FILTERS_COMMAND, &INSPECT_COMMAND,  &DEVICES_COMMAND,
-                                   &BENCH_COMMAND,   &GENERATE_COMMAND, NULL};
+const Command *const COMMANDS[] = {&DENOISE_COMMAND,
+                                   &UPSAMPLE_COMMAND,
+                                   &ACCUMULATE_COMMAND,
+                                   &JITTER_COMMAND,
+                                   &COMPARE_COMMAND,
+                                   &METRICS_COMMAND,
+                                   &FILTERS_COMMAND,
+                                   &INSPECT_COMMAND,
+                                   &DEVICES_COMMAND,
+                                   &SELFTEST_COMMAND,
+                                   &BENCH_COMMAND,
+                                   &GENERATE_COMMAND,
+                                   NULL};
 
 static void print_help(FILE *stream)
 {
@@ -58,6 +68,7 @@ int main(int count, char **words)
     /* Past a limit on file sizes, a write then fails and is tidied up. */
     signal(SIGXFSZ, SIG_IGN);
 #endif
+    g_set_prgname(words[0]); /* the self-test runs it again */
     const int status = dispatch(count, (const char **)words);
     if (fflush(stdout) == 0 && !ferror(stdout))
         return status;

@@ -45,9 +45,11 @@ static lobecl_status override(const char *source, const char *words, const char 
         while (i < COUNT_OF(FIELDS) &&
                strncmp(field, FIELDS[i].start, strlen(FIELDS[i].start)) != 0)
             i++;
+        const char *digits = i < COUNT_OF(FIELDS) ? field + strlen(FIELDS[i].start) : "";
         char *end;
-        const long value = i < COUNT_OF(FIELDS) ? strtol(strchr(field, '=') + 1, &end, 10) : 0;
-        if (i == COUNT_OF(FIELDS) || value < FIELDS[i].least || value > FIELDS[i].most ||
+        const long value = strtol(digits, &end, 10);
+        if (end == digits || !strchr(" ,", *end) || value < FIELDS[i].least ||
+            value > FIELDS[i].most ||
             (i == 0 && value != 1 && value != 4 && value != 8 && value != 16))
             return FAIL(LOBECL_ERROR_ARGUMENT, "%s: cannot use '%s'", source, words);
         if (applies)

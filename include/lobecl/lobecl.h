@@ -119,6 +119,10 @@ LOBECL_API void lobecl_context_free(lobecl_context *context, void *memory);
 LOBECL_API lobecl_status lobecl_context_measure(lobecl_context *context, double *operations_per_s,
                                                 double *bytes_per_s);
 
+/* For self-tests: sends a pattern through each way in which images travel to, within and from the
+ * device in use. LOBECL_ERROR_DEVICE if it comes back changed. */
+LOBECL_API lobecl_status lobecl_context_check_transfers(lobecl_context *context);
+
 /* How the kernels' loops are laid out on the device in use, as words that docs/devices.md defines;
  * "" is the built-in way. No tuning changes a picture beyond rounding. Keeping it makes it that of
  * every later context on this device and driver, for this user. */

@@ -52,6 +52,56 @@ static void run_anew(const Fixture *fixture, const char *name, Frame *frame)
     assert_true(frame->result[0] > 0);
 }
 
+static void filters_that_take_turns_on_pinned_memory(void **state)
+{
+    Fixture *fixture = *state;
+    lobecl_filter *filters[2] = {fixture_use(fixture, "geometry")};
+    assert_ok(lobecl_filter_create(fixture->context, "geometry", &filters[1]));
+    Frame *frames;
+    assert_ok(lobecl_context_allocate(fixture->context, 2 * sizeof *frames, (void **)&frames));
+    for (uint32_t number = 0; number < 6; number++) {
+        const uint32_t turn = number % 2;
+        if (number >= 2) {
+            assert_ok(lobecl_filter_finish(filters[turn]));
+            Frame expected = make_frame(WIDTH - (number - 2), HEIGHT, number - 2);
+            run_anew(fixture, "geometry", &expected);
+            assert_memory_equal(frames[turn].result, expected.result, sizeof expected.result);
+        }
+        frames[turn] = make_frame(WIDTH - number, HEIGHT, number);
+        bind_frame(filters[turn], &frames[turn]);
+        assert_ok(lobecl_filter_start(filters[turn]));
+    }
+    /* Both are under way, and the context is left to free the memory. */
+    lobecl_filter_destroy(filters[1]);
+}
+
+static void a_started_filter_is_left_alone(void **state)
+{
+    lobecl_filter *filter = fixture_use(*state, "geometry");
+    Frame frame = make_frame(WIDTH, HEIGHT, 1);
+    bind_frame(filter, &frame);
+    assert_fails(lobecl_filter_finish(filter), LOBECL_ERROR_ARGUMENT, "start");
+    assert_ok(lobecl_filter_start(filter));
+    assert_fails(lobecl_filter_start(filter), LOBECL_ERROR_ARGUMENT, "finish it");
+    assert_fails(lobecl_filter_run(filter), LOBECL_ERROR_ARGUMENT, "finish it");
+    assert_fails(lobecl_filter_set(filter, "radius", "3"), LOBECL_ERROR_ARGUMENT, "finish it");
+    assert_fails(lobecl_filter_input(filter, "albedo", NULL, NULL), LOBECL_ERROR_ARGUMENT,
+                 "finish it");
+    assert_ok(lobecl_filter_finish(filter));
+    assert_true(frame.result[0] > 0);
+}
+
+static void a_refused_tuning_leaves_the_earlier_one(void **state)
+{
+    lobecl_context *context = ((Fixture *)*state)->context;
+    assert_ok(lobecl_context_set_tuning(context, "turns=2 blend.span=3"));
+    const char *const wrong[] = {"lanes=3", "speed=1", "rows=9",       "blend.",
+                                 "rows=",   "tiled=",  "span=2turns=2"};
+    for (size_t i = 0; i < sizeof wrong / sizeof *wrong; i++)
+        assert_fails(lobecl_context_set_tuning(context, wrong[i]), LOBECL_ERROR_ARGUMENT, wrong[i]);
+    assert_string_equal(lobecl_context_tuning(context), "turns=2 blend.span=3");
+}
+
 static void rebinding_and_resizing(void **state)
 {
     /* Among them, sizes whose buffers are equally large. */
@@ -173,6 +223,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(warnings_and_errors_are_never_printed),
+        FIXTURE_TEST(filters_that_take_turns_on_pinned_memory),
+        FIXTURE_TEST(a_started_filter_is_left_alone),
+        FIXTURE_TEST(a_refused_tuning_leaves_the_earlier_one),
         FIXTURE_TEST(rebinding_and_resizing),
         FIXTURE_TEST(bound_memory_is_read_at_each_run),
         FIXTURE_TEST(strided_and_in_place),

@@ -134,10 +134,22 @@ static Frame make_frame(int width, int height, unsigned traits)
     return frame;
 }
 
+/* After any words that the whole run was given. */
+static void set_tuning(const char *words)
+{
+    static char outer[256];
+    if (!outer[0])
+        snprintf(outer, sizeof outer, "%s ",
+                 getenv("LOBECL_TUNING") ? getenv("LOBECL_TUNING") : "");
+    char both[512];
+    snprintf(both, sizeof both, "%s%s", outer, words);
+    setenv("LOBECL_TUNING", both, 1);
+}
+
 static void forget_tuning(void *unused)
 {
     (void)unused;
-    unsetenv("LOBECL_TUNING");
+    set_tuning("");
 }
 
 lobecl_filter *filter_with_inputs(const char *schedule, const char *options, Size size,
@@ -148,7 +160,7 @@ lobecl_filter *filter_with_inputs(const char *schedule, const char *options, Siz
     snprintf(recipe, sizeof recipe, "%s schedule=%.*s", options, name_length, schedule);
     describe("%s%s, %dx%d, traits %#x", recipe, schedule + name_length, size.width, size.height,
              traits);
-    setenv("LOBECL_TUNING", schedule + name_length, 1);
+    set_tuning(schedule + name_length);
     release_later(forget_tuning, NULL);
 
     const Frame frame = make_frame(size.width, size.height, traits);

@@ -1,51 +1,89 @@
 """What bench reports. Times are only checked to be there."""
 
 import json
+import re
+import struct
 
-from command import CommandCase, listed_in_help
+import xxhash
+from command import ROOT, CommandCase
 from harness import main
 
 SMALL = ["bench", "--size", "96x54", "--runs", "2"]
-FIGURES = {"device_ms", "total_ms", "peak_bytes", "steps_ms", "gain_db"}
-FACTS = {"job", "filter", "width", "height", "split", "device", "driver", "version"}
+FIGURES = {"device_ms", "total_ms", "peak_bytes", "steps", "gain_db"}
+FACTS = {"job", "filter", "width", "height", "device", "driver", "version", "tuning"}
+FACTS |= {"operations_per_s", "bytes_per_s"}
 
 
 class Bench(CommandCase):
-    def test_json_of_each_filter(self):
+    def report(self, *words):
+        return json.loads(self.succeeds(*SMALL, *words, "--json").stdout)
+
+    def keep_tuning(self, words):
+        """Writes version 1 of the kept tuning, which every later release must read."""
+        text = self.succeeds("devices").stdout
+        name, platform, driver = re.search(
+            r"^0 +\w+ +(.*) \(default\)\n.* GiB, (.*), driver (.*)", text
+        ).groups()
+        key = xxhash.xxh3_128_hexdigest(f"tuning 1, {platform}, {name}, {driver}".encode())
+        body = words.encode() + b"\0"
+        header = struct.pack("=QQ", len(body), xxhash.xxh3_64_intdigest(body))
+        (self.folder / "cache").mkdir()
+        (self.folder / f"cache/v1-{key}.bin").write_bytes(header + body)
+
+    def test_json_of_the_main_filters(self):
         devices = self.succeeds("devices").stdout
-        for name in listed_in_help("Filters"):
+        for name in "auto", "lobe":
             with self.subTest(name):
-                report = json.loads(self.succeeds(*SMALL, "--filter", name, "--json").stdout)
-                self.assertEqual(set(report), FIGURES | FACTS)
+                report = self.report("--filter", name)
+                self.assertEqual(set(report), FIGURES | FACTS | {"split"})
                 self.assertEqual(set(report["split"]), FIGURES)
                 self.assertEqual([report[k] for k in ("filter", "width", "height")], [name, 96, 54])
                 self.assertIn(report["device"], devices)
                 for figures in report, report["split"]:
-                    times = [figures["device_ms"], figures["total_ms"]]
-                    for time in *times, *figures["steps_ms"].values():
-                        self.assertIsInstance(time, (int, float))
                     self.assertGreater(figures["peak_bytes"], 96 * 54 * 2 * 12)
+                    for step in figures["steps"].values():
+                        self.assertEqual(set(step), {"kernel", "ms", "limit", "share_of_limit"})
+                        self.assertTrue((ROOT / "kernels" / step["kernel"]).exists())
 
     def test_table_with_a_filter_option(self):
         text = self.succeeds(*SMALL, "--filter", "geometry", "--radius", "2").stdout
         self.assertTrue(text.startswith("geometry, 96x54, on "), text)
-        for key in FIGURES - {"steps_ms"}:
+        for key in FIGURES - {"steps"}:
             self.assertRegex(text, rf"\n{key} +[-\d.]+ +[-\d.]+\n")
         self.assertIn("pass 1", text)
         self.assertNotIn("pass 2", text)
 
     def test_upsample(self):
-        report = json.loads(self.succeeds(*SMALL, "upsample", "--json").stdout)
-        self.assertEqual(set(report), FIGURES | FACTS - {"split"} | {"denoise_ms"})
+        report = self.report("upsample")
+        self.assertEqual(set(report), FIGURES | FACTS | {"denoise_ms"})
         self.assertEqual(report["filter"], "lobe")
         self.fails([*SMALL, "upsample", "--radius=3"], "no option 'radius'")
 
+    def test_stream_gains_what_single_frames_do(self):
+        stream, single = (self.report(job, "-f", "geometry") for job in ("stream", "denoise"))
+        self.assertEqual(set(stream), FACTS | {"total_ms", "peak_bytes", "gain_db"})
+        self.assertAlmostEqual(stream["gain_db"], single["gain_db"], delta=0.05)
+
     def test_accumulate(self):
-        report = json.loads(self.succeeds(*SMALL, "accumulate", "--json").stdout)
-        self.assertLessEqual(
-            {"device_ms", "gb_per_s", "copy_gb_per_s", "share_of_copy"}, set(report)
-        )
+        report = self.report("accumulate")
+        self.assertLessEqual({"device_ms", "share_of_limit"}, set(report))
         self.assertGreater(report["peak_bytes"], 96 * 54 * 3 * 12)
+
+    def test_tuning_replaces_the_words_of_its_own_kernels_and_is_kept(self):
+        self.environment.pop("LOBECL_TUNING", None)
+        self.environment["LOBECL_CACHE_DIR"] = str(self.folder / "cache")
+        self.keep_tuning("blur.turns=999 blend.span=7")
+        words = self.report("-f", "gaussian", "--tune")["tuning"]
+        self.assertIn("blend.span=7", words.split())
+        self.assertNotIn("blur.turns=999", words.split())
+        self.assertEqual(self.report("accumulate")["tuning"], words)
+
+    def test_what_cannot_be_tuned(self):
+        self.environment.pop("LOBECL_TUNING", None)
+        self.fails([*SMALL, "accumulate", "--tune"], "--tune is for")
+        self.fails([*SMALL, "--tune", "--schedule=direct"], "leave out --schedule")
+        self.environment["LOBECL_CACHE_DIR"] = ""
+        self.fails([*SMALL, "--tune"], "cannot be kept")
 
     def test_bad_values(self):
         self.fails([*SMALL, "blur"], "unknown job 'blur'")

@@ -57,7 +57,7 @@ class Help(CommandCase):
         for name in listed_in_help("Filters"):
             for flag, (filters, values, *_) in option_rows().items():
                 with self.subTest(f"{name} {flag}"):
-                    error = self.lobecl("bench", "--filter", name, f"{flag}=").stderr
+                    error = self.lobecl("bench", "--size=1x1", "-f", name, f"{flag}=").stderr
                     applies = filters in ("all", name != "auto" and "all but auto")
                     applies |= name in filters.split(", ")
                     self.assertIn(values.replace(", ", "|") if applies else "no option", error)

@@ -16,7 +16,7 @@ target_link_libraries(devices_contexts PRIVATE api_fixture)
 lobecl_add_test(devices.contexts devices_contexts)
 set_property(TEST devices.contexts APPEND PROPERTY ENVIRONMENT OCL_ICD_VENDORS=${mock_vendors})
 
-foreach(name advice cache choice failures)
+foreach(name advice cache choice failures selftest)
     lobecl_add_command_test(devices ${name})
     set_property(TEST devices.${name} APPEND PROPERTY ENVIRONMENT
         MOCK_DRIVER=$<TARGET_FILE:mock_driver> EMPTY_LIBRARY=$<TARGET_FILE:empty_library>)

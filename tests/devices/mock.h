@@ -4,8 +4,8 @@
  * "Mock 1" and so on. The variable is read at every call, so a device can break while in use.
  *     kinds:   gpu, cpu; else an accelerator
  *     traits:  integrated, fast, small (16 MiB), busy, old (OpenCL C 1.1), updated (its driver)
- *     faults:  no-open, no-allocate, no-build, no-binary, no-upload, no-launch, no-run, no-download
- * MOCK_PLATFORM renames the platform. */
+ *     faults:  no-open, no-allocate, no-build, no-binary, no-upload, no-launch, no-run,
+ * no-download, crash (at a launch) MOCK_PLATFORM renames the platform. */
 #ifndef LOBECL_TESTS_MOCK_H
 #define LOBECL_TESTS_MOCK_H
 

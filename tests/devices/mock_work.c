@@ -160,9 +160,12 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
                      const size_t *offset, const size_t *items, const size_t *group, cl_uint count,
                      const cl_event *after, cl_event *event)
 {
+    if (mock_has(queue, "crash"))
+        abort();
     require_one_device(queue, kernel);
-    cl_int code;
-    *event = make(queue, fail_if(queue, "no-launch", CL_OUT_OF_RESOURCES), &code);
+    const cl_int code = fail_if(queue, "no-launch", CL_OUT_OF_RESOURCES);
+    if (event)
+        *event = make(queue, code, NULL);
     return code;
 }
 
@@ -182,7 +185,7 @@ void mock_add_work(cl_icd_dispatch *dispatch)
 {
     dispatch->clCreateContext = create_context;
     dispatch->clCreateCommandQueue = create_queue;
-    dispatch->clFinish = finish;
+    dispatch->clFlush = dispatch->clFinish = finish;
     dispatch->clCreateBuffer = create_buffer;
     dispatch->clEnqueueFillBuffer = fill_buffer;
     dispatch->clEnqueueWriteBuffer = write_buffer;

@@ -45,6 +45,23 @@ static void a_failure_spares_the_output_and_can_be_retried(void **state)
     assert_true(pixel == 0);
 }
 
+static void a_started_run_moves_to_the_next_device(void **state)
+{
+    static const char *const MACHINES[] = {"gpu+no-launch,cpu", "gpu+no-run,cpu",
+                                           "gpu+no-download,cpu"};
+    for (int i = 0; i < 3; i++) {
+        if (i)
+            fixture_tear_down(state);
+        Fixture *fixture = start_with(state, MACHINES[i]);
+        float pixel = 7;
+        bind_color(fixture->filter, &pixel, &pixel, lobecl_packed_layout(1, 1, 1));
+        assert_ok(lobecl_filter_start(fixture->filter));
+        assert_ok(lobecl_filter_finish(fixture->filter));
+        assert_true(pixel == 0);
+        assert_int_equal(count_warnings(fixture, "Mock 0 failed"), 1);
+    }
+}
+
 /* A commit reads no pixels, so one will do for any size. */
 static lobecl_status commit_size(lobecl_filter *filter, uint32_t width, uint32_t height)
 {
@@ -100,6 +117,7 @@ int main(void)
                                   fixture_tear_down),
         cmocka_unit_test_teardown(a_failure_spares_the_output_and_can_be_retried,
                                   fixture_tear_down),
+        cmocka_unit_test_teardown(a_started_run_moves_to_the_next_device, fixture_tear_down),
         cmocka_unit_test_teardown(frames_past_the_memory_of_a_device_commit_in_tiles,
                                   fixture_tear_down),
         cmocka_unit_test_teardown(the_largest_frames_commit_where_there_is_room, fixture_tear_down),

@@ -33,9 +33,10 @@ static void every_kernel_file_has_a_twin(void **state)
     (void)state;
     int kernels = 0;
     for (const struct lcl_kernels_file *file = lcl_kernels; file->name; file++) {
-        /* A plain copy has no formula; the tests of cl_mem check it. */
+        /* A plain copy and a load for timing have no formula. */
         if (strcmp(strrchr(file->name, '.'), ".cl") != 0 ||
-            strcmp(file->name, "transfer/move.cl") == 0)
+            strcmp(file->name, "transfer/move.cl") == 0 ||
+            strcmp(file->name, "measure/limits.cl") == 0)
             continue;
         describe("%s", file->name);
         assert_that(twin_of(file->name));

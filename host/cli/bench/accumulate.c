@@ -10,7 +10,7 @@
 enum { TRANSFERS = 5, STRATA = 32 };
 _Static_assert(STRATA *STRATA > MAX_RUNS, "every run adds a subframe, after a first one");
 
-static bool check(const BenchFrame *frame, int noisy_count, int count, const float *mean)
+static bool check(const Sample *frame, int noisy_count, int count, const float *mean)
 {
     const double share = (double)noisy_count / count;
     for (size_t i = 0; i < (size_t)frame->width * frame->height * 3; i++) {
@@ -25,7 +25,7 @@ static bool check(const BenchFrame *frame, int noisy_count, int count, const flo
 /* The noisy frame and its reference take turns as subframes. */
 static bool measure(Bench *bench, lobecl_accumulator *accumulator, float *mean)
 {
-    const BenchFrame *frame = &bench->frame;
+    const Sample *frame = &bench->frame;
     const lobecl_layout layout = lobecl_packed_layout(frame->width, frame->height, 3);
     const lobecl_run_info *last = lobecl_accumulator_describe(accumulator)->last_run;
     const uint64_t bytes = (uint64_t)frame->width * frame->height * 3 * sizeof(float) * TRANSFERS;
@@ -59,7 +59,7 @@ bool bench_accumulate(Bench *bench)
         return REFUSE("--%s does not apply to accumulate", unused);
     const lobecl_sampling sampling = lobecl_usual_sampling(STRATA);
     lobecl_accumulator *accumulator = NULL;
-    float *mean = bench_frame_new_image(&bench->frame, 0);
+    float *mean = sample_new_image(&bench->frame, 0);
     const bool done =
         mean && succeeded(lobecl_accumulator_create(bench->context, &sampling, &accumulator)) &&
         measure(bench, accumulator, mean);

@@ -12,9 +12,9 @@ typedef struct Turn {
     void *result;
 } Turn;
 
-static lobecl_layout half_layout(const BenchFrame *frame, int pass)
+static lobecl_layout half_layout(const Sample *frame, int pass)
 {
-    lobecl_layout layout = bench_frame_layout(frame, pass);
+    lobecl_layout layout = sample_layout(frame, pass);
     layout.sample_type = LOBECL_FLOAT16;
     return layout;
 }
@@ -22,11 +22,11 @@ static lobecl_layout half_layout(const BenchFrame *frame, int pass)
 /* The mean of one subframe is that subframe, in whichever type it is read. */
 static bool convert(const Bench *bench, int pass, bool to_halves, const void *from, void *to)
 {
-    const lobecl_layout floats = bench_frame_layout(&bench->frame, pass),
+    const lobecl_layout floats = sample_layout(&bench->frame, pass),
                         halves = half_layout(&bench->frame, pass);
-    const lobecl_layout rgb = bench_frame_layout(&bench->frame, 0);
+    const lobecl_layout rgb = sample_layout(&bench->frame, 0);
     const lobecl_sampling sampling = lobecl_usual_sampling(1);
-    const char *role = bench_frame_role(pass);
+    const char *role = sample_role(pass);
     lobecl_accumulator *one = NULL;
     const bool done =
         succeeded(lobecl_accumulator_create(bench->context, &sampling, &one)) &&
@@ -56,7 +56,7 @@ static bool prepare(Bench *bench, Turn *turn)
         void *halves;
         if (!allocate(bench, &layout, &halves) || !convert(bench, pass, true, floats, halves) ||
             !convert(bench, pass, false, halves, floats) ||
-            !succeeded(lobecl_filter_input(turn->filter, bench_frame_role(pass), halves, &layout)))
+            !succeeded(lobecl_filter_input(turn->filter, sample_role(pass), halves, &layout)))
             return false;
     }
     const lobecl_layout layout = half_layout(&bench->frame, 0);
@@ -93,8 +93,7 @@ bool bench_stream(Bench *bench)
                 bench_take_limits(bench) && flow(bench, turns);
     for (int i = 0; i < TURNS; i++) {
         done = done && convert(bench, 0, false, turns[i].result, plain.result) &&
-               bench_frame_check(&bench->frame, plain.result, plain.expected,
-                                 i ? bench->report : NULL);
+               bench_check(&bench->frame, plain.result, plain.expected, i ? bench->report : NULL);
         lobecl_filter_destroy(turns[i].filter);
     }
     subject_close(&plain);

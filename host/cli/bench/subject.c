@@ -4,27 +4,9 @@
 
 #include <stdlib.h>
 
-static bool bind_upsampler(Subject *subject)
-{
-    const BenchFrame *large = &subject->bench->frame, *small = &subject->small;
-    if (!bench_frame_halve(large, WHOLE_PASSES, &subject->small))
-        return false;
-    for (int pass = 0; pass < WHOLE_PASSES; pass++) {
-        const lobecl_layout small_layout = bench_frame_layout(small, pass),
-                            layout = bench_frame_layout(large, pass);
-        const char *role = bench_frame_role(pass);
-        if (!succeeded(lobecl_upsampler_input(subject->upsampler, role, small->passes[pass],
-                                              &small_layout)) ||
-            (pass && !succeeded(lobecl_upsampler_guide(subject->upsampler, role,
-                                                       large->passes[pass], &layout))))
-            return false;
-    }
-    return succeeded(lobecl_upsampler_set_camera(subject->upsampler, &large->camera));
-}
-
 static bool aim(const Subject *subject, const char *schedule, float *into)
 {
-    const lobecl_layout layout = bench_frame_layout(&subject->bench->frame, 0);
+    const lobecl_layout layout = sample_layout(&subject->bench->frame, 0);
     if (subject->filter)
         return succeeded(lobecl_filter_set(subject->filter, "schedule", schedule)) &&
                succeeded(lobecl_filter_output(subject->filter, "color", into, &layout));
@@ -37,15 +19,16 @@ bool subject_open(Bench *bench, Work work, Subject *subject)
     const Arguments *arguments = bench->arguments;
     const char *schedule = argument(arguments, "schedule");
     subject->bench = bench;
-    subject->expected = bench_frame_new_image(&bench->frame, 0);
-    subject->result = bench_frame_new_image(&bench->frame, 0);
+    subject->expected = sample_new_image(&bench->frame, 0);
+    subject->result = sample_new_image(&bench->frame, 0);
     const bool is_bound =
         subject->expected && subject->result &&
         (work == WORK_UPSAMPLE
              ? filtering_upsampler(arguments, bench->context, &subject->upsampler) &&
-                   bind_upsampler(subject)
+                   sample_halve(&bench->frame, WHOLE_PASSES, &subject->small) &&
+                   sample_bind_upsampler(&subject->small, &bench->frame, subject->upsampler)
              : filtering_filter(arguments, bench->context, &subject->filter) &&
-                   bench_frame_bind(&bench->frame, work == WORK_SPLIT_LIGHT, subject->filter));
+                   sample_bind(&bench->frame, work == WORK_SPLIT_LIGHT, subject->filter));
     return is_bound && aim(subject, "direct", subject->expected) &&
            succeeded(subject_run(subject)) &&
            aim(subject, schedule ? schedule : "auto", subject->result);
@@ -55,7 +38,7 @@ void subject_close(Subject *subject)
 {
     lobecl_filter_destroy(subject->filter);
     lobecl_upsampler_destroy(subject->upsampler);
-    bench_frame_release(&subject->small);
+    sample_release(&subject->small);
     free(subject->expected);
     free(subject->result);
 }

@@ -13,7 +13,7 @@ typedef struct Subject {
     Bench *bench;
     lobecl_filter *filter; /* one of these two */
     lobecl_upsampler *upsampler;
-    BenchFrame small;
+    Sample small;
     float *expected; /* by the plain schedule */
     float *result;
 } Subject;

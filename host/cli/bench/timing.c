@@ -79,9 +79,9 @@ static bool measure(Bench *bench, Work work, cJSON *figures)
     Subject subject = {0};
     Times *times = g_new(Times, 1);
     const bool done = subject_open(bench, work, &subject) && succeeded(subject_run(&subject)) &&
-                      bench_frame_check(&bench->frame, subject.result, subject.expected, NULL) &&
+                      bench_check(&bench->frame, subject.result, subject.expected, NULL) &&
                       bench_take_limits(bench) && time_runs(&subject, times) &&
-                      bench_frame_check(&bench->frame, subject.result, subject.expected, figures);
+                      bench_check(&bench->frame, subject.result, subject.expected, figures);
     if (done)
         add_figures(&subject, times, figures);
     g_free(times);

@@ -98,7 +98,7 @@ static void try_change(Search *search, const char *change)
     const Subject *subject = &search->subject;
     double before[MAX_KERNELS], after[MAX_KERNELS];
     if (!time_kernels(search, change, after) ||
-        !bench_frame_agrees(&subject->bench->frame, subject->result, subject->expected)) {
+        !bench_agrees(&subject->bench->frame, subject->result, subject->expected)) {
         console_warning("%s fails or gives a wrong picture on this device, and is left out",
                         change);
         return;

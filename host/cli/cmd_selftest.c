@@ -1,0 +1,127 @@
+#include "commands.h"
+#include "filtering.h"
+#include "json_file.h"
+#include "report.h"
+#include "selftest/checks.h"
+#include "selftest/children.h"
+#include "selftest/sketch.h"
+
+#include <glib.h>
+#include <selftest_answers.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Odd, and past the edges of a tile and of the widest vector. */
+enum { WIDTH = 71, HEIGHT = 43, STEP = 5, SAMPLES = WIDTH * HEIGHT * 3 };
+
+static const Flag SELFTEST_FLAGS[] = {
+    DEVICE_FLAG,
+    {"answers", 0, NULL, "print this device's answers as JSON, in place of checking them"},
+    {0},
+};
+
+/* NULL after an error. */
+static cJSON *answer(lobecl_context *context, const Check *check)
+{
+    Sample frame = {0};
+    float result[SAMPLES] = {0};
+    const Attempt attempt = {check, context, &frame, result};
+    const bool done = sample_make(WIDTH, HEIGHT, STEP, &frame) && check->run(&attempt);
+    sample_release(&frame);
+    return done ? sketch_of(result, SAMPLES) : NULL;
+}
+
+static bool print_answers(lobecl_context *context)
+{
+    cJSON *answers = cJSON_CreateObject();
+    bool done = true;
+    for (const Check *check = CHECKS; check->name && done; check++)
+        done = cJSON_AddItemToObject(answers, check->name, answer(context, check));
+    done = done && report_print_json(answers);
+    cJSON_Delete(answers);
+    return done;
+}
+
+static bool run_check(lobecl_context *context, const char *name)
+{
+    const Check *check = CHECKS;
+    while (check->name && strcmp(check->name, name) != 0)
+        check++;
+    if (!check->name)
+        return REFUSE("unknown check '%s': lobecl selftest lists them all", name);
+    cJSON *sketch = answer(context, check);
+    if (!sketch)
+        return false;
+    cJSON *known = json_parse(selftest_answers[0].name, (const char *)selftest_answers[0].bytes);
+    const double psnr = sketch_psnr(sketch, cJSON_GetObjectItem(known, name), SAMPLES);
+    cJSON_Delete(known);
+    cJSON_Delete(sketch);
+    if (!(psnr >= AGREEMENT_DB))
+        return REFUSE("%s matches the known picture to %.0f dB, and needs %d", name, psnr,
+                      AGREEMENT_DB);
+    printf("%3.0f dB\n", psnr);
+    return true;
+}
+
+/* Gives the count of failures. */
+static int report_on(const lobecl_context *context, bool is_verbose)
+{
+    const lobecl_device_info *device = lobecl_context_device(context);
+    char *system = g_get_os_info(G_OS_INFO_KEY_PRETTY_NAME);
+    const char *kept = lobecl_context_tuning(context), *forced = getenv("LOBECL_TUNING");
+    printf("lobecl   %s\nsystem   %s\ndevice   %s (%s), %u compute units, %.1f GiB\n"
+           "driver   %s, %s\ntuning   %s%s%s\n\n",
+           lobecl_version(), system ? system : "unknown", device->name, device->vendor,
+           device->compute_units, (double)device->memory_bytes / 0x1p30, device->platform,
+           device->driver, kept[0] ? kept : "built in", forced ? ", then " : "",
+           forced ? forced : "");
+    fflush(stdout);
+    g_free(system);
+    const int failures = children_run_checks(device->index, is_verbose);
+    putchar('\n');
+    return failures;
+}
+
+static bool selftest(const Arguments *arguments, lobecl_context **context)
+{
+    if (!filtering_context(arguments, context))
+        return false;
+    uint32_t index = lobecl_context_device(*context)->index;
+    if (!filtering_hold_to(index, context))
+        return false;
+    if (argument(arguments, "answers"))
+        return print_answers(*context);
+    if (operand(arguments, 0))
+        return run_check(*context, operand(arguments, 0));
+    int failures = report_on(*context, argument(arguments, "verbose"));
+    while (g_strcmp0(argument(arguments, "device"), "all") == 0 &&
+           lobecl_context_device_at(*context, ++index)) {
+        if (!filtering_hold_to(index, context))
+            return false;
+        failures += report_on(*context, argument(arguments, "verbose"));
+    }
+    if (failures)
+        return REFUSE("%d of the checks failed; --verbose adds the compiler's logs", failures);
+    printf("All checks passed: each picture matches the known one to %d dB.\n", AGREEMENT_DB);
+    return true;
+}
+
+static bool run(const Arguments *arguments)
+{
+    if (!argument(arguments, "verbose") && !argument(arguments, "quiet"))
+        console_set_level(LOBECL_LOG_WARNING);
+    lobecl_context *context = NULL;
+    const bool done = selftest(arguments, &context);
+    lobecl_context_destroy(context);
+    return done;
+}
+
+const Command SELFTEST_COMMAND = {
+    .name = "selftest",
+    .usage = "[CHECK]",
+    .summary = "check every kernel on a device, and print a report for a bug ticket",
+    .most_operands = 1,
+    .groups = {{"Self-test:", SELFTEST_FLAGS}},
+    .run = run,
+};

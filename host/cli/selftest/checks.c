@@ -1,0 +1,148 @@
+#include "checks.h"
+
+#include <lobecl/lobecl_subframes.h>
+#include <stdlib.h>
+
+static lobecl_layout rgb_of(const Attempt *attempt)
+{
+    return sample_layout(attempt->frame, 0);
+}
+
+static bool with_filter(const Attempt *attempt, bool split,
+                        bool (*work)(const Attempt *, lobecl_filter *))
+{
+    const Check *check = attempt->check;
+    const lobecl_layout rgb = rgb_of(attempt);
+    lobecl_filter *filter = NULL;
+    const bool done =
+        succeeded(lobecl_filter_create(attempt->context, check->filter, &filter)) &&
+        (!check->key || succeeded(lobecl_filter_set(filter, check->key, check->value))) &&
+        sample_bind(attempt->frame, split, filter) &&
+        succeeded(lobecl_filter_output(filter, "color", attempt->result, &rgb)) &&
+        work(attempt, filter);
+    lobecl_filter_destroy(filter);
+    return done;
+}
+
+static bool run_in_halves(const Attempt *attempt, lobecl_filter *filter)
+{
+    (void)attempt;
+    return succeeded(lobecl_filter_start(filter)) && succeeded(lobecl_filter_finish(filter));
+}
+
+/* The reference is the layer. */
+static bool run_with_layer(const Attempt *attempt, lobecl_filter *filter)
+{
+    const lobecl_layout rgb = rgb_of(attempt);
+    float *beauty = sample_new_image(attempt->frame, 0);
+    const bool done = beauty && succeeded(lobecl_filter_output(filter, "color", beauty, &rgb)) &&
+                      succeeded(lobecl_filter_layer(filter, 0, attempt->frame->reference, &rgb,
+                                                    attempt->result, &rgb)) &&
+                      succeeded(lobecl_filter_run(filter));
+    free(beauty);
+    return done;
+}
+
+/* The reference is the frame before, and nothing moves. */
+static bool run_second_frame(const Attempt *attempt, lobecl_filter *filter)
+{
+    const Sample *frame = attempt->frame;
+    const lobecl_layout rgb = rgb_of(attempt),
+                        vectors = lobecl_packed_layout(frame->width, frame->height, 2);
+    float *motion = sample_new_image(frame, 0);
+    const bool done = motion &&
+                      succeeded(lobecl_filter_input(filter, "motion", motion, &vectors)) &&
+                      succeeded(lobecl_filter_input(filter, "color", frame->reference, &rgb)) &&
+                      succeeded(lobecl_filter_remember(filter, 1)) &&
+                      succeeded(lobecl_filter_input(filter, "color", frame->passes[0], &rgb)) &&
+                      succeeded(lobecl_filter_run_frame(filter, 2));
+    free(motion);
+    return done;
+}
+
+static bool whole(const Attempt *attempt)
+{
+    return with_filter(attempt, false, run_in_halves);
+}
+
+static bool split(const Attempt *attempt)
+{
+    return with_filter(attempt, true, run_in_halves);
+}
+
+static bool layer(const Attempt *attempt)
+{
+    return with_filter(attempt, false, run_with_layer);
+}
+
+static bool temporal(const Attempt *attempt)
+{
+    return with_filter(attempt, false, run_second_frame);
+}
+
+/* Without a small albedo, the guide is shrunk. */
+static bool upsample(const Attempt *attempt)
+{
+    const Check *check = attempt->check;
+    const lobecl_layout rgb = rgb_of(attempt);
+    Sample small = {0};
+    lobecl_upsampler *upsampler = NULL;
+    const bool done =
+        sample_halve(attempt->frame, WHOLE_PASSES, &small) &&
+        succeeded(lobecl_upsampler_create(attempt->context, check->filter, &upsampler)) &&
+        succeeded(lobecl_upsampler_set(upsampler, check->key, check->value)) &&
+        sample_bind_upsampler(&small, attempt->frame, upsampler) &&
+        succeeded(lobecl_upsampler_input(upsampler, "albedo", NULL, NULL)) &&
+        succeeded(lobecl_upsampler_output(upsampler, "color", attempt->result, &rgb)) &&
+        succeeded(lobecl_upsampler_run(upsampler));
+    lobecl_upsampler_destroy(upsampler);
+    sample_release(&small);
+    return done;
+}
+
+/* The subframes are the frame and its reference. Their variance depends on their mean too. */
+static bool accumulate(const Attempt *attempt)
+{
+    const lobecl_layout rgb = rgb_of(attempt);
+    const lobecl_sampling sampling = lobecl_usual_sampling(2);
+    lobecl_accumulator *accumulator = NULL;
+    bool done = succeeded(lobecl_accumulator_create(attempt->context, &sampling, &accumulator));
+    for (uint32_t i = 0; i < 3 && done; i++) {
+        const float *color = i % 2 ? attempt->frame->reference : attempt->frame->passes[0];
+        done = succeeded(lobecl_accumulator_input(accumulator, "color", color, &rgb)) &&
+               succeeded(lobecl_accumulator_add(accumulator, i));
+    }
+    done =
+        done && succeeded(lobecl_accumulator_read(accumulator, "variance", attempt->result, &rgb));
+    lobecl_accumulator_destroy(accumulator);
+    return done;
+}
+
+/* It judges itself, and leaves the picture black. */
+static bool transfers(const Attempt *attempt)
+{
+    return succeeded(lobecl_context_check_transfers(attempt->context));
+}
+
+/* Compiling takes nearly all of the time, so checks share programs where they can. */
+const Check CHECKS[] = {
+    {"transfers", transfers, NULL, NULL, NULL},
+    {"auto", whole, "auto", NULL, NULL},
+    {"geometry", whole, "geometry", NULL, NULL},
+    {"split", split, "geometry", NULL, NULL},
+    {"fireflies", whole, "geometry", "fireflies", "spread"},
+    {"layers", layer, "geometry", NULL, NULL},
+    {"temporal", temporal, "geometry", NULL, NULL},
+    {"distribution", whole, "distribution", NULL, NULL},
+    {"lobe", whole, "lobe", NULL, NULL},
+    {"gaussian", whole, "gaussian", NULL, NULL},
+    {"anisotropic", whole, "anisotropic", NULL, NULL},
+    {"tv", whole, "tv", NULL, NULL},
+    {"neighbourhood", whole, "neighbourhood", NULL, NULL},
+    {"nlmeans", whole, "nlmeans", NULL, NULL},
+    {"svgf", whole, "svgf", NULL, NULL},
+    {"statmc", whole, "statmc", "radius", "3"},
+    {"upsample", upsample, "lobe", "denoise", "off"},
+    {"accumulate", accumulate, NULL, NULL, NULL},
+    {0},
+};

@@ -1,0 +1,39 @@
+"""The self-test on a sound device. After a change to any picture, which the twins have checked,
+`lobecl selftest --answers` gives the new data/samples/selftest.json."""
+
+import json
+import re
+
+from command import ROOT, CommandCase
+from harness import main
+
+KNOWN = json.loads((ROOT / "data/samples/selftest.json").read_text())
+
+
+class Selftest(CommandCase):
+    def test_it_passes_and_runs_every_kernel(self):
+        text = self.succeeds("selftest", "--verbose").stdout
+        self.assertEqual(re.findall(r"^(\w+) +ok .* dB$", text, re.MULTILINE), list(KNOWN))
+        self.assertIn(self.succeeds("--version").stdout.split()[1], text.splitlines()[0])
+        kernels = {path.relative_to(ROOT / "kernels") for path in ROOT.glob("kernels/*/*.cl")}
+        ran = set(re.findall(r"(?:building|cached:) (\S+)", text))
+        # That one only keeps the device busy, for the benchmark.
+        self.assertEqual({path.as_posix() for path in kernels} - ran, {"measure/limits.cl"})
+
+    def test_no_check_has_the_answer_of_another(self):
+        answers = json.loads(self.succeeds("selftest", "--answers").stdout)
+        for name, sums in answers.items():
+            near = [
+                other
+                for other, known in KNOWN.items()
+                if sum((a - b) ** 2 for a, b in zip(sums, known, strict=True)) < 0.01
+            ]
+            self.assertEqual(near, [name])
+
+    def test_one_check(self):
+        self.assertRegex(self.succeeds("selftest", "gaussian").stdout, r"\A *\d+ dB\n\Z")
+        self.fails(["selftest", "blur"], "unknown check 'blur'")
+
+
+if __name__ == "__main__":
+    main()
