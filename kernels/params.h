@@ -329,7 +329,7 @@ typedef struct TrackParams {
     Format color, position, motion; /* a position is followed in place of the motion */
     int motion_channel, is_aliased;
     int is_reversed; /* the motion is the neighbour's own, which leads back */
-    float earlier_projection[3][4], projection[3][4];
+    float earlier_projection[12], projection[12]; /* 3 rows; Mesa missizes nested arrays */
     float exposure, nearness_scale;
     float sigma_normal, sigma_albedo, sigma_depth, beta, smoothing;
 } TrackParams;

@@ -80,6 +80,9 @@ static Device describe(const OpenCl *cl, cl_platform_id platform, cl_device_id i
     QUERY(CL_DEVICE_MAX_WORK_GROUP_SIZE, device.group_limit);
     QUERY(CL_DEVICE_MAX_WORK_ITEM_SIZES, shape);
 
+    /* Mesa's mimic of a GPU is far slower than a CPU driver, and cuts a CPU's long loops short. */
+    if (strncmp(device.name, "llvmpipe", 8) == 0)
+        type = CL_DEVICE_TYPE_ACCELERATOR;
     device.info.type = type & CL_DEVICE_TYPE_GPU   ? LOBECL_DEVICE_GPU
                        : type & CL_DEVICE_TYPE_CPU ? LOBECL_DEVICE_CPU
                                                    : LOBECL_DEVICE_OTHER;

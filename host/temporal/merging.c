@@ -63,10 +63,10 @@ bool lcl_is_merged(size_t index)
            index != ROLE_MOTION;
 }
 
-static void copy_projection(const Record *record, float rows[3][4])
+static void copy_projection(const Record *record, float rows[12])
 {
     for (int i = 0; i < 12; i++)
-        rows[i / 4][i % 4] = (float)record->signature.projection.rows[i / 4][i % 4];
+        rows[i] = (float)record->signature.projection.rows[i / 4][i % 4];
 }
 
 typedef struct Tracking {

@@ -22,11 +22,12 @@ INLINE float2 motion_at(const Job *job, float2 place)
                     read_unchecked(RAW(job, motion), x, y, first + 1));
 }
 
-INLINE float2 projected(const float rows[3][4], vf3 point)
+INLINE float2 projected(const float rows[12], vf3 point)
 {
     float parts[3];
     for (int i = 0; i < 3; i++)
-        parts[i] = dot3(point, make3(rows[i][0], rows[i][1], rows[i][2])) + rows[i][3];
+        parts[i] =
+            dot3(point, make3(rows[4 * i], rows[4 * i + 1], rows[4 * i + 2])) + rows[4 * i + 3];
     return parts[2] > 0.0f ? (float2)(parts[0], parts[1]) / parts[2] : (float2)LOST;
 }
 

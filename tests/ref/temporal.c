@@ -29,11 +29,11 @@ static Vector motion_at(const Call *call, Vector place)
         sample_at(call, MOTION, params->motion, nearest(place), params->motion_channel + 1), 0};
 }
 
-static Vector seen_by(const float rows[3][4], Vector point)
+static Vector seen_by(const float *row, Vector point)
 {
     double parts[3];
-    for (int i = 0; i < 3; i++)
-        parts[i] = dot((Vector){rows[i][0], rows[i][1], rows[i][2]}, point) + rows[i][3];
+    for (int i = 0; i < 3; i++, row += 4)
+        parts[i] = dot((Vector){row[0], row[1], row[2]}, point) + row[3];
     return (Vector){parts[0] / parts[2], parts[1] / parts[2], 0};
 }
 
