@@ -63,7 +63,7 @@ typedef struct History History;
 typedef struct Flight {
     const Device *device; /* of the queue */
     cl_command_queue queue;
-    bool is_launched;
+    bool is_launched, is_fetching;
 } Flight;
 
 struct lobecl_filter {

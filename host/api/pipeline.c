@@ -149,7 +149,7 @@ static lobecl_status run_tile(lobecl_filter *filter, Passage *passage, Tile tile
     return LOBECL_OK;
 }
 
-static bool overlaps_input(const Passage *passage, const Image *output)
+bool lcl_passage_overlaps_input(const Passage *passage, const Image *output)
 {
     bool overlaps = false;
     for (Role role = 0; role < ROLE_COUNT; role++)
@@ -171,7 +171,7 @@ static lobecl_status stage_outputs(Passage *staged, LightLayer *layers, void **m
 {
     for (size_t i = 0; i < staged->layer_count + 2; i++) {
         Image *output = output_at(staged, layers, i);
-        if (!overlaps_input(staged, output))
+        if (!lcl_passage_overlaps_input(staged, output))
             continue;
         if (output->memory)
             return FAIL(LOBECL_ERROR_ARGUMENT,

@@ -18,6 +18,7 @@ typedef struct Passage {
 lobecl_status lcl_filter_analyse(lobecl_filter *filter, const Request *request, Analysis *analysis);
 /* Whether it needs no tiles. Fails, naming the cause, if even the smallest do not fit. */
 lobecl_status lcl_passage_is_whole(lobecl_filter *filter, const Passage *passage, bool *is_whole);
+bool lcl_passage_overlaps_input(const Passage *passage, const Image *output);
 /* Builds and allocates for its first tile. */
 lobecl_status lcl_passage_prepare(lobecl_filter *filter, Passage *passage);
 /* Adds its figures to the filter's `run`. */

@@ -42,17 +42,38 @@ static lobecl_status on_own_queue(lobecl_filter *filter, Passage *passage,
     return status;
 }
 
+/* The driver can then write it unwatched: a failure leaves the inputs for another device. */
+static bool can_fetch_ahead(const Passage *passage, const Image *output)
+{
+    return !output->data ||
+           (lcl_image_is_packed(output) && !lcl_passage_overlaps_input(passage, output));
+}
+
+static lobecl_status enqueue(lobecl_filter *filter, const Passage *passage)
+{
+    Runtime *runtime = &filter->context->runtime;
+    Execution *execution = &filter->execution;
+    filter->flight.is_fetching = can_fetch_ahead(passage, &passage->request.result) &&
+                                 can_fetch_ahead(passage, &passage->request.weight_map);
+    TRY(lcl_execution_upload(execution, runtime, &filter->plan));
+    TRY(lcl_execution_launch(execution, runtime, &filter->plan));
+    if (filter->flight.is_fetching)
+        TRY(lcl_execution_fetch_outputs(execution, runtime, &filter->plan));
+    const cl_int code = runtime->cl->Flush(runtime->queue);
+    return CHECK_CL(code, "starting");
+}
+
 static lobecl_status launch(lobecl_filter *filter, Passage *passage)
 {
     Runtime *runtime = &filter->context->runtime;
     TRY(lcl_passage_prepare(filter, passage));
-    runtime->uploads_later = true;
-    lobecl_status status = lcl_execution_upload(&filter->execution, runtime, &filter->plan);
-    runtime->uploads_later = false;
-    if (status == LOBECL_OK)
-        status = lcl_execution_launch(&filter->execution, runtime, &filter->plan);
-    if (status != LOBECL_OK)
+    runtime->copies_later = true;
+    const lobecl_status status = enqueue(filter, passage);
+    runtime->copies_later = false;
+    if (status != LOBECL_OK) {
+        lcl_execution_await(&filter->execution, runtime);
         runtime->cl->Finish(runtime->queue);
+    }
     return status;
 }
 
@@ -72,7 +93,12 @@ static lobecl_status land(lobecl_filter *filter, Passage *passage)
 {
     (void)passage;
     Runtime *runtime = &filter->context->runtime;
-    TRY(lcl_execution_download(&filter->execution, runtime, &filter->plan));
+    const lobecl_status finished = lcl_runtime_finish(runtime);
+    TRY(lcl_execution_await(&filter->execution, runtime));
+    TRY(finished);
+    if (!filter->flight.is_fetching)
+        TRY(lcl_execution_fetch_outputs(&filter->execution, runtime, &filter->plan));
+    lcl_execution_count_bad_pixels(&filter->execution);
     filter->run = filter->execution.run;
     return lcl_runtime_finish(runtime);
 }
@@ -82,6 +108,5 @@ lobecl_status lcl_flight_finish(lobecl_filter *filter)
     if (!filter->flight.is_launched)
         return LOBECL_OK;
     filter->flight.is_launched = false;
-    TRY(lcl_execution_await(&filter->execution, &filter->context->runtime));
     return on_own_queue(filter, NULL, land);
 }

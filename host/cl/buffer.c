@@ -40,14 +40,15 @@ lobecl_status lcl_buffer_clear(const Runtime *runtime, const Buffer *buffer)
 lobecl_status lcl_buffer_write(const Runtime *runtime, const Buffer *buffer, const void *from)
 {
     const cl_int code =
-        runtime->cl->EnqueueWriteBuffer(runtime->queue, buffer->memory, !runtime->uploads_later, 0,
+        runtime->cl->EnqueueWriteBuffer(runtime->queue, buffer->memory, !runtime->copies_later, 0,
                                         buffer->bytes, from, 0, NULL, NULL);
     return CHECK_CL(code, "uploading");
 }
 
 lobecl_status lcl_buffer_read(const Runtime *runtime, const Buffer *buffer, void *to)
 {
-    const cl_int code = runtime->cl->EnqueueReadBuffer(runtime->queue, buffer->memory, CL_TRUE, 0,
-                                                       buffer->bytes, to, 0, NULL, NULL);
+    const cl_int code =
+        runtime->cl->EnqueueReadBuffer(runtime->queue, buffer->memory, !runtime->copies_later, 0,
+                                       buffer->bytes, to, 0, NULL, NULL);
     return CHECK_CL(code, "downloading");
 }

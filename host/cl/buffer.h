@@ -16,7 +16,7 @@ lobecl_status lcl_buffer_create(const Runtime *runtime, uint64_t bytes, Buffer *
 void lcl_buffer_release(const Runtime *runtime, Buffer *buffer);
 lobecl_status lcl_buffer_clear(const Runtime *runtime, const Buffer *buffer);
 
-/* These are done with the host's memory when they return, unless the runtime uploads later. */
+/* These are done with the host's memory when they return, unless the runtime copies later. */
 lobecl_status lcl_buffer_write(const Runtime *runtime, const Buffer *buffer, const void *from);
 lobecl_status lcl_buffer_read(const Runtime *runtime, const Buffer *buffer, void *to);
 

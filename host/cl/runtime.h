@@ -19,7 +19,7 @@ typedef struct Runtime {
     cl_context context; /* NULL until opened */
     cl_command_queue queue;
     Program *programs;
-    bool uploads_later; /* the host's memory must then last until the queue is finished */
+    bool copies_later; /* the host's memory must then last until the queue is finished */
 } Runtime;
 
 /* Does nothing if it is open already. */

@@ -170,26 +170,30 @@ lobecl_status lcl_execution_run(Execution *execution, const Runtime *runtime, co
 lobecl_status lcl_execution_launch(Execution *execution, const Runtime *runtime, const Plan *plan)
 {
     begin_at(execution, 0);
-    lobecl_status status = LOBECL_OK;
-    while (status == LOBECL_OK && execution->launched < plan->step_count)
-        status = launch_next(execution, runtime, plan);
-    if (status == LOBECL_OK)
-        runtime->cl->Flush(runtime->queue);
-    else
-        lcl_execution_await(execution, runtime);
-    return status;
+    while (execution->launched < plan->step_count)
+        TRY(launch_next(execution, runtime, plan));
+    return LOBECL_OK;
+}
+
+lobecl_status lcl_execution_fetch_outputs(Execution *execution, Runtime *runtime, const Plan *plan)
+{
+    TRY(lcl_buffer_read(runtime, &execution->buffers[BUFFER_BAD_COUNTS], execution->bad_counts));
+    /* The result comes last: it may be the input's memory, which another device would need. */
+    TRY(lcl_execution_fetch(execution, runtime, plan, BUFFER_WEIGHT_MAP));
+    return lcl_execution_fetch(execution, runtime, plan, BUFFER_RESULT);
+}
+
+void lcl_execution_count_bad_pixels(Execution *execution)
+{
+    execution->run.bad_pixels = 0;
+    for (int part = 0; part < PART_COUNT; part++)
+        if (execution->bad_counts[part] > execution->run.bad_pixels)
+            execution->run.bad_pixels = execution->bad_counts[part];
 }
 
 lobecl_status lcl_execution_download(Execution *execution, Runtime *runtime, const Plan *plan)
 {
-    const Buffer *buffers = execution->buffers;
-    uint32_t bad[PART_COUNT];
-    TRY(lcl_buffer_read(runtime, &buffers[BUFFER_BAD_COUNTS], bad));
-    execution->run.bad_pixels = 0;
-    for (int part = 0; part < PART_COUNT; part++)
-        if (bad[part] > execution->run.bad_pixels)
-            execution->run.bad_pixels = bad[part];
-    /* The result comes last: it may be the input's memory, which another device would need. */
-    TRY(lcl_execution_fetch(execution, runtime, plan, BUFFER_WEIGHT_MAP));
-    return lcl_execution_fetch(execution, runtime, plan, BUFFER_RESULT);
+    TRY(lcl_execution_fetch_outputs(execution, runtime, plan));
+    lcl_execution_count_bad_pixels(execution);
+    return LOBECL_OK;
 }

@@ -21,6 +21,7 @@ typedef struct Execution {
     int awaited, launched;
     uint64_t counted_ns; /* where the time in `run` ends, on the device's clock; 0 at first */
     Progress progress;
+    uint32_t bad_counts[PART_COUNT];
     lobecl_run_info run;
     lobecl_step_info steps[MAX_STEPS]; /* names point into the plan */
 } Execution;
@@ -38,7 +39,11 @@ lobecl_status lcl_execution_run(Execution *execution, const Runtime *runtime, co
                                 int first_step, int step_count);
 lobecl_status lcl_execution_download(Execution *execution, Runtime *runtime, const Plan *plan);
 
-/* All steps, in two halves. Awaiting does nothing if none were launched. */
+/* The download, in two halves: the second follows the copies. */
+lobecl_status lcl_execution_fetch_outputs(Execution *execution, Runtime *runtime, const Plan *plan);
+void lcl_execution_count_bad_pixels(Execution *execution);
+
+/* All steps, in two halves. Await those that were launched, also after a failure. */
 lobecl_status lcl_execution_launch(Execution *execution, const Runtime *runtime, const Plan *plan);
 lobecl_status lcl_execution_await(Execution *execution, const Runtime *runtime);
 

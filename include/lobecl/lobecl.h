@@ -214,8 +214,8 @@ LOBECL_API lobecl_status lobecl_filter_commit(lobecl_filter *filter);
 /* Filters one frame, and returns when the outputs are written. */
 LOBECL_API lobecl_status lobecl_filter_run(lobecl_filter *filter);
 
-/* A run in two halves: starting returns while the device works. Two filters that take turns keep it
- * busy, as one's images move while the other's kernels run. In between, leave the bound memory
+/* A run in two halves: starting returns while the device works. Filters that take turns keep it
+ * busy, as one's images move while another's kernels run. In between, leave the bound memory
  * alone; the filter refuses to be set, bound or run. A frame with tiles, layers or a progress
  * function is done when starting returns. */
 LOBECL_API lobecl_status lobecl_filter_start(lobecl_filter *filter);

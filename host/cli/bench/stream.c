@@ -1,11 +1,11 @@
 /* Times a stream of half-float frames from host memory to host memory, as a renderer would feed
- * them: from pinned memory, through two filters that take turns. */
+ * them: from pinned memory, through three filters that take turns. */
 #include "filtering.h"
 #include "subject.h"
 
 #include <lobecl/lobecl_subframes.h>
 
-enum { TURNS = 2, WARMING_FRAMES = 2 * TURNS };
+enum { TURNS = 3, WARMING_FRAMES = 2 * TURNS };
 
 typedef struct Turn {
     lobecl_filter *filter;
@@ -69,31 +69,34 @@ static bool prepare(Bench *bench, Turn *turn)
 static bool flow(Bench *bench, const Turn *turns)
 {
     const int last = WARMING_FRAMES + bench->runs;
-    double start = 0;
-    if (!succeeded(lobecl_filter_start(turns[0].filter)))
-        return false;
-    for (int frame = 0; frame <= last; frame++) {
-        if (!succeeded(lobecl_filter_start(turns[(frame + 1) % TURNS].filter)) ||
-            !succeeded(lobecl_filter_finish(turns[frame % TURNS].filter)))
+    double start = 0, end = 0;
+    for (int frame = -TURNS; frame < last + TURNS; frame++) {
+        lobecl_filter *filter = turns[(frame + TURNS) % TURNS].filter;
+        if (frame >= 0 && !succeeded(lobecl_filter_finish(filter)))
             return false;
         start = frame == WARMING_FRAMES ? now_ms() : start;
+        end = frame == last ? now_ms() : end;
+        if (frame < last && !succeeded(lobecl_filter_start(filter)))
+            return false;
     }
-    report_add(bench->report, "total_ms", (now_ms() - start) / bench->runs);
+    report_add(bench->report, "total_ms", (end - start) / bench->runs);
     report_add(bench->report, "peak_bytes",
-               (double)(TURNS * lobecl_filter_last_run(turns[last % TURNS].filter)->peak_bytes));
-    return succeeded(lobecl_filter_finish(turns[(last + 1) % TURNS].filter));
+               (double)(TURNS * lobecl_filter_last_run(turns[0].filter)->peak_bytes));
+    return true;
 }
 
 bool bench_stream(Bench *bench)
 {
     Turn turns[TURNS] = {{0}};
     Subject plain = {0};
-    bool done = bench_name_filter(bench) && prepare(bench, &turns[0]) &&
-                prepare(bench, &turns[1]) && subject_open(bench, WORK_WHOLE_LIGHT, &plain) &&
-                bench_take_limits(bench) && flow(bench, turns);
+    bool done = bench_name_filter(bench);
+    for (int i = 0; i < TURNS; i++)
+        done = done && prepare(bench, &turns[i]);
+    done = done && subject_open(bench, WORK_WHOLE_LIGHT, &plain) && bench_take_limits(bench) &&
+           flow(bench, turns);
     for (int i = 0; i < TURNS; i++) {
         done = done && convert(bench, 0, false, turns[i].result, plain.result) &&
-               bench_check(&bench->frame, plain.result, plain.expected, i ? bench->report : NULL);
+               bench_check(&bench->frame, plain.result, plain.expected, i ? NULL : bench->report);
         lobecl_filter_destroy(turns[i].filter);
     }
     subject_close(&plain);
