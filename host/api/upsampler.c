@@ -22,7 +22,7 @@ lobecl_status lobecl_upsampler_create(lobecl_context *context, const char *filte
     NEEDS(context);
     FilterKind kind;
     TRY(lcl_filter_find(filter, &kind));
-    if (kind > FILTER_LOBE && kind != FILTER_CUSTOM)
+    if (!lcl_filter_has(kind, TRAIT_UPSAMPLES))
         return FAIL(LOBECL_ERROR_ARGUMENT,
                     "the %s filter does not upsample: expected lobe, distribution or geometry",
                     filter);

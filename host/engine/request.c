@@ -83,11 +83,10 @@ void lcl_request_report(const Request *request, const Log *log)
     if (lacks_albedo)
         lacking[count++] = "albedo";
     const FilterKind filter = request->settings.filter;
-    if (!lcl_has(request, ROLE_NORMAL) && !lcl_is_smoother(filter))
+    if (!lcl_has(request, ROLE_NORMAL) && lcl_filter_has(filter, TRAIT_WANTS_NORMAL))
         lacking[count++] = "normal";
-    /* The network finds edges well enough without it. */
     if (!lcl_has(request, ROLE_DEPTH) && !lcl_has(request, ROLE_POSITION) &&
-        filter != FILTER_AUTO && filter != FILTER_STATMC && !lcl_is_smoother(filter))
+        lcl_filter_has(filter, TRAIT_WANTS_DEPTH))
         lacking[count++] = "depth";
     char list[64];
     join(lacking, count, list, sizeof list);

@@ -98,7 +98,7 @@ static void add_noise_estimate(Chain *chain)
     lcl_step_window(noise, 2, 1, RESIDUAL_PLANES);
     const bool has_statistics =
         lcl_weight_uses(&chain->request->settings, weight_of(chain)) & USES_STATISTICS &&
-        filter != FILTER_GAUSSIAN && filter != FILTER_SVGF;
+        lcl_filter_has(filter, TRAIT_COMPARES);
     lcl_step_define(noise, "WEIGHT", has_statistics ? WEIGHT_DISTRIBUTION : WEIGHT_GEOMETRY);
     STEP_BUFFERS(noise, lcl_chain_light(chain, 1), lcl_chain_light(chain, 0), chain->noise,
                  has_statistics ? lcl_chain_statistics(chain, 0) : NO_BUFFER);
@@ -125,8 +125,8 @@ static lobecl_status add_passes(Chain *chain, int first_stage)
     const FilterKind filter = filter_of(chain);
     chain->light = 0;
     chain->stage = first_stage;
-    TRY(filter <= FILTER_LOBE || filter == FILTER_CUSTOM ? lcl_add_weighing(chain, weight_of(chain))
-                                                         : lcl_add_variant(chain));
+    TRY(lcl_filter_has(filter, TRAIT_WEIGHS) ? lcl_add_weighing(chain, weight_of(chain))
+                                             : lcl_add_variant(chain));
     add_unpack(chain);
     return LOBECL_OK;
 }
@@ -139,8 +139,8 @@ static lobecl_status add_part(Chain *chain, const FittedTable *fitted, int part)
     chain->prefix = PREFIXES[part];
     chain->light = chain->stage = 0;
     const FilterKind filter = filter_of(chain);
-    /* The other filters estimate noise and texture as the plainest does. */
-    chain->fitted = &fitted->sets[filter <= FILTER_LOBE ? filter : FILTER_GEOMETRY][part];
+    chain->fitted =
+        &fitted->sets[lcl_filter_has(filter, TRAIT_IS_FITTED) ? filter : FILTER_GEOMETRY][part];
     chain->albedo = part == PART_SPECULAR ? ROLE_SPECULAR_ALBEDO
                     : part == PART_DIFFUSE && lcl_has(request, ROLE_DIFFUSE_ALBEDO)
                         ? ROLE_DIFFUSE_ALBEDO

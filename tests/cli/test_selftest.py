@@ -30,6 +30,12 @@ class Selftest(CommandCase):
             ]
             self.assertEqual(near, [name])
 
+    def test_a_gpus_schedule_within_small_limits(self):
+        self.environment["LOBECL_TUNING"] = "lanes=1 tiled=1 group_width=64 group_height=8"
+        for limit in "1", "256":
+            self.environment["POCL_MAX_WORK_GROUP_SIZE"] = limit
+            self.succeeds("selftest", "neighbourhood")
+
     def test_one_check(self):
         self.assertRegex(self.succeeds("selftest", "gaussian").stdout, r"\A *\d+ dB\n\Z")
         self.fails(["selftest", "blur"], "unknown check 'blur'")

@@ -1,5 +1,6 @@
-/* test_kernels [GROUP [PATTERN]] runs every group, or one, or its tests whose names match. It reads
- * no files but those it writes, so it can be copied to a machine with another device. */
+/* test_kernels [GROUP [PATTERN]] runs every group, or one, or its tests whose names match; --list
+ * names the groups. It reads no files but those it writes, so it can be copied to a machine with
+ * another device. */
 #include "check/denoise.h"
 #include "groups.h"
 
@@ -45,6 +46,11 @@ __attribute__((visibility("default"))) const char *__lsan_default_suppressions(v
 int main(int argc, char **argv)
 {
     setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
+    if (argc > 1 && strcmp(argv[1], "--list") == 0) {
+        for (size_t i = 0; i < COUNT_OF(GROUPS); i++)
+            puts(GROUPS[i].name);
+        return 0;
+    }
     if (argc > 2)
         cmocka_set_test_filter(argv[2]);
     int failures = 0;
