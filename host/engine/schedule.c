@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -118,13 +117,25 @@ static void define_blocks(Text *text, const Tuning *tuning, const Step *step)
         define(text, "LOCAL_WEIGHTS", local_weight_floats(step));
 }
 
+/* Every frame looks its programs up by this text, and printing each number would take a
+ * millisecond. */
 static void define_baked_weights(Text *text, const Step *step)
 {
+    enum { WORD = sizeof "0x00000000," - 1, WORDS_AT_ONCE = 128 };
+    char words[WORD * WORDS_AT_ONCE], *next = words;
     lcl_text_add(text, "#define BAKED_WEIGHTS ");
     for (size_t i = 0; i < step->bakeable_count; i++) {
         uint32_t bits;
         memcpy(&bits, &step->bakeable[i], sizeof bits);
-        lcl_text_add(text, "0x%" PRIx32 ",", bits);
+        *next++ = '0';
+        *next++ = 'x';
+        for (int shift = 28; shift >= 0; shift -= 4)
+            *next++ = "0123456789abcdef"[bits >> shift & 15];
+        *next++ = ',';
+        if (next == words + sizeof words || i + 1 == step->bakeable_count) {
+            lcl_text_add(text, "%.*s", (int)(next - words), words);
+            next = words;
+        }
     }
     lcl_text_add(text, "\n");
 }
