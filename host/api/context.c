@@ -148,6 +148,9 @@ lobecl_status lobecl_context_allocate(lobecl_context *context, size_t size, void
     NEEDS(context);
     if (!size)
         return FAIL(LOBECL_ERROR_ARGUMENT, "lobecl_context_allocate: size is 0");
+    while (lcl_runtime_open(&context->runtime) != LOBECL_OK)
+        if (!lcl_context_fall_back(context))
+            return LOBECL_ERROR_DEVICE;
     return lcl_pinned_add(&context->runtime, size, &context->pinned, out);
 }
 

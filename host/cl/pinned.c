@@ -8,25 +8,23 @@ static lobecl_status map(const Runtime *runtime, size_t size, Pinned *block)
     const OpenCl *cl = runtime->cl;
     cl_int code;
     block->buffer = cl->CreateBuffer(runtime->context, CL_MEM_ALLOC_HOST_PTR, size, NULL, &code);
-    TRY(CHECK_CL(code, "allocating host memory"));
+    TRY(CHECK_CL(code, "allocating"));
     block->bytes = cl->EnqueueMapBuffer(runtime->queue, block->buffer, CL_TRUE,
                                         CL_MAP_READ | CL_MAP_WRITE, 0, size, 0, NULL, NULL, &code);
     if (code != CL_SUCCESS)
         cl->ReleaseMemObject(block->buffer);
-    return CHECK_CL(code, "mapping host memory");
+    return CHECK_CL(code, "mapping");
 }
 
-lobecl_status lcl_pinned_add(Runtime *runtime, size_t size, Pinned **list, void **bytes)
+lobecl_status lcl_pinned_add(const Runtime *runtime, size_t size, Pinned **list, void **bytes)
 {
-    TRY(lcl_runtime_open(runtime));
     Pinned *block = malloc(sizeof *block);
     if (!block)
         return FAIL_MEMORY();
     *block = (Pinned){.next = *list, .queue = runtime->queue};
-    const lobecl_status status = map(runtime, size, block);
-    if (status != LOBECL_OK) {
+    if (map(runtime, size, block) != LOBECL_OK) {
         free(block);
-        return status;
+        return FAIL(LOBECL_ERROR_MEMORY, "cannot pin %zu bytes: %s", size, lobecl_last_error());
     }
     runtime->cl->RetainCommandQueue(block->queue);
     *list = block;

@@ -12,7 +12,8 @@ typedef struct Pinned {
     cl_command_queue queue;
 } Pinned;
 
-lobecl_status lcl_pinned_add(Runtime *runtime, size_t size, Pinned **list, void **bytes);
+/* For an open runtime. */
+lobecl_status lcl_pinned_add(const Runtime *runtime, size_t size, Pinned **list, void **bytes);
 /* Frees the block that has these bytes, if there is one. */
 void lcl_pinned_remove(const OpenCl *cl, const void *bytes, Pinned **list);
 

@@ -110,7 +110,8 @@ LOBECL_API const lobecl_device_info *lobecl_context_device_at(const lobecl_conte
 LOBECL_API const lobecl_device_info *lobecl_context_device(const lobecl_context *context);
 
 /* Host memory that the device in use copies to and from several times faster than any other. It
- * lasts until it is freed or the context is destroyed. Freeing NULL is allowed. */
+ * lasts until it is freed or the context is destroyed. After LOBECL_ERROR_MEMORY, ordinary memory
+ * still serves. Finish a started filter before freeing its images. Freeing NULL is allowed. */
 LOBECL_API lobecl_status lobecl_context_allocate(lobecl_context *context, size_t size, void **out);
 LOBECL_API void lobecl_context_free(lobecl_context *context, void *memory);
 

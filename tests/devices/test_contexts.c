@@ -62,6 +62,15 @@ static void a_started_run_moves_to_the_next_device(void **state)
     }
 }
 
+static void pinning_passes_over_a_device_that_does_not_open(void **state)
+{
+    Fixture *fixture = start_with(state, "gpu+no-open,cpu+no-allocate");
+    void *memory;
+    assert_fails(lobecl_context_allocate(fixture->context, 64, &memory), LOBECL_ERROR_MEMORY,
+                 "cannot pin 64 bytes");
+    assert_string_equal(lobecl_context_device(fixture->context)->name, "Mock 1");
+}
+
 /* A commit reads no pixels, so one will do for any size. */
 static lobecl_status commit_size(lobecl_filter *filter, uint32_t width, uint32_t height)
 {
@@ -118,6 +127,8 @@ int main(void)
         cmocka_unit_test_teardown(a_failure_spares_the_output_and_can_be_retried,
                                   fixture_tear_down),
         cmocka_unit_test_teardown(a_started_run_moves_to_the_next_device, fixture_tear_down),
+        cmocka_unit_test_teardown(pinning_passes_over_a_device_that_does_not_open,
+                                  fixture_tear_down),
         cmocka_unit_test_teardown(frames_past_the_memory_of_a_device_commit_in_tiles,
                                   fixture_tear_down),
         cmocka_unit_test_teardown(the_largest_frames_commit_where_there_is_room, fixture_tear_down),
