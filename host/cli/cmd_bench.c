@@ -2,6 +2,7 @@
 #include "commands.h"
 #include "filtering.h"
 
+#include <glib.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -97,7 +98,7 @@ static void print_table(const Bench *bench, const char *job)
     print_steps(report);
     printf("\nlimits: %.4g billion multiply-adds and %.4g GB a second\n",
            bench->operations_per_s * 1e-9, bench->bytes_per_s * 1e-9);
-    const char *tuning = lobecl_context_tuning(bench->context);
+    const char *tuning = cJSON_GetStringValue(cJSON_GetObjectItem(report, "tuning"));
     printf("tuning: %s\n", tuning[0] ? tuning : "built in");
 }
 
@@ -134,7 +135,9 @@ static bool benchmark(Bench *bench)
         return false;
     cJSON_AddNumberToObject(report, "operations_per_s", bench->operations_per_s);
     cJSON_AddNumberToObject(report, "bytes_per_s", bench->bytes_per_s);
-    cJSON_AddStringToObject(report, "tuning", lobecl_context_tuning(bench->context));
+    char *tuning = filtering_tuning(arguments, bench->context);
+    cJSON_AddStringToObject(report, "tuning", tuning);
+    g_free(tuning);
     cJSON_AddStringToObject(report, "device", device->name);
     cJSON_AddStringToObject(report, "driver", device->driver);
     cJSON_AddStringToObject(report, "version", lobecl_version());

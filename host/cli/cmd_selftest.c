@@ -9,7 +9,6 @@
 #include <glib.h>
 #include <selftest_answers.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* Odd, and past the edges of a tile and of the widest vector. */
@@ -65,20 +64,20 @@ static bool run_check(lobecl_context *context, const char *name)
 }
 
 /* Gives the count of failures. */
-static int report_on(const lobecl_context *context, bool is_verbose)
+static int report_on(const Arguments *arguments, const lobecl_context *context)
 {
     const lobecl_device_info *device = lobecl_context_device(context);
     char *system = g_get_os_info(G_OS_INFO_KEY_PRETTY_NAME);
-    const char *kept = lobecl_context_tuning(context), *forced = getenv("LOBECL_TUNING");
+    char *tuning = filtering_tuning(arguments, context);
     printf("lobecl   %s\nsystem   %s\ndevice   %s (%s), %u compute units, %.1f GiB\n"
-           "driver   %s, %s\ntuning   %s%s%s\n\n",
+           "driver   %s, %s\ntuning   %s\n\n",
            lobecl_version(), system ? system : "unknown", device->name, device->vendor,
            device->compute_units, (double)device->memory_bytes / 0x1p30, device->platform,
-           device->driver, kept[0] ? kept : "built in", forced ? ", then " : "",
-           forced ? forced : "");
+           device->driver, tuning[0] ? tuning : "built in");
     fflush(stdout);
     g_free(system);
-    const int failures = children_run_checks(device->index, is_verbose);
+    g_free(tuning);
+    const int failures = children_run_checks(device->index, argument(arguments, "verbose"));
     putchar('\n');
     return failures;
 }
@@ -94,12 +93,12 @@ static bool selftest(const Arguments *arguments, lobecl_context **context)
         return print_answers(*context);
     if (operand(arguments, 0))
         return run_check(*context, operand(arguments, 0));
-    int failures = report_on(*context, argument(arguments, "verbose"));
+    int failures = report_on(arguments, *context);
     while (g_strcmp0(argument(arguments, "device"), "all") == 0 &&
            lobecl_context_device_at(*context, ++index)) {
         if (!filtering_hold_to(index, context))
             return false;
-        failures += report_on(*context, argument(arguments, "verbose"));
+        failures += report_on(arguments, *context);
     }
     if (failures)
         return REFUSE("%d of the checks failed; --verbose adds the compiler's logs", failures);

@@ -1,6 +1,7 @@
 #include "filtering.h"
 
 #include <glib.h>
+#include <stdlib.h>
 
 const Flag FILTER_FLAGS[] = {
     {"filter", 'f', "NAME", "one of those that lobecl filters lists; the first is the default"},
@@ -37,6 +38,14 @@ bool filtering_hold_to(uint32_t device, lobecl_context **context)
     g_snprintf(number, sizeof number, "%u", device);
     lobecl_context_destroy(*context);
     return succeeded(lobecl_context_create(number, console_log, NULL, context));
+}
+
+char *filtering_tuning(const Arguments *arguments, const lobecl_context *context)
+{
+    const char *schedule = argument(arguments, "schedule"), *forced = getenv("LOBECL_TUNING");
+    const bool takes_kept = !schedule || g_str_equal(schedule, "auto");
+    return g_strstrip(
+        g_strjoin(" ", takes_kept ? lobecl_context_tuning(context) : "", forced, NULL));
 }
 
 bool filtering_recipe(const Arguments *arguments, Recipe *recipe)

@@ -78,6 +78,14 @@ class Bench(CommandCase):
         self.assertNotIn("blur.turns=999", words.split())
         self.assertEqual(self.report("accumulate")["tuning"], words)
 
+    def test_the_tuning_reported_is_that_in_force(self):
+        self.environment["LOBECL_CACHE_DIR"] = str(self.folder / "cache")
+        self.keep_tuning("blend.span=7")
+        self.environment["LOBECL_TUNING"] = "pool.span=3"
+        for schedule, words in ("auto", "blend.span=7 pool.span=3"), ("direct", "pool.span=3"):
+            report = self.report("stream", "-f", "gaussian", "--schedule", schedule)
+            self.assertEqual(report["tuning"], words)
+
     def test_what_cannot_be_tuned(self):
         self.environment.pop("LOBECL_TUNING", None)
         self.fails([*SMALL, "accumulate", "--tune"], "--tune is for")
