@@ -7,6 +7,7 @@
 #include "selftest/sketch.h"
 
 #include <glib.h>
+#include <math.h>
 #include <selftest_answers.h>
 #include <stdio.h>
 #include <string.h>
@@ -42,13 +43,23 @@ static bool print_answers(lobecl_context *context)
     return done;
 }
 
+static bool refuse_unknown(const char *name)
+{
+    GString *names = g_string_new(CHECKS[0].name);
+    for (const Check *check = CHECKS + 1; check->name; check++)
+        g_string_append_printf(names, "|%s", check->name);
+    console_error("unknown check '%s': expected %s", name, names->str);
+    g_string_free(names, true);
+    return false;
+}
+
 static bool run_check(lobecl_context *context, const char *name)
 {
     const Check *check = CHECKS;
     while (check->name && strcmp(check->name, name) != 0)
         check++;
     if (!check->name)
-        return REFUSE("unknown check '%s': lobecl selftest lists them all", name);
+        return refuse_unknown(name);
     cJSON *sketch = answer(context, check);
     if (!sketch)
         return false;
@@ -56,7 +67,9 @@ static bool run_check(lobecl_context *context, const char *name)
     const double psnr = sketch_psnr(sketch, cJSON_GetObjectItem(known, name), SAMPLES);
     cJSON_Delete(known);
     cJSON_Delete(sketch);
-    if (!(psnr >= AGREEMENT_DB))
+    if (isnan(psnr))
+        return REFUSE("%s gives NaN, or this build has no answer for it", name);
+    if (psnr < AGREEMENT_DB)
         return REFUSE("%s matches the known picture to %.0f dB, and needs %d", name, psnr,
                       AGREEMENT_DB);
     printf("%3.0f dB\n", psnr);
@@ -84,18 +97,24 @@ static int report_on(const Arguments *arguments, const lobecl_context *context)
 
 static bool selftest(const Arguments *arguments, lobecl_context **context)
 {
+    const char *check = operand(arguments, 0);
+    const bool answers = argument(arguments, "answers"),
+               on_all = g_strcmp0(argument(arguments, "device"), "all") == 0;
+    if (answers && check)
+        return REFUSE("--answers is for all checks: leave out '%s'", check);
+    if (on_all && (answers || check))
+        return REFUSE("--device all is for the whole report: give one device");
     if (!filtering_context(arguments, context))
         return false;
     uint32_t index = lobecl_context_device(*context)->index;
     if (!filtering_hold_to(index, context))
         return false;
-    if (argument(arguments, "answers"))
+    if (answers)
         return print_answers(*context);
-    if (operand(arguments, 0))
-        return run_check(*context, operand(arguments, 0));
+    if (check)
+        return run_check(*context, check);
     int failures = report_on(arguments, *context);
-    while (g_strcmp0(argument(arguments, "device"), "all") == 0 &&
-           lobecl_context_device_at(*context, ++index)) {
+    while (on_all && lobecl_context_device_at(*context, ++index)) {
         if (!filtering_hold_to(index, context))
             return false;
         failures += report_on(arguments, *context);

@@ -38,7 +38,12 @@ class Selftest(CommandCase):
 
     def test_one_check(self):
         self.assertRegex(self.succeeds("selftest", "gaussian").stdout, r"\A *\d+ dB\n\Z")
-        self.fails(["selftest", "blur"], "unknown check 'blur'")
+        self.fails(["selftest", "blur"], "unknown check 'blur'", "|".join(KNOWN))
+
+    def test_words_that_would_be_ignored(self):
+        self.fails(["selftest", "tv", "--answers"], "leave out 'tv'")
+        for word in "tv", "--answers":
+            self.fails(["selftest", word, "--device", "all"], "give one device")
 
 
 if __name__ == "__main__":
