@@ -9,20 +9,20 @@
 #include <string.h>
 
 static const struct {
-    const char *start;
+    const char *name;
     size_t offset;
     long least, most;
-} FIELDS[] = {{"lanes=", offsetof(Tuning, lanes), 1, 16},
-              {"tiled=", offsetof(Tuning, tiled), 0, 1},
-              {"group_width=", offsetof(Tuning, group_width), 1, 1024},
-              {"group_height=", offsetof(Tuning, group_height), 1, 1024},
-              {"rows=", offsetof(Tuning, rows), 1, 8},
-              {"span=", offsetof(Tuning, span), 1, 4096},
-              {"turns=", offsetof(Tuning, turns), 1, 1024},
-              {"local_bytes=", offsetof(Tuning, local_bytes), 0, 1L << 20},
-              {"layer_rows=", offsetof(Tuning, layer_rows), 1, MAX_ROWS},
-              {"layer_items=", offsetof(Tuning, layer_items), 0, 1L << 30},
-              {"bakes=", offsetof(Tuning, bakes), 0, 1}};
+} FIELDS[] = {{"lanes", offsetof(Tuning, lanes), 1, 16},
+              {"tiled", offsetof(Tuning, tiled), 0, 1},
+              {"group_width", offsetof(Tuning, group_width), 1, 1024},
+              {"group_height", offsetof(Tuning, group_height), 1, 1024},
+              {"rows", offsetof(Tuning, rows), 1, 8},
+              {"span", offsetof(Tuning, span), 1, 4096},
+              {"turns", offsetof(Tuning, turns), 1, 1024},
+              {"local_bytes", offsetof(Tuning, local_bytes), 0, 1L << 20},
+              {"layer_rows", offsetof(Tuning, layer_rows), 1, MAX_ROWS},
+              {"layer_items", offsetof(Tuning, layer_items), 0, 1L << 30},
+              {"bakes", offsetof(Tuning, bakes), 0, 1}};
 
 /* Passes over a word's "KERNEL.", and says whether the word is for this file. */
 static bool skip_scope(const char **word, const char *file)
@@ -35,23 +35,41 @@ static bool skip_scope(const char **word, const char *file)
     return slash && strncmp(scope, slash + 1, length + 1) == 0;
 }
 
+/* COUNT_OF(FIELDS) unless the text starts with "FIELD=". */
+static size_t find_field(const char *text)
+{
+    const size_t length = strcspn(text, "=");
+    size_t i = 0;
+    while (i < COUNT_OF(FIELDS) && !(text[length] && strlen(FIELDS[i].name) == length &&
+                                     strncmp(text, FIELDS[i].name, length) == 0))
+        i++;
+    return i;
+}
+
 static lobecl_status override(const char *source, const char *words, const char *file,
                               Tuning *tuning)
 {
     while (*(words += strspn(words, " ,"))) {
+        const int length = (int)strcspn(words, " ,");
         const char *field = words;
         const bool applies = skip_scope(&field, file);
-        size_t i = 0;
-        while (i < COUNT_OF(FIELDS) &&
-               strncmp(field, FIELDS[i].start, strlen(FIELDS[i].start)) != 0)
-            i++;
-        const char *digits = i < COUNT_OF(FIELDS) ? field + strlen(FIELDS[i].start) : "";
+        const size_t i = find_field(field);
+        if (i == COUNT_OF(FIELDS))
+            return FAIL(
+                LOBECL_ERROR_ARGUMENT,
+                "%s: cannot use '%.*s': expected a known field, as in rows=4 or smooth.rows=4",
+                source, length, words);
+        const char *digits = strchr(field, '=') + 1;
         char *end;
         const long value = strtol(digits, &end, 10);
-        if (end == digits || !strchr(" ,", *end) || value < FIELDS[i].least ||
-            value > FIELDS[i].most ||
-            (i == 0 && value != 1 && value != 4 && value != 8 && value != 16))
-            return FAIL(LOBECL_ERROR_ARGUMENT, "%s: cannot use '%s'", source, words);
+        if (end == digits || end != words + length || value < FIELDS[i].least ||
+            value > FIELDS[i].most)
+            return FAIL(LOBECL_ERROR_ARGUMENT, "%s: cannot use '%.*s': expected %ld to %ld", source,
+                        length, words, FIELDS[i].least, FIELDS[i].most);
+        if (FIELDS[i].offset == offsetof(Tuning, lanes) && value != 1 && value != 4 && value != 8 &&
+            value != 16)
+            return FAIL(LOBECL_ERROR_ARGUMENT, "%s: cannot use '%.*s': expected 1, 4, 8 or 16",
+                        source, length, words);
         if (applies)
             *(int *)((char *)tuning + FIELDS[i].offset) = (int)value;
         words = end;

@@ -99,6 +99,8 @@ static void a_refused_tuning_leaves_the_earlier_one(void **state)
                                  "rows=",   "tiled=",  "span=2turns=2"};
     for (size_t i = 0; i < sizeof wrong / sizeof *wrong; i++)
         assert_fails(lobecl_context_set_tuning(context, wrong[i]), LOBECL_ERROR_ARGUMENT, wrong[i]);
+    assert_fails(lobecl_context_set_tuning(context, "rows=9 span=2"), LOBECL_ERROR_ARGUMENT,
+                 "'rows=9': expected 1 to 8");
     assert_string_equal(lobecl_context_tuning(context), "turns=2 blend.span=3");
 }
 
