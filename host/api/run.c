@@ -5,7 +5,6 @@
 
 static lobecl_status check(lobecl_filter *filter, bool needs_outputs)
 {
-    NEEDS_IDLE(filter);
     filter->has_run = false;
     Request request = filter->request;
     const Image *color = &request.inputs[ROLE_COLOR];
@@ -81,16 +80,19 @@ static lobecl_status perform(lobecl_filter *filter, Task task, int64_t number)
 
 lobecl_status lobecl_filter_commit(lobecl_filter *filter)
 {
+    NEEDS_IDLE(filter);
     return perform(filter, TASK_COMMIT, 0);
 }
 
 lobecl_status lobecl_filter_run(lobecl_filter *filter)
 {
+    NEEDS_IDLE(filter);
     return perform(filter, TASK_RUN, 0);
 }
 
 lobecl_status lobecl_filter_start(lobecl_filter *filter)
 {
+    NEEDS_IDLE(filter);
     return perform(filter, TASK_START, 0);
 }
 
@@ -113,11 +115,13 @@ lobecl_status lobecl_filter_finish(lobecl_filter *filter)
 
 lobecl_status lobecl_filter_remember(lobecl_filter *filter, int32_t number)
 {
+    NEEDS_IDLE(filter);
     return perform(filter, TASK_REMEMBER, number);
 }
 
 lobecl_status lobecl_filter_run_frame(lobecl_filter *filter, int32_t number)
 {
+    NEEDS_IDLE(filter);
     return perform(filter, TASK_RUN_FRAME, number);
 }
 

@@ -41,6 +41,7 @@ static void null_handles(void **state)
     assert_refused(lobecl_filter_output(NULL, "color", pixels, &layout), "NULL");
     assert_refused(lobecl_filter_commit(NULL), "NULL");
     assert_refused(lobecl_filter_run(NULL), "NULL");
+    assert_refused(lobecl_filter_start(NULL), "lobecl_filter_start: filter is NULL");
     assert_null(lobecl_context_device(NULL));
     assert_null(lobecl_context_device_at(NULL, 0));
     assert_null(lobecl_filter_last_run(NULL));
