@@ -22,9 +22,9 @@ target_link_libraries(lobecl_base PUBLIC lobecl_internal)
 add_library(lobecl_filters OBJECT
     analysis/algebra.c analysis/analysis.c analysis/levels.c analysis/normals.c
     analysis/projection.c analysis/specks.c analysis/survey.c analysis/view.c
-    api/accumulator.c api/binding.c api/context.c api/filter.c api/interop.c api/limits.c
-    api/measure.c api/pipeline.c api/recording.c api/run.c api/stream.c api/transfer_check.c
-    api/upsampler.c api/upsampler_run.c
+    api/accumulator.c api/attempts.c api/binding.c api/context.c api/filter.c api/history.c
+    api/interop.c api/limits.c api/measure.c api/pipeline.c api/recording.c api/run.c api/stream.c
+    api/transfer_check.c api/upsampler.c api/upsampler_run.c
     cl/advice.c cl/buffer.c cl/cache.c cl/devices.c cl/loader.c cl/pinned.c cl/program.c
     cl/runtime.c cl/source.c cl/transfer.c
     custom/tokens.c custom/weight_file.c
@@ -36,7 +36,7 @@ add_library(lobecl_filters OBJECT
     model/arrange.c model/model.c
     spec/filters.c spec/options.c
     subframes/ledger.c subframes/sampling.c subframes/state.c
-    temporal/history.c temporal/merging.c temporal/neighbours.c temporal/signature.c
+    temporal/merging.c temporal/neighbours.c temporal/signature.c
     upsample/agreement.c upsample/reshade.c)
 target_link_libraries(lobecl_filters PUBLIC lobecl_internal)
 target_include_directories(lobecl_filters PUBLIC ${PROJECT_SOURCE_DIR}/kernels)

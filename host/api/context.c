@@ -1,7 +1,7 @@
+/* A context: its choice of device, and that device's tuning and pinned memory. */
 #include "api/handles.h"
 #include "cl/advice.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -77,7 +77,7 @@ void lobecl_context_destroy(lobecl_context *context)
     if (!context)
         return;
     while (context->pinned)
-        lobecl_context_free(context, context->pinned->bytes);
+        lobecl_context_free_pinned(context, context->pinned->bytes);
     lcl_runtime_close(&context->runtime);
     free(context->list.devices);
     free(context);
@@ -93,68 +93,43 @@ const lobecl_device_info *lobecl_context_device(const lobecl_context *context)
     return context ? &context->runtime.device->info : NULL;
 }
 
-bool lcl_context_fall_back(lobecl_context *context)
+static Device *device_of(const lobecl_context *context)
 {
-    const Device *failed = context->runtime.device;
-    lcl_set_error("%s failed: %s", failed->name, lobecl_last_error());
-    if (failed->info.index == context->last_allowed)
-        return false;
-    lcl_runtime_close(&context->runtime);
-    context->runtime.device++;
-    lcl_log(&context->log, LOBECL_LOG_WARNING, "%s; trying %s", lobecl_last_error(),
-            context->runtime.device->name);
-    return true;
+    return &context->list.devices[context->runtime.device->info.index];
 }
 
-lobecl_status lcl_context_execute(lobecl_context *context, int schedule, const Plan *plan,
-                                  Execution *execution)
+const char *lobecl_context_tuning(const lobecl_context *context)
 {
-    TRY(lcl_execution_prepare(execution, &context->runtime, schedule, plan));
-    TRY(lcl_execution_upload(execution, &context->runtime, plan));
-    TRY(lcl_execution_run(execution, &context->runtime, plan, 0, plan->step_count));
-    return lcl_execution_download(execution, &context->runtime, plan);
+    return context ? device_of(context)->tuning : NULL;
 }
 
-bool lcl_context_retries(lobecl_context *context, lobecl_status status, Execution *execution)
+lobecl_status lobecl_context_set_tuning(lobecl_context *context, const char *tuning)
 {
-    if (status != LOBECL_ERROR_DEVICE)
-        return false;
-    lcl_execution_release(execution, &context->runtime);
-    return lcl_context_fall_back(context);
+    NEEDS(context);
+    NEEDS(tuning);
+    return lcl_tuning_set(device_of(context), tuning);
 }
 
-lobecl_status lcl_context_try(lobecl_context *context, int schedule, const Plan *plan,
-                              Execution *execution)
+lobecl_status lobecl_context_keep_tuning(lobecl_context *context)
 {
-    lobecl_status status;
-    do
-        status = lcl_context_execute(context, schedule, plan, execution);
-    while (lcl_context_retries(context, status, execution));
-    return status;
+    NEEDS(context);
+    return lcl_tuning_keep(device_of(context));
 }
 
-void lcl_warn_of_bad_pixels(const lobecl_context *context, const char *prefix, uint64_t count)
-{
-    if (count)
-        lcl_log(&context->log, LOBECL_LOG_WARNING,
-                "%s%" PRIu64 " pixel%s held NaN or infinity, and took values from neighbours",
-                prefix, count, count == 1 ? "" : "s");
-}
-
-lobecl_status lobecl_context_allocate(lobecl_context *context, size_t size, void **out)
+lobecl_status lobecl_context_allocate_pinned(lobecl_context *context, size_t size, void **out)
 {
     NEEDS(out);
     *out = NULL;
     NEEDS(context);
     if (!size)
-        return FAIL(LOBECL_ERROR_ARGUMENT, "lobecl_context_allocate: size is 0");
+        return FAIL(LOBECL_ERROR_ARGUMENT, "lobecl_context_allocate_pinned: size is 0");
     while (lcl_runtime_open(&context->runtime) != LOBECL_OK)
         if (!lcl_context_fall_back(context))
             return LOBECL_ERROR_DEVICE;
     return lcl_pinned_add(&context->runtime, size, &context->pinned, out);
 }
 
-void lobecl_context_free(lobecl_context *context, void *memory)
+void lobecl_context_free_pinned(lobecl_context *context, void *memory)
 {
     if (context)
         lcl_pinned_remove(&context->cl, memory, &context->pinned);

@@ -1,4 +1,4 @@
-/* How fast a device can be, and the tuning that brings kernels near to it. */
+/* How fast a device can be. */
 #include "api/handles.h"
 
 #include <stdlib.h>
@@ -46,8 +46,8 @@ static lobecl_status measure(Probe *probe, double *operations_per_s, double *byt
     return LOBECL_OK;
 }
 
-lobecl_status lobecl_context_measure(lobecl_context *context, double *operations_per_s,
-                                     double *bytes_per_s)
+lobecl_status lobecl_context_measure_limits(lobecl_context *context, double *operations_per_s,
+                                            double *bytes_per_s)
 {
     NEEDS(context);
     NEEDS(operations_per_s);
@@ -60,27 +60,4 @@ lobecl_status lobecl_context_measure(lobecl_context *context, double *operations
     lcl_execution_release(&probe->execution, &context->runtime);
     free(probe);
     return status;
-}
-
-static Device *device_of(const lobecl_context *context)
-{
-    return &context->list.devices[context->runtime.device->info.index];
-}
-
-const char *lobecl_context_tuning(const lobecl_context *context)
-{
-    return context ? device_of(context)->tuning : NULL;
-}
-
-lobecl_status lobecl_context_set_tuning(lobecl_context *context, const char *tuning)
-{
-    NEEDS(context);
-    NEEDS(tuning);
-    return lcl_tuning_set(device_of(context), tuning);
-}
-
-lobecl_status lobecl_context_keep_tuning(lobecl_context *context)
-{
-    NEEDS(context);
-    return lcl_tuning_keep(device_of(context));
 }

@@ -1,7 +1,7 @@
 /* Running a filter: check, analyse, and pass the frame through the first device that can take it.
  */
+#include "api/history.h"
 #include "api/pipeline.h"
-#include "temporal/history.h"
 
 static lobecl_status check(lobecl_filter *filter, bool needs_outputs)
 {

@@ -29,8 +29,8 @@ bool bench_take_limits(Bench *bench)
     if (bench->device)
         return true;
     bench->device = lobecl_context_device(bench->context);
-    return succeeded(
-        lobecl_context_measure(bench->context, &bench->operations_per_s, &bench->bytes_per_s));
+    return succeeded(lobecl_context_measure_limits(bench->context, &bench->operations_per_s,
+                                                   &bench->bytes_per_s));
 }
 
 /* On one device alone, so that a tuning which fails there does not move the work to the next. */

@@ -112,13 +112,15 @@ LOBECL_API const lobecl_device_info *lobecl_context_device(const lobecl_context 
 /* Host memory that the device in use copies to and from several times faster than any other. It
  * lasts until it is freed or the context is destroyed. After LOBECL_ERROR_MEMORY, ordinary memory
  * still serves. Finish a started filter before freeing its images. Freeing NULL is allowed. */
-LOBECL_API lobecl_status lobecl_context_allocate(lobecl_context *context, size_t size, void **out);
-LOBECL_API void lobecl_context_free(lobecl_context *context, void *memory);
+LOBECL_API lobecl_status lobecl_context_allocate_pinned(lobecl_context *context, size_t size,
+                                                        void **out);
+LOBECL_API void lobecl_context_free_pinned(lobecl_context *context, void *memory);
 
 /* For benchmarks: the most multiply-adds, and bytes read and written, that the device in use gets
  * through in a second. */
-LOBECL_API lobecl_status lobecl_context_measure(lobecl_context *context, double *operations_per_s,
-                                                double *bytes_per_s);
+LOBECL_API lobecl_status lobecl_context_measure_limits(lobecl_context *context,
+                                                       double *operations_per_s,
+                                                       double *bytes_per_s);
 
 /* For self-tests: sends a pattern through each way in which images travel to, within and from the
  * device in use. LOBECL_ERROR_DEVICE if it comes back changed. */
@@ -250,7 +252,8 @@ typedef struct lobecl_step_info {
     const char *name;
     double device_ms;
     const char *kernel; /* its file */
-    /* What its formula needs, as lobecl_context_measure counts them; 0 if that is not known. */
+    /* What its formula needs, as lobecl_context_measure_limits counts them; 0 if that is not known.
+     */
     double operations, bytes;
 } lobecl_step_info;
 

@@ -58,7 +58,8 @@ static void filters_that_take_turns_on_pinned_memory(void **state)
     lobecl_filter *filters[2] = {fixture_use(fixture, "geometry")};
     assert_ok(lobecl_filter_create(fixture->context, "geometry", &filters[1]));
     Frame *frames;
-    assert_ok(lobecl_context_allocate(fixture->context, 2 * sizeof *frames, (void **)&frames));
+    assert_ok(
+        lobecl_context_allocate_pinned(fixture->context, 2 * sizeof *frames, (void **)&frames));
     for (uint32_t number = 0; number < 6; number++) {
         const uint32_t turn = number % 2;
         if (number >= 2) {

@@ -1,5 +1,7 @@
 #include "check/denoise.h"
 
+#include "spec/filters.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -8,8 +10,14 @@ enum { RECIPE_BYTES = 256 };
 #define HAND_SET "geometry", "distribution", "lobe", "lobe lobe=asg"
 const char *const HAND_SET_FILTERS[] = {HAND_SET, NULL};
 const char *const EVERY_FILTER[] = {HAND_SET, "auto", NULL};
-const char *const LISTED_FILTERS[] = {HAND_SET,        "auto",    "gaussian", "anisotropic", "tv",
-                                      "neighbourhood", "nlmeans", "svgf",     "statmc",      NULL};
+
+const char *const *listed_filters(void)
+{
+    static const char *recipes[FILTER_COUNT + 1] = {"lobe lobe=asg"};
+    for (size_t i = 0; lobecl_filter_at(i); i++)
+        recipes[i + 1] = lobecl_filter_at(i)->name;
+    return recipes;
+}
 
 static lobecl_context *context;
 static char warnings[4096];

@@ -66,7 +66,7 @@ static void pinning_passes_over_a_device_that_does_not_open(void **state)
 {
     Fixture *fixture = start_with(state, "gpu+no-open,cpu+no-allocate");
     void *memory;
-    assert_fails(lobecl_context_allocate(fixture->context, 64, &memory), LOBECL_ERROR_MEMORY,
+    assert_fails(lobecl_context_allocate_pinned(fixture->context, 64, &memory), LOBECL_ERROR_MEMORY,
                  "cannot pin 64 bytes");
     assert_string_equal(lobecl_context_device(fixture->context)->name, "Mock 1");
 }

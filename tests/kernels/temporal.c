@@ -1,9 +1,9 @@
 /* Frames that draw on their neighbours. */
+#include "api/history.h"
 #include "check/denoise.h"
 #include "check/scene.h"
 #include "check/steps.h"
 #include "groups.h"
-#include "temporal/history.h"
 
 #include <lobecl/lobecl_upsample.h>
 

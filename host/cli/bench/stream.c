@@ -42,7 +42,8 @@ static bool convert(const Bench *bench, int pass, bool to_halves, const void *fr
 static bool allocate(const Bench *bench, const lobecl_layout *layout, void **memory)
 {
     const size_t samples = (size_t)layout->width * layout->height * layout->channels;
-    return succeeded(lobecl_context_allocate(bench->context, samples * sizeof(uint16_t), memory));
+    return succeeded(
+        lobecl_context_allocate_pinned(bench->context, samples * sizeof(uint16_t), memory));
 }
 
 /* The frame's floats are rounded too, so that the plain result is of the same numbers. */

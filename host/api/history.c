@@ -1,4 +1,4 @@
-#include "temporal/history.h"
+#include "api/history.h"
 
 #include "cl/transfer.h"
 #include "temporal/signature.h"

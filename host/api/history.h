@@ -1,8 +1,8 @@
 /* Drawing on neighbouring frames. Each is kept on the device, and denoised by itself once. Those
  * results show where two frames agree; there their noisy passes are averaged, and the filter then
  * runs on the averages. */
-#ifndef LOBECL_TEMPORAL_HISTORY_H
-#define LOBECL_TEMPORAL_HISTORY_H
+#ifndef LOBECL_API_HISTORY_H
+#define LOBECL_API_HISTORY_H
 
 #include "api/pipeline.h"
 #include "temporal/neighbours.h"
