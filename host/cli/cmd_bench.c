@@ -121,6 +121,8 @@ static bool benchmark(Bench *bench)
         !filtering_context(arguments, &bench->context) ||
         (bench->tunes && !prepare_to_tune(bench)) || !sample_make(width, height, 1, &bench->frame))
         return false;
+    if (bench->tunes && width * height < 512 * 512)
+        console_warning("the tuning will serve every size, and so small a frame is a poor guide");
     bench->runs = (int)runs;
     cJSON *report = bench->report;
     cJSON_AddStringToObject(report, "job", JOBS[job].name);

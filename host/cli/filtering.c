@@ -43,6 +43,8 @@ bool filtering_hold_to(uint32_t device, lobecl_context **context)
 char *filtering_tuning(const Arguments *arguments, const lobecl_context *context)
 {
     const char *schedule = argument(arguments, "schedule"), *forced = getenv("LOBECL_TUNING");
+    if (g_strcmp0(schedule, "direct") == 0)
+        return g_strdup("");
     const bool takes_kept = !schedule || g_str_equal(schedule, "auto");
     return g_strstrip(
         g_strjoin(" ", takes_kept ? lobecl_context_tuning(context) : "", forced, NULL));

@@ -20,8 +20,7 @@ const char *filtering_first_given(const Arguments *arguments);
 bool filtering_context(const Arguments *arguments, lobecl_context **context);
 /* Replaces the context by one whose work never moves from that device to the next. */
 bool filtering_hold_to(uint32_t device, lobecl_context **context);
-/* The words in force: the kept ones unless --schedule is given, then LOBECL_TUNING's. For g_free.
- */
+/* The words that are in force under the chosen schedule. For g_free. */
 char *filtering_tuning(const Arguments *arguments, const lobecl_context *context);
 /* With the user's options set. The caller destroys the filter, also after a failure. */
 bool filtering_filter(const Arguments *arguments, lobecl_context *context, lobecl_filter **filter);

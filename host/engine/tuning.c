@@ -101,7 +101,7 @@ lobecl_status lcl_tuning_choose(const Device *device, int schedule, const char *
     tuning->bakes = tuning->tiled;
     /* Drivers keep a little for themselves. */
     tuning->local_bytes = (int)fmin((double)device->local_bytes, 49152) - 256;
-    const char *forced = getenv("LOBECL_TUNING");
+    const char *forced = schedule == SCHEDULE_DIRECT ? NULL : getenv("LOBECL_TUNING");
     TRY(override("tuning", own, file, tuning));
     TRY(override("LOBECL_TUNING", forced ? forced : "", file, tuning));
     tuning->tiled &= tuning->lanes == 1;

@@ -17,7 +17,8 @@ typedef struct Tuning {
 } Tuning;
 
 /* For a value of the "schedule" option, and a kernel's file. Words such as "rows=4 blend.span=2"
- * override fields: the device's if the schedule is auto, and then those of LOBECL_TUNING. */
+ * override fields: the device's if the schedule is auto, and then those of LOBECL_TUNING. The
+ * direct schedule takes none, as the others are checked against it. */
 lobecl_status lcl_tuning_choose(const Device *device, int schedule, const char *file,
                                 Tuning *tuning);
 

@@ -16,7 +16,7 @@
 #define WEIGHS_FIRST 0
 #endif
 #if !WEIGHS_FIRST
-#define weigh add
+#define weigh(sums, tap, dx, dy, penalty) ((void)0)
 #endif
 
 #ifndef SPACING

@@ -82,9 +82,15 @@ class Bench(CommandCase):
         self.environment["LOBECL_CACHE_DIR"] = str(self.folder / "cache")
         self.keep_tuning("blend.span=7")
         self.environment["LOBECL_TUNING"] = "pool.span=3"
-        for schedule, words in ("auto", "blend.span=7 pool.span=3"), ("direct", "pool.span=3"):
+        in_force = {"auto": "blend.span=7 pool.span=3", "lanes": "pool.span=3", "direct": ""}
+        for schedule, words in in_force.items():
             report = self.report("stream", "-f", "gaussian", "--schedule", schedule)
             self.assertEqual(report["tuning"], words)
+
+    def test_the_plain_result_is_never_tuned(self):
+        self.environment["LOBECL_TUNING"] = "lanes=4"
+        log = self.succeeds(*SMALL, "-f", "gaussian", "--verbose").stderr
+        self.assertEqual(len(re.findall(r"(?:building|cached:) filters/blur.cl", log)), 2)
 
     def test_what_cannot_be_tuned(self):
         self.environment.pop("LOBECL_TUNING", None)
