@@ -8,7 +8,7 @@ void lcl_flight_release(lobecl_filter *filter)
     const Runtime *runtime = &filter->context->runtime;
     lcl_execution_await(&filter->execution, runtime);
     if (flight->queue) {
-        runtime->cl->Finish(flight->queue);
+        lcl_queue_drain(runtime->cl, flight->queue);
         runtime->cl->ReleaseCommandQueue(flight->queue);
     }
     *flight = (Flight){0};
@@ -72,7 +72,7 @@ static lobecl_status launch(lobecl_filter *filter, Passage *passage)
     runtime->copies_later = false;
     if (status != LOBECL_OK) {
         lcl_execution_await(&filter->execution, runtime);
-        runtime->cl->Finish(runtime->queue);
+        lcl_queue_drain(runtime->cl, runtime->queue);
     }
     return status;
 }

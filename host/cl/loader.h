@@ -21,6 +21,8 @@
         (cl_command_queue, cl_command_queue_info, size_t, void *, size_t *))                       \
     X(cl_int, RetainCommandQueue, (cl_command_queue))                                              \
     X(cl_int, ReleaseCommandQueue, (cl_command_queue))                                             \
+    X(cl_int, EnqueueMarkerWithWaitList,                                                           \
+        (cl_command_queue, cl_uint, const cl_event *, cl_event *))                                 \
     X(cl_int, Flush, (cl_command_queue))                                                           \
     X(cl_int, Finish, (cl_command_queue))                                                          \
     X(cl_mem, CreateBuffer, (cl_context, cl_mem_flags, size_t, void *, cl_int *))                  \

@@ -25,16 +25,24 @@ lobecl_status lcl_runtime_open(Runtime *runtime)
     return status;
 }
 
+cl_int lcl_queue_drain(const OpenCl *cl, cl_command_queue queue)
+{
+    /* The clFinish of Mesa 22's rusticl waits only for commands that have not been flushed yet. */
+    const cl_int marked = cl->EnqueueMarkerWithWaitList(queue, 0, NULL, NULL);
+    const cl_int finished = cl->Finish(queue);
+    return finished == CL_SUCCESS ? marked : finished;
+}
+
 lobecl_status lcl_runtime_finish(const Runtime *runtime)
 {
-    const cl_int code = runtime->cl->Finish(runtime->queue);
+    const cl_int code = lcl_queue_drain(runtime->cl, runtime->queue);
     return CHECK_CL(code, "finishing");
 }
 
 void lcl_runtime_close(Runtime *runtime)
 {
     if (runtime->queue) {
-        runtime->cl->Finish(runtime->queue);
+        lcl_queue_drain(runtime->cl, runtime->queue);
         runtime->cl->ReleaseCommandQueue(runtime->queue);
     }
     lcl_programs_release(runtime);

@@ -26,7 +26,8 @@ typedef struct Runtime {
 lobecl_status lcl_runtime_open(Runtime *runtime);
 /* Another queue for an open runtime. The caller releases it. */
 lobecl_status lcl_runtime_add_queue(const Runtime *runtime, cl_command_queue *queue);
-/* Waits for all that is enqueued. */
+/* Both wait for all that is enqueued; the first leaves the last error alone. */
+cl_int lcl_queue_drain(const OpenCl *cl, cl_command_queue queue);
 lobecl_status lcl_runtime_finish(const Runtime *runtime);
 void lcl_runtime_close(Runtime *runtime);
 

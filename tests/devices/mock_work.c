@@ -65,6 +65,11 @@ static cl_int finish(cl_command_queue queue)
     return CL_SUCCESS;
 }
 
+static cl_int mark(cl_command_queue queue, cl_uint count, const cl_event *waits, cl_event *event)
+{
+    return CL_SUCCESS;
+}
+
 static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
                             cl_int *code)
 {
@@ -186,6 +191,7 @@ void mock_add_work(cl_icd_dispatch *dispatch)
     dispatch->clCreateContext = create_context;
     dispatch->clCreateCommandQueue = create_queue;
     dispatch->clFlush = dispatch->clFinish = finish;
+    dispatch->clEnqueueMarkerWithWaitList = mark;
     dispatch->clCreateBuffer = create_buffer;
     dispatch->clEnqueueFillBuffer = fill_buffer;
     dispatch->clEnqueueWriteBuffer = write_buffer;
