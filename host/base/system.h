@@ -37,6 +37,9 @@ typedef void (*AnyFunction)(void);
 void *lcl_library_open(const char *name);
 AnyFunction lcl_library_function(void *library, const char *name);
 
+/* A hint for memory that has not been touched yet. Only Linux takes it. */
+void lcl_prefer_large_pages(void *memory, size_t bytes);
+
 /* The whole text as a finite number with a decimal point, whatever the locale. */
 bool lcl_parse_number(const char *text, double *value);
 

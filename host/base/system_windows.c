@@ -126,3 +126,8 @@ int64_t lcl_stream_tell(FILE *stream)
 {
     return _ftelli64(stream);
 }
+
+void lcl_prefer_large_pages(void *memory, size_t bytes)
+{
+    (void)memory, (void)bytes;
+}

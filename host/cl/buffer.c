@@ -1,5 +1,24 @@
 #include "cl/buffer.h"
 
+#include "base/system.h"
+
+/* Kernels read more rows of planes at once than a CPU can translate small pages for. Mapping shows
+ * where its driver put the buffer. */
+static void prefer_large_pages(const Runtime *runtime, const Buffer *buffer)
+{
+    enum { LEAST_BYTES = 4 << 20 };
+    if (runtime->device->info.type != LOBECL_DEVICE_CPU || !runtime->device->shares_host_memory ||
+        buffer->bytes < LEAST_BYTES)
+        return;
+    void *bytes = runtime->cl->EnqueueMapBuffer(runtime->queue, buffer->memory, CL_TRUE,
+                                                CL_MAP_WRITE_INVALIDATE_REGION, 0, buffer->bytes, 0,
+                                                NULL, NULL, NULL);
+    if (!bytes)
+        return;
+    lcl_prefer_large_pages(bytes, buffer->bytes);
+    runtime->cl->EnqueueUnmapMemObject(runtime->queue, buffer->memory, bytes, 0, NULL, NULL);
+}
+
 lobecl_status lcl_buffer_create(const Runtime *runtime, uint64_t bytes, Buffer *buffer)
 {
     *buffer = (Buffer){0};
@@ -12,6 +31,7 @@ lobecl_status lcl_buffer_create(const Runtime *runtime, uint64_t bytes, Buffer *
         runtime->cl->CreateBuffer(runtime->context, CL_MEM_READ_WRITE, (size_t)bytes, NULL, &code);
     TRY(CHECK_CL(code, "allocating"));
     buffer->bytes = (size_t)bytes;
+    prefer_large_pages(runtime, buffer);
     const lobecl_status status = lcl_buffer_clear(runtime, buffer);
     if (status != LOBECL_OK)
         lcl_buffer_release(runtime, buffer);

@@ -70,6 +70,16 @@ static cl_int mark(cl_command_queue queue, cl_uint count, const cl_event *waits,
     return CL_SUCCESS;
 }
 
+/* Its buffers have no memory to show. */
+static void *map_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, cl_map_flags flags,
+                        size_t offset, size_t size, cl_uint count, const cl_event *waits,
+                        cl_event *event, cl_int *code)
+{
+    if (code)
+        *code = CL_MAP_FAILURE;
+    return NULL;
+}
+
 static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
                             cl_int *code)
 {
@@ -192,6 +202,7 @@ void mock_add_work(cl_icd_dispatch *dispatch)
     dispatch->clCreateCommandQueue = create_queue;
     dispatch->clFlush = dispatch->clFinish = finish;
     dispatch->clEnqueueMarkerWithWaitList = mark;
+    dispatch->clEnqueueMapBuffer = map_buffer;
     dispatch->clCreateBuffer = create_buffer;
     dispatch->clEnqueueFillBuffer = fill_buffer;
     dispatch->clEnqueueWriteBuffer = write_buffer;
