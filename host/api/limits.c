@@ -3,8 +3,9 @@
 
 #include <stdlib.h>
 
-/* 400 MB pass any cache. */
-enum { WIDTH = 2048, COPIED_ROWS = 2048, TRIES = 5 };
+/* The most rows, 400 MB, pass any cache. So many rounds hide the time of memory. */
+enum { WIDTH = 2048, MOST_ROWS = 2048, ROUNDS = 64, TRIES = 5, ENOUGH_MS = 100 };
+#define PIXEL_BYTES (2.0 * LIMIT_PLANES * sizeof(float))
 
 typedef struct Probe {
     lobecl_context *context;
@@ -30,19 +31,31 @@ static lobecl_status time_rounds(Probe *probe, int rows, int rounds, double *ms)
     return LOBECL_OK;
 }
 
+/* Rows are added until a run is long enough, so that a slow device is not held for minutes. */
+static lobecl_status pixel_rate(Probe *probe, int rounds, double *pixels_per_s)
+{
+    const double allowed = (double)probe->context->runtime.device->buffer_limit;
+    const int most = (int)fmax(fmin(MOST_ROWS, allowed / (WIDTH * PIXEL_BYTES)), 1);
+    int rows = 1;
+    double ms;
+    do {
+        rows = 4 * rows < most ? 4 * rows : most;
+        TRY(time_rounds(probe, rows, rounds, &ms));
+    } while (rows < most && ms < ENOUGH_MS);
+    /* Some drivers answer every question of time with a constant. */
+    if (ms < 1e-3)
+        return FAIL(LOBECL_ERROR_DEVICE, "the device's driver does not time its kernels");
+    *pixels_per_s = (double)rows * WIDTH / ms * 1e3;
+    return LOBECL_OK;
+}
+
 static lobecl_status measure(Probe *probe, double *operations_per_s, double *bytes_per_s)
 {
-    const Device *device = probe->context->runtime.device;
-    const double row_bytes = 2.0 * WIDTH * LIMIT_PLANES * sizeof(float);
-    const int rows = (int)fmax(fmin(COPIED_ROWS, (double)device->buffer_limit / row_bytes), 1);
-    double ms;
-    TRY(time_rounds(probe, rows, 0, &ms));
-    *bytes_per_s = rows * row_bytes / ms * 1e3;
-    int rounds = 1;
-    do
-        TRY(time_rounds(probe, rows, rounds *= 4, &ms));
-    while (rounds < 64 && ms < 20 * rows * row_bytes / *bytes_per_s * 1e3);
-    *operations_per_s = (double)rows * WIDTH * rounds * LIMIT_ROUND / ms * 1e3;
+    double copied, computed;
+    TRY(pixel_rate(probe, 0, &copied));
+    TRY(pixel_rate(probe, ROUNDS, &computed));
+    *bytes_per_s = copied * PIXEL_BYTES;
+    *operations_per_s = computed * ROUNDS * LIMIT_ROUND;
     return LOBECL_OK;
 }
 

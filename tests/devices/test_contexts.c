@@ -71,6 +71,14 @@ static void pinning_passes_over_a_device_that_does_not_open(void **state)
     assert_string_equal(lobecl_context_device(fixture->context)->name, "Mock 1");
 }
 
+static void a_driver_without_a_clock_has_no_limits(void **state)
+{
+    double operations, bytes;
+    assert_fails(
+        lobecl_context_measure_limits(start_with(state, "gpu")->context, &operations, &bytes),
+        LOBECL_ERROR_DEVICE, "does not time its kernels");
+}
+
 /* A commit reads no pixels, so one will do for any size. */
 static lobecl_status commit_size(lobecl_filter *filter, uint32_t width, uint32_t height)
 {
@@ -129,6 +137,7 @@ int main(void)
         cmocka_unit_test_teardown(a_started_run_moves_to_the_next_device, fixture_tear_down),
         cmocka_unit_test_teardown(pinning_passes_over_a_device_that_does_not_open,
                                   fixture_tear_down),
+        cmocka_unit_test_teardown(a_driver_without_a_clock_has_no_limits, fixture_tear_down),
         cmocka_unit_test_teardown(frames_past_the_memory_of_a_device_commit_in_tiles,
                                   fixture_tear_down),
         cmocka_unit_test_teardown(the_largest_frames_commit_where_there_is_room, fixture_tear_down),
