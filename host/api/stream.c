@@ -96,11 +96,13 @@ static lobecl_status land(lobecl_filter *filter, Passage *passage)
     const lobecl_status finished = lcl_runtime_finish(runtime);
     TRY(lcl_execution_await(&filter->execution, runtime));
     TRY(finished);
-    if (!filter->flight.is_fetching)
+    if (!filter->flight.is_fetching) {
         TRY(lcl_execution_fetch_outputs(&filter->execution, runtime, &filter->plan));
+        TRY(lcl_runtime_finish(runtime));
+    }
     lcl_execution_count_bad_pixels(&filter->execution);
     filter->run = filter->execution.run;
-    return lcl_runtime_finish(runtime);
+    return LOBECL_OK;
 }
 
 lobecl_status lcl_flight_finish(lobecl_filter *filter)
