@@ -56,6 +56,44 @@ class Command(unittest.TestCase):
         counts = json.loads((alone / "3.json").read_text())["samples"]
         self.assertTrue(len(counts) == 5 and 2 <= min(counts) < max(counts) <= 32)
 
+    def test_crops_lie_in_their_frames_and_their_rays_meet_flat_surfaces(self):
+        folder = self.render("--count 12 --samples 1 --frame 200-2000")
+        flat, places, kinds = [], set(), set()
+        for seed in range(12):
+            passes = np.load(folder / f"{seed}.npy")[0].astype(float)
+            facts = json.loads((folder / f"{seed}.json").read_text())
+            (width, height), rays = facts["frame"], np.array(facts["rays"])
+            self.assertTrue(200 <= width <= 2000)
+            local = rays @ np.array(facts["camera"]["camera_to_world"])[:3, :3]
+            step = 2 * np.tan(np.radians(facts["camera"]["fov_x_deg"]) / 2) / width
+            np.testing.assert_allclose(local[1:], [[step, 0, 0], [0, -step, 0]], atol=1e-6)
+            corner = local[0, :2] / [step, -step] + [(width - 1) / 2, (height - 1) / 2]
+            np.testing.assert_allclose(corner, corner.round(), atol=0.02)
+            self.assertTrue(0 <= corner[0].round() <= width - 24)
+            self.assertTrue(0 <= corner[1].round() <= height - 16)
+            places.add(tuple(corner.round()))
+            kinds.add(facts["kind"])
+            self.assertGreater((passes[12] > 0).mean(), 0.1)
+            shown = np.load(folder / f"{seed}.reference.npy")[:3].astype(float) * facts["exposure"]
+            self.assertGreater(shown.mean(), 0.001)
+            # On one plane, the points that the rays reach are level along its normal.
+            normal = passes[9:12, 0, 0]
+            on_plane = np.abs(passes[9:12] - normal[:, None, None]).max(0) < 1e-3
+            if normal.any() and on_plane.mean() > 0.5 and not facts["camera"]["lens_radius"]:
+                y, x = np.nonzero(on_plane)
+                depth = passes[12, y, x]
+                points = (rays[0] + np.outer(x, rays[1]) + np.outer(y, rays[2])).T * depth
+                levels = normal @ points
+                flat.append(np.median(np.abs(levels - np.median(levels))) / depth.mean())
+        self.assertTrue(len(flat) >= 2 and np.median(flat) < 5e-4, flat)
+        self.assertEqual(len(places), 12)
+        self.assertLessEqual({"room", "roughness"}, kinds)
+
+    def test_a_set_stops_when_its_time_is_up(self):
+        folder = self.render("--count 1000000 --seconds 1")
+        self.assertEqual(len(list(folder.iterdir())), 3 * len(list(folder.glob("*.json"))))
+        self.assertTrue((folder / "0.json").exists())
+
     def test_bad_arguments_get_one_line_and_no_files(self):
         for arguments, cause in {
             "": "command",
@@ -64,6 +102,11 @@ class Command(unittest.TestCase):
             "set --samples 64-4": "--samples",
             "set --samples 4,": "--samples",
             "set --samples 4,8 --versions 3": "--versions",
+            "set --frame 64-256": "--frame",
+            "set --frame 900-300": "--frame",
+            "set --frame 900": "--frame",
+            "studio --frame 900-1000": "--frame",
+            "set --seconds 0": "--seconds",
             "set --count 0": "--count",
             "set --device tpu": "--device",
             "set --colour": "--colour",

@@ -158,7 +158,8 @@ static void offsets_move_the_samples(void **state)
 static void passes_add_up(void **state)
 {
     (void)state;
-    assert_int_equal(load_random_scene(renderer, 7, 1, &scene), LOBECL_OK);
+    assert_int_equal(load_random_scene(renderer, 7, (Framing){1, false}, &scene, &(Drawn){0}),
+                     LOBECL_OK);
     render(16, 1, first);
     for (int i = 0; i < scene.material_count; i++)
         if (scene.materials[i].kind != MATERIAL_EMITTER)

@@ -20,8 +20,10 @@ typedef struct Job {
     Scene *scene;
     float *planes;
     char name[16]; /* of the current scene */
+    Drawn drawn;
+    Crop crop;
     char path[FILENAME_MAX];
-    double render_seconds;
+    double started, render_seconds;
 } Job;
 
 static double seconds_now(void)
@@ -71,13 +73,14 @@ static lobecl_status write_scene(Job *job, uint32_t seed)
     const Shot reference = {o->width, o->height, o->reference, random_bits(&random)};
     int samples[MAX_VERSIONS] = {0};
     choose_samples(o, &random, samples);
-    Description description = {
-        &job->scene->stage, (float)o->height / o->width, 1, samples, o->versions, o->reference};
+    Description description = {&job->scene->stage, job->drawn.kind, job->crop, 1, samples,
+                               o->versions,        o->reference};
     const double start = seconds_now();
     TRY(render_reference(job->renderer, reference, job->planes));
     job->render_seconds += seconds_now() - start;
-    float exposure = 0;
-    TRY(measure_exposure(job->planes, job->pixels, &exposure));
+    float exposure = job->drawn.exposure;
+    if (!o->frame[0])
+        TRY(measure_exposure(job->planes, job->pixels, &exposure));
     if (!o->studio && exposure > 0)
         description.exposure = exposure;
     TRY(write_npy(path_ending(job, ".reference.npy"), job->planes,
@@ -96,22 +99,43 @@ static lobecl_status write_scene(Job *job, uint32_t seed)
 static lobecl_status write_studio(Job *job)
 {
     snprintf(job->name, sizeof job->name, "studio");
+    job->drawn.kind = "studio";
     compose_studio(job->scene);
     TRY(renderer_load(job->renderer, job->scene));
     return write_scene(job, 0);
+}
+
+/* A frame is 16:9, or as high as the crop if that is more. */
+static lobecl_status load_scene(Job *job, uint32_t seed)
+{
+    const Options *o = job->options;
+    Crop *crop = &job->crop;
+    if (o->frame[0]) {
+        Random random = random_stream(seed, 3);
+        crop->frame_width = (int)lroundf(log_uniform(&random, o->frame[0], o->frame[1]));
+        const int height = crop->frame_width * 9 / 16;
+        crop->frame_height = height > o->height ? height : o->height;
+    }
+    const Framing framing = {(float)crop->frame_height / crop->frame_width, o->frame[0] > 0};
+    TRY(load_random_scene(job->renderer, seed, framing, job->scene, &job->drawn));
+    if (!framing.large)
+        return LOBECL_OK;
+    return load_random_crop(job->renderer, seed, *crop, job->drawn.exposure, &job->scene->stage);
 }
 
 static lobecl_status write_set(Job *job)
 {
     const Options *o = job->options;
     const double start = seconds_now();
-    for (int seed = o->first; seed < o->first + o->count; seed++) {
+    int done = 0;
+    do {
+        const int seed = o->first + done;
         snprintf(job->name, sizeof job->name, "%d", seed);
-        TRY(load_random_scene(job->renderer, seed, (float)o->height / o->width, job->scene));
+        TRY(load_scene(job, seed));
         TRY(write_scene(job, seed));
-    }
-    printf("%d scenes, %.1f ms each, of which rendering %.1f ms\n", o->count,
-           1000 * (seconds_now() - start) / o->count, 1000 * job->render_seconds / o->count);
+    } while (++done < o->count && seconds_now() - job->started < o->seconds);
+    printf("%d scenes, %.1f ms each, of which rendering %.1f ms\n", done,
+           1000 * (seconds_now() - start) / done, 1000 * job->render_seconds / done);
     return LOBECL_OK;
 }
 
@@ -122,6 +146,7 @@ static lobecl_status run(Job *job)
         return FAIL(LOBECL_ERROR_FILE, "the name of the folder is too long");
     if (!lcl_make_folders(o->folder))
         return FAIL(LOBECL_ERROR_FILE, "cannot create %s: %s", o->folder, strerror(errno));
+    job->crop = (Crop){o->width, o->height, o->width, o->height};
     job->pixels = (size_t)o->width * o->height;
     job->scene = malloc(sizeof(Scene));
     job->planes = calloc(job->pixels, sizeof(float) * PASS_PLANES * o->versions);
@@ -136,7 +161,7 @@ static lobecl_status run(Job *job)
 int main(int argc, const char **argv)
 {
     Options options;
-    Job job = {.options = &options};
+    Job job = {.options = &options, .started = seconds_now()};
     lobecl_status status = options_parse(argc, argv, &options);
     if (status == LOBECL_OK)
         status = run(&job);

@@ -32,6 +32,21 @@ static lobecl_status parse_size(const char *text, Options *options)
     return LOBECL_OK;
 }
 
+static lobecl_status parse_frame(const char *text, Options *o)
+{
+    enum { WIDEST = 1 << 15 };
+    if (!text)
+        return LOBECL_OK;
+    if (o->studio)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "--frame is only for set");
+    if (parse_list(text, '-', WIDEST, o->frame, 2) != 2 || o->frame[0] < o->width ||
+        o->frame[0] > o->frame[1])
+        return FAIL(LOBECL_ERROR_ARGUMENT,
+                    "--frame is '%s'; expected A-B, widths from the image's %d up to %d", text,
+                    o->width, WIDEST);
+    return LOBECL_OK;
+}
+
 static lobecl_status parse_samples(const char *text, Options *o)
 {
     o->sample_range = strchr(text, '-') != NULL;
@@ -66,7 +81,7 @@ static lobecl_status check_range(const char *name, int value, int least, int mos
 
 /* Options that popt leaves as text; NULL when not given. */
 typedef struct Texts {
-    char *size, *samples, *device;
+    char *size, *frame, *samples, *device;
 } Texts;
 
 static lobecl_status read_arguments(poptContext context, const Texts *texts, Options *o)
@@ -82,21 +97,26 @@ static lobecl_status read_arguments(poptContext context, const Texts *texts, Opt
         return FAIL(LOBECL_ERROR_ARGUMENT, "-o is missing; it names the folder to write to");
     TRY(check_range("--first", o->first, 0, INT_MAX / 2));
     TRY(check_range("--count", o->count, 1, INT_MAX / 2));
+    TRY(check_range("--seconds", o->seconds, 1, INT_MAX));
     TRY(check_range("--versions", o->versions, 0, MAX_VERSIONS));
     TRY(check_range("--reference", o->reference, 1, RENDER_MAX_SAMPLES));
     TRY(parse_size(texts->size ? texts->size : o->studio ? "384x216" : "128x128", o));
+    TRY(parse_frame(texts->frame, o));
     TRY(parse_samples(texts->samples ? texts->samples : "4", o));
     return parse_device(texts->device, o);
 }
 
 lobecl_status options_parse(int argc, const char **argv, Options *o)
 {
-    *o = (Options){.count = 1, .reference = 1024};
+    *o = (Options){.count = 1, .seconds = INT_MAX, .reference = 1024};
     Texts texts = {0};
     const struct poptOption table[] = {
         {"first", 0, POPT_ARG_INT, &o->first, 0, "the set's first seed (0)", "SEED"},
         {"count", 0, POPT_ARG_INT, &o->count, 0, "scenes in the set (1)", "N"},
+        {"seconds", 0, POPT_ARG_INT, &o->seconds, 0, "start no scene after so long", "S"},
         {"size", 0, POPT_ARG_STRING, &texts.size, 0, "pixels (128x128; studio 384x216)", "WxH"},
+        {"frame", 0, POPT_ARG_STRING, &texts.frame, 0,
+         "cut each image from a frame of a log-uniform width in pixels", "A-B"},
         {"samples", 0, POPT_ARG_STRING, &texts.samples, 0,
          "a pixel: 4,64 makes a version each, 1-1024 draws log-uniformly (4)", "LIST|RANGE"},
         {"versions", 0, POPT_ARG_INT, &o->versions, 0, "counts drawn from a range (1)", "K"},
@@ -111,6 +131,7 @@ lobecl_status options_parse(int argc, const char **argv, Options *o)
     const lobecl_status status = read_arguments(context, &texts, o);
     poptFreeContext(context);
     free(texts.size);
+    free(texts.frame);
     free(texts.samples);
     free(texts.device);
     return status;

@@ -10,6 +10,8 @@ typedef struct Options {
     bool studio; /* the sample, in place of a set of random scenes */
     int first, count;
     int width, height;
+    int frame[2]; /* least and most width of the frame that an image is cut from; 0 for none */
+    int seconds;  /* after which no scene is started */
     int versions;
     bool sample_range;         /* samples[0] and samples[1] bound the count of every version */
     int samples[MAX_VERSIONS]; /* otherwise one count a version */

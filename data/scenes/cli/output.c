@@ -74,8 +74,11 @@ lobecl_status write_npy(const char *path, const float *values, const int *shape,
     return status;
 }
 
-static bool describe_camera(cJSON *object, const Camera *c, float aspect)
+/* The field of view is the whole frame's. */
+static bool describe_camera(cJSON *object, const Camera *c, Crop crop)
 {
+    const float tangent = c->tan_half_fov * ((float)crop.frame_width / crop.width);
+    const float aspect = (float)crop.frame_height / crop.frame_width;
     const float rows[4][4] = {{c->right.x, c->up.x, c->back.x, c->position.x},
                               {c->right.y, c->up.y, c->back.y, c->position.y},
                               {c->right.z, c->up.z, c->back.z, c->position.z},
@@ -84,17 +87,35 @@ static bool describe_camera(cJSON *object, const Camera *c, float aspect)
     for (int i = 0; i < 4; i++)
         if (!matrix || !cJSON_AddItemToArray(matrix, cJSON_CreateFloatArray(rows[i], 4)))
             return false;
-    return cJSON_AddNumberToObject(object, "fov_x_deg", atanf(c->tan_half_fov) * 360 / PI) &&
-           cJSON_AddNumberToObject(object, "fov_y_deg",
-                                   atanf(c->tan_half_fov * aspect) * 360 / PI) &&
+    return cJSON_AddNumberToObject(object, "fov_x_deg", atanf(tangent) * 360 / PI) &&
+           cJSON_AddNumberToObject(object, "fov_y_deg", atanf(tangent * aspect) * 360 / PI) &&
            cJSON_AddNumberToObject(object, "lens_radius", c->lens_radius);
+}
+
+static bool describe_crop(cJSON *root, const Camera *c, Crop crop)
+{
+    const float step = 2 * c->tan_half_fov / crop.width;
+    const Vec3 across = times(c->right, c->shift_x - 0.5f * step * (crop.width - 1));
+    const Vec3 down = times(c->up, 0.5f * step * (crop.height - 1) - c->shift_y);
+    const Vec3 rays[] = {sub(add(across, down), c->back), times(c->right, step),
+                         times(c->up, -step)};
+    cJSON *array = cJSON_AddArrayToObject(root, "rays");
+    for (size_t i = 0; i < COUNT_OF(rays); i++) {
+        const float row[] = {rays[i].x, rays[i].y, rays[i].z};
+        if (!array || !cJSON_AddItemToArray(array, cJSON_CreateFloatArray(row, 3)))
+            return false;
+    }
+    const int frame[] = {crop.frame_width, crop.frame_height};
+    return cJSON_AddItemToObject(root, "frame", cJSON_CreateIntArray(frame, 2));
 }
 
 static bool describe(cJSON *root, const Description *d)
 {
     static const char *const filters[] = {"box", "tent", "bell", "point"};
     const Integrator *integrator = &d->stage->integrator;
-    return describe_camera(cJSON_AddObjectToObject(root, "camera"), &d->stage->camera, d->aspect) &&
+    return describe_camera(cJSON_AddObjectToObject(root, "camera"), &d->stage->camera, d->crop) &&
+           describe_crop(root, &d->stage->camera, d->crop) &&
+           cJSON_AddStringToObject(root, "kind", d->kind) &&
            cJSON_AddNumberToObject(root, "exposure", d->exposure) &&
            cJSON_AddItemToObject(root, "samples", cJSON_CreateIntArray(d->samples, d->versions)) &&
            cJSON_AddNumberToObject(root, "reference_samples", d->reference_samples) &&

@@ -2,8 +2,7 @@
 #ifndef TRACE_OUTPUT_H
 #define TRACE_OUTPUT_H
 
-#include "base/error.h"
-#include "kernels/layout.h"
+#include "compose/scenes.h"
 
 /* Rounds to the nearest half. NaN becomes 0 and the range ends at +-65504. */
 uint16_t half_from_float(float value);
@@ -13,7 +12,8 @@ lobecl_status write_npy(const char *path, const float *values, const int *shape,
 
 typedef struct Description {
     const Stage *stage;
-    float aspect; /* height over width */
+    const char *kind;
+    Crop crop; /* its own frame for a whole view */
     float exposure;
     const int *samples;
     int versions, reference_samples;

@@ -12,6 +12,7 @@ typedef struct Composer {
     float textured, glossy, metallic, glassy, bumpy; /* chances for a material */
     float saturation;                                /* 0 to 1 */
     bool lights_by_power; /* newer renderers pick lights so, older ones evenly */
+    bool indirect;        /* rooms get no lamps in their windows, and lamps that face the ceiling */
 } Composer;
 
 /* ---- materials.c: each returns a material's index. `size` is that of the object. ---- */
@@ -29,6 +30,10 @@ int floor_material(const Composer *c);
 int picture_material(const Composer *c, float size);
 int leaf_material(const Composer *c);
 int glowing_material(const Composer *c, float size);
+
+/* Makes most of the scene's materials glossy and of one colour, in patches that differ only in
+ * roughness. `size` is the width of the view. */
+void patch_roughness(const Composer *c, float size);
 
 /* ---- props.c: they stand on z = 0, about 1 high and 1 wide. ---- */
 

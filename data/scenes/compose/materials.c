@@ -246,3 +246,22 @@ int glowing_material(const Composer *c, float size)
         paint(c, &m, any_pattern(r, size));
     return scene_add_material(c->scene, m);
 }
+
+void patch_roughness(const Composer *c, float size)
+{
+    static const int kinds[] = {PATTERN_CHECKS, PATTERN_STRIPES, PATTERN_TILES, PATTERN_CELLS,
+                                PATTERN_DOTS};
+    Random *r = c->random;
+    for (int i = 0; i < c->scene->material_count; i++) {
+        Material *m = &c->scene->materials[i];
+        if (m->kind == MATERIAL_EMITTER || m->kind == MATERIAL_GLASS || chance(r, 0.25f))
+            continue;
+        /* A coat shows best over a dark base. */
+        *m = chance(r, 0.55f) ? bare_metal(c)
+                              : dielectric(c, times(m->color, log_uniform(r, 0.1f, 1)), 1);
+        m->roughness = log_uniform(r, 0.08f, 0.4f);
+        m->figure_roughness = fminf(m->roughness * log_uniform(r, 1.3f, 4), 0.9f);
+        const int kind = kinds[integer(r, 0, COUNT_OF(kinds) - 1)];
+        m->roughness_pattern = pattern_of(r, kind, log_uniform(r, 8, 50) / size);
+    }
+}

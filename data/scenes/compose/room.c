@@ -117,6 +117,13 @@ static void hang_lamps(const Composer *c, const Room *room, int count)
         at.z = room->height - log_uniform(r, 0.15f, 1.1f);
         const Vec3 below = vec(at.x, at.y, 0);
         const float strength = log_uniform(r, 0.2f, 1);
+        if (c->indirect && chance(r, 0.8f)) {
+            const Vec3 above = vec(at.x, at.y, room->height);
+            const float drop = room->height - at.z, half = uniform(r, 0.05f, 0.3f);
+            scene_add_light(c->scene, quad_lamp(at, above, half, half,
+                                                light_color(c, 6 * strength / (drop * drop))));
+            continue;
+        }
         if (chance(r, 0.6f)) {
             add_lamp(c, at, below, strength);
             continue;
@@ -162,7 +169,7 @@ View compose_room(const Composer *c)
         chance(r, 0.3f)
             ? wood_material(c)
             : scene_add_material(c->scene, plain_material(MATERIAL_PLASTIC, grey(0.8f), 0.4f));
-    room.window_lamps = chance(r, 0.7f);
+    room.window_lamps = chance(r, 0.7f) && !c->indirect;
     const Vec3 across = vec(room.half_x + 0.2f, 0, 0), along = vec(0, room.half_y + 0.2f, 0);
     add_quad(world, vec(0, 0, 0), across, along, floor_material(c));
     add_quad(world, vec(0, 0, room.height), along, across,

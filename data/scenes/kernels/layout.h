@@ -145,6 +145,7 @@ typedef struct Camera {
     Vec3 position, right, up, back;
     float tan_half_fov; /* across the width */
     float lens_radius, focus_depth;
+    float shift_x, shift_y; /* tangents from the axis to the image's centre, y down */
 } Camera;
 
 enum { FILTER_BOX, FILTER_TENT, FILTER_BELL, FILTER_POINT };

@@ -11,7 +11,8 @@
 Ray camera_ray(__global const Camera *camera, float2 point, uint width, float2 lens)
 {
     const float3 right = vec(camera->right), up = vec(camera->up);
-    const float2 slope = point * (2.0f * camera->tan_half_fov / (float)width);
+    const float2 slope = point * (2.0f * camera->tan_half_fov / (float)width) +
+                         (float2)(camera->shift_x, camera->shift_y);
     const float3 shift = camera->lens_radius * (lens.x * right + lens.y * up);
     Ray ray;
     ray.origin = vec(camera->position) + shift;
