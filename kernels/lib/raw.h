@@ -22,11 +22,13 @@ INLINE Raw raw_image(global const float *data, Format format, const Grid *grid)
 /* By bit pattern, which no compiler option can optimise away. */
 #define IS_BAD(bits) (((bits)&0x7f800000) == 0x7f800000)
 
+#define LARGEST_HALF 65504.0f
+
 /* Of a depth or a coordinate. Renderers mark the background with 0, 1e10, infinity or the largest
  * half. */
 INLINE vi is_surface(vf value)
 {
-    return (value != 0.0f) & (fabs(value) < 1e10f) & (fabs(value) != 65504.0f);
+    return (value != 0.0f) & (fabs(value) < 1e10f) & (fabs(value) != LARGEST_HALF);
 }
 
 /* Rare paths stay out of line, which keeps builds short. Their arguments are scalars: some
@@ -90,11 +92,32 @@ INLINE vf3 read_unchecked_triple(Raw raw, int x, int y)
                  read_by_lane(RAW_VALUES(raw), x, y, 2 * next));
 }
 
-/* Where a value is not finite, the mean of its finite neighbours. Within a clump they are sought 2,
- * 4 and up to 32 pixels away; failing that it is 0. */
+/* Plus infinity with two more beside it is light that overflowed, and no fault of one sample. It
+ * becomes the largest half, or its brightest neighbour if that is more. */
+INLINE vf with_overflow_capped(RAW_PARAMETERS, int x, int y, int channel, vf own)
+{
+    const int infinity = 0x7f800000;
+    vf brightest = LARGEST_HALF, count = 0.0f;
+#pragma unroll 1
+    for (int tap = 0; tap < 9; tap++) {
+        const int dx = tap % 3 - 1;
+        const vi column = LANE_INDEX + (x + dx), row = y + tap / 3 - 1;
+        const vi is_inside = (column >= 0) & (column < width) & (row >= 0) & (row < height);
+        const vf value =
+            read_by_lane(data, channels, is_half, width, height, x + dx, y + tap / 3 - 1, channel);
+        count += (is_inside & (as_vi(value) == infinity)) ? (vf)1.0f : (vf)0.0f;
+        brightest = IS_BAD(as_vi(value)) ? brightest : greater(brightest, value);
+    }
+    return ((as_vi(own) == infinity) & (count >= 3.0f)) ? brightest : own;
+}
+
+/* Where any other value is not finite, the mean of its finite neighbours. Within a clump they are
+ * sought 2, 4 and up to 32 pixels away; failing that it is 0. Alpha cannot overflow. */
 RARE vf read_mended(RAW_PARAMETERS, int x, int y, int channel)
 {
     vf own = read_by_lane(data, channels, is_half, width, height, x, y, channel);
+    if (channel < 3)
+        own = with_overflow_capped(data, channels, is_half, width, height, x, y, channel, own);
 #pragma unroll 1
     for (int spacing = 1; spacing <= 32 && any_lane(IS_BAD(as_vi(own))); spacing *= 2) {
         vf sum = 0.0f, count = 0.0f;
@@ -155,7 +178,7 @@ BY_LANE void write_by_lane(global float *data, int channels, int is_half, int fi
 INLINE void write_channel(global float *data, Format format, int width, int x, int y, int channel,
                           vf value)
 {
-    const float largest = format.is_half ? 65504.0f : FLT_MAX;
+    const float largest = format.is_half ? LARGEST_HALF : FLT_MAX;
     write_by_lane(data, format.channels, format.is_half,
                   (y * width + x) * format.channels + channel,
                   LANES == 1 ? 1 : min(LANES, width - x), between(value, -largest, largest));

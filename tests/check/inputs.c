@@ -83,6 +83,9 @@ static void spoil(const Frame *frame, unsigned traits)
     /* A corner too large to be mended from its neighbours. */
     for (int i = 0; i < 9 && traits & BAD_VALUES && frame->width > 4 && frame->height > 4; i++)
         set_grey(frame->passes[ROLE_COLOR], i % 3, i / 3, NAN);
+    /* And one that overflowed. */
+    for (int i = 0; i < 5 && traits & BAD_VALUES && frame->width > 8 && frame->height > 4; i++)
+        set_grey(frame->passes[ROLE_COLOR], frame->width - 1 - i % 3, i / 3, INFINITY);
 }
 
 static void drop_passes(Frame *frame, unsigned traits)

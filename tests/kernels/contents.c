@@ -89,6 +89,20 @@ static void a_clump_of_bad_values_leaves_no_dark_spot(void **state)
         assert_near(mean_in(denoised(&frame, "%s", *filter), (Region){26, 26, 34, 34}), 0.5, 0.08);
 }
 
+static void a_lamp_that_overflowed_stays_bright(void **state)
+{
+    (void)state;
+    const Frame frame = noisy_wall();
+    FOR_PIXELS (frame, x, y)
+        if ((x >= 8 && x < 20 && y >= 8 && y < 20) || (x == 56 && y == 56))
+            set_grey(frame.passes[ROLE_COLOR], x, y, INFINITY);
+    FOR_FILTERS (filter) {
+        const Raster result = denoised(&frame, "%s", *filter);
+        assert_between(mean_in(result, (Region){12, 12, 16, 16}), 1e4, 1e5);
+        assert_at_most(pixel_of(result, 56, 56)[0], 1);
+    }
+}
+
 static void an_empty_variance_pass_is_reported(void **state)
 {
     (void)state;
@@ -117,6 +131,7 @@ int test_contents(void)
                                        TEST(a_frame_without_noise_comes_back),
                                        TEST(a_glow_is_filtered_as_if_it_had_no_alpha),
                                        TEST(a_clump_of_bad_values_leaves_no_dark_spot),
+                                       TEST(a_lamp_that_overflowed_stays_bright),
                                        TEST(an_empty_variance_pass_is_reported),
                                        TEST(sparse_passes_leave_no_checkerboard)};
     return cmocka_run_group_tests_name("contents", tests, NULL, NULL);

@@ -8,6 +8,24 @@ Pixel beside(const Call *call, Pixel pixel, int dx, int dy)
                    (int)clamped(pixel.y + dy, 0, call->grid.height - 1)};
 }
 
+/* What an area of plus infinity stands for; 0 if the pixel lies in none. */
+static double overflowed(const Call *call, int argument, Format format, Pixel pixel, int channel)
+{
+    double level = 65504;
+    int others = 0;
+    for (int dy = -1; dy <= 1; dy++) {
+        for (int dx = -1; dx <= 1; dx++) {
+            const Pixel other = {pixel.x + dx, pixel.y + dy};
+            if ((!dx && !dy) || !is_inside(call, other))
+                continue;
+            const double value = sample_at(call, argument, format, other, channel);
+            others += value == INFINITY;
+            level = isfinite(value) ? fmax(level, value) : level;
+        }
+    }
+    return others >= 2 ? level : 0;
+}
+
 double mended(Reader *reader, int argument, Format format, int channel)
 {
     if (!format.channels)
@@ -18,6 +36,10 @@ double mended(Reader *reader, int argument, Format format, int channel)
     if (isfinite(own))
         return own;
     reader->found_bad = true;
+    const double level =
+        own > 0 && channel < 3 ? overflowed(call, argument, format, reader->pixel, channel) : 0;
+    if (level > 0)
+        return level;
     for (int step = 1; step <= 32; step *= 2) {
         double sum = 0, count = 0;
         for (int dy = -step; dy <= step; dy += step) {
