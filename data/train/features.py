@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 import torch
+from exposure import local_exposure
 from set_layout import GUIDES
 from torch import Tensor
 
@@ -87,31 +88,59 @@ def features_of(frames: Frames) -> list[Tensor]:
     }
     one = torch.ones_like(level)
     guided = [value * frames.has(guide) for guide in GUIDES for value in (*groups[guide], one)]
-    return [compressed(color, 0.5), compressed(color, modulation), *guided]
+    faults = [
+        compressed(total((-color).clamp(min=0)), 1),
+        0.25 * torch.log2((level / 256).clamp(1, 1e12)),
+        (total(frames.deviation) <= 0) * frames.has("variance"),
+    ]
+    return [compressed(color, 0.5), compressed(color, modulation), *guided, *faults]
+
+
+def observed_features(signals: list[Tensor], guide: Tensor) -> Tensor:
+    """Of one level's light, channels last. Only the first images have a second, diffuse part."""
+    rest, modulation, _ = signals[0].split(3, 3)
+    normal, exposure = guide.split(3, 3)
+    diffuse, diffuse_light = torch.zeros_like(rest), torch.zeros_like(rest)
+    if len(signals) > 1:
+        own, own_modulation, _ = signals[1].split(3, 3)
+        count = len(own)
+        seen = compressed(own * exposure[:count], own_modulation)
+        diffuse = torch.cat([own, diffuse[count:]])
+        diffuse_light = torch.cat([seen, diffuse_light[count:]])
+    color = (rest + diffuse) * exposure
+    spread = 1 - (normal**2).sum(3, keepdim=True)
+    features = [compressed(color, 0.5), compressed(color, modulation), modulation.sqrt()]
+    return torch.cat([*features, normal, spread, diffuse_light], 3).to(feature_type(guide))
+
+
+def feature_type(image: Tensor) -> torch.dtype:
+    """Halves are faster on GPUs, and unlike bfloat16 they still show faint noise."""
+    return torch.float16 if image.is_cuda else torch.float32
 
 
 class Inputs(NamedTuple):
     """What every network needs of a batch."""
 
-    features: Tensor  # [batch, height, width, 48], the last three 0
+    features: Tensor  # [batch, height, width, 48]
     rest: Tensor  # [batch, height, width, 8]: light, its modulation, two zeros
     diffuse: Tensor  # the same, for the frames that have it, which come first
-    normal: Tensor  # [batch, height, width, 3]
+    guide: Tensor  # [batch, height, width, 4]: the normal, and the local exposure
 
 
-def signal_of(light: Tensor, modulation: Tensor) -> Tensor:
-    padding = torch.zeros_like(light[:, :2])
-    return torch.cat([light, modulation, padding], 1).permute(0, 2, 3, 1).contiguous()
+def channels_last(images: list[Tensor]) -> Tensor:
+    return torch.cat([image.permute(0, 2, 3, 1) for image in images], 3).contiguous()
 
 
-def inputs_of(frames: Frames, split_count: int) -> Inputs:
-    # Halves are faster on GPUs, and unlike bfloat16 they still show faint noise.
-    dtype = torch.float16 if frames.color.is_cuda else torch.float32
-    features = torch.cat([*features_of(frames), torch.zeros_like(frames.color)], 1)
-    diffuse = frames.diffuse_part()
+def inputs_of(frames: Frames, split_count: int, is_metered: bool) -> Inputs:
+    one = torch.ones_like(frames.nearness)
+    exposure = local_exposure(frames.color) if is_metered else one
+    lights = "color", "deviation", "diffuse", "emission"
+    seen = frames._replace(**{name: getattr(frames, name) * exposure for name in lights})
+    diffuse, padding = frames.diffuse_part(), torch.zeros_like(frames.color[:, :2])
+    split = [diffuse, frames.diffuse_modulation(), padding]
     return Inputs(
-        features.permute(0, 2, 3, 1).to(dtype, memory_format=torch.contiguous_format).contiguous(),
-        signal_of(frames.color - diffuse, frames.modulation()),
-        signal_of(diffuse[:split_count], frames.diffuse_modulation()[:split_count]),
-        (frames.normal * frames.has("normal")).permute(0, 2, 3, 1).contiguous(),
+        channels_last([feature.to(feature_type(one)) for feature in features_of(seen)]),
+        channels_last([frames.color - diffuse, frames.modulation(), padding]),
+        channels_last([image[:split_count] for image in split]),
+        channels_last([frames.normal * frames.has("normal"), exposure]),
     )

@@ -1,4 +1,4 @@
-"""The network's shape, and the file that holds it. docs/training.md gives the format."""
+"""A model's operations, and the file that holds them. docs/model-format.md gives the format."""
 
 from __future__ import annotations
 
@@ -9,21 +9,36 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-MAGIC, VERSION = b"LOBECLNN", 1
-FEATURES = 45
+MAGIC, VERSION = b"LOBECLNN", 2
+FEATURES, OBSERVED_FEATURES = 48, 16
 FINE_TAPS, COARSE_TAPS, KEYS = 20, 4, 4
 HEAD_OUTPUTS = FINE_TAPS + COARSE_TAPS + KEYS + 3
 PARTS = ("rest", "diffuse")  # light that is not split is all "rest"
+TYPES = {
+    "meter": "exposure",
+    **dict.fromkeys(("read", "pool", "blend"), "light"),
+    **dict.fromkeys(("embed", "convolve", "descend", "ascend", "observe"), "planes"),
+}
+RECORD = struct.Struct("<12s12s2I3i")
 
 
-class Level(NamedTuple):
-    width: int
-    blocks_down: int
-    blocks_up: int
+class Operation(NamedTuple):
+    """Makes one tensor, which later operations name by its place in the list."""
+
+    name: str
+    level: int
+    width: int  # of planes; 0 for the other types
+    operands: tuple[int, ...]
+
+
+class Model(NamedTuple):
+    operations: list[Operation]
+    weights: NDArray[np.float32]
 
 
 class Layer(NamedTuple):
-    name: str
+    operation: int
+    part: int
     outputs: int
     side: int
     inputs: int
@@ -38,48 +53,86 @@ class Layer(NamedTuple):
         return self.outputs * self.columns
 
 
-QUALITIES = {
-    "fast": [Level(8, 0, 1), Level(16, 0, 1), Level(24, 1, 1), Level(32, 1, 1)],
-    "balanced": [Level(8, 1, 1), Level(32, 1, 1), Level(48, 1, 1), Level(48, 1, 1)],
-    "high": [Level(16, 1, 1), Level(48, 1, 2), Level(64, 2, 2), Level(64, 1, 1), Level(64, 1, 1)],
-}
-
-
-def layers_of(levels: list[Level]) -> list[Layer]:
+def layers_of(operations: list[Operation]) -> list[Layer]:
     """In the file's order."""
     layers = []
-    for index, (width, blocks_down, blocks_up) in enumerate(levels):
-        if index:
-            finer = levels[index - 1].width
-            layers += [
-                Layer(f"down{index}", width, 2, finer),
-                Layer(f"up{index}", 4 * finer, 1, width),
-            ]
-            layers += [Layer(f"pool{index}.{part}", 4, 1, width) for part in PARTS]
-        else:
-            layers.append(Layer("embed", width, 1, FEATURES))
-        layers += [
-            Layer(f"block{index}.{i}", width, 3, width) for i in range(blocks_down + blocks_up)
-        ]
-        layers += [Layer(f"head{index}.{part}", HEAD_OUTPUTS, 1, width) for part in PARTS]
+    for index, (name, _, width, operands) in enumerate(operations):
+        first, second, *_ = [operations[operand].width for operand in operands] + [0, 0]
+        shapes = {
+            "embed": [(width, 1, FEATURES)],
+            "convolve": [(width, 3, width)],
+            "descend": [(width, 2, first)],
+            "ascend": [(4 * width, 1, second)],
+            "observe": [(width, 1, OBSERVED_FEATURES)],
+            "pool": [(4, 1, second)] * len(PARTS) if second else [],
+            "blend": [(HEAD_OUTPUTS, 1, second)] * len(PARTS),
+        }
+        layers += [Layer(index, part, *shape) for part, shape in enumerate(shapes.get(name, []))]
     return layers
 
 
-def write_model(path: Path, levels: list[Level], values: NDArray[np.float32]) -> None:
-    halves = values.astype("<f2")
+def write_model(path: Path, model: Model) -> None:
+    halves = model.weights.astype("<f2")
     if not np.isfinite(halves).all():
         raise ValueError("training diverged: the weights are not finite")
-    header = MAGIC + struct.pack("<2I", VERSION, len(levels)) + np.array(levels, "<u4").tobytes()
+    data = MAGIC + struct.pack("<2I", VERSION, len(model.operations))
+    for name, level, width, operands in model.operations:
+        padded = (*operands, -1, -1, -1)[:3]
+        data += RECORD.pack(name.encode(), TYPES[name].encode(), level, width, *padded)
     unfinished = path.with_name(path.name + ".part")
-    unfinished.write_bytes(header + halves.tobytes())
+    unfinished.write_bytes(data + halves.tobytes())
     unfinished.replace(path)
 
 
-def read_model(path: Path) -> tuple[list[Level], NDArray[np.float32]]:
+def from_version_1(levels: list[list[int]], values: NDArray[np.float32]) -> Model:
+    """Version 1 lists each level's width and blocks down and up, and its matrices by level."""
+    operations: list[Operation] = []
+    places: list[tuple[int, int]] = []  # of each operation's matrices: the level, then the order
+
+    def add(name: str, level: int, place: tuple[int, int], *operands: int) -> int:
+        width = levels[level][0] if TYPES[name] == "planes" else 0
+        operations.append(Operation(name, level, width, operands))
+        places.append(place)
+        return len(operations) - 1
+
+    light, planes = [add("read", 0, (0, 0))], list[int]()
+    for level, (_, blocks_down, _) in enumerate(levels):
+        entry = ("descend", planes[-1]) if level else ("embed", light[0])
+        planes.append(add(entry[0], level, (level, 0), entry[1]))
+        for _ in range(blocks_down):
+            planes[level] = add("convolve", level, (level, 3), planes[level])
+    for level in reversed(range(len(levels))):
+        if level + 1 < len(levels):
+            planes[level] = add("ascend", level, (level + 1, 1), *planes[level : level + 2])
+        for _ in range(levels[level][2]):
+            planes[level] = add("convolve", level, (level, 3), planes[level])
+    for level in range(1, len(levels)):
+        light.append(add("pool", level, (level, 2), light[-1], planes[level]))
+    coarser = []
+    for level in reversed(range(len(levels))):
+        coarser = [add("blend", level, (level, 4), light[level], planes[level], *coarser)]
+
+    layers, matrices, first = layers_of(operations), {}, 0
+    for layer in sorted(layers, key=lambda layer: places[layer.operation]):
+        lacking = 3 if operations[layer.operation].name == "embed" else 0  # the last features
+        size = layer.size - lacking * layer.outputs
+        matrix = values[first : first + size].reshape(layer.outputs, -1)
+        matrices[layer] = np.insert(matrix, [matrix.shape[1] - 1] * lacking, 0, axis=1)
+        first += size
+    return Model(operations, np.concatenate([matrices[layer].ravel() for layer in layers]))
+
+
+def read_model(path: Path) -> Model:
     data = path.read_bytes()
-    if not data.startswith(MAGIC + struct.pack("<I", VERSION)):
-        raise ValueError(f"{path} is not a lobecl model of version {VERSION}")
-    (count,) = struct.unpack_from("<I", data, 12)
-    levels = [Level(*struct.unpack_from("<3I", data, 16 + 12 * i)) for i in range(count)]
-    size = sum(layer.size for layer in layers_of(levels))
-    return levels, np.frombuffer(data, "<f2", size, 16 + 12 * count).astype(np.float32)
+    version, count = struct.unpack_from("<2I", data.ljust(16), 8)
+    if not data.startswith(MAGIC) or version not in (1, VERSION):
+        raise ValueError(f"{path} is not a lobecl model of version 1 or {VERSION}")
+    end = 16 + count * (12 if version == 1 else RECORD.size)
+    values = np.frombuffer(data, "<f2", offset=end).astype(np.float32)
+    if version == 1:
+        return from_version_1(np.frombuffer(data[16:end], "<u4").reshape(-1, 3).tolist(), values)
+    operations = [
+        Operation(name.rstrip(b"\0").decode(), level, width, tuple(i for i in operands if i >= 0))
+        for name, _, level, width, *operands in RECORD.iter_unpack(data[16:end])
+    ]
+    return Model(operations, values)

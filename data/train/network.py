@@ -1,38 +1,48 @@
-"""The network, as a function of one vector of weights in the model file's order."""
+"""Runs a model's operations, as a function of one vector of weights in the model file's order."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import torch
 import torch._dynamo
 import torch.nn.functional as functional
-from features import Inputs
-from model_file import FINE_TAPS, KEYS, PARTS, Level, layers_of
+from features import Inputs, observed_features
+from model_file import FINE_TAPS, KEYS, Operation, layers_of
 from pyramid import SHARPNESS, TEXTURE, blend, pool, textured
 from torch import Tensor
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
-INITIAL_SCALES = {"embed": 1, "down": 1, "block": 0.5, "up": 0.5, "pool": 0.1, "head": 0.1}
+INITIAL_SCALES = {"embed": 1, "descend": 0.8, "convolve": 0.5, "ascend": 0.5, "observe": 0.5}
+COMPILED_LEVELS = 2  # coarser ones take longer to compile than they would save
 
 
-def fused(function: Function, device: torch.device) -> Function:
-    """On a GPU, compiled into a few kernels. The whole network would take minutes to compile."""
+class Light(NamedTuple):
+    """Each list has an image for each part of the light."""
+
+    signals: list[Tensor]
+    guides: list[Tensor]
+    keys: list[Tensor]  # of the blend that made it, if one did
+
+
+def fused(function: Function, is_wanted: bool) -> Function:
+    """Compiled into a few kernels. The whole network would take minutes to compile."""
     torch._dynamo.config.recompile_limit = 32  # one for each level and part
-    compiled: Function = torch.compile(function, dynamic=False, disable=device.type != "cuda")
+    compiled: Function = torch.compile(function, dynamic=False, disable=not is_wanted)
     return compiled
 
 
-def initial_weights(levels: list[Level]) -> Tensor:
+def initial_weights(operations: list[Operation]) -> Tensor:
     matrices = []
-    for layer in layers_of(levels):
-        scale = next(value for kind, value in INITIAL_SCALES.items() if layer.name.startswith(kind))
-        matrix = torch.randn(layer.outputs, layer.columns) * scale / layer.columns**0.5
+    for layer in layers_of(operations):
+        name, _, _, operands = operations[layer.operation]
+        matrix = torch.randn(layer.outputs, layer.columns) / layer.columns**0.5
+        matrix *= INITIAL_SCALES.get(name, 0.1)
         matrix[:, -1] = 0
-        if layer.name.startswith("head"):
-            matrix[:FINE_TAPS, -1] = -2
+        if name == "blend":
+            matrix[:FINE_TAPS, -1] = -5 if operations[operands[0]].name == "blend" else -2
             matrix[SHARPNESS : SHARPNESS + KEYS, -1] = 0.5
             matrix[SHARPNESS + KEYS, -1] = matrix[TEXTURE, -1] = 2
         matrices.append(matrix.flatten())
@@ -40,24 +50,26 @@ def initial_weights(levels: list[Level]) -> Tensor:
 
 
 class Network:
-    """Images are [batch, height, width, channels]."""
+    """Images are [batch, height, width, channels]. Each operation is the method of its name."""
 
-    def __init__(self, levels: list[Level], device: torch.device) -> None:
-        self.levels, self.layers = levels, layers_of(levels)
-        self.pieces: dict[str, tuple[Tensor, Tensor]] = {}
-        self.blend, self.pool, self.textured = blend, fused(pool, device), fused(textured, device)
+    def __init__(
+        self, operations: list[Operation], device: torch.device, is_compiled: bool = False
+    ) -> None:
+        self.operations, self.layers = operations, layers_of(operations)
+        self.is_metered = operations[0].name == "meter"
+        self.pieces: dict[tuple[int, int], tuple[Tensor, Tensor]] = {}
+        self.weighted_sum = blend
         if device.type == "cuda":
             from fused_blend import FusedBlend
 
-            self.blend = FusedBlend.apply
+            self.weighted_sum = FusedBlend.apply
+        self.fused = {f: fused(f, is_compiled) for f in (pool, observed_features, textured)}
         # One gather makes every kernel and bias, padded to the tensor cores' multiples of 8.
         places, first = [], 1
         for layer in self.layers:
             matrix = torch.arange(first, first + layer.size).view(layer.outputs, layer.columns)
             kernel = matrix[:, :-1].view(layer.outputs, layer.side, layer.side, layer.inputs)
-            places.append(
-                functional.pad(kernel, (0, -layer.inputs % 8, 0, 0, 0, 0, 0, -layer.outputs % 8))
-            )
+            places.append(functional.pad(kernel, (0, 0, 0, 0, 0, 0, 0, -layer.outputs % 8)))
             places.append(functional.pad(matrix[:, -1], (0, -layer.outputs % 8)))
             first += layer.size
         self.shapes = [own.shape for own in places]
@@ -67,12 +79,15 @@ class Network:
         values = functional.pad(weights, (1, 0)).gather(0, self.places).to(dtype)
         flat = values.split([shape.numel() for shape in self.shapes])
         shaped = [piece.view(shape) for piece, shape in zip(flat, self.shapes)]
-        self.pieces = {
-            layer.name: pair for layer, pair in zip(self.layers, zip(shaped[::2], shaped[1::2]))
-        }
+        pairs = zip(shaped[::2], shaped[1::2])
+        self.pieces = {(x.operation, x.part): pair for x, pair in zip(self.layers, pairs)}
 
-    def convolve(self, name: str, image: Tensor) -> Tensor:
-        kernel, bias = self.pieces[name]
+    def call(self, index: int, function: Callable[..., Any], *arguments: object) -> Tensor:
+        is_large = self.operations[index].level <= COMPILED_LEVELS
+        return (self.fused[function] if is_large else function)(*arguments)
+
+    def layer(self, index: int, image: Tensor, part: int = 0) -> Tensor:
+        kernel, bias = self.pieces[index, part]
         if kernel.shape[1] == 1:
             return functional.linear(image, kernel.flatten(1), bias)
         stride, padding = (2, 0) if kernel.shape[1] == 2 else (1, 1)
@@ -81,55 +96,68 @@ class Network:
         )
         return result.permute(0, 2, 3, 1)
 
-    def blocks(self, level: int, numbers: range, image: Tensor) -> Tensor:
-        for number in numbers:
-            image = image + functional.leaky_relu(
-                self.convolve(f"block{level}.{number}", image), 0.1
-            )
-        return image
+    def convolve(self, index: int, planes: Tensor) -> Tensor:
+        return planes + functional.leaky_relu(self.layer(index, planes), 0.1)
 
-    def describe(self, features: Tensor) -> list[Tensor]:
-        """Each level's last activations, finest first."""
-        images = [self.convolve("embed", features)]
-        for index, level in enumerate(self.levels):
-            if index:
-                images.append(self.convolve(f"down{index}", images[-1]))
-            images[index] = self.blocks(index, range(level.blocks_down), images[index])
-        for index, level in reversed(list(enumerate(self.levels))):
-            if index + 1 < len(images):
-                children = self.convolve(f"up{index + 1}", images[index + 1])
-                children = children.unflatten(3, (2, 2, -1)).transpose(2, 3)
-                images[index] = (images[index].view(children.shape) + children).reshape(
-                    images[index].shape
+    def descend(self, index: int, planes: Tensor) -> Tensor:
+        return self.layer(index, planes)
+
+    def ascend(self, index: int, planes: Tensor, coarser: Tensor) -> Tensor:
+        children = self.layer(index, coarser).unflatten(3, (2, 2, -1)).transpose(2, 3)
+        return (planes.view(children.shape) + children).reshape(planes.shape)
+
+    def observe(self, index: int, planes: Tensor, light: Light) -> Tensor:
+        # A loop through the filtered light would teach the blends to signal, not to filter.
+        signals = [signal.detach() for signal in light.signals]
+        features = self.call(index, observed_features, signals, light.guides[0].detach())
+        return planes + self.layer(index, features)
+
+    def pool(self, index: int, light: Light, planes: Tensor | None = None) -> Light:
+        pooled = []
+        for part, images in enumerate(zip(light.signals, light.guides)):
+            count, height, width, _ = images[0].shape
+            if planes is None:
+                pooled.append(
+                    [i.view(count, height // 2, 2, width // 2, 2, -1).mean((2, 4)) for i in images]
                 )
-            numbers = range(level.blocks_down, level.blocks_down + level.blocks_up)
-            images[index] = self.blocks(index, numbers, images[index])
-        return images
+            else:
+                log_weights = self.layer(index, planes[:count] if part else planes, part)
+                pooled.append(self.call(index, pool, list(images), log_weights))
+        return Light([pair[0] for pair in pooled], [pair[1] for pair in pooled], [])
 
-    def filter_part(
-        self, part: str, signal: Tensor, normal: Tensor, descriptions: list[Tensor]
-    ) -> Tensor:
-        descriptions = [image[: len(signal)] for image in descriptions]
-        pooled = [[signal, normal[: len(signal)]]]
-        for index, image in enumerate(descriptions[1:], 1):
-            pooled.append(self.pool(pooled[-1], self.convolve(f"pool{index}.{part}", image)))
-        filtered, coarse_keys, trust = None, None, KEYS + PARTS.index(part)
-        for index, image in reversed(list(enumerate(descriptions))):
-            head, own = self.convolve(f"head{index}.{part}", image), image[..., :8].float()
-            keys = torch.cat([own[..., :KEYS], pooled[index][1], own[..., trust : trust + 1]], 3)
-            filtered = self.blend(head, pooled[index][0], keys, filtered, coarse_keys)
-            coarse_keys = keys
-        assert filtered is not None
-        return self.textured(filtered, signal, head)
+    def blend(
+        self, index: int, light: Light, planes: Tensor, coarser: Light | None = None
+    ) -> Light:
+        result = Light([], light.guides, [])
+        for part, (signal, guide) in enumerate(zip(light.signals, light.guides)):
+            own = planes[: len(signal)] if part else planes
+            head, trust = self.layer(index, own, part), own[..., KEYS + part, None]
+            keys = torch.cat([own[..., :KEYS], guide[..., :3], trust], 3)
+            parents = (coarser.signals[part], coarser.keys[part]) if coarser else (None, None)
+            filtered = self.weighted_sum(head, signal, keys, *parents)
+            if self.operations[index].level == 0:
+                filtered = self.call(index, textured, filtered, signal, head)
+            result.signals.append(filtered)
+            result.keys.append(keys)
+        return result
 
     def denoise(self, weights: Tensor, inputs: Inputs) -> Tensor:
         """Sides are multiples of the coarsest level's pixel."""
         self.unpack(weights, inputs.features.dtype)
-        descriptions = self.describe(inputs.features)
-        result = self.filter_part("rest", inputs.rest, inputs.normal, descriptions)
         count = len(inputs.diffuse)
+        parts = 2 if count else 1
+        guides = [inputs.guide, inputs.guide[:count]]
+        light = Light([inputs.rest, inputs.diffuse][:parts], guides[:parts], [])
+        tensors: list[Any] = []
+        for index, (name, _, _, operands) in enumerate(self.operations):
+            if name in ("meter", "read"):
+                tensors.append(light)  # the inputs hold both
+            elif name == "embed":
+                tensors.append(self.layer(index, inputs.features))
+            else:
+                tensors.append(getattr(self, name)(index, *(tensors[i] for i in operands)))
+        result, *diffuse = (signal[..., :3] for signal in tensors[-1].signals)
         if count:
-            diffuse = self.filter_part("diffuse", inputs.diffuse, inputs.normal, descriptions)
-            result = torch.cat([result[:count] + diffuse, result[count:]])
+            result = torch.cat([result[:count] + diffuse[0], result[count:]])
         self.pieces = {}
         return result.permute(0, 3, 1, 2)

@@ -59,8 +59,8 @@ def blend(
 
 
 def textured(filtered: Tensor, signal: Tensor, head: Tensor) -> Tensor:
-    """The ratio form, and the gain."""
+    """The ratio form, and the gain. The result carries the pixel's own modulation again."""
     texture, gain = head[..., TEXTURE : TEXTURE + 2].float().split(1, 3)
     light, modulation, _ = filtered.split(3, 3)
     ratio = 1 + torch.sigmoid(LN2 * texture) * (signal[..., 3:6] / modulation - 1)
-    return light * ratio * torch.exp2(gain / (4 + gain.abs()))
+    return torch.cat([light * ratio * torch.exp2(gain / (4 + gain.abs())), signal[..., 3:]], 3)

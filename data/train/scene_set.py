@@ -1,37 +1,39 @@
-"""A folder of scenes, laid out as `lobecl-trace set` writes them, held in a device's memory."""
+"""Folders of rendered scenes, held in a device's memory. They may grow while training runs."""
 
 from __future__ import annotations
 
 import json
-from concurrent.futures import ThreadPoolExecutor
+import zlib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from set_layout import GUIDES, planes_named
+from set_layout import GUIDES, PLANES, planes_named
 from torch import Tensor
 
-
-class Drawn(NamedTuple):
-    """Scenes as they were rendered."""
-
-    noisy: Tensor  # [scenes, PLANES, height, width]
-    reference: Tensor  # colour, diffuse light, emission
-    rays: Tensor  # [scenes, 3, 3]: through the first pixel, and the steps right and down
-    scales: Tensor  # [scenes, 3]: to the network's exposure, to the display's, to a depth of 1
-    available: Tensor  # [scenes, GUIDES]
-    chances: Tensor  # [scenes, CHANCES], uniform in 0 to 1
+HELD_OUT_EVERY = 20
+REFERENCE_PLANES = ("color", "diffuse", "emission")
 
 
-CHANCES = 64
-NEARLY_CLEAN_EVERY = 8  # one example in so many takes the version with most samples
+class Scene(NamedTuple):
+    versions: Tensor  # [versions, planes, side, side], fewest samples first
+    planes: Tensor  # the place of each in PLANES
+    reference: Tensor  # [REFERENCE_PLANES, side, side]
+    samples: list[int]
+    guides: frozenset[str]
+    rays: NDArray[np.float64]  # through the first pixel, and the steps right and down
+    exposure: float  # brings the light to the network's range
+    display: float  # shows the light well
+    depth_scale: float  # brings the median depth to 1
+    kind: str
 
 
 def rays_of(facts: dict[str, Any], height: int, width: int) -> NDArray[np.float64]:
-    if "rays" in facts:
-        return np.array(facts["rays"], np.float64)
+    if "rays" in facts or "camera" not in facts:
+        return np.array(facts.get("rays", np.eye(3)), np.float64)
     right, up, back = np.array(facts["camera"]["camera_to_world"])[:3, :3].T
     step = 2 * np.tan(np.radians(facts["camera"]["fov_x_deg"]) / 2) / width
     first = step * (up * (height - 1) - right * (width - 1)) / 2 - back
@@ -48,61 +50,59 @@ def network_exposure(color: NDArray[np.float16]) -> float:
     return float(0.18 * 2 ** -np.clip(stops, np.median(stops) - 7, np.median(stops) + 7).mean())
 
 
-def read_scene(path: Path) -> list[Tensor]:
-    facts = json.loads(path.read_text())
-    samples = np.array(facts.get("samples", [2]))  # imported scenes have one version
-    order = np.argsort(samples)
-    noisy = np.load(path.with_suffix(".npy"))[order]
+def read_scene(path: Path, facts: dict[str, Any], device: torch.device) -> Scene:
+    names = facts.get("planes", list(PLANES))
+    planes = [i for name in names for i in range(*planes_named(name).indices(len(PLANES) * 3))]
+    samples = facts.get("samples", [2])  # imported scenes have one version
+    versions = np.load(path.with_suffix(".npy"))[np.argsort(samples)]
     reference = np.load(path.with_suffix(".reference.npy"))
-    depths = noisy[0, planes_named("depth")].astype(np.float32)
+    if "planes" in facts:  # then the reference has the versions' planes
+        whole = np.zeros((sum(PLANES.values()), *reference.shape[1:]), reference.dtype)
+        whole[planes] = reference
+        reference = np.concatenate([whole[planes_named(name)] for name in REFERENCE_PLANES])
+    depths = versions[0, planes.index(planes_named("depth").start), ::4, ::4].astype(np.float32)
     depths = depths[depths > 0]
-    scales = (
+    return Scene(
+        torch.from_numpy(versions).to(device),
+        torch.tensor(planes, device=device),
+        torch.from_numpy(reference).to(device),
+        sorted(samples),
+        frozenset(facts.get("guides", facts.get("planes", GUIDES))),
+        rays_of(facts, *reference.shape[1:]),
         network_exposure(reference[:3]),
         facts["exposure"],
-        1 / np.median(depths) if depths.size else 1,
+        float(1 / np.median(depths)) if depths.size else 1,
+        facts.get("kind", "imported"),
     )
-    available = np.tile([guide in facts.get("guides", GUIDES) for guide in GUIDES], (len(order), 1))
-    available[:, GUIDES.index("variance")] &= samples[order] > 1
-    small = rays_of(facts, *noisy.shape[2:]), scales, available
-    return [torch.from_numpy(noisy), torch.from_numpy(reference)] + [
-        torch.from_numpy(np.array(values, np.float32)) for values in small
-    ]
 
 
 class SceneSet:
-    def __init__(self, folder: Path, device: torch.device) -> None:
-        paths = sorted(folder.glob("*.json"))
-        if not paths:
-            raise ValueError(f"{folder} holds no scenes")
-        self.tensors = [
-            t.new_empty((len(paths), *t.shape), device=device) for t in read_scene(paths[0])
-        ]
+    def __init__(
+        self, folders: list[Path], device: torch.device, prepare: Callable[[Scene], None] | None
+    ) -> None:
+        self.folders, self.device, self.prepare = folders, device, prepare
+        self.seen: set[Path] = set()
+        self.held_out: list[Scene] = []
+        self.whole: list[Scene] = []
+        self.split: list[Scene] = []  # those with the diffuse light apart
+        self.side = 0
+        self.read_new()
 
-        def load(index: int) -> None:
-            for whole, own in zip(self.tensors, read_scene(paths[index])):
-                if own.shape != whole.shape[1:]:
-                    raise ValueError(f"{paths[index]} differs from {paths[0]} in size or versions")
-                whole[index] = own
-
-        with ThreadPoolExecutor(4) as workers:
-            list(workers.map(load, range(len(paths))))
-        self.has_diffuse = bool(self.tensors[4][..., GUIDES.index("diffuse")].any())
+    def read_new(self) -> None:
+        for path in sorted({p for f in self.folders for p in f.glob("*.json")} - self.seen):
+            self.seen.add(path)
+            facts = json.loads(path.read_text())
+            scene = read_scene(path, facts, self.device)
+            self.side = self.side or scene.reference.shape[1]
+            if scene.reference.shape[1:] != (self.side, self.side) or self.side % 32:
+                raise ValueError(f"{path}: scenes must be squares of one size, a multiple of 32")
+            if self.prepare:
+                self.prepare(scene)
+            # Tiles of one scene stay together.
+            if zlib.crc32(str(facts.get("scene", path.stem)).encode()) % HELD_OUT_EVERY == 0:
+                self.held_out.append(scene)
+            else:
+                (self.split if "diffuse" in scene.guides else self.whole).append(scene)
 
     def __len__(self) -> int:
-        return len(self.tensors[0])
-
-    def draw(self, count: int) -> Drawn:
-        noisy, reference, rays, scales, available = self.tensors
-        scene = torch.randint(len(noisy), (count,), device=noisy.device)
-        # Versions are in order of their samples, and the noisier have more to teach.
-        version = (noisy.shape[1] * 0.9999 * torch.rand(count, device=noisy.device) ** 1.25).long()
-        version[::NEARLY_CLEAN_EVERY].fill_(noisy.shape[1] - 1)
-        chances = torch.rand(count, CHANCES, device=noisy.device)
-        return Drawn(
-            noisy[scene, version],
-            reference[scene],
-            rays[scene],
-            scales[scene],
-            available[scene, version],
-            chances,
-        )
+        return len(self.whole) + len(self.split)

@@ -13,13 +13,11 @@ from torch import Tensor
 MOMENTUM, MEMORY, DECAY = 0.95, 0.99, 0.03
 
 
-def eigenvectors(covariances: list[Tensor], shapes: list[tuple[int, int]]) -> list[Tensor]:
-    bases = [torch.zeros_like(side) for side in covariances]
-    for layer, shape in enumerate(shapes):
-        for side, basis, size in zip(covariances, bases, shape):
-            own = side[layer, :size, :size].double()
-            basis[layer, :size, :size] = torch.linalg.eigh(own / (own.trace() + 1e-30))[1]
-    return bases
+def eigenvectors(covariances: list[list[Tensor]]) -> list[list[Tensor]]:
+    return [
+        [torch.linalg.eigh(own.double() / (own.trace() + 1e-30))[1].float() for own in side]
+        for side in covariances
+    ]
 
 
 class Soap:
@@ -39,7 +37,7 @@ class Soap:
         ]
         self.rate, self.usual_norm, self.filled = (weights.new_zeros(()) for _ in range(3))
         self.worker = ThreadPoolExecutor(1)
-        self.coming: Future[list[Tensor]] | None = None
+        self.coming: Future[list[list[Tensor]]] | None = None
 
     def step(self, gradient: Tensor) -> None:
         gradient = torch.nan_to_num(gradient, 0, 0, 0)
@@ -60,13 +58,21 @@ class Soap:
         change = (left @ scaled.clamp(-2, 2) @ right.mT).view(-1)[self.places]
         self.weights.sub_(self.rate * (change + DECAY * self.weights))
 
-    def refresh(self) -> None:
+    def refresh(self, may_wait: bool) -> None:
         """Takes up the bases begun at the last call, and begins new ones on the CPU."""
         if self.coming:
-            fresh = [basis.to(self.power.device) for basis in self.coming.result()]
+            if not (may_wait or self.coming.done()):
+                return
+            fresh = [torch.zeros_like(basis) for basis in self.bases]
+            for side, bases in zip(fresh, self.coming.result()):
+                for page, basis in zip(side, bases):
+                    page[: len(basis), : len(basis)] = basis
             left, right = ((new.mT @ old) ** 2 for new, old in zip(fresh, self.bases))
             self.power.copy_(left @ self.power @ right.mT)
             for old, new in zip(self.bases, fresh):
                 old.copy_(new)
-        covariances = [side.to("cpu", copy=True) for side in self.covariances]
-        self.coming = self.worker.submit(eigenvectors, covariances, self.shapes)
+        covariances = [
+            [page[:size, :size].to("cpu", copy=True) for page, size in zip(side, sizes)]
+            for side, sizes in zip(self.covariances, zip(*self.shapes))
+        ]
+        self.coming = self.worker.submit(eigenvectors, covariances)

@@ -1,24 +1,29 @@
 #!/usr/bin/env python3
-"""Trains networks for the auto filter, on scenes from `lobecl-trace set` or import_pairs.py."""
+"""Trains networks for the auto filter, on folders of scenes. See docs/training.md."""
 
 from __future__ import annotations
 
 import argparse
 import math
+import random
 from pathlib import Path
 
+import numpy as np
 import torch
-from model_file import QUALITIES, read_model, write_model
+from architectures import QUALITIES, operations_of
+from checkpoint import read_checkpoint, write_checkpoint
+from model_file import Model, read_model, write_model
 from network import initial_weights
 from scene_set import SceneSet
-from trainer import Learner, Stepper, train
+from scoring import Denoiser
+from trainer import Learner, Progress, Stepper, train
 
-REPORTS = 20
+REPORTS, REPORTS_A_SCORE = 20, 5
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("scenes", type=Path)
+    parser.add_argument("scenes", nargs="+", type=Path)
     parser.add_argument("-o", "--output", type=Path, required=True, help="folder for NAME.lobecl")
     start = parser.add_mutually_exclusive_group()
     start.add_argument(
@@ -29,10 +34,12 @@ def parse_arguments() -> argparse.Namespace:
         help="shapes to train anew",
     )
     start.add_argument("--start", nargs="+", type=Path, help="models to train further")
+    start.add_argument("--resume", action="store_true", help="go on from the output's checkpoint")
+    parser.add_argument("--cleaner", type=Path, help="a model that denoises the references first")
     length = parser.add_mutually_exclusive_group(required=True)
     length.add_argument("--steps", type=int, default=math.inf)
     length.add_argument("--seconds", type=float, default=math.inf)
-    parser.add_argument("--batch", type=int, default=32)
+    parser.add_argument("--batch", type=int, default=12)
     parser.add_argument("--rate", type=float, help="default: 4e-3, or 3e-4 with --start")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
@@ -46,37 +53,62 @@ def parse_arguments() -> argparse.Namespace:
 
 def make_learners(arguments: argparse.Namespace, device: torch.device) -> dict[str, Learner]:
     if arguments.start:
-        models = {path.stem: read_model(path) for path in arguments.start}
-        return {
-            name: Learner(levels, torch.from_numpy(values).to(device), arguments.rate or 3e-4)
-            for name, (levels, values) in models.items()
-        }
-    return {
-        name: Learner(
-            QUALITIES[name], initial_weights(QUALITIES[name]).to(device), arguments.rate or 4e-3
-        )
-        for name in arguments.quality
-    }
+        rate = arguments.rate or 3e-4
+        return {path.stem: Learner(read_model(path), rate, device) for path in arguments.start}
+    learners = {}
+    for name in arguments.quality:
+        operations = operations_of(QUALITIES[name])
+        model = Model(operations, initial_weights(operations).numpy())
+        learners[name] = Learner(model, arguments.rate or 4e-3, device)
+    return learners
+
+
+def read_scenes(arguments: argparse.Namespace, device: torch.device) -> SceneSet:
+    cleaner = Denoiser(read_model(arguments.cleaner), device) if arguments.cleaner else None
+    scenes = SceneSet(arguments.scenes, device, cleaner.clean_reference if cleaner else None)
+    if not scenes:
+        raise ValueError(f"there are no scenes to train on in {arguments.scenes[0]}")
+    print(f"{len(scenes)} scenes on {device}, and {len(scenes.held_out)} held out", flush=True)
+    return scenes
+
+
+def print_scores(learners: dict[str, Learner], scenes: SceneSet) -> None:
+    for name, each in learners.items() if scenes.held_out else ():
+        scores = Denoiser(each.model(), scenes.device).scores(scenes.held_out)
+        text = ", ".join(f"{kind}: {score:.2f}" for kind, score in scores.items())
+        print(f"  {name} on {len(scenes.held_out)} held out, in dB: {text}", flush=True)
 
 
 def main() -> None:
     arguments = parse_arguments()
-    torch.manual_seed(arguments.seed)
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     arguments.output.mkdir(parents=True, exist_ok=True)
-    named, scenes = make_learners(arguments, device), SceneSet(arguments.scenes, device)
-    print(f"{len(scenes)} scenes on {device}", flush=True)
-    learners, reported = list(named.values()), -1
+    checkpoint = arguments.output / "checkpoint.pt"
+    torch.manual_seed(arguments.seed)
+    if arguments.resume:
+        named, begun = read_checkpoint(checkpoint, device)
+    else:
+        named, begun = make_learners(arguments, device), Progress()
+    for seed in random.seed, np.random.seed, torch.manual_seed:
+        seed(arguments.seed + begun.steps)
+    scenes, learners, reported = read_scenes(arguments, device), list(named.values()), -1
     step = Stepper(learners, scenes, arguments.batch)
-    for done, share in train(learners, step, arguments.steps, arguments.seconds):
+    for progress, share in train(learners, step, begun, arguments.steps, arguments.seconds):
         if int(share * REPORTS) == reported:
             continue
         reported = int(share * REPORTS)
         losses = ", ".join(f"{name} {each.take_loss():.4f}" for name, each in named.items())
-        print(f"{min(share, 1):4.0%}, step {done}: {losses}", flush=True)
+        print(
+            f"{min(share, 1):4.0%}, step {progress.steps}, {len(scenes)} scenes: {losses}",
+            flush=True,
+        )
         for name, each in named.items():
-            weights = each.weights.detach().cpu().numpy()
-            write_model(arguments.output / f"{name}.lobecl", each.network.levels, weights)
+            write_model(arguments.output / f"{name}.lobecl", each.model())
+        write_checkpoint(checkpoint, named, progress)
+        if share >= 1 or (reported and reported % REPORTS_A_SCORE == 0):
+            print_scores(named, scenes)
+        if share < 1:
+            scenes.read_new()
 
 
 if __name__ == "__main__":

@@ -5,12 +5,13 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import NamedTuple
 
 import torch
-from examples import make_examples
+from batches import assemble, draw
 from features import Inputs, inputs_of
 from loss import losses_of
-from model_file import Level, layers_of
+from model_file import Model
 from network import Network, fused
 from scene_set import SceneSet
 from soap import Soap
@@ -19,16 +20,24 @@ from torch import Tensor
 GRADIENT_SCALE = 512.0  # keeps gradients within the range of halves
 WARM_UP_STEPS = 200
 STEPS_A_ROUND = 25
-SPLIT_SHARE = 3 / 8  # of examples with diffuse light apart
+SPLIT_SHARE = 1 / 3  # of examples with diffuse light apart
+
+
+class Progress(NamedTuple):
+    steps: int = 0
+    seconds: float = 0
 
 
 class Learner:
-    def __init__(self, levels: list[Level], weights: Tensor, rate: float) -> None:
-        self.weights, self.rate = weights.requires_grad_(), rate
-        self.network = Network(levels, weights.device)
-        self.optimiser = Soap(weights, layers_of(levels))
-        self.losses = fused(losses_of, weights.device)
-        self.loss_and_steps = weights.new_zeros(2)
+    def __init__(self, model: Model, rate: float, device: torch.device) -> None:
+        self.weights, self.rate = torch.tensor(model.weights, device=device).requires_grad_(), rate
+        self.network = Network(model.operations, device, device.type == "cuda")
+        self.optimiser = Soap(self.weights, self.network.layers)
+        self.losses = fused(losses_of, device.type == "cuda")
+        self.loss_and_steps = self.weights.new_zeros(2)
+
+    def model(self) -> Model:
+        return Model(self.network.operations, self.weights.detach().cpu().numpy())
 
     def learn(self, batch: list[Tensor]) -> None:
         result = self.network.denoise(self.weights, Inputs(*batch[:4]))
@@ -43,10 +52,9 @@ class Learner:
         return float(total / steps)
 
 
-def draw_batch(scenes: SceneSet, size: int) -> list[Tensor]:
-    split_count = int(size * SPLIT_SHARE) if scenes.has_diffuse else 0
-    frames, target, display_gain = make_examples(scenes.draw(size), split_count)
-    return [*inputs_of(frames, split_count), target, display_gain]
+def prepare(planes: Tensor, numbers: Tensor, split_count: int, is_metered: bool) -> list[Tensor]:
+    frames, target, display_gain = assemble(planes, numbers)
+    return [*inputs_of(frames, split_count, is_metered), target, display_gain.contiguous()]
 
 
 def run_side_by_side(jobs: list[Callable[[], None]], streams: list[torch.cuda.Stream]) -> None:
@@ -64,26 +72,26 @@ class Stepper:
 
     def __init__(self, learners: list[Learner], scenes: SceneSet, size: int) -> None:
         self.learners, self.scenes, self.size = learners, scenes, size
-        self.batch = draw_batch(scenes, size)
-        self.coming: list[Tensor] = []
-        self.streams = [
-            torch.cuda.Stream() for _ in range(len(learners) + 1) if self.batch[0].is_cuda
-        ]
-        self.graph = self.capture() if self.streams else None
-
-    def draw_coming(self) -> None:
-        self.coming = draw_batch(self.scenes, self.size)
+        self.split_count = int(size * SPLIT_SHARE) if scenes.split else 0
+        self.drawn = draw(scenes, size, self.split_count)
+        is_cuda = scenes.device.type == "cuda"
+        self.prepare = fused(prepare, is_cuda)
+        self.streams = [torch.cuda.Stream() for _ in range(len(learners) + 1) if is_cuda]
+        self.graph = self.capture() if is_cuda else None
 
     def step(self) -> None:
-        jobs: list[Callable[[], None]] = [partial(each.learn, self.batch) for each in self.learners]
-        jobs.append(self.draw_coming)
+        batches = {
+            is_metered: self.prepare(*self.drawn, self.split_count, is_metered)
+            for is_metered in {each.network.is_metered for each in self.learners}
+        }
+        jobs: list[Callable[[], None]] = [
+            partial(each.learn, batches[each.network.is_metered]) for each in self.learners
+        ]
         if self.streams:
-            run_side_by_side(jobs, self.streams)
+            run_side_by_side(jobs, self.streams[1:])
         else:
             for job in jobs:
                 job()
-        for old, new in zip(self.batch, self.coming):
-            old.copy_(new)
 
     def capture(self) -> torch.cuda.CUDAGraph:
         """A step is thousands of small kernels, which only a graph launches fast enough."""
@@ -91,36 +99,46 @@ class Stepper:
         for _ in range(2):
             self.step()
             torch.cuda.synchronize()
-        self.coming = []
         graph = torch.cuda.CUDAGraph()
         with torch.cuda.graph(graph):
             self.step()
         return graph
 
     def __call__(self) -> None:
-        if self.graph:
-            self.graph.replay()
-        else:
+        if not self.graph:
             self.step()
+            self.drawn = draw(self.scenes, self.size, self.split_count)
+            return
+        # The next examples are drawn while the graph runs.
+        main, side = torch.cuda.current_stream(), self.streams[0]
+        side.wait_stream(main)
+        self.graph.replay()
+        with torch.cuda.stream(side):
+            coming = draw(self.scenes, self.size, self.split_count)
+        main.wait_stream(side)
+        for old, new in zip(self.drawn, coming):
+            old.copy_(new)
 
 
 def train(
-    learners: list[Learner], step: Callable[[], None], steps: float, seconds: float
-) -> Iterator[tuple[int, float]]:
-    """Runs to either limit, the rate falling to 0 there. Yields the steps and the share done."""
-    start, done, share, next_refresh = time.monotonic(), 0, 0.0, 0
+    learners: list[Learner], step: Callable[[], None], begun: Progress, steps: float, seconds: float
+) -> Iterator[tuple[Progress, float]]:
+    """Runs to either limit, the rate falling to 0 there. Yields the progress and the share done."""
+    start, taken, next_refresh, progress = time.monotonic(), 0, 0, begun
+    share = max(progress.steps / steps, progress.seconds / seconds)
     while share < 1:
         for learner in learners:
             learner.optimiser.rate.fill_(
-                learner.rate * min((done + 10) / WARM_UP_STEPS, 1, (1 - share) / 0.9)
+                learner.rate * min((taken + 10) / WARM_UP_STEPS, 1) * min((1 - share) / 0.9, 1)
             )
-        for _ in range(count := int(min(STEPS_A_ROUND, steps - done))):
+        for _ in range(count := int(min(STEPS_A_ROUND, steps - progress.steps))):
             step()
-        done += count
-        if done >= next_refresh:
+        taken += count
+        if taken >= next_refresh:
             for learner in learners:
-                learner.optimiser.refresh()
-            next_refresh = done + min(done // 10, 200)
+                learner.optimiser.refresh(may_wait=taken <= WARM_UP_STEPS)
+            next_refresh = taken + min(taken // 10, 300)
         learners[0].optimiser.rate.item()  # waits for the device
-        share = max(done / steps, (time.monotonic() - start) / seconds)
-        yield done, share
+        progress = Progress(begun.steps + taken, begun.seconds + time.monotonic() - start)
+        share = max(progress.steps / steps, progress.seconds / seconds)
+        yield progress, share

@@ -1,0 +1,233 @@
+"""What happens to renders before users denoise them, and pictures that random scenes lack."""
+
+from __future__ import annotations
+
+import math
+import random
+from collections.abc import Callable
+
+import torch
+import torch.nn.functional as functional
+from example import Example
+from torch import Tensor
+
+
+def stops(low: float, high: float) -> float:
+    return float(2 ** random.uniform(low, high))
+
+
+def tint(example: Example, most: float) -> Tensor:
+    """A colour of up to `most` stops either way in each channel."""
+    return torch.exp2(most * (2 * example.random(3, 1) - 1))
+
+
+def turned(example: Example) -> tuple[Tensor, Tensor]:
+    """Coordinates in pixels about a random point, often along the image's axes."""
+    angle = random.choice([0, random.uniform(0, 2 * math.pi)])
+    y, x = (place - example.side * random.uniform(0.15, 0.85) for place in example.places())
+    return x * math.cos(angle) + y * math.sin(angle), y * math.cos(angle) - x * math.sin(angle)
+
+
+def shape(example: Example) -> Tensor:
+    """The coverage of a box or an ellipse, from a dozen pixels to the image's width."""
+    a, b = turned(example)
+    size, aspect = 6 * stops(0, math.log2(example.side / 12)), stops(-1, 1)
+    distance = random.choice([torch.hypot, torch.maximum])(a.abs(), b.abs() * aspect)
+    return ((size - distance) * random.choice([1, 1e3]) + 0.5).clamp(0, 1)
+
+
+def gamma_noise(example: Example, power: float) -> Tensor:
+    """Of mean 1 and variance 1 / power."""
+    powers = torch.full_like(example["color"][: random.choice([1, 1, 3])], power)
+    return torch.distributions.Gamma(powers, powers, validate_args=False).sample()
+
+
+def resample(example: Example, x: Tensor, y: Tensor, mode: str) -> None:
+    grid = (torch.stack([x, y], 2)[None] * 2 + 1) / example.side - 1
+    moved = functional.grid_sample(example.planes[None], grid, mode, "reflection", False)[0]
+    example.planes.copy_(moved)
+    example["target"].clamp_(min=0)
+    example["depth"].clamp_(min=0)
+    example.guides -= {"lobe", "variance"}
+
+
+def splat(example: Example) -> None:
+    """Samples count in the pixels around them, by a Gaussian of their distance."""
+    sigma = random.choice([0.5, 0.5, random.uniform(0.35, 0.65)])
+    jitter = (example.random(2) - 0.5) * random.choice([0.2, 0.5, 0.5, 1])
+    jitter = functional.pad(jitter, (1, 1, 1, 1))
+    planes = functional.pad(example.planes, (1, 1, 1, 1), "replicate")
+    # Samples spread over a pixel widen the filter by the variance of a box, 1 / 12.
+    spread, side = 2 * sigma**2 + 1 / 9, example.side
+    total, total_weight = torch.zeros_like(example.planes), torch.zeros_like(example["depth"])
+    target, target_weight = torch.zeros_like(example["target"]), 0.0
+    for y in range(3):
+        for x in range(3):
+            dy, dx = jitter[:, y : y + side, x : x + side]
+            weight = torch.exp(((dy + y - 1) ** 2 + (dx + x - 1) ** 2) / -spread)
+            total.addcmul_(planes[:, y : y + side, x : x + side], weight)
+            total_weight += weight
+            usual = math.exp(((y - 1) ** 2 + (x - 1) ** 2) / -(2 * sigma**2 + 1 / 6))
+            target.add_(planes[-3:, y : y + side, x : x + side], alpha=usual)
+            target_weight += usual
+    example.planes.copy_(total / total_weight)
+    example["target"].copy_(target / target_weight)
+    example.guides -= {"variance"}
+
+
+def resize(example: Example) -> None:
+    """Enlarged, shifted by part of a pixel, or distorted as by a lens."""
+    y, x = example.places()
+    zoom = random.choice([1, 2, 2, stops(0, 1.2)])
+    if zoom == 1:
+        shift = random.choice([0.5, random.random()])
+        bend = random.choice([0, 1e-6]) * (x * x + y * y)
+        x, y = x + shift - x * bend, y + shift - y * bend
+    else:
+        x, y = ((place + 0.5) / zoom - 0.5 + example.side // 4 for place in (x, y))
+    modes = ["bilinear", "bilinear", "bicubic"] + ["nearest"] * 2 * (zoom == 2)
+    resample(example, x, y, random.choice(modes))
+
+
+def bake(example: Example) -> None:
+    """A lightmap: islands whose edge pixels are repeated into a margin."""
+    y, x = example.places()
+    margin, cell = random.choice([0, 2, 4, 8, 16, 16]), random.uniform(40, 160)
+    gap, roundness = random.uniform(2, 20), random.choice([1, 1.2, 2])
+    down, across = ((place + random.uniform(0, cell)) % cell - cell / 2 for place in (y, x))
+    half = max(cell / 2 - gap, 8)
+    inner_y, inner_x = down.clamp(-half, half), across.clamp(-half, half)
+    shrink = (half * roundness / torch.hypot(inner_y, inner_x).clamp(min=1)).clamp(max=1)
+    dy, dx = inner_y * shrink - down, inner_x * shrink - across
+    resample(example, x + dx, y + dy, "nearest")
+    example.planes.mul_(torch.hypot(dx, dy) <= margin + 0.5)
+    if random.random() < 0.7:
+        example.guides.clear()
+
+
+def cut_out(example: Example) -> None:
+    """An object on a transparent film, or before a plain backdrop."""
+    inside = shape(example)
+    example.planes.mul_(inside)
+    if random.random() < 0.4:
+        backdrop = (1 - inside) * tint(example, 0.5) * stops(-8, 4)
+        for name in "color", "target", "emission":
+            example[name].add_(backdrop)
+
+
+def flatten(example: Example) -> None:
+    """A plain wall, lit evenly or with a slow gradient."""
+    slope = turned(example)[0] * (random.choice([0, 1, 1]) * random.uniform(0, 2) / example.side)
+    example["target"].copy_(0.18 * tint(example, 0.4) * torch.exp2(slope))
+    example["color"].copy_(example["target"] * gamma_noise(example, stops(-4.5, 2)))
+    example["albedo"].copy_(0.6 * tint(example, 0.2) * stops(-1, 0.5))
+    example["normal"].copy_(functional.normalize(example.random(3, 1) - 0.5, dim=0))
+    example.guides &= {"albedo", "normal"}
+    example.display = stops(-1, 1)
+
+
+def add_noise(example: Example) -> None:
+    noise = gamma_noise(example, stops(-3, 3))
+    for name in "color", "diffuse":
+        example[name].copy_(torch.lerp(example[name] * noise, example[name], emitted(example)))
+    example.guides -= {"variance"}
+
+
+def emitted(example: Example) -> Tensor:
+    return (example["emission"] / (example["color"] + 1e-6)).clamp(0, 1)
+
+
+def brighten_part(example: Example) -> None:
+    part = random.choice([shape(example), (turned(example)[0] > 0).float()])
+    example.scale_light(1 + part * stops(2, 11))
+
+
+def add_outliers(example: Example) -> None:
+    """Single pixels, from fireflies to faults of the renderer."""
+    is_hit = example.random(1) < stops(-14, -10)
+    size = torch.exp2(2 + example.random(1) * random.choice([6, 12, 22]))
+    sign = torch.where(example.random(1) < random.choice([0, 0.4]), -1, 1)
+    example["color"].add_(is_hit * size * sign * tint(example, random.choice([0, 3])))
+
+
+def remove_noise(example: Example) -> None:
+    example["color"].copy_(example["target"])
+    example.guides -= {"variance", "diffuse", "emission"}
+
+
+def add_point_lights(example: Example) -> None:
+    """Only the emission pass, or the lack of any noise, tells them from fireflies."""
+    if "emission" not in example.guides:
+        example.planes.mul_(random.choice([0, 0, 1]))
+        remove_noise(example)
+    size = torch.exp2(example.random(1) * 7 - 2) * (example.random(1) < stops(-12, -7))
+    lights = size * tint(example, 0.4)
+    for name in "color", "target", "emission":
+        example[name].add_(lights)
+    example.required |= {"emission"} & example.guides
+
+
+def add_stars(example: Example) -> None:
+    example.guides -= {"emission"}
+    add_point_lights(example)
+
+
+def burn_in(example: Example) -> None:
+    """Lines of glyphs without noise, which no guide shows."""
+    stroke = random.choice([1, 1, 1.5, 2, 3])
+    cells = int(example.side / stroke)
+    dots = example.random(2, cells)[None] < 0.14
+    bars = [functional.max_pool2d(dots[:, i].float(), k, 1, (k[0] // 2, k[1] // 2))
+            for i, k in enumerate([(5, 1), (1, 3)])]  # fmt: skip
+    line = torch.arange(cells, device=dots.device)
+    in_row = (line + random.randrange(cells)) % random.choice([14, 30, 60]) < 8
+    glyphs = torch.maximum(bars[0] * (line % 2), bars[1] * (line[:, None] % 3 == 0))
+    glyphs = glyphs * in_row[:, None] * (line % 7 < 5)
+    ink = functional.interpolate(
+        glyphs[None], example.side, mode=random.choice(["area", "nearest"])
+    )
+    color = random.choice([0, 1, 1, 1]) * stops(-1, 2) / example.display
+    for name in "color", "target":
+        example[name].mul_(1 - ink[0]).add_(ink[0] * color)
+
+
+def mislead_albedo(example: Example) -> None:
+    """An albedo that the light does not carry, as behind fog, glass or an emitter."""
+    albedo = example.random(3, 1) ** 2
+    for _ in range(3):
+        inside = shape(example)
+        for name in "albedo", "diffuse_albedo":
+            example[name].lerp_(albedo.expand_as(example[name]), inside)
+        albedo = albedo.roll(1, 0) * stops(-1, 0)
+
+
+def lose_variance(example: Example) -> None:
+    """Some renderers write 0 where they keep no statistics."""
+    example["variance"].mul_(random.choice([shape(example), 1 - shape(example)]))
+
+
+# Each with its probability, in the order that they could happen to a render.
+ALTERATIONS: list[tuple[Callable[[Example], None], float]] = [
+    (flatten, 0.03),
+    (add_noise, 0.05),
+    (mislead_albedo, 0.04),
+    (brighten_part, 0.04),
+    (cut_out, 0.04),
+    (remove_noise, 0.004),
+    (add_point_lights, 0.03),
+    (add_stars, 0.004),
+    (add_outliers, 0.05),
+    (lose_variance, 0.1),
+    (splat, 0.11),
+    (resize, 0.05),
+    (bake, 0.025),
+    (burn_in, 0.025),
+]
+# These would leave the diffuse light out of step with the colour.
+NOT_FOR_SPLIT_LIGHT = {flatten, remove_noise, add_stars, bake, burn_in}
+
+
+def alter(example: Example, is_split: bool) -> None:
+    for alteration, probability in ALTERATIONS:
+        if random.random() < probability and not (is_split and alteration in NOT_FOR_SPLIT_LIGHT):
+            alteration(example)

@@ -1,0 +1,60 @@
+"""The operations of each quality's network."""
+
+from __future__ import annotations
+
+from model_file import TYPES, Operation
+
+# For each level, finest first: its width, and its convolutions on the way down and up.
+QUALITIES = {
+    "fast": [(8, 0, 1), (16, 0, 1), (32, 0, 1), (32, 1, 1), (32, 0, 1), (32, 0, 1)],
+    "balanced": [(8, 1, 1), (32, 1, 1), (48, 1, 1), (48, 1, 1), (48, 1, 1), (48, 0, 1)],
+    "high": [(16, 1, 1), (48, 1, 2), (64, 2, 2), (64, 1, 1), (64, 1, 1), (64, 1, 1)],
+}
+
+
+def operations_of(
+    levels: list[tuple[int, int, int]],
+    metered: bool = True,
+    observed: bool = True,
+    feedback: bool = True,
+    refinements: int = 0,
+) -> list[Operation]:
+    operations: list[Operation] = []
+
+    def add(name: str, level: int, *operands: int) -> int:
+        width = levels[level][0] if TYPES[name] == "planes" else 0
+        operations.append(Operation(name, level, width, operands))
+        return len(operations) - 1
+
+    def convolve(level: int, tensor: int, count: int) -> int:
+        for _ in range(count):
+            tensor = add("convolve", level, tensor)
+        return tensor
+
+    light = [add("read", 0, *([add("meter", 0)] if metered else []))]
+    planes = [convolve(0, add("embed", 0, light[0]), levels[0][1])]
+    for level in range(1, len(levels)):
+        tensor = add("descend", level, planes[-1])
+        if observed:
+            light.append(add("pool", level, light[-1], *([tensor] if feedback else [])))
+            tensor = add("observe", level, tensor, light[level])
+        planes.append(convolve(level, tensor, levels[level][1]))
+    coarser: list[int] = []
+    for level in reversed(range(len(levels))):
+        if level + 1 < len(levels):
+            planes[level] = add("ascend", level, *planes[level : level + 2])
+        planes[level] = convolve(level, planes[level], levels[level][2])
+        if feedback:
+            coarser = [add("blend", level, light[level], planes[level], *coarser)]
+            if level:
+                planes[level] = add("observe", level, planes[level], coarser[0])
+    if not feedback:
+        light = light[:1]
+        for level in range(1, len(levels)):
+            light.append(add("pool", level, light[-1], planes[level]))
+        for level in reversed(range(len(levels))):
+            coarser = [add("blend", level, light[level], planes[level], *coarser)]
+    if refinements:
+        tensor = add("observe", 0, planes[0], coarser[0])
+        add("blend", 0, coarser[0], convolve(0, tensor, refinements))
+    return operations

@@ -1,0 +1,85 @@
+"""Runs a model on scenes as they were rendered: to score it, or to clean their references."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection
+
+import torch
+from batches import Batch, assemble, blank_planes, stack_numbers
+from example import Example
+from features import inputs_of
+from model_file import Model
+from network import Network
+from scene_set import Scene
+from set_layout import GUIDES
+from torch import Tensor
+
+USUAL_GUIDES = ("albedo", "normal")
+RAW_SHARE = 0.08  # of a reference's own noise and detail, which cleaning leaves in it
+SCENES_AT_ONCE = 8
+
+
+def srgb(light: Tensor) -> Tensor:
+    light = light.clamp(0, 1)
+    return torch.where(light < 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
+
+
+class Denoiser:
+    def __init__(self, model: Model, device: torch.device) -> None:
+        self.network = Network(model.operations, device)
+        self.weights = torch.from_numpy(model.weights).to(device)
+
+    @torch.no_grad()
+    def denoise(self, planes: Tensor, examples: list[Example]) -> tuple[Tensor, Batch]:
+        batch = assemble(planes, stack_numbers(examples, False))
+        split_count = len(examples) if "diffuse" in examples[0].guides else 0
+        inputs = inputs_of(batch.frames, split_count, self.network.is_metered)
+        return self.network.denoise(self.weights, inputs), batch
+
+    def clean_reference(self, scene: Scene) -> None:
+        """In place. The guides are those of all versions together."""
+        planes = blank_planes(1, scene.reference.shape[1], scene.reference.device)
+        example = Example(planes[0], scene, 0)
+        shares = torch.tensor(scene.samples, device=planes.device) / sum(scene.samples)
+        planes[0, scene.planes] = (scene.versions * shares.view(-1, 1, 1, 1)).sum(0)
+        example["color"].copy_(example["target"])
+        example.guides &= set(USUAL_GUIDES)
+        cleaned = self.denoise(planes, [example])[0][0] / scene.exposure
+        raw = scene.reference[:3].float()
+        cleaned = cleaned.lerp(raw, RAW_SHARE).clamp(0, 6e4)
+        parts = scene.reference[3:].unflatten(0, (2, 3))
+        parts[0] = parts[0] * cleaned / (raw + 1e-20)  # the diffuse light keeps its share
+        scene.reference[:3] = cleaned
+
+    def psnr(self, scenes: list[Scene], samples: int, guides: Collection[str]) -> float:
+        """The mean in decibels, of each scene's version with the nearest number of samples."""
+        scores = []
+        for first in range(0, len(scenes), SCENES_AT_ONCE):
+            some = scenes[first : first + SCENES_AT_ONCE]
+            planes = blank_planes(len(some), some[0].reference.shape[1], self.weights.device)
+            examples = []
+            for own, scene in zip(planes, some):
+                distances = [abs(math.log(count / samples)) for count in scene.samples]
+                examples.append(Example(own, scene, distances.index(min(distances))))
+                examples[-1].guides &= set(guides)
+            result, (_, target, gain) = self.denoise(planes, examples)
+            errors = ((srgb(result * gain) - srgb(target * gain)) ** 2).mean((1, 2, 3))
+            scores.append(-10 * torch.log10(errors + 1e-6))
+        return float(torch.cat(scores).mean())
+
+    def scores(self, scenes: list[Scene]) -> dict[str, float]:
+        """PSNR at about 4 and 64 samples, for each usual kind of file."""
+        split = [scene for scene in scenes if "diffuse" in scene.guides]
+        whole = [scene for scene in scenes if "diffuse" not in scene.guides]
+        kinds = {
+            "whole": (whole, USUAL_GUIDES),
+            "colour": (scenes, ()),
+            "split": (split, [guide for guide in GUIDES if guide != "variance"]),
+        }
+        return {
+            f"{kind} {samples}": self.psnr(some, samples, guides)
+            for kind, (some, guides) in kinds.items()
+            for samples in (4, 64)
+            if some
+        }
