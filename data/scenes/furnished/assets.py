@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Packs the models, textures and skies of two Debian packages into a small folder."""
+"""Packs the models, textures, photographs and skies of Debian packages into a small folder."""
 
 from __future__ import annotations
 
@@ -21,6 +21,7 @@ from library import TEXTURE_SIDE
 from PIL import Image  # type: ignore[import-not-found,unused-ignore]
 from shapes import Array
 
+PACKAGES = "sweethome3d-furniture blender-data lomiri-wallpapers-16.04 lomiri-wallpapers-20.04"
 # Most bytes of OBJ text in a model. Plants and vehicles are few and heavy, and worth more room.
 LIMIT, OUTDOOR_LIMIT = 1_300_000, 3_000_000
 
@@ -47,8 +48,10 @@ def store_texture(data: bytes, name: str, folder: Path, known: dict[str, str]) -
 def pack_mesh(reader: tinyobjloader.ObjReader, entry: dict[str, str]) -> dict[str, Array]:
     """Quantised vertices and their indices, both sorted by material."""
     meshes = [shape.mesh for shape in reader.GetShapes()]
-    corners = np.concatenate([mesh.numpy_indices().reshape(-1, 3) for mesh in meshes])
-    material = np.concatenate([mesh.numpy_material_ids() for mesh in meshes]).repeat(3)
+    # The reader's numpy_* methods are faster, but return zeros under NumPy 2.
+    indexes = (index for mesh in meshes for index in mesh.indices)
+    corners = np.array([(i.vertex_index, i.normal_index, i.texcoord_index) for i in indexes])
+    material = np.repeat([index for mesh in meshes for index in mesh.material_ids], 3)
     order = np.argsort(material, kind="stable")
     keys = np.column_stack([material, corners])[order]
     unique, indices = np.unique(keys, axis=0, return_inverse=True)
@@ -123,14 +126,17 @@ def main() -> None:
     share = options.root / "usr/share"
     libraries = sorted(share.glob("sweethome3d/furniture/*.sh3f"))
     skies = sorted(share.glob("blender/datafiles/studiolights/world/*.exr"))
-    if not libraries or not skies:
-        parser.error(f"sweethome3d-furniture and blender-data must both be under {options.root}")
+    photographs = sorted(share.glob("backgrounds/*_by_*.jpg"))
+    if not (libraries and skies and photographs):
+        parser.error(f"{options.root} must hold the packages {PACKAGES}")
     for folder in ("models", "textures", "skies"):
         (options.output / folder).mkdir(parents=True, exist_ok=True)
     for sky in skies:
         shutil.copy(sky, options.output / "skies")
     textures: dict[str, str] = {}
     models = [model for path in libraries for model in pack_library(path, options.output, textures)]
+    for path in photographs:
+        store_texture(path.read_bytes(), f"photo_{path.name}", options.output / "textures", textures)
     (options.output / "models.json").write_text(json.dumps(models))
     print(f"{len(models)} models, {len(textures)} textures, {len(skies)} skies")
 

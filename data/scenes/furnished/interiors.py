@@ -100,7 +100,7 @@ def _decorate(wall: Wall, trim: Material, height: float) -> None:
         opening = np.array([left, 1, left + 0.5, 1.6]) + rng.uniform(0, [0.1, 0.2, 0.8, 0.6])
         choice = rng.random()
         if choice < 0.2:
-            picture = Material("glossy", texture=materials.photograph(rng, stage.library))
+            picture = Material("glossy", texture=materials.photograph(rng, stage.library, "photo_"))
             wall.hang(picture, materials.lacquer(rng), opening)
         elif choice < 0.35:
             wall.hang(Material("mirror", (0.9, 0.9, 0.9)), materials.metal(rng), opening)

@@ -49,7 +49,7 @@ class Library:
             yield model["materials"][index], _with_normals(mesh)
 
     def texture(self, name: str) -> Array:
-        return LINEAR[np.array(mi.Bitmap(str(self.folder / "textures" / name)))]
+        return np.take(LINEAR, np.array(mi.Bitmap(str(self.folder / "textures" / name))))
 
     def sky(self, name: str) -> Array:
         """A latitude-longitude map whose upper half has a mean near 1."""

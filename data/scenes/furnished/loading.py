@@ -1,7 +1,7 @@
 """Turns a stage into a Mitsuba scene.
 
 Compiling a kernel takes far longer than rendering a tile, so all scenes share their code: each
-holds every kind of BSDF and the same three emitters, and differs from the others only in data.
+holds the same BSDFs, shapes and emitters in the same order, and differs only in their data.
 Plain materials of one kind are texels of one palette, which keeps the number of plugins small.
 """
 
@@ -20,6 +20,8 @@ from stage import Stage
 
 Plugin = dict[str, Any]
 PALETTE_SIDE = 64
+# Textured materials in every scene, by kind and by whether they have a relief.
+SLOTS = {("diffuse", False): 4, ("glossy", False): 9, ("glossy", True): 3}
 SKY_SHAPE = (512, 1024, 3)
 UNSEEN = quad((0, -5, 0), (1e-3, 0, 0), (0, 0, 1e-3))  # under the ground, for unused plugins
 
@@ -57,19 +59,20 @@ BSDFS: dict[str, Callable[[Array, Array, Array], Plugin]] = {
 }
 
 
-def _palette(kind: str, surfaces: dict[Material, list[Mesh]]) -> tuple[Plugin, Mesh]:
-    texels, meshes = np.full((PALETTE_SIDE, PALETTE_SIDE, 5), 0.5), [UNSEEN]
-    own = [material for material in surfaces if material.kind == kind and material.texture is None]
-    for index, material in enumerate(own):
+def _palette(kind: str, meshes: dict[Material, Mesh]) -> tuple[Plugin, Mesh]:
+    texels, parts = np.full((PALETTE_SIDE, PALETTE_SIDE, 5), 0.5), [UNSEEN]
+    for index, material in enumerate(key for key in meshes if key.kind == kind):
         row, column = divmod(index, PALETTE_SIDE)
-        texels[row, column] = [*np.asarray(material.color), material.roughness, material.metallic]
-        mesh, uv = join(surfaces[material]), np.array([column + 0.5, row + 0.5]) / PALETTE_SIDE
-        meshes.append(mesh._replace(uv=np.broadcast_to(uv, mesh.uv.shape)))
-    return BSDFS[kind](texels[..., :3], texels[..., 3], texels[..., 4]), join(meshes)
+        color = material.color if material.texture is None else material.texture.mean((0, 1))
+        texels[row, column] = [*np.asarray(color), material.roughness, material.metallic]
+        mesh, uv = meshes[material], np.array([column + 0.5, row + 0.5]) / PALETTE_SIDE
+        parts.append(mesh._replace(uv=np.broadcast_to(uv, mesh.uv.shape)))
+    return BSDFS[kind](texels[..., :3], texels[..., 3], texels[..., 4]), join(parts)
 
 
-def _textured(material: Material, texture: Array) -> Plugin:
-    color = _bitmap(texture.clip(0, 0.95))
+def _textured(material: Material) -> Plugin:
+    assert material.texture is not None
+    color = _bitmap(material.texture.clip(0, 0.95))
     if material.kind == "diffuse":
         return _two_sided(type="diffuse", reflectance=color)
     if material.relief is None:
@@ -101,20 +104,24 @@ def _write_ply(path: Path, mesh: Mesh) -> None:
 
 
 def _surfaces(stage: Stage) -> list[tuple[Plugin, Mesh]]:
+    """The largest textured surfaces fill the slots, and the others take their mean colours."""
+    meshes = {material: join(parts) for material, parts in stage.surfaces.items()}
     grey = np.full((TEXTURE_SIDE, TEXTURE_SIDE, 3), 0.5, np.float32)
-    surfaces = {
-        Material("diffuse", texture=grey): [UNSEEN],
-        Material("glossy", texture=grey): [UNSEEN],
-        Material("glossy", texture=grey, relief=(grey[..., 0], grey[..., 0])): [UNSEEN],
-        **stage.surfaces,
-    }
-    pairs = [_palette(kind, surfaces) for kind in BSDFS]
-    for material, meshes in surfaces.items():
-        if material.texture is not None:
-            mesh = join(meshes)
-            mesh = mesh._replace(uv=mesh.uv * material.repeats)
-            pairs.append((_textured(material, material.texture), mesh))
-    return pairs
+    pairs = []
+    for (kind, bumpy), count in SLOTS.items():
+        own = [
+            material
+            for material in meshes
+            if material.texture is not None
+            and (material.kind, material.relief is not None) == (kind, bumpy)
+        ]
+        own.sort(key=lambda material: -float(np.median(np.ptp(meshes[material].points, axis=0))))
+        for material in own[:count]:
+            mesh = meshes.pop(material)
+            pairs.append((_textured(material), mesh._replace(uv=mesh.uv * material.repeats)))
+        filler = Material(kind, texture=grey, relief=(grey[..., 0],) * 2 if bumpy else None)
+        pairs += [(_textured(filler), UNSEEN) for _ in range(count - len(own))]
+    return pairs + [_palette(kind, meshes) for kind in BSDFS]
 
 
 def _medium(extinction: float, albedo: Array) -> Any:  # noqa: ANN401

@@ -79,7 +79,7 @@ def photograph(rng: Generator, library: Library, pattern: str = "") -> Array:
 def patterned(rng: Generator, library: Library) -> Material:
     """Cloth or wallpaper."""
     if rng.random() < 0.5:
-        texture = photograph(rng, library, CLOTH)
+        texture = photograph(rng, library, CLOTH if rng.random() < 0.8 else "photo_")
     else:
         ground = hue(rng, 0.5, 0.3)
         figure = hue(rng) if rng.random() < 0.5 else ground * rng.uniform(0.6, 0.95)
@@ -140,7 +140,7 @@ def cladding(rng: Generator, library: Library) -> Material:
     return [tiles, tiles, plaster, patterned, wood, boards][rng.integers(6)](rng, library)
 
 
-def interpret(rng: Generator, library: Library, source: dict[str, Any], textured: bool) -> Material:
+def interpret(rng: Generator, library: Library, source: dict[str, Any]) -> Material:
     """A model's material. Its file holds only a colour or a texture, so the name gives the rest."""
     name, color = source["name"], np.clip(source["color"], 0.1, 0.94) ** 2.2
     if source["clear"] or "glass" in name:
@@ -158,4 +158,4 @@ def interpret(rng: Generator, library: Library, source: dict[str, Any], textured
         return Material("translucent", color)
     soft = re.search("fabric|cloth|cushion|mattress|sheet|pillow", name) or rng.random() < 0.25
     kind, roughness = "diffuse" if soft else "glossy", log_uniform(rng, 0.08, 0.7)
-    return Material(kind, color, roughness, texture=texture if textured else None)
+    return Material(kind, color, roughness, texture=texture)

@@ -10,8 +10,6 @@ from materials import Material
 from numpy.typing import ArrayLike
 from shapes import Array, Mesh, box, rotation, unit
 
-# Each textured material adds to the time of every launch. Models past this take mean colours.
-TEXTURED_LIMIT = 20
 SKIES = ("city", "courtyard", "forest", "sunrise", "sunset", "night", "interior", "studio")
 
 
@@ -76,8 +74,7 @@ class Stage:
             return False
         self.bounds.append((low, high))
         for source, mesh in self.library.parts(model):
-            room = sum(known.texture is not None for known in self.surfaces) < TEXTURED_LIMIT
-            own = material or materials.interpret(self.rng, self.library, source, room)
+            own = material or materials.interpret(self.rng, self.library, source)
             self.add(own, mesh.placed(at, turn, scale))
         return True
 

@@ -59,8 +59,7 @@ class Tracer:
         position = mi.Vector2f(pixel % width, pixel // width) + sampler.next_2d()
         ray = _camera_ray(camera, crop, position, sampler.next_2d(), sampler.next_1d())
         guides = self._guides(ray, active)
-        medium = None if self.air is None else _opaque(mi.MediumPtr(self.air))
-        color = self.integrator.sample(self.scene, sampler, ray, medium, active)[0]
+        color = self.integrator.sample(self.scene, sampler, ray, self.air, active)[0]
         sums = dr.zeros(mi.Float, images * CHANNELS * pixels)
         for channel, value in enumerate([*color, *guides]):
             index = (mi.UInt32(image) * CHANNELS + channel) * area + pixel
