@@ -29,11 +29,12 @@ add_library(lobecl_filters OBJECT
     cl/runtime.c cl/source.c cl/transfer.c
     custom/tokens.c custom/weight_file.c
     engine/accumulation.c engine/chain.c engine/costs.c engine/execution.c engine/fitted.c
-    engine/passes.c engine/plan.c engine/prediction.c engine/request.c engine/sampler.c
-    engine/schedule.c engine/smoothing.c engine/stages.c engine/tiling.c engine/tuning.c
-    engine/upsampling.c engine/variants.c engine/weighing.c
+    engine/metering.c engine/passes.c engine/plan.c engine/prediction.c engine/request.c
+    engine/sampler.c engine/schedule.c engine/smoothing.c engine/stages.c engine/tensors.c
+    engine/tiling.c engine/tuning.c engine/upsampling.c engine/variants.c engine/weighing.c
     measure/band.c measure/flip.c measure/metrics.c measure/ssim.c
-    model/arrange.c model/model.c
+    model/arrange.c model/dependencies.c model/header.c model/levels.c model/model.c
+    model/operations.c
     spec/filters.c spec/options.c
     subframes/ledger.c subframes/sampling.c subframes/state.c
     temporal/merging.c temporal/neighbours.c temporal/signature.c

@@ -158,8 +158,16 @@ enum {
     FEATURE_VARIANCE = 31,
     FEATURE_DIFFUSE = 33,
     FEATURE_EMISSION = 43,
-    FEATURE_COUNT = 45
+    FEATURE_FAULTS = 45, /* negative light, very bright light, and a variance that is unknown */
+    FEATURE_COUNT = 48
 };
+enum { OBSERVED_FEATURES = 16 };
+
+/* The network sees light by a local exposure, which is metered in square blocks of pixels. A corner
+ * between blocks draws on METER_REACH of them each way. */
+enum { METER_BLOCK = 16, METER_REACH = 3 };
+enum { COLUMN_MOST, COLUMN_REST, COLUMN_CONTRAST, COLUMN_PLANES };
+enum { METERED_STOPS /* times the weight */, METERED_WEIGHT, METERED_PLANES };
 
 /* Layers make their outputs in blocks of this many. */
 enum { BLOCK = 8, ASCENT_BLOCK = 16 };
@@ -169,8 +177,11 @@ enum { BLOCK = 8, ASCENT_BLOCK = 16 };
 enum { KEYS = 4 };
 enum { TRUST_REST = KEYS, TRUST_DIFFUSE };
 
-/* A level's light is followed by its normals, pooled alike. */
-enum { POOLED_NORMAL = LIGHT_PLANES, POOLED_PLANES = POOLED_NORMAL + 3 };
+/* A level's light is followed by its normals and its local exposure, pooled alike. */
+enum { POOLED_NORMAL = LIGHT_PLANES, POOLED_EXPOSURE = POOLED_NORMAL + 3, POOLED_PLANES };
+
+/* A blend's taps to each side of a pixel. */
+enum { BLEND_REACH = 2 };
 
 /* What a level's head gives for each pixel. */
 enum {
@@ -184,8 +195,16 @@ enum {
     HEAD_PITCH = 32
 };
 
+typedef struct MeterParams {
+    Grid source;
+    int height; /* of the frame */
+    Format color;
+    float exposure;
+} MeterParams;
+
 typedef struct EmbedParams {
     PackParams images;
+    Grid corners; /* of the meter's blocks; of no width if the network has no meter */
     int has_view, has_cleaned_color;
 } EmbedParams;
 
@@ -195,6 +214,10 @@ typedef struct LayerParams {
     int inputs, blocks;
     int block_floats; /* of weights */
 } LayerParams;
+
+typedef struct ObserveParams {
+    int blocks, has_albedo, is_split;
+} ObserveParams;
 
 typedef struct BlendParams {
     UnpackParams images; /* at the finest level */

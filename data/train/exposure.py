@@ -1,4 +1,4 @@
-"""The local exposure that the network sees light by, as kernels/predict/ meters it."""
+"""The local exposure that the network sees light by, as kernels/meter/ finds it."""
 
 from __future__ import annotations
 
@@ -21,8 +21,8 @@ def metered_blocks(color: Tensor) -> tuple[Tensor, Tensor]:
     # One outlier at most doubles a block.
     total = torch.where(rest > 0, rest + torch.minimum(most, rest), most)
     # Backdrops have no noise to remove, and must not set the exposure of what lies before them.
-    left, right = blocks[..., : BLOCK // 2], blocks[..., BLOCK // 2 :]
-    contrast = ((left - right).abs() / (left + right + 1e-30)).mean((3, 4))
+    upper, lower = blocks.chunk(2, 3)
+    contrast = ((upper - lower).abs() / (upper + lower + 1e-30)).mean((3, 4))
     weight = ((16 * contrast).clamp(max=1) + 1e-3) * (total > 0)
     return torch.log2(total / BLOCK**2 + 1e-30), weight
 

@@ -38,6 +38,12 @@ static Cost ascend(const Step *step)
     return (Cost){(inputs + 1) * outputs, inputs + 2 * outputs};
 }
 
+static Cost observe(const Step *step)
+{
+    const double width = step->params.observe.blocks * BLOCK;
+    return (Cost){(OBSERVED_FEATURES + 1) * width + 12 * FUNCTION + 40, 2 * width + POOLED_PLANES};
+}
+
 static Cost pool(const Step *step)
 {
     const double inputs = step->params.layer.inputs;
@@ -52,7 +58,7 @@ static Cost blend(const Step *step)
     const bool is_finest = defined(step, "FINEST");
     return (Cost){HEAD_OUTPUTS * params->inputs + (HEAD_COARSE + parents) * tap +
                       (is_finest ? 8 : 1) * FUNCTION + 20,
-                  params->inputs + POOLED_PLANES + parents / 16 * step->tap_floats +
+                  params->inputs + step->tap_floats - KEYS - 1 + parents / 16 * step->tap_floats +
                       (is_finest ? 0 : LIGHT_PLANES)};
 }
 
@@ -60,7 +66,7 @@ static Cost blend(const Step *step)
 static Cost embed(const Step *step)
 {
     const double width = defined(step, "WIDTH"), features = 27;
-    return (Cost){features * width + 30 * FUNCTION + 120, width + POOLED_PLANES};
+    return (Cost){features * width + 31 * FUNCTION + 140, width + POOLED_PLANES};
 }
 
 static double lobe_planes(const Step *step)
@@ -113,21 +119,27 @@ static const struct {
     const char *file;
     Cost (*count)(const Step *);
     Cost fixed; /* where there is no count */
-} KERNELS[] = {{"predict/convolve.cl", .count = convolve},
-               {"predict/descend.cl", .count = descend},
-               {"predict/ascend.cl", .count = ascend},
-               {"predict/pool.cl", .count = pool},
-               {"predict/blend.cl", .count = blend},
-               {"predict/embed.cl", .count = embed},
-               {"stages/pack.cl", .count = pack},
-               {"stages/residual.cl", .count = residual},
-               {"stages/noise.cl", .count = noise},
-               {"filters/smooth.cl", .count = smooth},
-               {"stages/unpack.cl", .fixed = {3 * FUNCTION + 30, LIGHT_PLANES + 1}},
-               {"upsample/describe.cl", .fixed = {12 * FUNCTION + 120, SITE_PLANES}},
-               {"upsample/enlarge.cl", .count = enlarge},
-               {"upsample/shortfall.cl", .fixed = {FUNCTION + 30, 4 * 4 + 6}},
-               {"upsample/correct.cl", .fixed = {3 * UPSAMPLE_TAPS + 15, UPSAMPLE_TAPS + 3.75}}};
+} KERNELS[] = {
+    {"predict/convolve.cl", .count = convolve},
+    {"predict/descend.cl", .count = descend},
+    {"predict/ascend.cl", .count = ascend},
+    {"predict/observe.cl", .count = observe},
+    {"meter/columns.cl", .fixed = {METER_BLOCK * (18 + FUNCTION / 2.0), COLUMN_PLANES}},
+    {"meter/blocks.cl",
+     .fixed = {5 * METER_BLOCK + 2 * FUNCTION, METER_BLOCK *COLUMN_PLANES + METERED_PLANES}},
+    {"meter/corners.cl", .fixed = {12 * METER_REACH * METER_REACH + FUNCTION, METERED_PLANES + 1}},
+    {"predict/pool.cl", .count = pool},
+    {"predict/blend.cl", .count = blend},
+    {"predict/embed.cl", .count = embed},
+    {"stages/pack.cl", .count = pack},
+    {"stages/residual.cl", .count = residual},
+    {"stages/noise.cl", .count = noise},
+    {"filters/smooth.cl", .count = smooth},
+    {"stages/unpack.cl", .fixed = {3 * FUNCTION + 30, LIGHT_PLANES + 1}},
+    {"upsample/describe.cl", .fixed = {12 * FUNCTION + 120, SITE_PLANES}},
+    {"upsample/enlarge.cl", .count = enlarge},
+    {"upsample/shortfall.cl", .fixed = {FUNCTION + 30, 4 * 4 + 6}},
+    {"upsample/correct.cl", .fixed = {3 * UPSAMPLE_TAPS + 15, UPSAMPLE_TAPS + 3.75}}};
 
 /* Steps that write the result take the colour only for its alpha, and only at the finest level. */
 static double image_bytes(const Plan *plan, const Step *step)

@@ -20,7 +20,7 @@ enum {
     FIRST_WORKING_BUFFER
 };
 
-enum { MAX_BUFFERS = 168, MAX_STEPS = 448, MAX_DEFINES = 8, MAX_STEP_BUFFERS = 26 };
+enum { MAX_BUFFERS = 288, MAX_STEPS = 448, MAX_DEFINES = 8, MAX_STEP_BUFFERS = 26 };
 
 /* SHAPE_SCALAR is SHAPE_POINT without vectors, for steps whose reads do not line up. */
 typedef enum Shape { SHAPE_POINT, SHAPE_SCALAR, SHAPE_WINDOW, SHAPE_BLOCKS } Shape;
@@ -57,7 +57,9 @@ typedef struct Step {
         SmoothParams smooth;
         VariantParams variant;
         LightLayerParams light_layer;
+        MeterParams meter;
         EmbedParams embed;
+        ObserveParams observe;
         LayerParams layer;
         BlendParams blend;
         AccumulateParams accumulate;

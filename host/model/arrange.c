@@ -9,6 +9,7 @@ typedef struct Matrix {
     int outputs, taps, inputs;
     int block;    /* outputs that a kernel makes together; the last block is padded with zeros */
     int children; /* the file's rows are [child][plane], and a kernel's [plane][child] */
+    int lacking;  /* inputs past the file's last, whose weights are 0 */
 } Matrix;
 
 static float weight_at(const Arrangement *arrangement, const Matrix *matrix, int output, int column)
@@ -27,10 +28,10 @@ static void copy_blocks(const Arrangement *arrangement, const Matrix *matrix, fl
 {
     const int bias = matrix->taps * matrix->inputs;
     for (int first = 0; first < matrix->outputs; first += matrix->block) {
-        for (int i = -1; i < bias; i++) {
+        for (int i = -1; i < bias + matrix->lacking; i++) {
             const int column = i < 0 ? bias : i % matrix->taps * matrix->inputs + i / matrix->taps;
             for (int output = first; output < first + matrix->block; output++)
-                *next++ = weight_at(arrangement, matrix, output, column);
+                *next++ = i < bias ? weight_at(arrangement, matrix, output, column) : 0;
         }
     }
 }
@@ -39,7 +40,8 @@ static Layer take(Arrangement *arrangement, Matrix matrix)
 {
     const size_t columns = (size_t)matrix.taps * (size_t)matrix.inputs + 1;
     const int padded = (matrix.outputs + matrix.block - 1) / matrix.block * matrix.block;
-    Layer layer = {matrix.inputs, padded / matrix.block, NULL, (size_t)padded * columns};
+    Layer layer = {matrix.inputs + matrix.lacking, padded / matrix.block, NULL,
+                   (size_t)padded * (columns + (size_t)matrix.lacking)};
     if (arrangement->halves) {
         layer.weights = arrangement->weights + arrangement->weights_made;
         copy_blocks(arrangement, &matrix, arrangement->weights + arrangement->weights_made);
@@ -49,22 +51,40 @@ static Layer take(Arrangement *arrangement, Matrix matrix)
     return layer;
 }
 
-void lcl_model_arrange(Model *model, Arrangement *arrangement)
+/* Of no outputs for an operation without weights. */
+static Matrix matrix_of(const Header *header, const Operation *own)
 {
-    for (Level *level = model->levels; level < model->levels + model->level_count; level++) {
-        const int width = level->width;
-        if (level == model->levels) {
-            level->entry = take(arrangement, (Matrix){width, 1, FEATURE_COUNT, width, 1});
-        } else {
-            level->entry = take(arrangement, (Matrix){width, 4, level[-1].width, BLOCK, 1});
-            level->exit =
-                take(arrangement, (Matrix){4 * level[-1].width, 1, width, ASCENT_BLOCK, 4});
-            for (int part = 0; part < 2; part++)
-                level->pools[part] = take(arrangement, (Matrix){4, 1, width, 4, 1});
-        }
-        for (int block = 0; block < level->blocks_down + level->blocks_up; block++)
-            level->blocks[block] = take(arrangement, (Matrix){width, 9, width, BLOCK, 1});
-        for (int part = 0; part < 2; part++)
-            level->heads[part] = take(arrangement, (Matrix){HEAD_OUTPUTS, 1, width, HEAD_PITCH, 1});
+    const int width = own->width, features = header->feature_count;
+    int widths[MAX_OPERANDS] = {0};
+    for (int i = 0; i < MAX_OPERANDS && own->operands[i] != NO_OPERAND; i++)
+        widths[i] = header->graph.operations[own->operands[i]].width;
+    switch (own->kind) {
+    case OPERATION_EMBED:
+        return (Matrix){width, 1, features, width, 1, FEATURE_COUNT - features};
+    case OPERATION_CONVOLVE:
+        return (Matrix){width, 9, width, BLOCK, 1, 0};
+    case OPERATION_DESCEND:
+        return (Matrix){width, 4, widths[0], BLOCK, 1, 0};
+    case OPERATION_ASCEND:
+        return (Matrix){4 * width, 1, widths[1], ASCENT_BLOCK, 4, 0};
+    case OPERATION_OBSERVE:
+        return (Matrix){width, 1, OBSERVED_FEATURES, BLOCK, 1, 0};
+    case OPERATION_POOL:
+        return (Matrix){4, 1, widths[1], 4, 1, 0};
+    case OPERATION_BLEND:
+        return (Matrix){HEAD_OUTPUTS, 1, widths[1], HEAD_PITCH, 1, 0};
+    default:
+        return (Matrix){0};
+    }
+}
+
+void lcl_model_arrange(Header *header, Arrangement *arrangement)
+{
+    for (int i = 0; i < header->graph.count; i++) {
+        Operation *own = &header->graph.operations[header->order[i]];
+        const Matrix matrix = matrix_of(header, own);
+        const int parts = lcl_operation_type(own->kind) == TENSOR_LIGHT ? 2 : 1;
+        for (int part = 0; part < parts && matrix.outputs; part++)
+            own->layers[part] = take(arrangement, matrix);
     }
 }

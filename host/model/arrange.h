@@ -2,7 +2,7 @@
 #ifndef LOBECL_MODEL_ARRANGE_H
 #define LOBECL_MODEL_ARRANGE_H
 
-#include "model/model.h"
+#include "model/header.h"
 
 typedef struct Arrangement {
     const unsigned char *halves; /* NULL only counts */
@@ -10,7 +10,7 @@ typedef struct Arrangement {
     size_t halves_taken, weights_made;
 } Arrangement;
 
-/* Fills in the layers of levels whose widths and numbers of blocks are set. */
-void lcl_model_arrange(Model *model, Arrangement *arrangement);
+/* Fills in the layers of the header's operations. */
+void lcl_model_arrange(Header *header, Arrangement *arrangement);
 
 #endif

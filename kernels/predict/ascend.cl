@@ -4,7 +4,7 @@
 #include "predict/levels.h"
 
 typedef LayerParams Params;
-#define BUFFERS(IN, OUT) IN(source) OUT(target) IN(weights)
+#define BUFFERS(IN, OUT) IN(source) OUT(target) IN(weights) IN(coarser)
 #include "lib/job.h"
 
 enum { COUNT = SUMS_AT_ONCE(ASCENT_BLOCK) };
@@ -18,8 +18,10 @@ INLINE void ascend(const Job *job, Weights weights, int x, int y, int first_plan
     for (int i = 0; i < ROWS * COUNT; i += 2) {
         const int row = i / COUNT, output = i % COUNT;
         const int fine_y = min(2 * (y + row) + output / 2 % 2, finer->height);
-        const Pair pair =
-            load_pair(finer, job->target, first_plane + output / 4, fine_y * finer->pitch + 2 * x);
+        const int plane = first_plane + output / 4, at = fine_y * finer->pitch + 2 * x;
+        const Pair pair = load_pair(finer, job->source, plane, at);
+        load_planes_ahead(finer, job->target, plane, 1, at + LANES);
+        load_planes_ahead(finer, job->target, plane, 1, at + 2 * LANES);
         sums[row][output] = pair.even + weights[output];
         sums[row][output + 1] = pair.odd + weights[output + 1];
     }
@@ -31,7 +33,7 @@ INLINE void ascend(const Job *job, Weights weights, int x, int y, int first_plan
             UNROLLED
             for (int row = 0; row < ROWS; row++)
                 accumulate(sums[row], COUNT,
-                           load(grid, job->source, input, (y + row) * grid->pitch + x), weights);
+                           load(grid, job->coarser, input, (y + row) * grid->pitch + x), weights);
         }
     }
 
@@ -52,7 +54,7 @@ INLINE void process(const Job *job, Weights weights, int x, int y, int block)
 {
     if (block == 0)
         for (int row = 0; row < ROWS; row++)
-            load_planes_ahead(&job->grid, job->source, 0, job->params.inputs,
+            load_planes_ahead(&job->grid, job->coarser, 0, job->params.inputs,
                               (y + row) * job->grid.pitch + x);
     for (int first = 0; first < ASCENT_BLOCK; first += COUNT)
         ascend(job, weights + first, x, y, (block * ASCENT_BLOCK + first) / 4);

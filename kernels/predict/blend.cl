@@ -165,7 +165,7 @@ INLINE Sums begin(const Job *job, const Tap *centre, int at)
 {
     /* Other rows of taps have been read before. */
     const int lowest = at + REACH * job->grid.pitch;
-    load_planes_ahead(&job->grid, job->light, 0, POOLED_PLANES, lowest);
+    load_planes_ahead(&job->grid, job->light, 0, POOLED_EXPOSURE, lowest);
     load_planes_ahead(&job->grid, job->description, 0, BLOCK, lowest);
     load_planes_ahead(&job->grid, job->description, BLOCK, job->params.inputs - BLOCK, at);
 

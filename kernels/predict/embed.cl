@@ -1,6 +1,6 @@
 /* Turns the user's images into the light to be filtered, and into the network's first WIDTH planes:
  * linear mixes of the features, which are never stored. */
-#include "lib/light.h"
+#include "predict/features.h"
 #include "predict/layer.h"
 #include "weights/lobe.h"
 
@@ -10,7 +10,7 @@ typedef EmbedParams Params;
 #define BUFFERS(IN, OUT)                                                                           \
     IN(color) IN(diffuse) IN(emission) IN(albedo) IN(normal) IN(depth) IN(position) IN(roughness) \
     IN(variance) IN(followed_normal) IN(diffuse_albedo) IN(cleaned_color)                          \
-    OUT(light) OUT(diffuse_light) OUT(description) OUT(bad_counts) IN(weights)
+    OUT(light) OUT(diffuse_light) OUT(description) OUT(bad_counts) IN(weights) IN(corners)
 // clang-format on
 #include "lib/job.h"
 
@@ -19,6 +19,7 @@ typedef EmbedParams Params;
 typedef struct Pixel {
     int x, y, at;
     vi bad;
+    vf exposure; /* the local one, for features alone */
     vf sums[WIDTH];
 } Pixel;
 
@@ -34,10 +35,31 @@ INLINE void add_three(const Job *job, Pixel *pixel, int first, vf3 values)
     add_feature(job, pixel, first + 2, values.z);
 }
 
-INLINE vf3 compressed(vf3 light, vf3 modulation)
+/* Brings the usual light around the pixel to 0.4. A vector's pixels lie in one block. */
+INLINE vf local_exposure(const Job *job, int x, int y)
 {
-    light = EACH2(lesser, light, all3(1e4f));
-    return scale3(EACH2(compress, light, modulation), 0.5f);
+    const Grid *grid = &job->params.corners;
+    if (!grid->width)
+        return 1.0f;
+    global const float *upper =
+        job->corners + plane_start(grid, 0) + y / METER_BLOCK * grid->pitch + x / METER_BLOCK;
+    const float down = (float)(y % METER_BLOCK) * (1.0f / METER_BLOCK);
+    const float left = upper[0] + down * (upper[grid->pitch] - upper[0]);
+    const float right = upper[1] + down * (upper[grid->pitch + 1] - upper[1]);
+    const vf across = convert_vf(LANE_INDEX + x % METER_BLOCK) * (1.0f / METER_BLOCK);
+    return 0.4f * power_of_two(-between(left + across * (right - left), -60.0f, 60.0f));
+}
+
+/* Values that a render's noise does not explain. Both features are 0 for all others. */
+INLINE void embed_faults(const Job *job, Pixel *pixel, vf3 seen, vf level)
+{
+    const vf3 negated = scale3(seen, -1.0f);
+    const vf negative = sum3(EACH(positive_part, negated));
+    if (!any_lane((negative > 0.0f) | (level > 256.0f)))
+        return;
+    add_feature(job, pixel, FEATURE_FAULTS, 0.5f * compress(lesser(negative, 1e4f), 1.0f));
+    add_feature(job, pixel, FEATURE_FAULTS + 1,
+                0.25f * binary_log(between(level * (1.0f / 256), 1.0f, 1e12f)));
 }
 
 INLINE vf3 read_light(const Job *job, Pixel *pixel, Raw raw)
@@ -55,8 +77,10 @@ INLINE vf3 split_off_diffuse(const Job *job, Pixel *pixel, vf3 color, vf3 modula
     if (IMAGES(job).diffuse_albedo.channels)
         modulation =
             read_modulation(RAW(job, diffuse_albedo), pixel->x, pixel->y, covered, &pixel->bad);
-    add_three(job, pixel, FEATURE_DIFFUSE, compressed(diffuse, modulation));
-    add_three(job, pixel, FEATURE_DIFFUSE + 3, compressed(sub3(color, diffuse), all3(0.5f)));
+    add_three(job, pixel, FEATURE_DIFFUSE,
+              compressed(scale3(diffuse, pixel->exposure), modulation));
+    add_three(job, pixel, FEATURE_DIFFUSE + 3,
+              compressed(scale3(sub3(color, diffuse), pixel->exposure), all3(0.5f)));
     add_three(job, pixel, FEATURE_DIFFUSE + 6, EACH(square_root, modulation));
     add_feature(job, pixel, FEATURE_DIFFUSE + 9, 1.0f);
     store3(&job->grid, job->diffuse_light, LIGHT_COLOR, pixel->at, diffuse);
@@ -75,22 +99,25 @@ INLINE void embed_light(const Job *job, Pixel *pixel)
     if (job->params.has_cleaned_color)
         color = load3(&job->grid, job->cleaned_color, LIGHT_COLOR, pixel->at);
     const vf3 modulation = read_modulation(RAW(job, albedo), x, y, covered, &pixel->bad);
-    const vf level = sum3(EACH(positive_part, color));
-    add_three(job, pixel, FEATURE_COLOR, compressed(color, all3(0.5f)));
+    const vf3 seen = scale3(color, pixel->exposure);
+    const vf level = sum3(EACH(positive_part, seen));
+    embed_faults(job, pixel, seen, level);
+    add_three(job, pixel, FEATURE_COLOR, compressed(seen, all3(0.5f)));
     add_three(job, pixel, FEATURE_COLOR + 3,
-              compressed(color, images->albedo.channels ? modulation : all3(1.04f)));
+              compressed(seen, images->albedo.channels ? modulation : all3(PLAIN_MODULATION)));
     if (images->albedo.channels) {
         add_three(job, pixel, FEATURE_ALBEDO, EACH(square_root, modulation));
         add_feature(job, pixel, FEATURE_ALBEDO + 3, 1.0f);
     }
     if (images->variance.channels) {
-        const vf deviation = sum3(read_deviation(job, x, y, &pixel->bad));
+        const vf deviation = pixel->exposure * sum3(read_deviation(job, x, y, &pixel->bad));
         add_feature(job, pixel, FEATURE_VARIANCE,
                     square_root(lesser(deviation * reciprocal(level + 0.03f), 4.0f)));
         add_feature(job, pixel, FEATURE_VARIANCE + 1, 1.0f);
+        add_feature(job, pixel, FEATURE_FAULTS + 2, deviation > 0.0f ? (vf)0.0f : (vf)1.0f);
     }
     if (images->emission.channels) {
-        const vf emission = sum3(read_light(job, pixel, RAW(job, emission)));
+        const vf emission = pixel->exposure * sum3(read_light(job, pixel, RAW(job, emission)));
         add_feature(job, pixel, FEATURE_EMISSION,
                     between(emission * reciprocal(level + 1e-3f), 0.0f, 1.0f));
         add_feature(job, pixel, FEATURE_EMISSION + 1, 1.0f);
@@ -133,8 +160,11 @@ INLINE void embed_surface(const Job *job, Pixel *pixel)
     const int x = pixel->x, y = pixel->y;
     const vf3 normal = read_normal(job, x, y, &pixel->bad);
     store3(&job->grid, job->light, POOLED_NORMAL, pixel->at, normal);
-    if (images->diffuse.channels)
+    store(&job->grid, job->light, POOLED_EXPOSURE, pixel->at, pixel->exposure);
+    if (images->diffuse.channels) {
         store3(&job->grid, job->diffuse_light, POOLED_NORMAL, pixel->at, normal);
+        store(&job->grid, job->diffuse_light, POOLED_EXPOSURE, pixel->at, pixel->exposure);
+    }
     if (images->normal.channels) {
         add_three(job, pixel, FEATURE_NORMAL, normal);
         add_feature(job, pixel, FEATURE_NORMAL + 3, 1.0f - dot3(normal, normal));
@@ -159,6 +189,7 @@ INLINE void process(const Job *job, int x, int y)
 {
     Pixel pixel;
     pixel.x = x, pixel.y = y, pixel.at = y * job->grid.pitch + x, pixel.bad = 0;
+    pixel.exposure = local_exposure(job, x, y);
     load_planes_ahead(&job->grid, job->light, 0, POOLED_PLANES, pixel.at);
     load_planes_ahead(&job->grid, job->description, 0, WIDTH, pixel.at);
     start_sums(pixel.sums, WIDTH, WEIGHTS_OF(job));

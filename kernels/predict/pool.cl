@@ -1,5 +1,5 @@
-/* A level's light, albedo and normals: weighted means of each pixel's four children, by predicted
- * weights.
+/* A level's light, albedo, normals and exposure: weighted means of each pixel's four children, by
+ * predicted weights.
  */
 #include "predict/layer.h"
 #include "predict/levels.h"

@@ -53,23 +53,15 @@ static double random_weight(const Weights *layer, int output, size_t column, dou
     return 0.6 * random_gaussian() / sqrt((double)columns_of(layer));
 }
 
-ModelFile random_model(const LevelShape *levels, double boldness)
+/* The caller writes what lies between the count and the weights. */
+static ModelFile random_file(const Network *network, uint32_t version, uint32_t count,
+                             size_t header_bytes, double boldness)
 {
-    Network *network = test_memory(sizeof *network);
-    lay_out_network(levels, network);
-    uint32_t count = 0;
-    while (levels[count].width)
-        count++;
-    const size_t size = LEVELS_OFFSET + (size_t)count * BYTES_A_LEVEL + 2 * network->weight_count;
+    const size_t size = header_bytes + 2 * network->weight_count;
     const ModelFile file = copy_of((const unsigned char *)"LOBECLNN", VERSION_OFFSET, size);
-    put_number(file, VERSION_OFFSET, 1);
-    put_number(file, LEVEL_COUNT_OFFSET, count);
-    size_t next = LEVELS_OFFSET;
-    for (; levels->width; levels++, next += BYTES_A_LEVEL) {
-        put_number(file, next, (uint32_t)levels->width);
-        put_number(file, next + 4, (uint32_t)levels->blocks_down);
-        put_number(file, next + 8, (uint32_t)levels->blocks_up);
-    }
+    put_number(file, VERSION_OFFSET, version);
+    put_number(file, COUNT_OFFSET, count);
+    size_t next = header_bytes;
     for (const Weights *layer = network->layers; next < size; layer++) {
         for (int output = 0; output < layer->outputs; output++) {
             for (size_t column = 0; column < columns_of(layer); column++) {
@@ -80,6 +72,43 @@ ModelFile random_model(const LevelShape *levels, double boldness)
             }
         }
     }
+    return file;
+}
+
+ModelFile random_model(const LevelShape *levels, double boldness)
+{
+    Network *network = test_memory(sizeof *network);
+    lay_out_network(levels, network);
+    uint32_t count = 0;
+    while (levels[count].width)
+        count++;
+    const ModelFile file =
+        random_file(network, 1, count, LIST_OFFSET + (size_t)count * BYTES_A_LEVEL, boldness);
+    for (size_t next = LIST_OFFSET; levels->width; levels++, next += BYTES_A_LEVEL) {
+        put_number(file, next, (uint32_t)levels->width);
+        put_number(file, next + 4, (uint32_t)levels->blocks_down);
+        put_number(file, next + 8, (uint32_t)levels->blocks_up);
+    }
+    return file;
+}
+
+const Entry EVERY_OPERATION[EVERY_OPERATION_COUNT] = {
+    {"meter", "exposure", 0, 0, {-1, -1, -1}}, {"read", "light", 0, 0, {0, -1, -1}},
+    {"embed", "planes", 0, 8, {1, -1, -1}},    {"convolve", "planes", 0, 8, {2, -1, -1}},
+    {"descend", "planes", 1, 16, {3, -1, -1}}, {"pool", "light", 1, 0, {1, 4, -1}},
+    {"observe", "planes", 1, 16, {4, 5, -1}},  {"convolve", "planes", 1, 16, {6, -1, -1}},
+    {"blend", "light", 1, 0, {5, 7, -1}},      {"observe", "planes", 1, 16, {7, 8, -1}},
+    {"ascend", "planes", 0, 8, {3, 9, -1}},    {"blend", "light", 0, 0, {1, 10, 8}}};
+
+/* An entry is laid out in memory as in the file, on the little-endian machines that tests run on.
+ */
+ModelFile random_listed_model(const Entry *entries, int count)
+{
+    Network *network = test_memory(sizeof *network);
+    lay_out_entries(entries, count, network);
+    const size_t bytes = (size_t)count * sizeof *entries;
+    const ModelFile file = random_file(network, 2, (uint32_t)count, LIST_OFFSET + bytes, 1);
+    memcpy(file.bytes + LIST_OFFSET, entries, bytes);
     return file;
 }
 
@@ -103,15 +132,29 @@ const char *saved_model(ModelFile file)
     return path;
 }
 
-const Network *network_of(ModelFile file)
+/* Gives the size of the header. */
+static size_t lay_out_file(ModelFile file, Network *network)
 {
+    const int count = number_at(file, COUNT_OFFSET);
+    if (number_at(file, VERSION_OFFSET) == 2) {
+        Entry entries[MOST_OPERATIONS];
+        memcpy(entries, file.bytes + LIST_OFFSET, (size_t)count * sizeof *entries);
+        lay_out_entries(entries, count, network);
+        return LIST_OFFSET + (size_t)count * sizeof *entries;
+    }
     LevelShape levels[MOST_LEVELS + 1] = {0};
-    size_t next = LEVELS_OFFSET;
-    for (int i = 0; i < number_at(file, LEVEL_COUNT_OFFSET); i++, next += BYTES_A_LEVEL)
+    size_t next = LIST_OFFSET;
+    for (int i = 0; i < count; i++, next += BYTES_A_LEVEL)
         levels[i] = (LevelShape){number_at(file, next), number_at(file, next + 4),
                                  number_at(file, next + 8)};
-    Network *network = test_memory(sizeof *network);
     lay_out_network(levels, network);
+    return next;
+}
+
+const Network *network_of(ModelFile file)
+{
+    Network *network = test_memory(sizeof *network);
+    size_t next = lay_out_file(file, network);
     assert_near(file.size, next + 2 * network->weight_count, 0);
 
     double *values = test_memory(network->weight_count * sizeof *values);

@@ -1,6 +1,6 @@
 set(twins accumulate.c baselines.c blend.c custom.c embed.c fireflies.c guides.c images.c layers.c
-    light_layer.c network.c noise.c pack.c residual.c smooth.c smoothers.c table.c temporal.c
-    unpack.c upsample.c weights.c window.c)
+    light_layer.c meter.c network.c noise.c pack.c residual.c smooth.c smoothers.c table.c
+    temporal.c unpack.c upsample.c weights.c window.c)
 list(TRANSFORM twins PREPEND ../ref/)
 set(harness denoise.c frame.c inputs.c mirror.c models.c scene.c steps.c testing.c)
 list(TRANSFORM harness PREPEND ../check/)

@@ -9,7 +9,7 @@
 #include <string.h>
 
 static const LevelShape SMALL[] = {{8, 1, 0}, {8, 0, 0}, {0}};
-enum { SMALL_HEADER = LEVELS_OFFSET + 2 * BYTES_A_LEVEL };
+enum { SMALL_HEADER = LIST_OFFSET + 2 * BYTES_A_LEVEL };
 
 /* One filter that is kept from run to run. */
 typedef struct Kept {
@@ -110,24 +110,62 @@ static void refuse_bad_headers(const Kept *kept, ModelFile sound)
         const char *cause;
     } FAULTS[] = {{0, 0, "not a lobecl model"},
                   {VERSION_OFFSET, 0, "version 0"},
-                  {VERSION_OFFSET, 2, "version 2"},
-                  {LEVEL_COUNT_OFFSET, 0, "0 levels"},
-                  {LEVEL_COUNT_OFFSET, 7, "7 levels"},
-                  {LEVEL_COUNT_OFFSET, UINT32_MAX, "4294967295 levels"},
-                  {LEVELS_OFFSET, 0, "level 0 is 0 wide"},
-                  {LEVELS_OFFSET, 12, "level 0 is 12 wide"},
-                  {LEVELS_OFFSET, 72, "level 0 is 72 wide"},
-                  {LEVELS_OFFSET + BYTES_A_LEVEL, 264, "level 1 is 264 wide"},
-                  {LEVELS_OFFSET + BYTES_A_LEVEL, 0x80000000, "level 1 is 2147483648 wide"},
-                  {LEVELS_OFFSET + BYTES_A_LEVEL, 256, "truncated"},
-                  {LEVELS_OFFSET + 4, 9, "more than 8 blocks"},
-                  {LEVELS_OFFSET + 8, 8, "more than 8 blocks"},
-                  {LEVELS_OFFSET + 8, UINT32_MAX, "more than 8 blocks"}};
+                  {VERSION_OFFSET, 3, "version 3"},
+                  {COUNT_OFFSET, 0, "0 levels"},
+                  {COUNT_OFFSET, 7, "7 levels"},
+                  {COUNT_OFFSET, UINT32_MAX, "4294967295 levels"},
+                  {LIST_OFFSET, 0, "level 0 is 0 wide"},
+                  {LIST_OFFSET, 12, "level 0 is 12 wide"},
+                  {LIST_OFFSET, 72, "level 0 is 72 wide"},
+                  {LIST_OFFSET + BYTES_A_LEVEL, 264, "level 1 is 264 wide"},
+                  {LIST_OFFSET + BYTES_A_LEVEL, 0x80000000, "level 1 is 2147483648 wide"},
+                  {LIST_OFFSET + BYTES_A_LEVEL, 256, "truncated"},
+                  {LIST_OFFSET + 4, 9, "more than 8 blocks"},
+                  {LIST_OFFSET + 8, 8, "more than 8 blocks"},
+                  {LIST_OFFSET + 8, UINT32_MAX, "more than 8 blocks"}};
     for (size_t i = 0; i < COUNT_OF(FAULTS); i++) {
         const ModelFile file = resized_model(sound, sound.size);
         put_number(file, FAULTS[i].offset, FAULTS[i].number);
         assert_refused(kept, saved_model(file), FAULTS[i].cause);
     }
+}
+
+static void refuse_bad_operations(const Kept *kept)
+{
+    enum { NAME = 0, TYPE = 12, LEVEL = 24, WIDTH = 28, FIRST = 32, SECOND = 36, THIRD = 40 };
+    static const struct {
+        size_t operation, field;
+        int32_t number;
+        const char *cause;
+    } FAULTS[] = {{3, NAME, 'x', "operation 3 is one that this lobecl does not have"},
+                  {3, TYPE, 0, "3 (convolve): its type is not planes"},
+                  {3, LEVEL, 6, "3 (convolve): its level is out of range"},
+                  {3, LEVEL, -1, "3 (convolve): its level is out of range"},
+                  {0, LEVEL, 1, "0 (meter): it is out of place"},
+                  {8, LEVEL, 0, "8 (blend): it is out of place"},
+                  {11, LEVEL, 1, "11 (blend): it is out of place"},
+                  {2, WIDTH, 72, "2 (embed): its width is not allowed"},
+                  {4, WIDTH, 12, "4 (descend): its width is not allowed"},
+                  {5, WIDTH, 8, "5 (pool): its width is not allowed"},
+                  {3, WIDTH, 16, "3 (convolve): its operands"},
+                  {3, FIRST, 3, "3 (convolve): its operands"},
+                  {3, FIRST, -2, "3 (convolve): its operands"},
+                  {3, FIRST, 1, "3 (convolve): its operands"},
+                  {3, SECOND, 2, "3 (convolve): its operands"},
+                  {5, SECOND, -1, "5 (pool): its operands"},
+                  {10, SECOND, 2, "10 (ascend): its operands"},
+                  {11, THIRD, 5, "11 (blend): its operands"}};
+    const ModelFile sound = random_listed_model(EVERY_OPERATION, EVERY_OPERATION_COUNT);
+    for (size_t i = 0; i < COUNT_OF(FAULTS); i++) {
+        const ModelFile file = resized_model(sound, sound.size);
+        put_number(file, LIST_OFFSET + FAULTS[i].operation * sizeof(Entry) + FAULTS[i].field,
+                   (uint32_t)FAULTS[i].number);
+        assert_refused(kept, saved_model(file), FAULTS[i].cause);
+    }
+    assert_refused(kept, saved_model(resized_model(sound, LIST_OFFSET + 50)), "truncated");
+    assert_refused(kept, saved_model(resized_model(sound, sound.size + 1)), "too long");
+    put_number(sound, COUNT_OFFSET, 97);
+    assert_refused(kept, saved_model(sound), "97 operations");
 }
 
 static void refuse_bad_files(const Kept *kept)
@@ -142,6 +180,7 @@ static void refuse_bad_files(const Kept *kept)
     assert_refused(kept, saved_model(resized_model(sound, sound.size - 1)), "truncated");
     assert_refused(kept, saved_model(resized_model(sound, sound.size + 1)), "too long");
     refuse_bad_headers(kept, sound);
+    refuse_bad_operations(kept);
 
     /* NaN as the first weight, and minus infinity as the last. */
     for (int is_last = 0; is_last < 2; is_last++) {
@@ -168,16 +207,16 @@ static size_t random_below(size_t limit)
     return (size_t)random_between(0, (double)limit);
 }
 
-static ModelFile mutated(ModelFile file)
+static ModelFile mutated(ModelFile file, size_t header)
 {
     static const uint32_t NUMBERS[] = {0, 1, 2, 6, 7, 8, 9, 16, 64, 256, INT32_MAX, UINT32_MAX - 7};
-    for (size_t left = 1 + random_below(3); left && file.size >= SMALL_HEADER; left--) {
+    for (size_t left = 1 + random_below(3); left && file.size >= header; left--) {
         const size_t kind = random_below(5);
         if (kind == 0)
-            put_number(file, 4 * random_below(SMALL_HEADER / 4),
+            put_number(file, 4 * random_below(header / 4),
                        NUMBERS[random_below(COUNT_OF(NUMBERS))]);
         else if (kind < 3)
-            file.bytes[random_below(kind == 1 ? SMALL_HEADER : file.size)] ^= 1 + random_below(255);
+            file.bytes[random_below(kind == 1 ? header : file.size)] ^= 1 + random_below(255);
         else
             file = resized_model(file, random_below(kind == 3 ? 128 : 2 * file.size));
     }
@@ -192,7 +231,10 @@ static void mutated_files_are_refused_or_sound(void **state)
     int accepted = 0;
     for (int trial = 0; trial < TRIALS; trial++) {
         describe("trial %d", trial);
-        const ModelFile file = mutated(random_model(SMALL, 1));
+        const ModelFile file =
+            trial % 2 ? mutated(random_model(SMALL, 1), SMALL_HEADER)
+                      : mutated(random_listed_model(EVERY_OPERATION, EVERY_OPERATION_COUNT),
+                                LIST_OFFSET + sizeof EVERY_OPERATION);
         const char *path = saved_model(file);
         Model *model = NULL;
         const lobecl_status status = lcl_model_read(path, &model);

@@ -33,14 +33,25 @@ static void check_shipped(const char *schedule, const char *quality, const char 
     release_everything();
 }
 
-static void check_hand_made(const char *schedule, const LevelShape *levels, double boldness,
-                            const char *options, Size size, unsigned traits)
+static void check_file(const char *schedule, ModelFile file, const char *options, Size size,
+                       unsigned traits)
 {
-    const ModelFile file = random_model(levels, boldness);
     lobecl_filter *filter = shipped_filter(schedule, "fast", options, size, traits);
     assert_ok(lobecl_filter_set(filter, "model", saved_model(file)));
     check_filter(filter, network_of(file));
     release_everything();
+}
+
+static void check_hand_made(const char *schedule, const LevelShape *levels, double boldness,
+                            const char *options, Size size, unsigned traits)
+{
+    check_file(schedule, random_model(levels, boldness), options, size, traits);
+}
+
+static void check_every_operation(const char *schedule, Size size, unsigned traits)
+{
+    check_file(schedule, random_listed_model(EVERY_OPERATION, EVERY_OPERATION_COUNT), "", size,
+               traits);
 }
 
 static void every_quality(void **state)
@@ -122,6 +133,8 @@ static void hand_made_models(void **state)
         {{16, 2, 0}, {8, 0, 3}}};
     for (size_t i = 0; i < COUNT_OF(SHAPES); i++)
         check_hand_made("auto", SHAPES[i], 1, "", USUAL, ROUGH | WEIGHT_MAP);
+    check_every_operation("auto", (Size){131, 67}, ROUGH | EVERY_GUIDE | WEIGHT_MAP);
+    check_every_operation("auto", USUAL, NOISY | EXTREMES | RGBA | VARIANCE);
 }
 
 /* So that the largest are capped, and the smallest vanish. */
@@ -214,9 +227,8 @@ int test_network_schedules(void)
 /* Few enough pixels and planes for a simulator, yet every kernel, in more than one work-group. */
 static void check_small(const char *schedule)
 {
-    static const LevelShape SHAPE[] = {{8, 1, 0}, {16, 0, 1}, {0}};
-    check_hand_made(schedule, SHAPE, 1, "", (Size){35, 9}, ROUGH | EVERY_GUIDE | WEIGHT_MAP);
-    check_hand_made(schedule, SHAPE, 1, "", (Size){1, 1}, NOISY | HALVES | RGBA);
+    check_every_operation(schedule, (Size){35, 9}, ROUGH | EVERY_GUIDE | WEIGHT_MAP);
+    check_every_operation(schedule, (Size){1, 1}, NOISY | HALVES | RGBA);
 }
 
 static void small_tiled(void **state)

@@ -5,7 +5,7 @@
 // clang-format off
 enum {
     FOLLOWED_NORMAL = SHARED_IMAGES, DIFFUSE_ALBEDO, CLEANED_COLOR,
-    LIGHT, DIFFUSE_LIGHT, DESCRIPTION, BAD_COUNTS
+    LIGHT, DIFFUSE_LIGHT, DESCRIPTION, BAD_COUNTS, LAYER_WEIGHTS, CORNERS
 };
 // clang-format on
 
@@ -13,8 +13,9 @@ enum {
 typedef struct Features {
     Reader reader;
     const PackParams *images;
-    Estimate color[3];
-    double modulation[3], coverage, level;
+    Estimate color[3], exposure;
+    double modulation[3], coverage;
+    double level; /* of the colour, at the local exposure */
     Vector normal;
     Estimate list[FEATURE_COUNT];
     int count;
@@ -34,10 +35,31 @@ static void add_vector(Features *features, Vector value, double doubt)
 
 static void add_compressed(Features *features, Estimate light, double modulation)
 {
-    const Estimate capped = light.value - light.doubt > 1e4
-                                ? exactly(1e4)
-                                : (Estimate){fmin(light.value, 1e4), light.doubt};
-    add(features, product(exactly(0.5), compressed(capped, exactly(modulation))));
+    add(features, seen_light(product(light, features->exposure), modulation));
+}
+
+/* Bilinear between the corners of the pixel's block, in stops. */
+static Estimate local_exposure(const Call *call, Pixel pixel)
+{
+    const Call corners = on_grid(call, call->step->params.embed.corners);
+    if (!corners.grid.width)
+        return exactly(1);
+    double stops = 0, largest = 0;
+    for (int i = 0; i < 4; i++) {
+        const Pixel corner = {pixel.x / 16 + i % 2, pixel.y / 16 + i / 2};
+        const double own = plane_at(&corners, CORNERS, 0, corner);
+        stops +=
+            own * (1 - fabs(corner.x - pixel.x / 16.0)) * (1 - fabs(corner.y - pixel.y / 16.0));
+        largest = fmax(largest, fabs(own));
+    }
+    const double exposure = 0.4 * exp2(-clamped(stops, -60, 60));
+    return (Estimate){exposure, exposure * ROUNDING * (1 + largest / 4)};
+}
+
+/* For a value that is in proportion to the local exposure, or less sensitive to it. */
+static Estimate with_exposure_doubt(const Features *features, double value)
+{
+    return (Estimate){value, fabs(value) * features->exposure.doubt / features->exposure.value};
 }
 
 static Estimate exposed(Features *features, int argument, Format format, int channel)
@@ -58,12 +80,15 @@ static void expect_light(const Features *features, int argument, int channel, Es
                  (Estimate){albedo, ROUNDING * albedo});
     expect_plane(reader->call, argument, POOLED_NORMAL + channel, reader->pixel,
                  (Estimate){normal[channel], ROUNDING});
+    if (channel == 0)
+        expect_plane(reader->call, argument, POOLED_EXPOSURE, reader->pixel, features->exposure);
 }
 
 static void read_pixel(Features *features, bool is_cleaned)
 {
     Reader *reader = &features->reader;
     const PackParams *images = features->images;
+    features->exposure = local_exposure(reader->call, reader->pixel);
     features->coverage = coverage_of(reader, COLOR, images->color, images->follows_alpha);
     features->normal =
         decoded_normal(reader, NORMAL, images->normal, images->normal_scale, images->normal_offset);
@@ -74,7 +99,7 @@ static void read_pixel(Features *features, bool is_cleaned)
                 ? exactly(plane_at(reader->call, CLEANED_COLOR, LIGHT_COLOR + i, reader->pixel))
                 : given;
         features->modulation[i] = modulation(reader, ALBEDO, images->albedo, i, features->coverage);
-        features->level += fmax(features->color[i].value, 0);
+        features->level += fmax(features->color[i].value, 0) * features->exposure.value;
     }
 }
 
@@ -152,12 +177,31 @@ static void add_lobe(Features *features)
     add(features, (Estimate){log2(64 / sharpness + 1.0 / 16) / 8, ROUNDING / cosine});
 }
 
-static void add_variance(Features *features)
+static double total_deviation(Features *features)
 {
     double deviation = 0;
     for (int i = 0; i < 3; i++)
         deviation += deviation_of(&features->reader, features->images, i);
-    add(features, exactly(sqrt(fmin(deviation / (features->level + 0.03), 4))));
+    return deviation * features->exposure.value;
+}
+
+static void add_variance(Features *features)
+{
+    const double ratio = total_deviation(features) / (features->level + 0.03);
+    add(features, with_exposure_doubt(features, sqrt(fmin(ratio, 4))));
+}
+
+/* Before the diffuse light leaves the colour. */
+static void find_faults(Features *features, Estimate faults[3])
+{
+    double negative = 0;
+    for (int i = 0; i < 3; i++)
+        negative += fmax(-features->color[i].value, 0);
+    faults[0] =
+        seen_light(product((Estimate){negative, ROUNDING * negative}, features->exposure), 1);
+    faults[1] = (Estimate){log2(clamped(features->level / 256, 1, 1e12)) / 4,
+                           ROUNDING + with_exposure_doubt(features, 1).doubt};
+    faults[2] = exactly(features->images->variance.channels && total_deviation(features) == 0);
 }
 
 /* Takes the diffuse light out of the colour. */
@@ -189,7 +233,8 @@ static void add_emission(Features *features)
     const double whole = features->level + 1e-3;
     double share = 0, doubt = 0;
     for (int i = 0; i < 3; i++) {
-        const Estimate emission = exposed(features, EMISSION, features->images->emission, i);
+        const Estimate emission =
+            product(exposed(features, EMISSION, features->images->emission, i), features->exposure);
         share += emission.value / whole;
         doubt += emission.doubt / whole;
     }
@@ -216,6 +261,8 @@ void twin_embed(const Call *call, Pixel pixel)
                   {add_emission, 2, images->emission.channels}};
     Features features = {.reader = {call, pixel, false}, .images = images};
     read_pixel(&features, params->has_cleaned_color);
+    Estimate faults[3];
+    find_faults(&features, faults);
     add_color(&features);
     for (size_t i = 0; i < COUNT_OF(guides); i++) {
         if (guides[i].is_given) {
@@ -225,6 +272,8 @@ void twin_embed(const Call *call, Pixel pixel)
             features.count += guides[i].count;
         }
     }
+    for (int i = 0; i < 3; i++)
+        add(&features, faults[i]);
     for (int plane = 0; plane < call->weights->outputs; plane++)
         expect_bordered(call, DESCRIPTION, plane, pixel, output_of(call, plane, features.list));
     for (int i = 0; i < 3; i++)

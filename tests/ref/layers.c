@@ -1,7 +1,7 @@
 /* The steps between embedding and blending. A pixel's four children count in rows. */
 #include "ref/network.h"
 
-enum { SOURCE, TARGET };
+enum { SOURCE, TARGET, COARSER = 3 };
 
 static Pixel child_of(Pixel pixel, int child)
 {
@@ -49,12 +49,12 @@ void twin_ascend(const Call *call, Pixel pixel)
     const Call finer = on_grid(call, call->step->params.layer.finer);
     const int planes = call->weights->outputs / 4;
     Estimate inputs[WIDEST];
-    gather(call, SOURCE, pixel, inputs);
+    gather(call, COARSER, pixel, inputs);
     for (int child = 0; child < 4; child++) {
         const Pixel at = child_of(pixel, child);
         for (int plane = 0; plane < planes && is_inside(&finer, at); plane++)
             expect_bordered(&finer, TARGET, plane, at,
-                            added_to(plane_at(&finer, TARGET, plane, at),
+                            added_to(plane_at(&finer, SOURCE, plane, at),
                                      output_of(call, child * planes + plane, inputs)));
     }
 }
@@ -79,4 +79,33 @@ void twin_pool(const Call *call, Pixel pixel)
                 plane_at(&finer, FINER_LIGHT, plane, nearest_child(&finer, pixel, child));
         expect_plane(call, LIGHT, plane, pixel, weighted_mean(weights, values, 4));
     }
+}
+
+void twin_observe(const Call *call, Pixel pixel)
+{
+    enum { LIGHT = 3, DIFFUSE_LIGHT, POOLED };
+    const ObserveParams *params = &call->step->params.observe;
+    const double exposure = plane_at(call, POOLED, POOLED_EXPOSURE, pixel);
+    Estimate features[16] = {[12] = {1, 2 * ROUNDING}};
+    for (int i = 0; i < 3; i++) {
+        const double rest = exposure * plane_at(call, LIGHT, LIGHT_COLOR + i, pixel);
+        const double diffuse =
+            params->is_split ? exposure * plane_at(call, DIFFUSE_LIGHT, LIGHT_COLOR + i, pixel) : 0;
+        const double doubt = ROUNDING * (fabs(rest) + fabs(diffuse));
+        const double albedo =
+            params->has_albedo ? fmax(plane_at(call, LIGHT, LIGHT_ALBEDO + i, pixel), 0.04) : 1.04;
+        features[i] = seen_light((Estimate){rest + diffuse, doubt}, 0.5);
+        features[3 + i] = seen_light((Estimate){rest + diffuse, doubt}, albedo);
+        features[6 + i] = exactly(sqrt(albedo));
+        features[9 + i] = exactly(plane_at(call, POOLED, POOLED_NORMAL + i, pixel));
+        features[12].value -= squared(features[9 + i].value);
+        if (params->is_split)
+            features[13 + i] =
+                seen_light((Estimate){diffuse, ROUNDING * fabs(diffuse)},
+                           fmax(plane_at(call, DIFFUSE_LIGHT, LIGHT_ALBEDO + i, pixel), 0.04));
+    }
+    for (int plane = 0; plane < call->weights->outputs; plane++)
+        expect_bordered(
+            call, TARGET, plane, pixel,
+            added_to(plane_at(call, SOURCE, plane, pixel), output_of(call, plane, features)));
 }

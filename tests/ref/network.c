@@ -6,35 +6,71 @@
 #include <stdio.h>
 #include <string.h>
 
+/* The file's own numbers: those in params.h may not change without them. */
+enum { VERSION_1_FEATURES = 45, FILE_FEATURES = 48, FILE_OBSERVED = 16, FILE_HEAD_OUTPUTS = 31 };
+
 static void add_layer(Network *network, const char *name, int level, int outputs, int taps,
                       int inputs)
 {
-    Weights *layer = &network->layers[network->layer_count++];
-    *layer = (Weights){.outputs = outputs, .taps = taps, .inputs = inputs};
-    snprintf(layer->name, sizeof layer->name, "%s %d", name, level);
-    network->weight_count += (size_t)outputs * columns_of(layer);
+    Weights layer = {.outputs = outputs, .taps = taps, .inputs = inputs};
+    snprintf(layer.name, sizeof layer.name, "%s %d", name, level);
+    for (char letter = 'b'; weights_named(network, layer.name); letter++)
+        snprintf(layer.name, sizeof layer.name, "%s %d%c", name, level, letter);
+    network->layers[network->layer_count++] = layer;
+    network->weight_count += (size_t)outputs * columns_of(&layer);
+}
+
+static void add_pools(Network *network, int level, int inputs)
+{
+    add_layer(network, "pool", level, 4, 1, inputs);
+    add_layer(network, "diffuse pool", level, 4, 1, inputs);
+}
+
+static void add_blends(Network *network, int level, int inputs)
+{
+    add_layer(network, "blend", level, FILE_HEAD_OUTPUTS, 1, inputs);
+    add_layer(network, "diffuse blend", level, FILE_HEAD_OUTPUTS, 1, inputs);
 }
 
 void lay_out_network(const LevelShape *levels, Network *network)
 {
-    /* The file's own numbers: those in params.h may not change without them. */
-    enum { FILE_FEATURES = 45, FILE_HEAD_OUTPUTS = 31 };
     memset(network, 0, sizeof *network);
     for (int level = 0; levels[level].width; level++) {
         const int width = levels[level].width;
         if (level == 0) {
-            add_layer(network, "embed", level, width, 1, FILE_FEATURES);
+            add_layer(network, "embed", level, width, 1, VERSION_1_FEATURES);
         } else {
             add_layer(network, "descend", level, width, 4, levels[level - 1].width);
-            add_layer(network, "ascend", level, 4 * levels[level - 1].width, 1, width);
-            add_layer(network, "pool", level, 4, 1, width);
-            add_layer(network, "diffuse pool", level, 4, 1, width);
+            add_layer(network, "ascend", level - 1, 4 * levels[level - 1].width, 1, width);
+            add_pools(network, level, width);
         }
-        char name[] = "block a";
-        for (int i = 0; i < levels[level].blocks_down + levels[level].blocks_up; i++, name[6]++)
+        for (int i = 0; i < levels[level].blocks_down + levels[level].blocks_up; i++)
+            add_layer(network, "convolve", level, width, 9, width);
+        add_blends(network, level, width);
+    }
+}
+
+void lay_out_entries(const Entry *entries, int count, Network *network)
+{
+    memset(network, 0, sizeof *network);
+    for (const Entry *own = entries; own < entries + count; own++) {
+        const char *name = own->name;
+        const int level = own->level, width = own->width;
+        const int second = own->operands[1] < 0 ? 0 : entries[own->operands[1]].width;
+        if (strcmp(name, "embed") == 0)
+            add_layer(network, name, level, width, 1, FILE_FEATURES);
+        else if (strcmp(name, "convolve") == 0)
             add_layer(network, name, level, width, 9, width);
-        add_layer(network, "blend", level, FILE_HEAD_OUTPUTS, 1, width);
-        add_layer(network, "diffuse blend", level, FILE_HEAD_OUTPUTS, 1, width);
+        else if (strcmp(name, "descend") == 0)
+            add_layer(network, name, level, width, 4, entries[own->operands[0]].width);
+        else if (strcmp(name, "ascend") == 0)
+            add_layer(network, name, level, 4 * width, 1, second);
+        else if (strcmp(name, "observe") == 0)
+            add_layer(network, name, level, width, 1, FILE_OBSERVED);
+        else if (strcmp(name, "pool") == 0)
+            add_pools(network, level, second);
+        else if (strcmp(name, "blend") == 0)
+            add_blends(network, level, second);
     }
 }
 
@@ -63,6 +99,14 @@ Estimate output_of(const Call *call, int output, const Estimate *inputs)
         sum.doubt += fabs(row[i]) * (inputs[i].doubt + ROUNDING * fabs(inputs[i].value));
     }
     return sum;
+}
+
+Estimate seen_light(Estimate light, double modulation)
+{
+    const Estimate capped = light.value - light.doubt > 1e4
+                                ? exactly(1e4)
+                                : (Estimate){fmin(light.value, 1e4), light.doubt};
+    return product(exactly(0.5), compressed(capped, exactly(modulation)));
 }
 
 Estimate weight_from_log(Estimate log_weight)

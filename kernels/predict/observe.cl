@@ -1,0 +1,65 @@
+/* Shows the network a level's light: each plane gains a linear mix of that light's features. */
+#include "predict/features.h"
+#include "predict/layer.h"
+
+typedef ObserveParams Params;
+#define BUFFERS(IN, OUT) IN(source) OUT(target) IN(weights) IN(light) IN(diffuse_light) IN(pooled)
+#include "lib/job.h"
+
+INLINE void put_three(vf *features, vf3 values)
+{
+    features[0] = values.x, features[1] = values.y, features[2] = values.z;
+}
+
+/* Where alpha is 0 the stored one is too, and the network was not taught that. */
+INLINE vf3 load_modulation(const Grid *grid, global const float *light, int at)
+{
+    const vf3 stored = load3(grid, light, LIGHT_ALBEDO, at);
+    return EACH2(greater, stored, all3(ALBEDO_OFFSET));
+}
+
+INLINE void find_features(const Job *job, int at, vf *features)
+{
+    const Grid *grid = &job->grid;
+    const vf exposure = load(grid, job->pooled, POOLED_EXPOSURE, at);
+    vf3 color = scale3(load3(grid, job->light, LIGHT_COLOR, at), exposure), diffuse = all3(0.0f);
+    if (job->params.is_split) {
+        diffuse = scale3(load3(grid, job->diffuse_light, LIGHT_COLOR, at), exposure);
+        color = add3(color, diffuse);
+        diffuse = compressed(diffuse, load_modulation(grid, job->diffuse_light, at));
+    }
+    const vf3 modulation =
+        job->params.has_albedo ? load_modulation(grid, job->light, at) : all3(PLAIN_MODULATION);
+    const vf3 normal = load3(grid, job->pooled, POOLED_NORMAL, at);
+    put_three(features, compressed(color, all3(0.5f)));
+    put_three(features + 3, compressed(color, modulation));
+    put_three(features + 6, EACH(square_root, modulation));
+    put_three(features + 9, normal);
+    features[12] = 1.0f - dot3(normal, normal);
+    put_three(features + 13, diffuse);
+}
+
+INLINE void process(const Job *job, int x, int y)
+{
+    const Grid *grid = &job->grid;
+    const int at = y * grid->pitch + x;
+    vf features[OBSERVED_FEATURES];
+    find_features(job, at, features);
+    for (int block = 0; block < job->params.blocks; block++) {
+        const Weights weights = job->weights + block * (OBSERVED_FEATURES + 1) * BLOCK;
+        load_planes_ahead(grid, job->source, block * BLOCK, BLOCK, at);
+        load_planes_ahead(grid, job->target, block * BLOCK, BLOCK, at);
+        vf sums[BLOCK];
+        UNROLLED
+        for (int i = 0; i < BLOCK; i++)
+            sums[i] = load(grid, job->source, block * BLOCK + i, at) + weights[i];
+        UNROLLED
+        for (int i = 0; i < OBSERVED_FEATURES; i++)
+            accumulate(sums, BLOCK, features[i], weights + (i + 1) * BLOCK);
+        UNROLLED
+        for (int i = 0; i < BLOCK; i++)
+            store(grid, job->target, block * BLOCK + i, at, within_width(grid, x, sums[i]));
+    }
+}
+
+#include "schedules/point.h"
