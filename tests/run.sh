@@ -12,9 +12,9 @@ test_packages=(
     libcmocka-dev locales ocl-icd-opencl-dev oclgrind parallel
     python3-numpy python3-openimageio python3-pil python3-skimage python3-venv python3-xxhash
 )
-# Ubuntu has it only as a snap.
+# Ubuntu has Chromium only as a snap, and lacks PyTorch.
 if grep -qx ID=debian /etc/os-release; then
-    test_packages+=(chromium)
+    test_packages+=(chromium python3-torch)
 fi
 if [[ ! -d $root/../shared ]]; then
     echo "There is no ../shared, so the tests on other programs' files and real renders will skip."

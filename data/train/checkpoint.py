@@ -1,29 +1,31 @@
-"""Where a training run stands. The optimiser's statistics are many times the weights' size and
-form again within its warm-up, so they are not kept."""
+"""Where a training run stands: its models, and a small file beside them. The optimiser's statistics
+are many times the weights' size and form again within its warm-up, so they are not kept."""
 
 from __future__ import annotations
 
+import json
 from pathlib import Path
 
 import torch
-from model_file import Model, Operation
+from model_file import read_model, write_model
 from trainer import Learner, Progress
 
-
-def write_checkpoint(path: Path, learners: dict[str, Learner], progress: Progress) -> None:
-    models = {
-        name: ([tuple(o) for o in each.network.operations], each.weights.detach().cpu(), each.rate)
-        for name, each in learners.items()
-    }
-    unfinished = path.with_name(path.name + ".part")
-    torch.save((models, tuple(progress)), unfinished)
-    unfinished.replace(path)
+NAME = "checkpoint.json"
 
 
-def read_checkpoint(path: Path, device: torch.device) -> tuple[dict[str, Learner], Progress]:
-    models, progress = torch.load(path, weights_only=True)
+def write_checkpoint(folder: Path, learners: dict[str, Learner], progress: Progress) -> None:
+    for name, each in learners.items():
+        write_model(folder / f"{name}.lobecl", each.model())
+    rates = {name: each.rate for name, each in learners.items()}
+    unfinished = folder / f"{NAME}.part"
+    unfinished.write_text(json.dumps({"rates": rates, "progress": progress._asdict()}))
+    unfinished.replace(folder / NAME)
+
+
+def read_checkpoint(folder: Path, device: torch.device) -> tuple[dict[str, Learner], Progress]:
+    facts = json.loads((folder / NAME).read_text())
     learners = {
-        name: Learner(Model([Operation(*o) for o in operations], weights.numpy()), rate, device)
-        for name, (operations, weights, rate) in models.items()
+        name: Learner(read_model(folder / f"{name}.lobecl"), rate, device)
+        for name, rate in facts["rates"].items()
     }
-    return learners, Progress(*progress)
+    return learners, Progress(**facts["progress"])

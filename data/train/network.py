@@ -6,7 +6,6 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
 import torch
-import torch._dynamo
 import torch.nn.functional as functional
 from features import Inputs, observed_features
 from model_file import FINE_TAPS, KEYS, Operation, layers_of
@@ -29,8 +28,10 @@ class Light(NamedTuple):
 
 def fused(function: Function, is_wanted: bool) -> Function:
     """Compiled into a few kernels. The whole network would take minutes to compile."""
+    if not is_wanted:
+        return function
+    compiled: Function = torch.compile(function, dynamic=False)
     torch._dynamo.config.recompile_limit = 32  # one for each level and part
-    compiled: Function = torch.compile(function, dynamic=False, disable=not is_wanted)
     return compiled
 
 

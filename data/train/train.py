@@ -12,7 +12,7 @@ import numpy as np
 import torch
 from architectures import QUALITIES, operations_of
 from checkpoint import read_checkpoint, write_checkpoint
-from model_file import Model, read_model, write_model
+from model_file import Model, read_model
 from network import initial_weights
 from scene_set import SceneSet
 from scoring import Denoiser
@@ -83,10 +83,9 @@ def main() -> None:
     arguments = parse_arguments()
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     arguments.output.mkdir(parents=True, exist_ok=True)
-    checkpoint = arguments.output / "checkpoint.pt"
     torch.manual_seed(arguments.seed)
     if arguments.resume:
-        named, begun = read_checkpoint(checkpoint, device)
+        named, begun = read_checkpoint(arguments.output, device)
     else:
         named, begun = make_learners(arguments, device), Progress()
     for seed in random.seed, np.random.seed, torch.manual_seed:
@@ -102,9 +101,7 @@ def main() -> None:
             f"{min(share, 1):4.0%}, step {progress.steps}, {len(scenes)} scenes: {losses}",
             flush=True,
         )
-        for name, each in named.items():
-            write_model(arguments.output / f"{name}.lobecl", each.model())
-        write_checkpoint(checkpoint, named, progress)
+        write_checkpoint(arguments.output, named, progress)
         if share >= 1 or (reported and reported % REPORTS_A_SCORE == 0):
             print_scores(named, scenes)
         if share < 1:

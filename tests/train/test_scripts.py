@@ -1,8 +1,9 @@
 """The scripts in data/train/, from a folder of renders to a model that the command loads.
 
-Training needs PyTorch: LOBECL_TORCH_PYTHON names an interpreter that has it.
+Training needs PyTorch, in this interpreter or in one that LOBECL_TORCH_PYTHON names.
 """
 
+import importlib.util
 import json
 import os
 import shutil
@@ -16,7 +17,10 @@ from harness import main, read_image
 
 DATA = Path(__file__).resolve().parents[2] / "data"
 SAMPLE, REFERENCE = DATA / "samples/studio.exr", DATA / "samples/studio.reference.exr"
-TORCH_PYTHON = os.environ.get("LOBECL_TORCH_PYTHON")
+TRAINER_RESULT = Path(__file__).resolve().with_name("trainer_result.py")
+TORCH_PYTHON = os.environ.get("LOBECL_TORCH_PYTHON") or (
+    importlib.util.find_spec("torch") and sys.executable
+)
 
 
 def rgb(path):
@@ -68,16 +72,54 @@ class Scripts(CommandCase):
         self.says(done, "other.exr has no reference")
         self.assertFalse((self.folder / "scenes").exists())
 
-    def test_training_improves_a_model_that_the_command_loads(self):
+    def with_torch(self, name, *words):
         if not TORCH_PYTHON:
-            print("skipped training: LOBECL_TORCH_PYTHON is not set")
+            print("skipped: there is no PyTorch, and LOBECL_TORCH_PYTHON is not set")
             self.skipTest("no PyTorch")
+        done = self.run_script(name, *words, python=TORCH_PYTHON)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return done.stdout
+
+    def test_the_trainer_and_the_kernels_agree_on_the_shipped_weights(self):
+        spec, pixels = read_image(SAMPLE)
+        pixels, names = pixels[60:188, 120:248], list(spec.channelnames)
+        self.save("pairs/my shot.reference.exr", rgb(REFERENCE)[60:188, 120:248], list("RGB"))
+        models = [*sorted(DATA.glob("weights/*.lobecl")), DATA.parent / "tests/cli/version1.lobecl"]
+        self.assertEqual(len(models), 4)
+        for passes in ["Combined"], ["Combined", "Albedo", ".Normal"], ["ViewLayer"]:
+            kept = [name for name in names if any(word in name for word in passes)]
+            self.save("pairs/my shot.4.exr", pixels[..., list(map(names.index, kept))], kept)
+            self.import_pairs()
+            scene = "scenes/my shot.4.exr.0_0.json"
+            noisy = np.load(self.folder / scene.replace(".json", ".npy"))[0, :3]
+            exposure = noisy.sum(dtype=float) / rgb(self.folder / "pairs/my shot.4.exr").sum()
+            for model in models:
+                with self.subTest(passes=passes, model=model.name):
+                    self.with_torch(TRAINER_RESULT, scene, model, "result.npy")
+                    expected = np.load(self.folder / "result.npy")
+                    found = exposure * self.denoise("pairs/my shot.4.exr", "--model", model)
+                    errors = np.abs(found[..., :3] - expected) / (expected + 0.05)
+                    # Scenes are stored as halves, and so is the command's result.
+                    self.assertLess(np.sqrt(np.mean(errors**2)), 1e-3)
+
+    def test_a_run_goes_on_from_its_checkpoint(self):
+        self.import_pairs()
+        words = "train.py", "scenes", "-o", "models", "--batch", 1
+        self.with_torch(*words, "--quality", "fast", "--steps", 2)
+        before = self.denoise("in.exr", "--model", "models/fast.lobecl")
+        report = self.with_torch(*words, "--resume", "--steps", 3)
+        self.assertRegex(report, r"100%, step 3, .*fast")
+        self.assertNotIn("balanced", report)
+        # One small step changes the picture, but far less than new weights would.
+        after = self.denoise("in.exr", "--model", "models/fast.lobecl")
+        self.assertTrue(0 < np.abs(after - before).mean() < 0.01 * before.mean())
+
+    def test_training_improves_a_model_that_the_command_loads(self):
         self.import_pairs()
 
         def error_after(*length):
             words = "scenes", "-o", "models", "--quality", "fast", "--batch", 3, *length
-            done = self.run_script("train.py", *words, python=TORCH_PYTHON)
-            self.assertEqual(done.returncode, 0, done.stderr)
+            self.with_torch("train.py", *words)
             result = self.denoise(SAMPLE, "--model", "models/fast.lobecl")[..., :3]
             return np.mean((np.sqrt(result.clip(0, 1)) - np.sqrt(rgb(REFERENCE).clip(0, 1))) ** 2)
 
