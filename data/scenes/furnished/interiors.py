@@ -36,7 +36,7 @@ def room(stage: Stage, lighting: str = "") -> Array:
     if lighting == "lamps" and stage.chance(0.6):
         _ceiling_lights(stage, size)
     stage.panels.shine(materials.light_color(rng) ** 0.5, floor_area * log_uniform(rng, 0.2, 0.8))
-    stage.cameras += [_camera(stage, size) for _ in range(2)]
+    stage.cameras += [_camera(stage, size) for _ in range(4)]
     return size
 
 

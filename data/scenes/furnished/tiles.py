@@ -11,12 +11,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from camera import Crop
+from materials import log_uniform
 from numpy.random import Generator
 from shapes import Array
 from stage import Stage
 from tracing import PLANES, Tracer
 
-SAMPLE_RANGES = ((1, 2), (3, 6), (7, 20), (24, 80))
+SAMPLE_RANGES = ((1, 2), (3, 6), (7, 24), (25, 128))
 FRAME_HEIGHTS = (720, 1080, 1080, 1080, 1440, 2160)
 PREVIEW = Crop(64, 36, 0, 0, 64, 36)
 LARGEST = 60000  # half floats end at 65504
@@ -73,7 +74,7 @@ def render_tiles(
         camera, preview = stage.cameras[index % len(previews)], previews[index % len(previews)]
         exposure = _exposure(preview)
         crop = _choose_crop(rng, preview, exposure, side)
-        samples = [int(rng.integers(low, high + 1)) for low, high in SAMPLE_RANGES]
+        samples = [int(log_uniform(rng, low, high + 1)) for low, high in SAMPLE_RANGES]
         images = tracer.render(camera, crop, [*samples, reference_samples], seed())
         images = np.nan_to_num(images).clip(-1, LARGEST)
         images[:, :3] = images[:, :3].clip(0)
