@@ -62,7 +62,7 @@ def work(options: argparse.Namespace, deadline: float, pipe: Connection) -> None
     """Answers each seed with a tally, until it is given None."""
     mi.set_variant(options.variant)
     mi.set_log_level(mi.LogLevel.Error)
-    dr.set_thread_count(options.threads)
+    dr.set_thread_count(max(options.threads, 2))  # with one, reading an EXR file never returns
     dr.set_flag(dr.JitFlag.KernelHistory, True)
     library = Library(options.assets)
     for seed in iter(pipe.recv, None):
