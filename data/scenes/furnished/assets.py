@@ -17,8 +17,9 @@ from typing import Any
 
 import numpy as np
 import tinyobjloader  # type: ignore[import-not-found,import-untyped,unused-ignore]
+from PIL import Image  # type: ignore[import-not-found,import-untyped,unused-ignore]
+
 from library import TEXTURE_SIDE
-from PIL import Image  # type: ignore[import-not-found,unused-ignore]
 from shapes import Array
 
 PACKAGES = "sweethome3d-furniture blender-data lomiri-wallpapers-16.04 lomiri-wallpapers-20.04"
@@ -136,7 +137,9 @@ def main() -> None:
     textures: dict[str, str] = {}
     models = [model for path in libraries for model in pack_library(path, options.output, textures)]
     for path in photographs:
-        store_texture(path.read_bytes(), f"photo_{path.name}", options.output / "textures", textures)
+        store_texture(
+            path.read_bytes(), f"photo_{path.name}", options.output / "textures", textures
+        )
     (options.output / "models.json").write_text(json.dumps(models))
     print(f"{len(models)} models, {len(textures)} textures, {len(skies)} skies")
 

@@ -14,13 +14,14 @@ from stage import Stage
 KINDS: dict[str, tuple[Callable[[Stage], object], int]] = {
     "interior": (interiors.room, 60),
     "exterior": (exteriors.street, 11),
-    "studio": (exteriors.studio, 9),
+    "studio": (exteriors.studio, 7),
     "fog": (effects.fog, 3),
     "subsurface": (effects.subsurface, 2),
     "hair": (effects.hair, 3),
     "motion": (effects.motion, 3),
     "bokeh": (effects.bokeh, 3),
     "stars": (effects.stars, 2),
+    "cutout": (effects.cutout, 2),
     "lightmap": (effects.lightmap, 2),
     "roughness": (effects.roughness, 2),
 }

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 import exteriors
 import interiors
 import materials
-import numpy as np
 from camera import Camera
 from materials import Material, log_uniform
 from shapes import Mesh, sphere, strands, unit
-from stage import Stage
+from stage import SKIES, Stage
 
 
 def fog(stage: Stage) -> None:
@@ -98,10 +99,25 @@ def stars(stage: Stage) -> None:
         camera.target[1] += rng.uniform(2, 7)
 
 
+def cutout(stage: Stage) -> None:
+    """A model on a transparent film, lit by a sky that the camera does not see."""
+    rng = stage.rng
+    model = stage.pick("Vehicles|Living|Char|Exterior", "", 0.5, 5)
+    stage.place(model, (0, 0, 0), rng.uniform(-1.5, 1.5))
+    stage.set_sky(SKIES, 1, sun=log_uniform(rng, 1, 10) * stage.chance(0.4))
+    stage.transparent = True
+    centre, size = (0, model["size"][1] / 2, 0), max(model["size"])
+    for _ in range(2):
+        stage.orbit(centre, 2.5 * size, size * rng.uniform(1.2, 2), rng.uniform(0, 0.5))
+
+
 def lightmap(stage: Stage) -> None:
     """The light on a white floor, seen from above with everything over it clipped away."""
     size = interiors.room(stage)
     stage.block(Material("diffuse", (0.8, 0.8, 0.8)), (0, 0, 0), (size[0], 0.02, size[2]))
+    for _ in range(12):  # rooms leave the middle of the floor nearly free of shadows
+        at = size * stage.rng.uniform(0.15, 0.85, 3) * [1, 0, 1]
+        stage.place(stage.pick("Living|Office", "", 0.5, 1.6), at, stage.rng.uniform(0, 6.3))
     centre, height = size * [0.5, 0, 0.5], 50
     field_of_view = np.degrees(2 * np.arctan(size[0] * 0.55 / height))
     stage.cameras = [Camera(centre + [0, height, 0], centre, field_of_view, near=height - 0.025)]

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import materials
 import numpy as np
+
+import materials
 from interiors import tabletop
 from materials import Material, log_uniform
 from shapes import Array, grid, lathe, quad, sphere, strands, unit
-from stage import SKIES, Stage
+from stage import DAY_SKIES, OUTDOOR_SKIES, SKIES, Stage
 from walls import Wall
 
 
@@ -26,12 +27,12 @@ def street(stage: Stage, night: bool = False) -> None:
     if stage.chance(0.5):
         _lawn(stage, rng.uniform([-6, 0, -3], [2, 0, 1]))
     if night:
-        stage.set_sky(SKIES[:6], 0.02)
+        stage.set_sky(OUTDOOR_SKIES, 0.02)
         stage.bulbs.meshes += [sphere(rng.uniform([-9, 2, -4], [9, 5, 4]), 0.1, 8) for _ in "1234"]
         stage.bulbs.shine(materials.light_color(rng), 100)
         stage.panels.shine(materials.light_color(rng), 30)
     else:
-        stage.set_sky(SKIES[:5], 0.5, sun=log_uniform(rng, 1, 20) * stage.chance(0.6))
+        stage.set_sky(DAY_SKIES, 0.5, sun=log_uniform(rng, 1, 20) * stage.chance(0.6))
     for _ in range(2):
         distance = rng.uniform(6, 15)
         target = rng.uniform([-2, 0.6, -2], [2, 2, 0])
@@ -101,7 +102,8 @@ def backdrop(stage: Stage, scale: float, material: Material | None = None) -> No
         choices = [materials.paint(rng), materials.lacquer(rng)]
         material = materials.flooring(rng, stage.library) if stage.chance(0.3) else None
         material = material or choices[rng.integers(2)]
-    stage.add(material, grid(points)._replace(uv=(points[..., ::2] - points[..., 1:2]).reshape(-1, 2)))
+    uv = (points[..., ::2] - points[..., 1:2]).reshape(-1, 2)
+    stage.add(material, grid(points)._replace(uv=uv))
     for _ in range(rng.integers(1, 4)):
         away = unit(rng.uniform([-1, 0.5, -0.3], [1, 1.2, 0.8]))
         right = unit(np.cross(away, [0, 1, 0])) * scale * log_uniform(rng, 0.1, 2)
@@ -119,7 +121,9 @@ def studio(stage: Stage, floor: Material | None = None) -> None:
     rng, scale = stage.rng, 0.6
     if stage.chance(0.5):
         for _ in range(20):
-            tabletop(stage, rng.normal(0, 0.25, 3) * [1, 0, 1], "Kitchen|Misc|Office|Bedroom|Lights")
+            tabletop(
+                stage, rng.normal(0, 0.25, 3) * [1, 0, 1], "Kitchen|Misc|Office|Bedroom|Lights"
+            )
     else:
         model = stage.pick("Vehicles" if stage.chance(0.5) else "Living|Char|Misc", "", 0.5, 5)
         finish = materials.anything(rng) if stage.chance(0.25) else None

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import materials
 import numpy as np
+
+import materials
 from camera import Camera
 from materials import Material, log_uniform
 from shapes import Array, lathe, quad, sphere, unit
-from stage import SKIES, Stage
+from stage import DAY_SKIES, OUTDOOR_SKIES, Stage
 from walls import THICKNESS, Wall
 
 THEMES = ("Living", "Living", "Kitchen", "Bedroom", "Bathroom", "Office", "Living|Misc|Char")
@@ -27,9 +28,9 @@ def room(stage: Stage, lighting: str = "") -> Array:
     _furnish(stage, size, walls, theme)
     floor_area = size[0] * size[2]
     if lighting == "sky":
-        stage.set_sky(SKIES[:5], 5, sun=log_uniform(rng, 2, 25) * stage.chance(0.65))
+        stage.set_sky(DAY_SKIES, 5, sun=log_uniform(rng, 2, 25) * stage.chance(0.65))
     elif lighting == "lamps" and stage.chance(0.5):
-        stage.set_sky(SKIES[:6], log_uniform(rng, 0.02, 0.5))
+        stage.set_sky(OUTDOOR_SKIES, log_uniform(rng, 0.02, 0.5))
     if lighting == "lamps" or stage.chance(0.4):
         _lamps(stage, size)
         stage.bulbs.shine(materials.light_color(rng), floor_area * log_uniform(rng, 0.05, 0.5))

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import mitsuba as mi  # type: ignore[import-not-found,unused-ignore]
+import mitsuba as mi
 import numpy as np
+
 from shapes import Array, Mesh, unit
 
 TEXTURE_SIDE = 512

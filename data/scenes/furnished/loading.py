@@ -11,8 +11,9 @@ import tempfile
 from pathlib import Path
 from typing import Any, Callable
 
-import mitsuba as mi  # type: ignore[import-not-found,unused-ignore]
+import mitsuba as mi
 import numpy as np
+
 from library import TEXTURE_SIDE
 from materials import Material
 from shapes import Array, Mesh, box, join, quad
@@ -153,7 +154,9 @@ def load(stage: Stage) -> tuple[Any, Any]:
         skin = {"type": "principledthin", "base_color": 0.95, "diff_trans": 1.8}
         bodies = [mesh for key, own in stage.surfaces.items() if key.kind == "wax" for mesh in own]
         shapes.append(({"bsdf": skin, "interior": wax, "exterior": air}, join([UNSEEN, *bodies])))
-        shapes.append(({"bsdf": {"type": "null"}, "interior": air}, box((-20, -2, -20), (20, 12, 20))))
+        shapes.append(
+            ({"bsdf": {"type": "null"}, "interior": air}, box((-20, -2, -20), (20, 12, 20)))
+        )
     scene: Plugin = {"type": "scene"}
     scene["sky"] = {
         "type": "envmap",

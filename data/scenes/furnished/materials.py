@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import patterns
-from library import Library
 from numpy.random import Generator
 from numpy.typing import ArrayLike
+
+import patterns
+from library import Library
 from shapes import Array
 
 WOOD = "wood|oak|beech|pine$|cherry|teak|teca|madera|rojiza|alder|mahag|butcher|_ash"

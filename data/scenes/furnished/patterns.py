@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import numpy as np
-from library import TEXTURE_SIDE
 from numpy.random import Generator
+
+from library import TEXTURE_SIDE
 from shapes import Array
 
 V, U = (np.mgrid[:TEXTURE_SIDE, :TEXTURE_SIDE].astype(np.float32) + 0.5) / TEXTURE_SIDE

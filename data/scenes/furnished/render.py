@@ -15,8 +15,9 @@ from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from typing import Any
 
-import drjit as dr  # type: ignore[import-not-found,unused-ignore]
-import mitsuba as mi  # type: ignore[import-not-found,unused-ignore]
+import drjit as dr
+import mitsuba as mi
+
 from compose import compose
 from library import Library
 from tiles import render_tiles, write_tile
@@ -24,6 +25,7 @@ from tracing import Tracer
 
 Tally = dict[str, float]  # tiles, compiled kernels, and seconds by phase
 PHASES = ("compose", "load", "trace", "compile", "kernels", "write")
+OLDEST_LLVM = 17  # earlier ones abort on the maxima that Dr.Jit emits for x86
 GRACE = 20  # seconds that a tile in progress gets after --seconds
 
 
@@ -104,10 +106,11 @@ def run(options: argparse.Namespace) -> Tally:
     for _ in range(options.workers):
         assign()
     while busy and time.time() < deadline + GRACE:
-        for pipe in wait(list(busy), 1):
+        ready: list[Any] = wait(list(busy), 1)
+        for pipe in ready:
             process, seed = busy.pop(pipe)
             try:
-                tally = pipe.recv()  # type: ignore[union-attr,attr-defined,unused-ignore]
+                tally = pipe.recv()
             except (EOFError, OSError):
                 print(f"scene {seed} failed: its worker died", file=sys.stderr)
                 total["failed"] += 1
@@ -141,13 +144,14 @@ def main() -> None:
     add("--tiles", type=positive, default=8, help="for each scene")
     add("--side", type=positive, default=256, help="of a tile, in pixels")
     add("--reference", type=positive, default=256, help="samples for each pixel")
-    variants = [name for name in mi.variants() if name.endswith("_rgb")]
-    add("--variant", choices=variants, default="llvm_ad_rgb")
+    add("--variant", choices=("llvm_ad_rgb", "cuda_ad_rgb"), default="llvm_ad_rgb")
     options = parser.parse_args()
     if not (options.assets / "models.json").is_file():
         parser.error(f"{options.assets} holds no models.json; make it with assets.py")
     if options.first < 0:
         parser.error("--first must not be negative")
+    if options.variant == "llvm_ad_rgb" and dr.detail.llvm_version()[0] < OLDEST_LLVM:
+        parser.error(f"DRJIT_LIBLLVM_PATH must name a libLLVM of version {OLDEST_LLVM} or later")
     options.threads = options.threads or -(-(os.cpu_count() or 1) // options.workers)
     options.output.mkdir(parents=True, exist_ok=True)
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the workers fill the cores already

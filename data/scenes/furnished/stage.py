@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-import materials
 import numpy as np
+from numpy.typing import ArrayLike
+
+import materials
 from camera import Camera
 from library import Library, Model
 from materials import Material
-from numpy.typing import ArrayLike
 from shapes import Array, Mesh, box, rotation, unit
 
-SKIES = ("city", "courtyard", "forest", "sunrise", "sunset", "night", "interior", "studio")
+# Blender's "courtyard" is left out, since it lights one of the benchmark's scenes.
+DAY_SKIES = ("city", "forest", "sunrise", "sunset")
+OUTDOOR_SKIES = (*DAY_SKIES, "night")
+SKIES = (*OUTDOOR_SKIES, "interior", "studio")
 
 
 class Light:
@@ -37,6 +41,7 @@ class Stage:
         self.panels, self.bulbs = Light(), Light()
         self.sky: Array | None = None
         self.sky_turn = self.rng.uniform(0, 360)
+        self.transparent = False  # whether rays that miss everything leave the film empty
         self.fog = 0.0  # extinction per metre
         self.wax: tuple[float, Array] | None = None  # extinction and albedo within the kind "wax"
         self.bounds: list[tuple[Array, Array]] = []  # of what stands in the scene
@@ -95,7 +100,7 @@ class Stage:
     def orbit(self, target: ArrayLike, distance: float, span: float, rise: float) -> None:
         """Adds a camera that sees `span` metres across the target, from `rise` radians above."""
         for _ in range(20):
-            position = target + distance * unit(
+            position = np.asarray(target) + distance * unit(
                 rotation(self.rng.uniform(-1.1, 1.1)) @ [0, np.tan(rise), 1]
             )
             if self.is_free(position - 0.1 * distance, position + 0.1 * distance):

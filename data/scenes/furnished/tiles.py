@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.random import Generator
+
 from camera import Crop
 from materials import log_uniform
-from numpy.random import Generator
 from shapes import Array
 from stage import Stage
 from tracing import PLANES, Tracer
@@ -32,6 +33,9 @@ class Tile(NamedTuple):
 def _exposure(preview: Array) -> float:
     """Brings the typical lit pixel to middle grey, unless that would burn out much of the frame."""
     light = preview[:3].mean(0)
+    light = light[light > 0]
+    if not light.size:
+        return 1.0
     typical = float(np.median(light[light >= 0.02 * np.median(light)]))
     return 1 / max(typical / 0.22, float(np.percentile(light, 85)) / 0.9, 1e-4)
 
@@ -43,7 +47,7 @@ def _choose_crop(rng: Generator, preview: Array, exposure: float, side: int) -> 
     width, scale = height * 16 // 9, PREVIEW.height / height
     shown = (preview[:3] * exposure).clip(0, 1) ** 0.45
     candidates = []
-    for _ in range(6):
+    for _ in range(10):
         left, top = int(rng.integers(width - side + 1)), int(rng.integers(height - side + 1))
         rows, columns = (slice(int(x * scale), int((x + side) * scale) + 1) for x in (top, left))
         patch = shown[:, rows, columns]
@@ -51,7 +55,7 @@ def _choose_crop(rng: Generator, preview: Array, exposure: float, side: int) -> 
         usable = 0.1 < patch.mean() < 0.97
         candidates.append((usable, detail, Crop(width, height, left, top, side, side)))
     lit = [candidate for candidate in candidates if candidate[0]] or candidates
-    return max(lit[: rng.choice([1, 2, 4])])[2]
+    return max(lit[: rng.choice([1, 3, 6])])[2]
 
 
 def _is_empty(reference: Array, exposure: float) -> bool:
@@ -88,7 +92,9 @@ def render_tiles(
             "frame": crop[:2],
         }
         halves = images.astype(np.float16)
-        yield None if _is_empty(images[-1], exposure) else Tile(halves[:-1], halves[-1], description)
+        yield (
+            None if _is_empty(images[-1], exposure) else Tile(halves[:-1], halves[-1], description)
+        )
 
 
 def write_tile(stem: Path, tile: Tile, scene: int) -> None:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-import drjit as dr  # type: ignore[import-not-found,unused-ignore]
-import mitsuba as mi  # type: ignore[import-not-found,unused-ignore]
+import drjit as dr
+import mitsuba as mi
 import numpy as np
+
 from camera import Camera, Crop
 from loading import load
 from shapes import Array
@@ -23,6 +24,7 @@ Vector = Any  # one of Dr.Jit's arrays, whose types depend on the variant
 class Tracer:
     def __init__(self, stage: Stage) -> None:
         self.scene, self.air = load(stage)
+        self.transparent = stage.transparent
         self.sampler = str(stage.rng.choice(list(SAMPLERS), p=[0.55, 0.15, 0.1, 0.2]))
         self.follow = stage.chance(0.35)  # guides as Cycles's: bumpy, and past mirrors and glass
         self.integrator = mi.load_dict({"type": "path", "max_depth": 12})
@@ -31,10 +33,7 @@ class Tracer:
             self.integrator = mi.load_dict({"type": "volpath", "max_depth": 32})
 
     def render(self, camera: Camera, crop: Crop, samples: list[int], seed: int) -> Array:
-        """Independent images [len(samples), CHANNELS, height, width]. Takes seeds from `seed` on."""
-        if not dr.is_jit_v(mi.Float):
-            seeds = range(seed, seed + len(samples))
-            return np.stack([self._render_scalar(camera, crop, *x) for x in zip(samples, seeds)])
+        """Independent images [len(samples), CHANNELS, height, width], by seeds from `seed` on."""
         # For each slot of a pixel, the image that its sample goes to, or -1 to complete a set.
         size = SAMPLERS[self.sampler]
         slots = np.concatenate([[i] * n + [-1] * (-n % size) for i, n in enumerate(samples)])
@@ -60,6 +59,8 @@ class Tracer:
         ray = _camera_ray(camera, crop, position, sampler.next_2d(), sampler.next_1d())
         guides = self._guides(ray, active)
         color = self.integrator.sample(self.scene, sampler, ray, self.air, active)[0]
+        depth = guides[6]
+        active &= (depth > 0) | dr.opaque(mi.Bool, not self.transparent)
         sums = dr.zeros(mi.Float, images * CHANNELS * pixels)
         for channel, value in enumerate([*color, *guides]):
             index = (mi.UInt32(image) * CHANNELS + channel) * area + pixel
@@ -101,30 +102,6 @@ class Tracer:
         if self.air is not None:
             emission = mi.Color3f(0)  # the medium dims it, so it is not a part of the colour
         return [*albedo, *normal, depth, *emission]
-
-    def _render_scalar(self, camera: Camera, crop: Crop, samples: int, seed: int) -> Array:
-        """By Mitsuba's own sensor and guides: no motion blur, following or emission."""
-        film = {"type": "hdrfilm", "rfilter": {"type": "box"}, "pixel_format": "rgb"}
-        keys = ("width", "height", "crop_offset_x", "crop_offset_y", "crop_width", "crop_height")
-        whole_set = samples in (4, 16, 64, 256)  # other counts would be rounded up
-        sensor = {
-            "type": "thinlens",
-            "to_world": mi.ScalarTransform4f().look_at(camera.position, camera.target, camera.up),
-            "fov": float(camera.field_of_view),
-            "aperture_radius": max(float(camera.aperture), 1e-7),
-            "focus_distance": float(np.linalg.norm(camera.target - camera.position)),
-            "near_clip": camera.near,
-            "film": {**film, **dict(zip(keys, crop))},
-            "sampler": {"type": self.sampler if whole_set else "independent"},
-            **({} if self.air is None else {"medium": self.air}),
-        }
-        aovs = "albedo:albedo,normal:sh_normal,depth:depth"
-        integrator = mi.load_dict({"type": "aov", "aovs": aovs, "color": self.integrator})
-        image = mi.render(
-            self.scene, sensor=mi.load_dict(sensor), integrator=integrator, spp=samples, seed=seed
-        )
-        planes = np.array(image).transpose(2, 0, 1)
-        return np.concatenate([planes[:3], planes[-7:], np.zeros_like(planes[:3])])
 
 
 def _opaque(value: Vector) -> Vector:

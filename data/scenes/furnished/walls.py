@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-import materials
 import numpy as np
-from materials import Material
 from numpy.typing import ArrayLike
+
+import materials
+from materials import Material
 from shapes import Array, Mesh, box, grid, quad, rotation
 from stage import Stage
 
