@@ -1,3 +1,12 @@
+lobecl_add_test(furnished_scenes ${LOBECL_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_furnished.py)
+set_property(TEST furnished_scenes APPEND PROPERTY ENVIRONMENT_MODIFICATION
+    PYTHONPATH=path_list_append:${PROJECT_SOURCE_DIR}/build/oracles)
+# Left alone, Dr.Jit may take the older LLVM that PoCL brings.
+find_library(LOBECL_LLVM NAMES LLVM-19 LLVM-18 LLVM-17)
+if(LOBECL_LLVM)
+    set_property(TEST furnished_scenes APPEND PROPERTY ENVIRONMENT DRJIT_LIBLLVM_PATH=${LOBECL_LLVM})
+endif()
+
 if(NOT TARGET lobecl_tracer)
     return()
 endif()

@@ -17,9 +17,8 @@ from typing import Any
 
 import numpy as np
 import tinyobjloader  # type: ignore[import-not-found,import-untyped,unused-ignore]
-from PIL import Image  # type: ignore[import-not-found,import-untyped,unused-ignore]
-
 from library import TEXTURE_SIDE
+from PIL import Image  # type: ignore[import-not-found,import-untyped,unused-ignore]
 from shapes import Array
 
 PACKAGES = "sweethome3d-furniture blender-data lomiri-wallpapers-16.04 lomiri-wallpapers-20.04"

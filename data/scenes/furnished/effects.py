@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import numpy as np
-
 import exteriors
 import interiors
 import materials
+import numpy as np
 from camera import Camera
 from materials import Material, log_uniform
 from shapes import Mesh, sphere, strands, unit

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import numpy as np
-
 import materials
+import numpy as np
 from interiors import tabletop
 from materials import Material, log_uniform
 from shapes import Array, grid, lathe, quad, sphere, strands, unit

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import numpy as np
-
 import materials
+import numpy as np
 from camera import Camera
 from materials import Material, log_uniform
 from shapes import Array, lathe, quad, sphere, unit

@@ -10,7 +10,6 @@ from typing import Any
 
 import mitsuba as mi
 import numpy as np
-
 from shapes import Array, Mesh, unit
 
 TEXTURE_SIDE = 512

@@ -13,7 +13,6 @@ from typing import Any, Callable
 
 import mitsuba as mi
 import numpy as np
-
 from library import TEXTURE_SIDE
 from materials import Material
 from shapes import Array, Mesh, box, join, quad

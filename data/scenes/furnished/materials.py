@@ -8,11 +8,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.random import Generator
-from numpy.typing import ArrayLike
-
 import patterns
 from library import Library
+from numpy.random import Generator
+from numpy.typing import ArrayLike
 from shapes import Array
 
 WOOD = "wood|oak|beech|pine$|cherry|teak|teca|madera|rojiza|alder|mahag|butcher|_ash"

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import numpy as np
-from numpy.random import Generator
-
 from library import TEXTURE_SIDE
+from numpy.random import Generator
 from shapes import Array
 
 V, U = (np.mgrid[:TEXTURE_SIDE, :TEXTURE_SIDE].astype(np.float32) + 0.5) / TEXTURE_SIDE

@@ -17,7 +17,6 @@ from typing import Any
 
 import drjit as dr
 import mitsuba as mi
-
 from compose import compose
 from library import Library
 from tiles import render_tiles, write_tile

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import numpy as np
-from numpy.typing import ArrayLike
-
 import materials
+import numpy as np
 from camera import Camera
 from library import Library, Model
 from materials import Material
+from numpy.typing import ArrayLike
 from shapes import Array, Mesh, box, rotation, unit
 
 # Blender's "courtyard" is left out, since it lights one of the benchmark's scenes.

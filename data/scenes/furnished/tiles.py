@@ -10,10 +10,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.random import Generator
-
 from camera import Crop
 from materials import log_uniform
+from numpy.random import Generator
 from shapes import Array
 from stage import Stage
 from tracing import PLANES, Tracer

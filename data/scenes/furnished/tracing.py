@@ -7,7 +7,6 @@ from typing import Any
 import drjit as dr
 import mitsuba as mi
 import numpy as np
-
 from camera import Camera, Crop
 from loading import load
 from shapes import Array

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import numpy as np
-from numpy.typing import ArrayLike
-
 import materials
+import numpy as np
 from materials import Material
+from numpy.typing import ArrayLike
 from shapes import Array, Mesh, box, grid, quad, rotation
 from stage import Stage
 
