@@ -6,19 +6,16 @@ from model_file import TYPES, Operation
 
 # For each level, finest first: its width, and its convolutions on the way down and up.
 QUALITIES = {
-    "fast": [(8, 0, 1), (16, 0, 1), (32, 0, 1), (32, 1, 1), (32, 0, 1), (32, 0, 1)],
+    "fast": [(8, 0, 1), (16, 0, 1), (32, 0, 1), (32, 1, 1), (32, 0, 1)],
     "balanced": [(8, 1, 1), (32, 1, 1), (48, 1, 1), (48, 1, 1), (48, 1, 1), (48, 0, 1)],
-    "high": [(16, 1, 1), (48, 1, 2), (64, 2, 2), (64, 1, 1), (64, 1, 1), (64, 1, 1)],
+    "high": [(32, 1, 1), (64, 2, 2), (96, 2, 2), (96, 1, 1), (64, 1, 1), (64, 0, 1)],
 }
+# Level 1 has just been told its children's light, and from level 4 on filtering changes little.
+OBSERVED_POOLS, OBSERVED_BLENDS = range(2, 6), range(1, 4)
 
 
-def operations_of(
-    levels: list[tuple[int, int, int]],
-    metered: bool = True,
-    observed: bool = True,
-    feedback: bool = True,
-    refinements: int = 0,
-) -> list[Operation]:
+def operations_of(levels: list[tuple[int, int, int]]) -> list[Operation]:
+    """The light is pooled on the network's way down, and blended on its way up."""
     operations: list[Operation] = []
 
     def add(name: str, level: int, *operands: int) -> int:
@@ -31,30 +28,20 @@ def operations_of(
             tensor = add("convolve", level, tensor)
         return tensor
 
-    light = [add("read", 0, *([add("meter", 0)] if metered else []))]
+    light = [add("read", 0, add("meter", 0))]
     planes = [convolve(0, add("embed", 0, light[0]), levels[0][1])]
     for level in range(1, len(levels)):
         tensor = add("descend", level, planes[-1])
-        if observed:
-            light.append(add("pool", level, light[-1], *([tensor] if feedback else [])))
+        light.append(add("pool", level, light[-1], tensor))
+        if level in OBSERVED_POOLS:
             tensor = add("observe", level, tensor, light[level])
         planes.append(convolve(level, tensor, levels[level][1]))
     coarser: list[int] = []
     for level in reversed(range(len(levels))):
-        if level + 1 < len(levels):
+        if coarser:
             planes[level] = add("ascend", level, *planes[level : level + 2])
         planes[level] = convolve(level, planes[level], levels[level][2])
-        if feedback:
-            coarser = [add("blend", level, light[level], planes[level], *coarser)]
-            if level:
-                planes[level] = add("observe", level, planes[level], coarser[0])
-    if not feedback:
-        light = light[:1]
-        for level in range(1, len(levels)):
-            light.append(add("pool", level, light[-1], planes[level]))
-        for level in reversed(range(len(levels))):
-            coarser = [add("blend", level, light[level], planes[level], *coarser)]
-    if refinements:
-        tensor = add("observe", 0, planes[0], coarser[0])
-        add("blend", 0, coarser[0], convolve(0, tensor, refinements))
+        coarser = [add("blend", level, light[level], planes[level], *coarser)]
+        if level in OBSERVED_BLENDS:
+            planes[level] = add("observe", level, planes[level], coarser[0])
     return operations

@@ -10,12 +10,13 @@ import torch
 from alterations import alter, stops
 from example import EXAMPLE_PLANES, Example, example_planes
 from features import Frames, total
+from mixing import MIXTURES, halve
 from scene_set import SceneSet
 from set_layout import GUIDES, PLANES
 from torch import Tensor
 
-NEARLY_CLEAN_SHARE = 0.1
-WHOLE_SCENE_SHARE = 0.7  # of examples that are not split, from scenes that cannot be
+NEARLY_CLEAN_SHARE, HALVED_SHARE = 0.08, 0.4
+WHOLE_SCENE_SHARE = 0.55  # of examples that are not split, from scenes that cannot be
 
 # How often a file has each guide: one with more than albedo and normal, and one with split light.
 GUIDE_SHARES = {
@@ -58,13 +59,24 @@ def vary_guides(example: Example) -> None:
 
 def draw_example(scenes: SceneSet, planes: Tensor, is_split: bool) -> Example:
     is_whole = not is_split and random.random() < WHOLE_SCENE_SHARE
-    scene = random.choice(is_whole and scenes.whole or scenes.split or scenes.whole)
-    # The noisier versions have more to teach.
-    version, kept = int(len(scene.samples) * random.random() ** 1.1), 1.0
+    choices = is_whole and scenes.whole or scenes.split or scenes.whole
+    rank, kept = random.random(), 1.0  # among a scene's versions, from the noisiest
     if random.random() < NEARLY_CLEAN_SHARE:
-        version, kept = len(scene.samples) - 1, 0.08 + 0.6 * random.random() ** 1.5
-    example = Example(planes, scene, version, kept)
-    example.display **= 0.5  # the part of a frame that users look at is seldom very dark
+        rank, kept = 0.99, 0.08 + 0.6 * random.random() ** 1.5
+
+    def draw_into(own: Tensor) -> Example:
+        scene = random.choice(choices)
+        drawn = Example(own, scene, int(len(scene.samples) * rank), kept)
+        drawn.display **= 0.5  # the part of a frame that users look at is seldom very dark
+        return drawn
+
+    example = draw_into(planes)
+    if random.random() < HALVED_SHARE:
+        halve(example, [draw_into(own) for own in blank_planes(3, scenes.side, scenes.device)])
+    else:
+        for mix, probability in MIXTURES:
+            if random.random() < probability:
+                mix(example, draw_into(torch.zeros_like(planes)))
     alter(example, is_split)
     example.guides = choose_guides(example, is_split)
     vary_guides(example)

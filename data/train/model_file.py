@@ -64,7 +64,7 @@ def layers_of(operations: list[Operation]) -> list[Layer]:
             "descend": [(width, 2, first)],
             "ascend": [(4 * width, 1, second)],
             "observe": [(width, 1, OBSERVED_FEATURES)],
-            "pool": [(4, 1, second)] * len(PARTS) if second else [],
+            "pool": [(4, 1, second)] * len(PARTS),
             "blend": [(HEAD_OUTPUTS, 1, second)] * len(PARTS),
         }
         layers += [Layer(index, part, *shape) for part, shape in enumerate(shapes.get(name, []))]

@@ -8,13 +8,12 @@ from typing import Any, NamedTuple, TypeVar
 import torch
 import torch.nn.functional as functional
 from features import Inputs, observed_features
-from model_file import FINE_TAPS, KEYS, Operation, layers_of
-from pyramid import SHARPNESS, TEXTURE, blend, pool, textured
+from model_file import KEYS, Operation, layers_of
+from pyramid import blend, pool, textured
 from torch import Tensor
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
-INITIAL_SCALES = {"embed": 1, "descend": 0.8, "convolve": 0.5, "ascend": 0.5, "observe": 0.5}
 COMPILED_LEVELS = 2  # coarser ones take longer to compile than they would save
 
 
@@ -33,21 +32,6 @@ def fused(function: Function, is_wanted: bool) -> Function:
     compiled: Function = torch.compile(function, dynamic=False)
     torch._dynamo.config.recompile_limit = 32  # one for each level and part
     return compiled
-
-
-def initial_weights(operations: list[Operation]) -> Tensor:
-    matrices = []
-    for layer in layers_of(operations):
-        name, _, _, operands = operations[layer.operation]
-        matrix = torch.randn(layer.outputs, layer.columns) / layer.columns**0.5
-        matrix *= INITIAL_SCALES.get(name, 0.1)
-        matrix[:, -1] = 0
-        if name == "blend":
-            matrix[:FINE_TAPS, -1] = -5 if operations[operands[0]].name == "blend" else -2
-            matrix[SHARPNESS : SHARPNESS + KEYS, -1] = 0.5
-            matrix[SHARPNESS + KEYS, -1] = matrix[TEXTURE, -1] = 2
-        matrices.append(matrix.flatten())
-    return torch.cat(matrices)
 
 
 class Network:
@@ -113,17 +97,11 @@ class Network:
         features = self.call(index, observed_features, signals, light.guides[0].detach())
         return planes + self.layer(index, features)
 
-    def pool(self, index: int, light: Light, planes: Tensor | None = None) -> Light:
+    def pool(self, index: int, light: Light, planes: Tensor) -> Light:
         pooled = []
         for part, images in enumerate(zip(light.signals, light.guides)):
-            count, height, width, _ = images[0].shape
-            if planes is None:
-                pooled.append(
-                    [i.view(count, height // 2, 2, width // 2, 2, -1).mean((2, 4)) for i in images]
-                )
-            else:
-                log_weights = self.layer(index, planes[:count] if part else planes, part)
-                pooled.append(self.call(index, pool, list(images), log_weights))
+            log_weights = self.layer(index, planes[: len(images[0])] if part else planes, part)
+            pooled.append(self.call(index, pool, list(images), log_weights))
         return Light([pair[0] for pair in pooled], [pair[1] for pair in pooled], [])
 
     def blend(

@@ -49,7 +49,7 @@ class Denoiser:
         raw = scene.reference[:3].float()
         cleaned = cleaned.lerp(raw, RAW_SHARE).clamp(0, 6e4)
         parts = scene.reference[3:].unflatten(0, (2, 3))
-        parts[0] = parts[0] * cleaned / (raw + 1e-20)  # the diffuse light keeps its share
+        parts[0] = (parts[0] / (raw + 1e-20)).clamp(0, 1) * cleaned  # diffuse keeps its share
         scene.reference[:3] = cleaned
 
     def psnr(self, scenes: list[Scene], samples: int, guides: Collection[str]) -> float:

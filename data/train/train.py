@@ -12,8 +12,8 @@ import numpy as np
 import torch
 from architectures import QUALITIES, operations_of
 from checkpoint import read_checkpoint, write_checkpoint
-from model_file import Model, read_model
-from network import initial_weights
+from initial import initial_model
+from model_file import read_model
 from scene_set import SceneSet
 from scoring import Denoiser
 from trainer import Learner, Progress, Stepper, train
@@ -35,6 +35,9 @@ def parse_arguments() -> argparse.Namespace:
     )
     start.add_argument("--start", nargs="+", type=Path, help="models to train further")
     start.add_argument("--resume", action="store_true", help="go on from the output's checkpoint")
+    parser.add_argument(
+        "--inherit", type=Path, help="folder of QUALITY.lobecl, whose weights are kept where they fit"
+    )
     parser.add_argument("--cleaner", type=Path, help="a model that denoises the references first")
     length = parser.add_mutually_exclusive_group(required=True)
     length.add_argument("--steps", type=int, default=math.inf)
@@ -45,6 +48,8 @@ def parse_arguments() -> argparse.Namespace:
     arguments = parser.parse_args()
     if min(arguments.steps, arguments.seconds, arguments.batch) <= 0:
         parser.error("--steps, --seconds and --batch must be positive")
+    if arguments.inherit and (arguments.start or arguments.resume):
+        parser.error("--inherit is for new shapes, not for --start or --resume")
     for model in arguments.start or []:
         if model.resolve() == (arguments.output / f"{model.stem}.lobecl").resolve():
             parser.error(f"{model} would be overwritten: choose another folder")
@@ -57,8 +62,8 @@ def make_learners(arguments: argparse.Namespace, device: torch.device) -> dict[s
         return {path.stem: Learner(read_model(path), rate, device) for path in arguments.start}
     learners = {}
     for name in arguments.quality:
-        operations = operations_of(QUALITIES[name])
-        model = Model(operations, initial_weights(operations).numpy())
+        parent = read_model(arguments.inherit / f"{name}.lobecl") if arguments.inherit else None
+        model = initial_model(operations_of(QUALITIES[name]), parent)
         learners[name] = Learner(model, arguments.rate or 4e-3, device)
     return learners
 
@@ -83,7 +88,7 @@ def main() -> None:
     arguments = parse_arguments()
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     arguments.output.mkdir(parents=True, exist_ok=True)
-    torch.manual_seed(arguments.seed)
+    np.random.seed(arguments.seed)
     if arguments.resume:
         named, begun = read_checkpoint(arguments.output, device)
     else:

@@ -42,14 +42,14 @@ class Learner:
     def learn(self, batch: list[Tensor]) -> None:
         result = self.network.denoise(self.weights, Inputs(*batch[:4]))
         loss = self.losses(result, *batch[4:]).mean()
-        self.loss_and_steps += torch.stack([loss.detach(), torch.ones_like(loss)])
+        self.loss_and_steps += torch.stack([loss.detach(), loss.detach() * 0 + 1]).nan_to_num(0, 0)
         self.optimiser.step(torch.autograd.grad(loss * GRADIENT_SCALE, self.weights)[0])
 
     def take_loss(self) -> float:
-        """The mean since the last call."""
+        """The mean since the last call, of the steps whose loss was finite."""
         total, steps = self.loss_and_steps.tolist()
         self.loss_and_steps.zero_()
-        return float(total / steps)
+        return float(total / max(steps, 1))
 
 
 def prepare(planes: Tensor, numbers: Tensor, split_count: int, is_metered: bool) -> list[Tensor]:

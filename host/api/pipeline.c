@@ -88,7 +88,9 @@ static lobecl_status choose_tiling(lobecl_filter *filter, const Passage *passage
         pixels /= fmax(excess, 1.02);
         TRY(plan(filter, passage, lcl_tile_at(&none, 0), 0));
         if (!lcl_tiling_choose(&filter->plan, pixels, tiling))
-            return refuse_budget(passage, bytes, asked < offered, filter->plan.halo);
+            return refuse_budget(passage, bytes, asked < offered,
+                                 filter->plan.least_halo ? filter->plan.least_halo
+                                                         : filter->plan.halo);
         TRY(excess_of(filter, passage, tiling, budget, &excess));
     }
     return LOBECL_OK;
@@ -196,6 +198,11 @@ static lobecl_status run_tiles(lobecl_filter *filter, const Tiling *tiling, Pass
     const double each = (passage->end - passage->start) / count;
     lcl_log(&filter->context->log, LOBECL_LOG_DEBUG, "%d tiles of %dx%d, with a halo of %d", count,
             tiling->tile_width, tiling->tile_height, tiling->halo);
+    if (tiling->halo < filter->plan.halo)
+        lcl_log(&filter->context->log, LOBECL_LOG_WARNING,
+                "the memory allows tiles a halo of only %d of the filter's %d pixels, so smooth "
+                "areas may show faint seams; a larger max-memory avoids them",
+                tiling->halo, filter->plan.halo);
     for (int i = 0; i < count; i++) {
         staged.layers_done = passage->layers_done;
         TRY(run_tile(filter, &staged, lcl_tile_at(tiling, i), passage->start + i * each,

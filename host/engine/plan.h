@@ -90,6 +90,7 @@ typedef struct Plan {
     BufferId buffer_count;
     Area kept;           /* of its outputs; the rest is a tile's halo */
     int halo, alignment; /* pixels: how far its steps reach, and the unit of a tile's place */
+    int least_halo;      /* that still gives nearly the same picture; 0 if all of it is needed */
     int step_count;
     int first_layer_step; /* those from here on serve one light layer; 0 if there are none */
     Step steps[MAX_STEPS];

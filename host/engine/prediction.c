@@ -10,6 +10,9 @@
 
 enum { BLEND_TAP = LIGHT_PLANES + KEYS + 3 + 1 };
 
+/* In pixels. Beyond it a network only averages light that is already smooth. */
+enum { LEAST_HALO = 32 };
+
 /* The gain returns light that noise would cost, so a frame with less noise than this gets little.
  */
 #define FAINTEST_NOISE 1e-5
@@ -164,6 +167,7 @@ static void add_observe(const Builder *builder, int index)
     *STEP_PARAMS(step, observe) =
         (ObserveParams){own->layers[0].blocks, lcl_has(builder->request, ROLE_ALBEDO),
                         lcl_splits_light(builder->request)};
+    bake(step, &own->layers[0]);
     STEP_BUFFERS(step, operand(builder, index, 0, false), values_of(builder, index, false),
                  builder->tensors.weights[index][0], values_of(builder, light, false),
                  values_of(builder, light, true),
@@ -251,6 +255,7 @@ void lcl_plan_prediction(const Request *request, const Analysis *analysis, const
     lcl_plan_begin_request(plan, request);
     plan->grid = lcl_bordered_grid(plan->grid.width, plan->grid.height);
     plan->alignment = lcl_graph_alignment(graph);
+    plan->least_halo = LEAST_HALO;
     lcl_plan_tensors(plan, graph, is_split, lcl_has_layers(request), &builder.tensors);
     builder.total = lcl_plan_planes(plan, &plan->grid, request->weight_map.data != NULL);
     builder.matte = lcl_plan_matte(plan, request);

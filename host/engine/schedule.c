@@ -43,6 +43,8 @@ static Tuning fit_to_layer(Tuning tuning, const Step *step)
     tuning.rows = tuning.layer_rows > step->row_cost ? tuning.layer_rows / step->row_cost : 1;
     while (tuning.rows > 2 && sums / tuning.rows < tuning.layer_items)
         tuning.rows /= 2;
+    if (tuning.rows == 2 && 2 * sums < tuning.layer_items)
+        tuning.rows = 1;
     /* Its work-items do more than a window's, and a CPU's should end close together. */
     tuning.group_height = (tuning.group_height + 1) / 2;
     tuning.turns = (tuning.turns + 3) / 4;

@@ -34,10 +34,9 @@ Tiling lcl_tiling_none(int width, int height)
     return (Tiling){width, height, 0, 1, 1, width, height};
 }
 
-bool lcl_tiling_choose(const Plan *whole, double most_pixels, Tiling *tiling)
+static bool choose_for_halo(const Plan *whole, double most_pixels, int halo, Tiling *tiling)
 {
     const int width = whole->grid.width, height = whole->grid.height, unit = whole->alignment;
-    const int halo = count_of(whole->halo, unit) * unit;
     double least_work = INFINITY;
     for (int columns = 1; columns <= count_of(width, SMALLEST_SIDE); columns++) {
         const int tile_width = part_of(width, columns, unit);
@@ -62,6 +61,19 @@ bool lcl_tiling_choose(const Plan *whole, double most_pixels, Tiling *tiling)
         }
     }
     return least_work < INFINITY;
+}
+
+bool lcl_tiling_choose(const Plan *whole, double most_pixels, Tiling *tiling)
+{
+    const int unit = whole->alignment;
+    if (choose_for_halo(whole, most_pixels, count_of(whole->halo, unit) * unit, tiling))
+        return true;
+    /* A shorter halo leaves half of a tile's side to the picture. */
+    const double side =
+        fmax(sqrt(most_pixels), most_pixels / smaller(whole->grid.width, whole->grid.height));
+    const int halo = (int)(side / 4) / unit * unit;
+    return whole->least_halo && halo >= whole->least_halo &&
+           choose_for_halo(whole, most_pixels, halo, tiling);
 }
 
 Tile lcl_tile_at(const Tiling *tiling, int index)

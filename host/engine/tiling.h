@@ -23,9 +23,8 @@ typedef struct Budget {
 /* Above 1 if the plan does not fit. */
 double lcl_plan_excess(const Plan *plan, Budget budget);
 
-/* With the least work among tiles of at most so many pixels, halo included. False if there are
- * none.
- */
+/* With the least work among tiles of at most so many pixels, halo included. The halo is
+ * shortened only if the whole of it cannot fit. False if there are no such tiles. */
 bool lcl_tiling_choose(const Plan *whole, double most_pixels, Tiling *tiling);
 /* One tile. */
 Tiling lcl_tiling_none(int width, int height);

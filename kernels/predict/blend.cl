@@ -92,11 +92,9 @@ INLINE void add_tap(Sums *sums, const Tap *tap, vf log_weight)
 }
 
 #ifdef BAKED_WEIGHTS
-#define INPUTS(job) ((int)(sizeof BAKED / sizeof BAKED[0]) / HEAD_PITCH - 1)
-#define UNROLL_INPUTS UNROLLED
+#define INPUTS(job) (BAKED_COUNT / HEAD_PITCH - 1)
 #else
 #define INPUTS(job) (job)->params.inputs
-#define UNROLL_INPUTS _Pragma("unroll 1")
 #endif
 
 INLINE void predict(const Job *job, int at, vf *head)
@@ -106,7 +104,7 @@ INLINE void predict(const Job *job, int at, vf *head)
     for (int first = 0; first < HEAD_PITCH; first += COUNT) {
         vf sums[COUNT];
         start_sums(sums, COUNT, WEIGHTS_OF(job) + first);
-        UNROLL_INPUTS
+        UNROLLED_IF_BAKED
         for (int next = 0; next < INPUTS(job); next += RUN) {
             UNROLLED
             for (int input = next; input < next + RUN; input++)

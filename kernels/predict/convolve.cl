@@ -21,6 +21,7 @@ INLINE void process(const Job *job, Weights weights, int x, int y, int block)
 
     /* The rows below the border, which only discarded sums read, end within the buffer. */
     global const float *plane = job->source + plane_start(grid, 0) + (y - 1) * grid->pitch + x - 1;
+    OVER_INPUTS
     for (int input = 0; input < job->params.inputs; input++) {
         UNROLLED
         for (int dx = 0; dx < 3; dx++) {

@@ -16,6 +16,7 @@ INLINE void process(const Job *job, Weights weights, int x, int y, int block)
     weights += BLOCK;
     load_planes_ahead(grid, job->target, block * BLOCK, BLOCK, y * grid->pitch + x);
 
+    OVER_INPUTS
     for (int input = 0; input < job->params.inputs; input++, weights += 4 * BLOCK) {
         UNROLLED
         for (int i = 0; i < 2 * ROWS; i++) {

@@ -11,6 +11,14 @@
  */
 #define RUN (LANES == 1 ? BLOCK : 1)
 
+/* Begins a layer's loop over its inputs. Few rows are taken only where a GPU has too little work to
+ * hide the wait for each load. */
+#if defined(LOCAL_WEIGHTS) && ROWS <= 2
+#define OVER_INPUTS _Pragma("unroll 4")
+#else
+#define OVER_INPUTS
+#endif
+
 /* Of so many sums, those that the registers hold. CPUs with short vectors have 16 registers. */
 #define SUMS_AT_ONCE(all) (LANES == 1 ? (all) : LANES == 16 ? 16 : 8)
 
@@ -20,6 +28,8 @@
 constant uint BAKED[] = {BAKED_WEIGHTS};
 typedef constant uint *Weights;
 #define WEIGHTS_OF(job) ((void)(job), BAKED)
+#define BAKED_COUNT ((int)(sizeof BAKED / sizeof BAKED[0]))
+#define UNROLLED_IF_BAKED UNROLLED
 #elif defined(LOCAL_WEIGHTS)
 typedef local const float *Weights;
 #define FOURS local const float4 *
@@ -27,6 +37,7 @@ typedef local const float *Weights;
 typedef global const float *Weights;
 #define FOURS global const float4 *
 #define WEIGHTS_OF(job) (job)->weights
+#define UNROLLED_IF_BAKED _Pragma("unroll 1")
 #endif
 
 /* sums += value * weights, for `count` of them: a multiple of 4. */

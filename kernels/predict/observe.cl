@@ -6,6 +6,14 @@ typedef ObserveParams Params;
 #define BUFFERS(IN, OUT) IN(source) OUT(target) IN(weights) IN(light) IN(diffuse_light) IN(pooled)
 #include "lib/job.h"
 
+enum { BLOCK_FLOATS = (OBSERVED_FEATURES + 1) * BLOCK };
+
+#ifdef BAKED_WEIGHTS
+#define BLOCKS(job) (BAKED_COUNT / BLOCK_FLOATS)
+#else
+#define BLOCKS(job) (job)->params.blocks
+#endif
+
 INLINE void put_three(vf *features, vf3 values)
 {
     features[0] = values.x, features[1] = values.y, features[2] = values.z;
@@ -43,16 +51,19 @@ INLINE void process(const Job *job, int x, int y)
 {
     const Grid *grid = &job->grid;
     const int at = y * grid->pitch + x;
+    load_planes_ahead(grid, job->light, 0, LIGHT_PLANES, at);
+    load_planes_ahead(grid, job->pooled, POOLED_NORMAL, POOLED_PLANES - POOLED_NORMAL, at);
     vf features[OBSERVED_FEATURES];
     find_features(job, at, features);
-    for (int block = 0; block < job->params.blocks; block++) {
-        const Weights weights = job->weights + block * (OBSERVED_FEATURES + 1) * BLOCK;
+    UNROLLED_IF_BAKED
+    for (int block = 0; block < BLOCKS(job); block++) {
+        const Weights weights = WEIGHTS_OF(job) + block * BLOCK_FLOATS;
         load_planes_ahead(grid, job->source, block * BLOCK, BLOCK, at);
         load_planes_ahead(grid, job->target, block * BLOCK, BLOCK, at);
         vf sums[BLOCK];
         UNROLLED
         for (int i = 0; i < BLOCK; i++)
-            sums[i] = load(grid, job->source, block * BLOCK + i, at) + weights[i];
+            sums[i] = load(grid, job->source, block * BLOCK + i, at) + as_float(weights[i]);
         UNROLLED
         for (int i = 0; i < OBSERVED_FEATURES; i++)
             accumulate(sums, BLOCK, features[i], weights + (i + 1) * BLOCK);
