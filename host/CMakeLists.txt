@@ -20,8 +20,9 @@ target_link_libraries(lobecl_base PUBLIC lobecl_internal)
 
 # The filters, without any file format.
 add_library(lobecl_filters OBJECT
-    analysis/algebra.c analysis/analysis.c analysis/levels.c analysis/normals.c
-    analysis/projection.c analysis/specks.c analysis/survey.c analysis/view.c
+    analysis/algebra.c analysis/analysis.c analysis/evidence.c analysis/levels.c
+    analysis/normals.c analysis/projection.c analysis/specks.c analysis/subject.c analysis/survey.c
+    analysis/variance.c analysis/view.c
     api/accumulator.c api/attempts.c api/binding.c api/context.c api/filter.c api/history.c
     api/interop.c api/limits.c api/measure.c api/pipeline.c api/recording.c api/run.c api/stream.c
     api/transfer_check.c api/upsampler.c api/upsampler_run.c

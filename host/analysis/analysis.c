@@ -3,7 +3,7 @@
 #include "analysis/levels.h"
 #include "analysis/normals.h"
 #include "analysis/projection.h"
-#include "analysis/specks.h"
+#include "analysis/variance.h"
 #include "analysis/view.h"
 
 #include <stdlib.h>
@@ -29,25 +29,22 @@ static void take_depth_from_position(const Projection *projection, Survey *surve
     }
 }
 
-lobecl_status lcl_analyse(const Image inputs[ROLE_COUNT], const lobecl_camera *camera,
-                          ViewNeed need, Analysis *analysis)
+static void decide_light(const Image inputs[ROLE_COUNT], const Evidence *evidence,
+                         Analysis *analysis)
 {
-    Survey *survey = malloc(sizeof *survey);
-    if (!survey)
-        return FAIL_MEMORY();
-    lcl_survey_take(inputs, survey);
-    *analysis = lcl_analysis_neutral();
-    if (inputs[ROLE_NORMAL].data)
-        lcl_normals_decode(survey, analysis);
-    analysis->exposure = lcl_exposure(survey, inputs[ROLE_NORMAL].data &&
-                                                  analysis->normal_encoding != NORMALS_EMPTY);
-    analysis->noise_variance = lcl_noise_variance(survey, analysis->exposure);
-    analysis->is_clean = !inputs[ROLE_COLOR].is_mosaic && !lcl_has_specks(&inputs[ROLE_COLOR]);
-    analysis->alpha_is_noisy = lcl_alpha_is_noisy(survey);
-    analysis->glows = lcl_glows(survey);
-    analysis->variance_is_empty =
-        inputs[ROLE_VARIANCE].data && !analysis->is_clean && !lcl_has_variance(survey);
+    const bool has_normals = inputs[ROLE_NORMAL].data && analysis->normal_encoding != NORMALS_EMPTY;
+    analysis->exposure = lcl_exposure(evidence, has_normals);
+    analysis->noise_variance = lcl_noise_variance(evidence, has_normals, analysis->exposure);
+    analysis->is_clean = evidence->is_clean;
+    analysis->alpha_is_noisy = lcl_alpha_is_noisy(evidence->whole);
+    analysis->glows = lcl_glows(evidence);
+    if (inputs[ROLE_VARIANCE].data)
+        analysis->variance_fit = lcl_variance_fit(inputs, evidence);
+}
 
+static lobecl_status decide_view(const Image inputs[ROLE_COUNT], const lobecl_camera *camera,
+                                 ViewNeed need, Survey *survey, Analysis *analysis)
+{
     Projection projection;
     const bool needs_view = need != VIEW_UNWANTED;
     const bool lacks_depth = !inputs[ROLE_DEPTH].data;
@@ -60,7 +57,6 @@ lobecl_status lcl_analyse(const Image inputs[ROLE_COUNT], const lobecl_camera *c
     else if (needs_view && is_solved)
         lcl_view_from_projection(&projection, survey, analysis);
     analysis->depth_scale = lcl_depth_scale(survey);
-    free(survey);
 
     if (need == VIEW_NEEDED && analysis->view_source == VIEW_NONE &&
         analysis->normal_encoding != NORMALS_EMPTY)
@@ -70,12 +66,35 @@ lobecl_status lcl_analyse(const Image inputs[ROLE_COUNT], const lobecl_camera *c
     return LOBECL_OK;
 }
 
+lobecl_status lcl_analyse(const Image inputs[ROLE_COUNT], const lobecl_camera *camera,
+                          ViewNeed need, Analysis *analysis)
+{
+    Evidence *evidence = malloc(sizeof *evidence);
+    if (!evidence)
+        return FAIL_MEMORY();
+    lobecl_status status = lcl_evidence_gather(inputs, evidence);
+    *analysis = lcl_analysis_neutral();
+    analysis->lacks_pixels = evidence->lacks_pixels;
+    if (status == LOBECL_OK && !evidence->lacks_pixels) {
+        if (inputs[ROLE_NORMAL].data)
+            lcl_normals_decode(evidence, analysis);
+        decide_light(inputs, evidence, analysis);
+        status = decide_view(inputs, camera, need, evidence->surfaces, analysis);
+    }
+    free(evidence);
+    return status;
+}
+
 void lcl_analysis_report(const Analysis *analysis, const Analysis *previous, const Log *log)
 {
-    if (analysis->variance_is_empty && !previous->variance_is_empty)
-        lcl_log(log, LOBECL_LOG_WARNING,
-                "the variance pass is empty, so noise will pass for detail: go without it "
-                "(--variance none)");
+    if (analysis->variance_fit != previous->variance_fit && !analysis->is_clean) {
+        if (analysis->variance_fit == VARIANCE_EMPTY)
+            lcl_log(log, LOBECL_LOG_WARNING, "the variance pass is empty, so it is not used");
+        /* No warning: even a right pass overstates the noise of well stratified samples. */
+        if (analysis->variance_fit == VARIANCE_MISMATCHED)
+            lcl_log(log, LOBECL_LOG_INFO,
+                    "the variance pass does not match the grain of the picture, so it is not used");
+    }
     if (analysis->normal_encoding != previous->normal_encoding) {
         if (analysis->normal_encoding == NORMALS_OFFSET)
             lcl_log(log, LOBECL_LOG_INFO, "normals are stored as (n + 1) / 2");

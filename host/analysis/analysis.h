@@ -26,18 +26,22 @@ typedef enum ViewNeed { VIEW_UNWANTED, VIEW_WELCOME, VIEW_NEEDED } ViewNeed;
 
 typedef enum NormalSpace { SPACE_WORLD, SPACE_CAMERA, SPACE_FITTED, SPACE_UNKNOWN } NormalSpace;
 
+/* Only a trusted variance pass is read. */
+typedef enum VarianceFit { VARIANCE_TRUSTED, VARIANCE_EMPTY, VARIANCE_MISMATCHED } VarianceFit;
+
 /* Pixel (x, y) looks along origin + x * right + y * down. */
 typedef struct View {
     Vector origin, right, down;
 } View;
 
 typedef struct Analysis {
-    double exposure;       /* brings the typical level to 0.18 */
+    bool lacks_pixels; /* mosaics did not suffice: nothing is decided without the whole images */
+    double exposure;   /* brings the typical level to 0.18 */
     double noise_variance; /* typical, of compressed colour, where the guides are smooth */
-    bool is_clean;         /* no pixel stands out from its neighbours */
+    bool is_clean;         /* it has no noise anywhere, as specks.h tells it */
     bool glows;            /* much light lies where alpha is 0, so alpha says nothing of it */
     bool alpha_is_noisy;
-    bool variance_is_empty; /* all 0, though the colour is noisy */
+    VarianceFit variance_fit;
     NormalEncoding normal_encoding;
     double normal_scale, normal_offset; /* n = scale * stored + offset */
     double depth_scale;                 /* brings the median depth to 1 */

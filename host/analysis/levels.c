@@ -54,18 +54,41 @@ static bool typical_level(Survey *survey, bool skips_backdrop, bool has_normals,
     return true;
 }
 
-/* A backdrop can be any number of stops from the subject, and needs no filtering. */
-double lcl_exposure(Survey *survey, bool has_normals)
+static size_t count_lit(const Survey *survey, bool skips_backdrop, bool has_normals)
 {
+    size_t count = 0;
+    for (const Patch *patch = survey->patches; patch < survey->patches + survey->count; patch++)
+        count += mean_of_corners(patch->grey) > 0 &&
+                 !(skips_backdrop && is_backdrop(patch, has_normals));
+    return count;
+}
+
+/* The whole frame's, unless that is nearly black. */
+static Survey *lit_survey(const Evidence *evidence)
+{
+    return evidence->grain == evidence->whole ||
+                   count_lit(evidence->whole, false, false) >= ENOUGH_PATCHES
+               ? evidence->whole
+               : evidence->grain;
+}
+
+/* A backdrop can be any number of stops from the subject, and needs no filtering. */
+double lcl_exposure(const Evidence *evidence, bool has_normals)
+{
+    Survey *subject = evidence->grain;
+    if (evidence->surfaces != subject &&
+        count_lit(evidence->surfaces, true, has_normals) > count_lit(subject, true, has_normals))
+        subject = evidence->surfaces;
     double level;
-    if (!typical_level(survey, true, has_normals, &level) &&
-        !typical_level(survey, false, false, &level))
+    if (!typical_level(subject, true, has_normals, &level) &&
+        !typical_level(lit_survey(evidence), false, false, &level))
         return 1;
     return 0.18 * exp2(-fmin(fmax(level, -100), 100));
 }
 
-bool lcl_glows(const Survey *survey)
+bool lcl_glows(const Evidence *evidence)
 {
+    const Survey *survey = lit_survey(evidence);
     size_t lit = 0, glowing = 0;
     for (size_t i = 0; i < survey->count; i++) {
         const Patch *patch = &survey->patches[i];
@@ -89,14 +112,6 @@ bool lcl_alpha_is_noisy(const Survey *survey)
     return survey->count >= 64 && 3 * grainy > survey->count && 5 * followed > 4 * grainy;
 }
 
-bool lcl_has_variance(const Survey *survey)
-{
-    for (size_t i = 0; i < survey->count; i++)
-        if (survey->patches[i].has_variance)
-            return true;
-    return false;
-}
-
 /* Near 1 where a patch's guides show no detail. */
 static double smoothness(const Patch *patch)
 {
@@ -111,12 +126,20 @@ static double smoothness(const Patch *patch)
 }
 
 /* From each patch's checkerboard pattern, which gradients and straight edges lack. Patches that
- * have none are background or lights, and say nothing of the number of samples. */
-double lcl_noise_variance(const Survey *survey, double exposure)
+ * have none are background or lights, and say nothing of the number of samples. An empty film
+ * counts for nothing, however much of the frame it takes. */
+double lcl_noise_variance(const Evidence *evidence, bool has_normals, double exposure)
 {
+    const Survey *survey = evidence->grain;
+    /* Such a survey has found only edges. */
+    if (evidence->is_clean && survey != evidence->whole)
+        return 0;
     double sum = 0, total_weight = 0;
     for (size_t i = 0; i < survey->count; i++) {
         const Patch *patch = &survey->patches[i];
+        if (!lcl_is_grainy(patch->grey) && (mean_of_corners(patch->grey) == 0 ||
+                                            (has_normals && length_of(patch->normal[0]) == 0)))
+            continue;
         double light[4];
         for (int corner = 0; corner < 4; corner++)
             light[corner] = exposure * patch->grey[corner] / (patch->albedo[corner] + 0.04);
@@ -126,7 +149,7 @@ double lcl_noise_variance(const Survey *survey, double exposure)
         total_weight += weight;
     }
     const double mean_to_deviation = 1.2533; /* of a Gaussian's absolute value */
-    return pow(mean_to_deviation * sum / total_weight, 2);
+    return total_weight > 0 ? pow(mean_to_deviation * sum / total_weight, 2) : 0;
 }
 
 double lcl_depth_scale(Survey *survey)

@@ -2,15 +2,14 @@
 #ifndef LOBECL_ANALYSIS_LEVELS_H
 #define LOBECL_ANALYSIS_LEVELS_H
 
-#include "analysis/survey.h"
+#include "analysis/evidence.h"
 
-double lcl_exposure(Survey *survey, bool has_normals);
-bool lcl_glows(const Survey *survey);
+double lcl_exposure(const Evidence *evidence, bool has_normals);
+bool lcl_glows(const Evidence *evidence);
 /* Over much of the frame, and the colour follows it. */
 bool lcl_alpha_is_noisy(const Survey *survey);
-bool lcl_has_variance(const Survey *survey);
-/* The survey's normals must be decoded. */
-double lcl_noise_variance(const Survey *survey, double exposure);
+/* The surveys' normals must be decoded. */
+double lcl_noise_variance(const Evidence *evidence, bool has_normals, double exposure);
 /* Negative where depth is a camera-space z that points backwards. */
 double lcl_depth_scale(Survey *survey);
 

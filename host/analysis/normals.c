@@ -1,40 +1,40 @@
 #include "analysis/normals.h"
 
-typedef struct Evidence {
+typedef struct Tally {
     size_t solid;                  /* normals that are not 0; their lengths are in the scratch */
     size_t negative;               /* with a part below 0 */
     size_t unit_signed;            /* of length 1 as they are */
     size_t unit_offset, mid_grey;  /* of length 1 or 0 as 2n - 1 */
     size_t short_with_a_zero_part; /* as clipping leaves them */
-} Evidence;
+} Tally;
 
 static Vector decoded(Vector stored, double scale, double offset)
 {
     return length_of(stored) > 0 ? moved((Vector){offset, offset, offset}, stored, scale) : stored;
 }
 
-static Evidence gather(Survey *survey)
+static Tally gather(Survey *survey)
 {
-    Evidence evidence = {0};
+    Tally tally = {0};
     for (size_t i = 0; i < survey->count; i++) {
         const Vector normal = survey->patches[i].normal[0];
         const double length = length_of(normal), offset_length = length_of(decoded(normal, 2, -1));
         const double least = fmin(normal.x, fmin(normal.y, normal.z));
         if (length == 0)
             continue;
-        survey->scratch[evidence.solid++] = length;
-        evidence.negative += least < -0.02 * length;
-        evidence.unit_signed += fabs(length - 1) < 0.03;
-        evidence.unit_offset += fabs(offset_length - 1) < 0.03;
-        evidence.mid_grey += offset_length < 0.03;
-        evidence.short_with_a_zero_part += least == 0 && length < 0.9;
+        survey->scratch[tally.solid++] = length;
+        tally.negative += least < -0.02 * length;
+        tally.unit_signed += fabs(length - 1) < 0.03;
+        tally.unit_offset += fabs(offset_length - 1) < 0.03;
+        tally.mid_grey += offset_length < 0.03;
+        tally.short_with_a_zero_part += least == 0 && length < 0.9;
     }
-    return evidence;
+    return tally;
 }
 
-void lcl_normals_decode(Survey *survey, Analysis *analysis)
+static void recognise(Survey *survey, Analysis *analysis)
 {
-    const Evidence found = gather(survey);
+    const Tally found = gather(survey);
     if (!found.solid) {
         analysis->normal_encoding = NORMALS_EMPTY;
         return;
@@ -54,8 +54,22 @@ void lcl_normals_decode(Survey *survey, Analysis *analysis)
         /* Averaging only shortens normals, so the longer ones show the scale. */
         analysis->normal_scale = 1 / fmax(typical, 1e-30);
     }
+}
+
+static void decode(Survey *survey, const Analysis *analysis)
+{
     for (size_t i = 0; i < survey->count; i++)
         for (int corner = 0; corner < 4; corner++)
             survey->patches[i].normal[corner] = decoded(
                 survey->patches[i].normal[corner], analysis->normal_scale, analysis->normal_offset);
+}
+
+void lcl_normals_decode(const Evidence *evidence, Analysis *analysis)
+{
+    recognise(evidence->surfaces, analysis);
+    decode(evidence->whole, analysis);
+    if (evidence->grain != evidence->whole)
+        decode(evidence->grain, analysis);
+    if (evidence->surfaces != evidence->whole)
+        decode(evidence->surfaces, analysis);
 }

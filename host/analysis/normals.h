@@ -3,9 +3,9 @@
 #define LOBECL_ANALYSIS_NORMALS_H
 
 #include "analysis/analysis.h"
-#include "analysis/survey.h"
+#include "analysis/evidence.h"
 
-/* Sets the analysis's encoding, scale and offset, and decodes the survey's normals by them. */
-void lcl_normals_decode(Survey *survey, Analysis *analysis);
+/* Sets the analysis's encoding, scale and offset, and decodes the surveys' normals by them. */
+void lcl_normals_decode(const Evidence *evidence, Analysis *analysis);
 
 #endif

@@ -67,12 +67,29 @@ int lcl_survey_count(int width, int height)
     return smaller(SURVEY_SIDE, width) * smaller(SURVEY_SIDE, height);
 }
 
-Spot lcl_survey_spot(int width, int height, int patch, int corner)
+Spot lcl_window_offset(int pixel)
+{
+    static const Spot OFFSETS[WINDOW_PIXELS] = {{0, 0}, {1, 0}, {0, 1}, {1, 1}, {2, 0},
+                                                {2, 1}, {0, 2}, {1, 2}, {2, 2}};
+    return OFFSETS[pixel];
+}
+
+Spot lcl_survey_spot(int width, int height, int patch, int pixel)
 {
     const int columns = smaller(SURVEY_SIDE, width), rows = smaller(SURVEY_SIDE, height);
     const int x = place(patch % columns, columns, width, patch * 0.7548776662);
     const int y = place(patch / columns, rows, height, patch * 0.5698402910);
-    return (Spot){smaller(x + corner % 2, width - 1), smaller(y + corner / 2, height - 1)};
+    const Spot offset = lcl_window_offset(pixel);
+    return (Spot){smaller(x + offset.x, width - 1), smaller(y + offset.y, height - 1)};
+}
+
+Spot lcl_survey_pixel(const Survey *survey, const Image *image, int patch, int pixel)
+{
+    if (image->is_mosaic)
+        return (Spot){pixel * (int)survey->count + patch, 0};
+    const Spot offset = lcl_window_offset(pixel);
+    return (Spot){smaller(survey->patches[patch].x + offset.x, survey->width - 1),
+                  smaller(survey->patches[patch].y + offset.y, survey->height - 1)};
 }
 
 static bool has_motion(const Image *image, Spot at)
@@ -83,14 +100,13 @@ static bool has_motion(const Image *image, Spot at)
     return moves;
 }
 
-static void read_corner(const Image inputs[ROLE_COUNT], int index, int corner, Patch *patch)
+static void read_corner(const Image inputs[ROLE_COUNT], Survey *survey, int index, int corner)
 {
+    Patch *patch = &survey->patches[index];
     const Image *color = &inputs[ROLE_COLOR];
-    const Spot spot = {smaller(patch->x + corner % 2, color->width - 1),
-                       smaller(patch->y + corner / 2, color->height - 1)};
     Spot at[ROLE_COUNT];
     for (Role role = 0; role < ROLE_COUNT; role++)
-        at[role] = inputs[role].is_mosaic ? (Spot){4 * index + corner, 0} : spot;
+        at[role] = lcl_survey_pixel(survey, &inputs[role], index, corner);
 #define PIXEL(role) &inputs[role], at[role].x, at[role].y
     patch->grey[corner] = lcl_grey_at(PIXEL(ROLE_COLOR));
     patch->alpha[corner] = color->channels == 4 ? lcl_image_sample(PIXEL(ROLE_COLOR), 3) : 1;
@@ -99,10 +115,8 @@ static void read_corner(const Image inputs[ROLE_COUNT], int index, int corner, P
     patch->depth[corner] = read_depth(PIXEL(ROLE_DEPTH));
     patch->normal[corner] = read_vector(PIXEL(ROLE_NORMAL));
     patch->position[corner] = read_vector(PIXEL(ROLE_POSITION));
-    if (corner)
-        return;
-    patch->has_variance = lcl_grey_at(PIXEL(ROLE_VARIANCE)) > 0;
-    patch->has_motion = has_motion(&inputs[ROLE_MOTION], at[ROLE_MOTION]);
+    if (!corner)
+        patch->has_motion = has_motion(&inputs[ROLE_MOTION], at[ROLE_MOTION]);
 #undef PIXEL
 }
 
@@ -111,12 +125,27 @@ enum { PATCHES_AHEAD = 4 };
 
 static void fetch_patch(const Image inputs[ROLE_COUNT], const Patch *patch)
 {
-    static const Role READ[] = {ROLE_COLOR, ROLE_ALBEDO, ROLE_NORMAL, ROLE_DEPTH, ROLE_POSITION};
+    static const Role READ[] = {ROLE_COLOR, ROLE_ALBEDO,   ROLE_NORMAL,
+                                ROLE_DEPTH, ROLE_POSITION, ROLE_VARIANCE};
     for (size_t i = 0; i < COUNT_OF(READ); i++) {
         const Image *image = &inputs[READ[i]];
         for (int y = patch->y;
              image->data && !image->is_mosaic && y < smaller(patch->y + 2, image->height); y++)
             lcl_image_prefetch(image, patch->x, y);
+    }
+}
+
+static void read_patches(const Image inputs[ROLE_COUNT], Survey *survey)
+{
+    const int count = (int)survey->count;
+    for (int i = 0; i < count; i++) {
+        Patch *patch = &survey->patches[i];
+        if (i + PATCHES_AHEAD < count)
+            fetch_patch(inputs, patch + PATCHES_AHEAD);
+        for (int corner = 0; corner < 4; corner++)
+            read_corner(inputs, survey, i, corner);
+        mend_corners(patch->grey);
+        mend_corners(patch->albedo);
     }
 }
 
@@ -134,13 +163,29 @@ void lcl_survey_take(const Image inputs[ROLE_COUNT], Survey *survey)
         patch->x = spot.x;
         patch->y = spot.y;
     }
-    for (int i = 0; i < columns * rows; i++) {
+    read_patches(inputs, survey);
+}
+
+void lcl_survey_focus(const Image inputs[ROLE_COUNT], const Subject *subject, Survey *survey)
+{
+    survey->width = inputs[ROLE_COLOR].width;
+    survey->height = inputs[ROLE_COLOR].height;
+    const int count = subject->pixels < SURVEY_PATCHES ? (int)subject->pixels : SURVEY_PATCHES;
+    survey->count = (size_t)count;
+    /* As many patches to a cell as in a whole frame. */
+    const int cells = (int)fmax(sqrt(count) * SURVEY_CELLS / SURVEY_SIDE, 1);
+    const Area bounds = subject->bounds, *box = subject->boxes;
+    int64_t passed = 0; /* pixels, in the boxes before this one */
+    for (int i = 0; i < count; i++) {
+        const double jitter = fmod(i * 0.6180339887, 1);
+        const int64_t index = (int64_t)((i + jitter) * (double)subject->pixels / count);
+        for (; index - passed >= (int64_t)box->width * box->height; box++)
+            passed += (int64_t)box->width * box->height;
         Patch *patch = &survey->patches[i];
-        if (i + PATCHES_AHEAD < columns * rows)
-            fetch_patch(inputs, patch + PATCHES_AHEAD);
-        for (int corner = 0; corner < 4; corner++)
-            read_corner(inputs, i, corner, patch);
-        mend_corners(patch->grey);
-        mend_corners(patch->albedo);
+        patch->x = box->x + (int)(index - passed) % box->width;
+        patch->y = box->y + (int)(index - passed) / box->width;
+        patch->cell = (patch->y - bounds.y) * cells / bounds.height * SURVEY_CELLS +
+                      (patch->x - bounds.x) * cells / bounds.width;
     }
+    read_patches(inputs, survey);
 }

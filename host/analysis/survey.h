@@ -1,9 +1,10 @@
-/* A fixed number of 2x2 pixel patches, spread over a frame. Whole-frame decisions look at nothing
- * else, so their cost does not grow with the frame. */
+/* A fixed number of 2x2 pixel patches, spread over a frame or over its subject. Whole-frame
+ * decisions are drawn from them, so their cost does not grow with the frame. */
 #ifndef LOBECL_ANALYSIS_SURVEY_H
 #define LOBECL_ANALYSIS_SURVEY_H
 
 #include "analysis/algebra.h"
+#include "analysis/subject.h"
 #include "base/image.h"
 #include "spec/roles.h"
 
@@ -15,7 +16,7 @@ enum { SURVEY_SIDE = 48, SURVEY_CELLS = 12, SURVEY_PATCHES = SURVEY_SIDE * SURVE
 typedef struct Patch {
     int x, y, cell;
     double grey[4], alpha[4], albedo[4], depth[4];
-    bool has_variance, has_motion; /* at the first corner */
+    bool has_motion; /* at the first corner */
     Vector normal[4], position[4];
     Vector facing, shape; /* for the view: its unit normal as given, and as its points have it */
 } Patch;
@@ -34,10 +35,23 @@ typedef struct Spot {
     int x, y;
 } Spot;
 
+/* A patch's window is its four corners, and then the five pixels that make it 3x3. A mosaic holds
+ * the first of these pixels for every patch, then the second, and so on: the colour's holds whole
+ * windows, and another pass's the corners. */
+enum { PATCH_PIXELS = 4, WINDOW_PIXELS = 9 };
+
+/* From the patch's first corner. */
+Spot lcl_window_offset(int pixel);
+
 int lcl_survey_count(int width, int height);
-Spot lcl_survey_spot(int width, int height, int patch, int corner);
+/* Of a pixel of a patch's window, kept within the frame. */
+Spot lcl_survey_spot(int width, int height, int patch, int pixel);
+/* Where an image, mosaic or whole, holds that pixel. */
+Spot lcl_survey_pixel(const Survey *survey, const Image *image, int patch, int pixel);
 
 /* The images may be mosaics. */
 void lcl_survey_take(const Image inputs[ROLE_COUNT], Survey *survey);
+/* Of a subject that is not empty; they may not be. The patches move with it. */
+void lcl_survey_focus(const Image inputs[ROLE_COUNT], const Subject *subject, Survey *survey);
 
 #endif

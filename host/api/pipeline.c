@@ -14,8 +14,18 @@ lobecl_status lcl_filter_analyse(lobecl_filter *filter, const Request *request, 
 {
     Image sampled[ROLE_COUNT];
     TRY(lcl_sampler_take(&filter->sampler, &filter->context->runtime, request->inputs, sampled));
-    return lcl_analyse(sampled, request->has_camera ? &request->camera : NULL,
-                       lcl_view_need(request), analysis);
+    const lobecl_camera *camera = request->has_camera ? &request->camera : NULL;
+    TRY(lcl_analyse(sampled, camera, lcl_view_need(request), analysis));
+    if (!analysis->lacks_pixels)
+        return LOBECL_OK;
+    void *memory[ROLE_COUNT] = {0};
+    lobecl_status status =
+        lcl_sampler_take_whole(&filter->context->runtime, request->inputs, sampled, memory);
+    if (status == LOBECL_OK)
+        status = lcl_analyse(sampled, camera, lcl_view_need(request), analysis);
+    for (Role role = 0; role < ROLE_COUNT; role++)
+        free(memory[role]);
+    return status;
 }
 
 static lobecl_status plan(lobecl_filter *filter, const Passage *passage, Tile tile, size_t layer)
@@ -26,6 +36,8 @@ static lobecl_status plan(lobecl_filter *filter, const Passage *passage, Tile ti
     request.layer = layer < passage->layer_count ? passage->layers[layer] : (LightLayer){0};
     request.filters_alpha = lcl_filters_alpha(&request, &analysis);
     analysis.glows |= request.filters_alpha;
+    if (analysis.variance_fit != VARIANCE_TRUSTED)
+        request.inputs[ROLE_VARIANCE] = (Image){0};
     lcl_tile_apply(tile, &request, &analysis);
     if (settings->filter != FILTER_AUTO) {
         TRY(lcl_plan_smoothing(&request, &analysis, filter->fitted, &filter->plan));

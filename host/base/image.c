@@ -221,6 +221,31 @@ void lcl_image_triple(const Image *image, int x, int y, float values[3])
         values[channel] = lcl_image_sample(image, x, y, image->channels >= 3 ? channel : 0);
 }
 
+void lcl_image_row(const Image *image, int y, int channel, float *values)
+{
+    const Image copy = *image; /* which no store to `values` can change */
+    for (int x = 0; x < copy.width; x++)
+        values[x] = lcl_image_sample(&copy, x, y, channel);
+}
+
+bool lcl_image_row_is_uniform(const Image *image, int y)
+{
+    const bool is_planar = image->pixel_stride == sample_bytes(image);
+    /* Three channels of RGBA are read with the fourth. */
+    if (!is_planar && (image->channel_stride != sample_bytes(image) ||
+                       image->pixel_stride < image->channels * sample_bytes(image) ||
+                       image->pixel_stride > 4 * sample_bytes(image)))
+        return false;
+    const ptrdiff_t bytes = (image->width - 2) * image->pixel_stride +
+                            (is_planar ? 1 : image->channels) * sample_bytes(image);
+    for (int channel = 0; image->width > 1 && channel < (is_planar ? image->channels : 1);
+         channel++)
+        if (memcmp(address(image, 0, y, channel), address(image, 1, y, channel), (size_t)bytes) !=
+            0)
+            return false;
+    return true;
+}
+
 void lcl_image_prefetch(const Image *image, int x, int y)
 {
 #ifdef __GNUC__

@@ -10,7 +10,7 @@ typedef struct Image {
     unsigned char *data;
     int width, height, channels;
     bool half;
-    bool is_mosaic; /* it holds only the corners of the survey's patches, in one row */
+    bool is_mosaic; /* it holds only the pixels that a survey reads, in one row */
     ptrdiff_t channel_stride, pixel_stride, row_stride; /* bytes */
     /* For an image on the device, its cl_mem and the bytes before it; `data` is then not read. */
     void *memory;
@@ -59,6 +59,10 @@ double lcl_unmarked(double value);
 float lcl_image_sample(const Image *image, int x, int y, int channel);
 /* The first three channels. Grey is repeated. */
 void lcl_image_triple(const Image *image, int x, int y, float values[3]);
+/* One channel of a whole row. */
+void lcl_image_row(const Image *image, int y, int channel, float *values);
+/* True only if all of the row's pixels have the same bits. It is quick, and may miss some rows. */
+bool lcl_image_row_is_uniform(const Image *image, int y);
 /* Hints that this pixel and the next will soon be read. */
 void lcl_image_prefetch(const Image *image, int x, int y);
 /* A finite value; a half stops at its largest. */

@@ -2,8 +2,10 @@
 
 #include "cl/transfer.h"
 
-static const Role SURVEYED[] = {ROLE_COLOR,    ROLE_ALBEDO,   ROLE_NORMAL, ROLE_DEPTH,
-                                ROLE_POSITION, ROLE_VARIANCE, ROLE_MOTION};
+#include <stdlib.h>
+
+static const Role SURVEYED[SURVEYED_ROLES] = {ROLE_COLOR,    ROLE_ALBEDO,   ROLE_NORMAL, ROLE_DEPTH,
+                                              ROLE_POSITION, ROLE_VARIANCE, ROLE_MOTION};
 
 void lcl_sampler_release(Sampler *sampler, const Runtime *runtime)
 {
@@ -17,18 +19,15 @@ static lobecl_status prepare(Sampler *sampler, Runtime *runtime, int width, int 
     if (sampler->device == runtime->device && sampler->width == width && sampler->height == height)
         return LOBECL_OK;
     lcl_sampler_release(sampler, runtime);
-    int32_t places[SURVEY_PATCHES][4][2] = {{{0}}};
-    for (int i = 0; i < lcl_survey_count(width, height); i++) {
-        for (int corner = 0; corner < 4; corner++) {
-            const Spot spot = lcl_survey_spot(width, height, i, corner);
-            places[i][corner][0] = spot.x;
-            places[i][corner][1] = spot.y;
-        }
+    const int count = lcl_survey_count(width, height);
+    for (int i = 0; i < count * WINDOW_PIXELS; i++) {
+        const Spot spot = lcl_survey_spot(width, height, i % count, i / count);
+        sampler->spots[i][0] = spot.x;
+        sampler->spots[i][1] = spot.y;
     }
-    TRY(lcl_buffer_create(runtime, sizeof places, &sampler->places));
-    TRY(lcl_buffer_write(runtime, &sampler->places, places));
-    TRY(lcl_buffer_create(runtime, COUNT_OF(SURVEYED) * sizeof sampler->pixels[0],
-                          &sampler->samples));
+    TRY(lcl_buffer_create(runtime, sizeof sampler->spots, &sampler->places));
+    TRY(lcl_buffer_write(runtime, &sampler->places, sampler->spots));
+    TRY(lcl_buffer_create(runtime, sizeof sampler->pixels, &sampler->samples));
     sampler->device = runtime->device;
     sampler->width = width;
     sampler->height = height;
@@ -38,24 +37,61 @@ static lobecl_status prepare(Sampler *sampler, Runtime *runtime, int width, int 
 lobecl_status lcl_sampler_take(Sampler *sampler, Runtime *runtime, const Image images[ROLE_COUNT],
                                Image sampled[ROLE_COUNT])
 {
-    bool has_any = false;
+    size_t used = 0; /* pixels of four floats, which any pixel fits */
     for (Role role = 0; role < ROLE_COUNT; role++)
         sampled[role] = images[role];
     for (size_t i = 0; i < COUNT_OF(SURVEYED); i++) {
         const Image *image = &images[SURVEYED[i]];
         if (!image->memory)
             continue;
-        has_any = true;
         TRY(prepare(sampler, runtime, image->width, image->height));
         Image shape = *image;
-        shape.width = 4 * lcl_survey_count(image->width, image->height);
+        shape.width = (SURVEYED[i] == ROLE_COLOR ? WINDOW_PIXELS : PATCH_PIXELS) *
+                      lcl_survey_count(image->width, image->height);
         shape.height = 1;
         Image row = lcl_buffer_image(&sampler->samples, &shape);
-        row.offset = (ptrdiff_t)(i * sizeof sampler->pixels[0]);
+        row.offset = (ptrdiff_t)(used * sizeof sampler->pixels[0]);
         TRY(lcl_transfer_within(runtime, image, &row, &sampler->places));
         Image *mosaic = &sampled[SURVEYED[i]];
-        *mosaic = lcl_image_packed_like(image, sampler->pixels[i]);
+        *mosaic = lcl_image_packed_like(image, sampler->pixels[used]);
         mosaic->is_mosaic = true;
+        used += (size_t)shape.width;
     }
-    return has_any ? lcl_buffer_read(runtime, &sampler->samples, sampler->pixels) : LOBECL_OK;
+    const Buffer filled = {.memory = sampler->samples.memory,
+                           .bytes = used * sizeof sampler->pixels[0]};
+    return used ? lcl_buffer_read(runtime, &filled, sampler->pixels) : LOBECL_OK;
+}
+
+/* Through a buffer of our own, since the host may be barred from the user's. It holds a band of
+ * rows, as a whole image might not fit. */
+static lobecl_status download(Runtime *runtime, const Image *from, const Image *to)
+{
+    enum { BAND_BYTES = 1 << 23 }; /* eight of the longest rows */
+    const int rows = (int)fmin(from->height, (double)BAND_BYTES / (double)to->row_stride);
+    Buffer buffer = {0};
+    lobecl_status status = lcl_buffer_create(runtime, (uint64_t)(rows * to->row_stride), &buffer);
+    for (int y = 0; y < from->height && status == LOBECL_OK; y += rows) {
+        /* The last band overlaps the one before, so that it fills the buffer too. */
+        const Area area = {0, y + rows > from->height ? from->height - rows : y, from->width, rows};
+        const Image band = lcl_image_crop(from, area);
+        status = lcl_transfer_in(runtime, &band, &buffer);
+        if (status == LOBECL_OK)
+            status = lcl_buffer_read(runtime, &buffer, lcl_image_crop(to, area).data);
+    }
+    lcl_buffer_release(runtime, &buffer);
+    return status;
+}
+
+lobecl_status lcl_sampler_take_whole(Runtime *runtime, const Image images[ROLE_COUNT],
+                                     Image sampled[ROLE_COUNT], void *memory[ROLE_COUNT])
+{
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        if (!sampled[role].is_mosaic)
+            continue;
+        if (!(memory[role] = malloc(lcl_image_packed_bytes(&images[role]))))
+            return FAIL_MEMORY();
+        sampled[role] = lcl_image_packed_like(&images[role], memory[role]);
+        TRY(download(runtime, &images[role], &sampled[role]));
+    }
+    return LOBECL_OK;
 }

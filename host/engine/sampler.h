@@ -5,18 +5,25 @@
 #include "analysis/survey.h"
 #include "cl/buffer.h"
 
+enum { SURVEYED_ROLES = 7 };
+
 /* Starts zeroed. */
 typedef struct Sampler {
     const Device *device;
     Buffer places, samples;
-    int width, height; /* that the places are for */
-    float pixels[ROLE_COUNT][SURVEY_PATCHES * 4 * 4];
+    int width, height;                                /* that the places are for */
+    int32_t spots[SURVEY_PATCHES * WINDOW_PIXELS][2]; /* x and y, as `places` holds them */
+    float pixels[SURVEY_PATCHES * (WINDOW_PIXELS + (SURVEYED_ROLES - 1) * PATCH_PIXELS)][4];
 } Sampler;
 
 /* Copies the images, putting mosaics in the place of those on the device. They last until the next
  * call. */
 lobecl_status lcl_sampler_take(Sampler *sampler, Runtime *runtime, const Image images[ROLE_COUNT],
                                Image sampled[ROLE_COUNT]);
+/* Puts whole copies in the mosaics' place. The caller zeroes `memory` before, and frees each after,
+ * even if this fails. */
+lobecl_status lcl_sampler_take_whole(Runtime *runtime, const Image images[ROLE_COUNT],
+                                     Image sampled[ROLE_COUNT], void *memory[ROLE_COUNT]);
 void lcl_sampler_release(Sampler *sampler, const Runtime *runtime);
 
 #endif

@@ -1,6 +1,6 @@
 /* SVGF's start for a pixel without history: its illumination, and the variance of that over the
  * neighbours that share its geometry. A variance pass, whose roots `noise` then holds, takes the
- * neighbours' place. */
+ * neighbours' place wherever it is not 0. */
 #include "filters/pass.h"
 #include "weights/svgf.h"
 
@@ -43,9 +43,11 @@ INLINE void finish(const Job *job, const Sums *sums, int at)
     const Grid *grid = &job->grid;
     const vf share = reciprocal(sums->weight);
     vf variance = positive_part(sums->second * share - square(sums->first * share));
-    if (job->params.has_variance)
-        variance = square(illumination(load3(grid, job->noise, 0, at),
-                                       load3(grid, job->light, LIGHT_ALBEDO, at)));
+    if (job->params.has_variance) {
+        const vf3 deviation = load3(grid, job->noise, 0, at);
+        const vf given = illumination(deviation, load3(grid, job->light, LIGHT_ALBEDO, at));
+        variance = sum3(deviation) > 0.0f ? square(given) : variance;
+    }
     store(grid, job->next_statistics, STATISTIC_MEAN, at, sums->level);
     store(grid, job->next_statistics, STATISTIC_VARIANCE, at, variance);
 }

@@ -8,6 +8,8 @@ typedef ResidualParams Params;
 #define BUFFERS(IN, OUT) IN(light) IN(guides) IN(deviation) OUT(residuals)
 #include "lib/job.h"
 
+#define NO_DEVIATION_CEILING 1e3f /* compressed colour stays far below it */
+
 typedef struct Tap {
     vf3 color, albedo, normal;
     vf nearness;
@@ -77,9 +79,13 @@ INLINE void finish(const Job *job, const Sums *sums, int at)
           positive_part(1.0f + share * (sums->squared_weight * share - 2.0f)));
     store(grid, job->residuals, RESIDUAL_NORMAL, at, sums->nearest_normal);
     if (job->params.has_variance) {
-        vf3 given = mul3(load3(grid, job->deviation, 0, at), slope);
-        given = EACH2(lesser, given, all3(1e3f));
-        store(grid, job->residuals, RESIDUAL_GIVEN, at, dot3(given, given) * (1.0f / 3));
+        /* The pass is a ceiling on the noise. Where it is 0 it is unknown, and sets none. */
+        const vf3 deviation = load3(grid, job->deviation, 0, at);
+        vf3 given = mul3(deviation, slope);
+        given = EACH2(lesser, given, all3(NO_DEVIATION_CEILING));
+        store(grid, job->residuals, RESIDUAL_GIVEN, at,
+              sum3(deviation) > 0.0f ? dot3(given, given) * (1.0f / 3)
+                                     : (vf)(NO_DEVIATION_CEILING * NO_DEVIATION_CEILING));
     }
 }
 

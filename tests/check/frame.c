@@ -52,6 +52,14 @@ void add_noise(Raster raster, double deviation)
         raster.values[i] *= (float)exp(deviation * random_gaussian() - deviation * deviation / 2);
 }
 
+Raster variance_of_noise(Raster noisy, double deviation)
+{
+    const Raster variance = mapped_raster(noisy, 1, 0);
+    for (size_t i = 0; i < sample_count(variance); i++)
+        variance.values[i] *= variance.values[i] * (float)-expm1(-deviation * deviation);
+    return variance;
+}
+
 uint16_t half_from_float(float value)
 {
     if (isnan(value))

@@ -54,6 +54,8 @@ void set_vector(Raster raster, int x, int y, Vector value);
 Vector vector_of(Raster raster, int x, int y);
 /* Multiplies each sample by a positive number of mean 1 and about this deviation. */
 void add_noise(Raster raster, double deviation);
+/* An estimate from each sample of the variance that add_noise gave it. */
+Raster variance_of_noise(Raster noisy, double deviation);
 
 /* Rounds to nearest. */
 uint16_t half_from_float(float value);

@@ -60,12 +60,22 @@ static void add_alpha(Frame *frame)
     frame->passes[ROLE_ROUGHNESS] = with_channels(frame->passes[ROLE_ROUGHNESS], 2);
 }
 
+/* From the step to a neighbour, so that the pass matches the grain of any picture and is read. */
 static void add_variance(Frame *frame)
 {
     const Raster color = frame->passes[ROLE_COLOR];
     const Raster variance = with_channels(color, color.channels < 3 ? 1 : 3);
-    for (size_t i = 0; i < sample_count(variance); i++)
-        variance.values[i] *= variance.values[i] * (float)random_between(-0.05, 0.4);
+    FOR_PIXELS (color, x, y) {
+        const float *own = pixel_of(color, x, y), *next = pixel_of(color, (x + 1) % color.width, y);
+        for (int channel = 0; channel < variance.channels; channel++) {
+            const double draw = random_between(0, 1);
+            const double gain = draw < 0.02 ? -0.1 : 0.3 + 0.5 * draw;
+            pixel_of(variance, x, y)[channel] =
+                (float)(gain * pow(own[channel] - next[channel], 2));
+        }
+        if (x % 16 == 3 && y % 8 == 2) /* unknown */
+            set_grey(variance, x, y, 0);
+    }
     frame->passes[ROLE_VARIANCE] = variance;
 }
 

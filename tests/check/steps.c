@@ -183,6 +183,10 @@ static void check_in_turn(const lobecl_filter *filter, const Plan *plans, int co
 void check_filter(lobecl_filter *filter, const Network *network)
 {
     run_filter(filter);
+    /* Or no step would read the pass, and its twin would go unchecked. Fewer pixels leave that to
+     * chance. */
+    if (filter->request.result.width * filter->request.result.height >= 500)
+        assert_that(filter->analysis.variance_fit == VARIANCE_TRUSTED);
     check_in_turn(filter, &filter->plan, 1, network);
 }
 

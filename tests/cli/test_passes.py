@@ -33,10 +33,22 @@ class Passes(CommandCase):
     def test_each_pass_matters(self):
         usual = self.denoise("in.exr", "--filter", "distribution")
         self.save("noise.exr", self.noise(3, *usual.shape[:2]))
-        for role in "variance", "diffuse", "diffuse-albedo", "specular-albedo", "emission":
+        for role in "diffuse", "diffuse-albedo", "specular-albedo", "emission":
             with self.subTest(role):
                 changed = self.denoise("in.exr", "-f", "distribution", f"--{role}", "noise.exr")
                 self.differ(changed, usual)
+
+    def test_a_variance_pass_matters_only_if_it_matches_the_noise(self):
+        color = 1 + 0.2 * np.random.default_rng(1).standard_normal((48, 48, 3), np.float32)
+        self.save("wall.exr", color)
+        self.save("right.exr", np.full_like(color, 0.2**2))
+        self.save("wrong.exr", np.full_like(color, 0.2))
+        words = ["wall.exr", "-f", "distribution"]
+        usual = self.denoise(*words)
+        self.differ(self.denoise(*words, "--variance", "right.exr"), usual)
+        done = self.succeeds("denoise", *words, "--variance", "wrong.exr", "-o", "out.exr")
+        self.says(done, "does not match the grain")
+        close(self.pixels("out.exr"), usual)
 
     def test_followed_normals(self):
         self.save("followed.exr", layer("Normal")[::-1].copy())

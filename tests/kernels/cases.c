@@ -29,8 +29,10 @@ static Frame flat_frame_with(Role role)
     }
     if (role == ROLE_DIFFUSE_ALBEDO || role == ROLE_SPECULAR_ALBEDO)
         frame.passes[ROLE_DIFFUSE] = filled_raster(frame.width, frame.height, 3, 0.3);
+    /* A larger variance would not match this frame, and go unread. */
+    const double value = role == ROLE_VARIANCE ? 1e-12 : 0.2;
     if (!frame.passes[role].values)
-        frame.passes[role] = filled_raster(frame.width, frame.height, 3, 0.2);
+        frame.passes[role] = filled_raster(frame.width, frame.height, 3, value);
     return frame;
 }
 

@@ -103,17 +103,6 @@ static void a_lamp_that_overflowed_stays_bright(void **state)
     }
 }
 
-static void an_empty_variance_pass_is_reported(void **state)
-{
-    (void)state;
-    Frame frame = noisy_wall();
-    for (int is_empty = 0; is_empty < 2; is_empty++) {
-        frame.passes[ROLE_VARIANCE] = filled_raster(SIDE, SIDE, 3, is_empty ? 0 : 0.02);
-        denoised(&frame, "auto");
-        assert_that(was_warned("variance pass is empty") == is_empty);
-    }
-}
-
 /* Taps an even number of pixels apart cannot see it. */
 static void sparse_passes_leave_no_checkerboard(void **state)
 {
@@ -132,7 +121,7 @@ int test_contents(void)
                                        TEST(a_glow_is_filtered_as_if_it_had_no_alpha),
                                        TEST(a_clump_of_bad_values_leaves_no_dark_spot),
                                        TEST(a_lamp_that_overflowed_stays_bright),
-                                       TEST(an_empty_variance_pass_is_reported),
+
                                        TEST(sparse_passes_leave_no_checkerboard)};
     return cmocka_run_group_tests_name("contents", tests, NULL, NULL);
 }

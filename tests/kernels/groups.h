@@ -3,6 +3,8 @@
 #define LOBECL_TESTS_KERNELS_GROUPS_H
 
 int test_analysis(void);
+int test_subjects(void);
+int test_variance(void);
 int test_formulas(void);
 int test_twins(void);
 int test_schedules(void);

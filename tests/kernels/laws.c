@@ -42,16 +42,6 @@ static void filtering_fades_with_the_noise(void **state)
     assert_at_most(rms_difference(denoised(&frame, "distribution"), clean), 1.5 * noise);
 }
 
-static void a_variance_of_zero_leaves_detail_alone(void **state)
-{
-    (void)state;
-    Frame frame = noisy_scene(0.4, NULL);
-    const Raster color = frame.passes[ROLE_COLOR];
-    const double change = rms_difference(denoised(&frame, "distribution"), color);
-    frame.passes[ROLE_VARIANCE] = filled_raster(frame.width, frame.height, 3, 0);
-    assert_at_most(rms_difference(denoised(&frame, "distribution"), color), change / 4);
-}
-
 static void exposure_does_not_matter(void **state)
 {
     (void)state;
@@ -59,7 +49,7 @@ static void exposure_does_not_matter(void **state)
     static const Role LIGHT[] = {ROLE_COLOR, ROLE_DIFFUSE, ROLE_EMISSION};
     Frame frame = noisy_scene(0.4, NULL);
     split_light(&frame);
-    frame.passes[ROLE_VARIANCE] = mapped_raster(frame.passes[ROLE_COLOR], 0.02, 0);
+    frame.passes[ROLE_VARIANCE] = variance_of_noise(frame.passes[ROLE_COLOR], 0.4);
     FOR_FILTERS (filter) {
         const Raster expected = denoised(&frame, "%s", *filter);
         for (size_t i = 0; i < COUNT_OF(GAINS); i++) {
@@ -218,7 +208,7 @@ int test_laws(void)
 {
     const struct CMUnitTest tests[] = {TEST(noise_falls_and_energy_stays),
                                        TEST(filtering_fades_with_the_noise),
-                                       TEST(a_variance_of_zero_leaves_detail_alone),
+
                                        TEST(exposure_does_not_matter),
                                        TEST(scene_units_do_not_matter),
                                        TEST(hard_edges_do_not_leak),

@@ -11,6 +11,8 @@ static const struct {
     const char *name;
     int (*run)(void);
 } GROUPS[] = {{"analysis", test_analysis},
+              {"subjects", test_subjects},
+              {"variance", test_variance},
               {"formulas", test_formulas},
               {"twins", test_twins},
               {"cases", test_cases},

@@ -232,7 +232,7 @@ static void each_guide_reaches_the_network(void **state)
     (void)state;
     Frame frame = noisy_close_up();
     split_light(&frame);
-    frame.passes[ROLE_VARIANCE] = mapped_raster(frame.passes[ROLE_COLOR], 0.02, 0);
+    frame.passes[ROLE_VARIANCE] = variance_of_noise(frame.passes[ROLE_COLOR], 0.4);
     frame.passes[ROLE_FOLLOWED_NORMAL] = frame.passes[ROLE_NORMAL];
     frame.camera = (lobecl_camera){0}; /* so that the position gives the view */
     for (Role role = ROLE_COLOR + 1; role < STILL_ROLES; role++)

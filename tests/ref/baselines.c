@@ -37,7 +37,10 @@ void twin_moments(const Call *call, Pixel pixel)
 {
     const Estimate own = demodulated(call, LIGHT, pixel);
     expect_plane(call, NEXT_STATISTICS, STATISTIC_MEAN, pixel, own);
-    if (call->step->params.variant.has_variance) {
+    bool is_known = false;
+    for (int channel = 0; channel < 3 && call->step->params.variant.has_variance; channel++)
+        is_known |= plane_at(call, NOISE, channel, pixel) > 0;
+    if (is_known) {
         const Estimate deviation = demodulated(call, NOISE, pixel);
         expect_plane(call, NEXT_STATISTICS, STATISTIC_VARIANCE, pixel,
                      product(deviation, deviation));

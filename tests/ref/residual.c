@@ -75,6 +75,11 @@ void twin_residual(const Call *call, Pixel pixel)
             add_third(&planes[RESIDUAL_GIVEN], given, given);
         }
     }
+    bool is_known = false;
+    for (int channel = 0; channel < 3 && params->has_variance; channel++)
+        is_known |= plane_at(call, DEVIATION, channel, pixel) > 0;
+    if (!is_known)
+        planes[RESIDUAL_GIVEN] = exactly(1e6);
     for (int plane = 0; plane < RESIDUAL_PLANES; plane++)
         if (plane != RESIDUAL_GIVEN || params->has_variance)
             expect_plane(call, RESIDUALS, plane, pixel, planes[plane]);
