@@ -206,6 +206,11 @@ def lose_variance(example: Example) -> None:
     example["variance"].mul_(random.choice([shape(example), 1 - shape(example)]))
 
 
+def misjudge_variance(example: Example) -> None:
+    """Stratified samples have less error than their variance says, and reused ones have more."""
+    example["variance"].mul_(stops(-0.5, 0.8))
+
+
 # Each with its probability, in the order that they could happen to a render.
 ALTERATIONS: list[tuple[Callable[[Example], None], float]] = [
     (flatten, 0.03),
@@ -218,6 +223,7 @@ ALTERATIONS: list[tuple[Callable[[Example], None], float]] = [
     (add_stars, 0.004),
     (add_outliers, 0.05),
     (lose_variance, 0.1),
+    (misjudge_variance, 0.3),
     (splat, 0.11),
     (resize, 0.05),
     (bake, 0.025),

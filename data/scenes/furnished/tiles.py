@@ -17,8 +17,8 @@ from shapes import Array
 from stage import Stage
 from tracing import PLANES, Tracer
 
-SAMPLE_RANGES = ((1, 2), (3, 6), (7, 24), (25, 128))
-FRAME_HEIGHTS = (720, 1080, 1080, 1080, 1440, 2160)
+SAMPLE_RANGES = ((1, 2), (3, 5), (6, 14), (15, 48))
+FRAME_HEIGHTS = (720, 720, 1080, 1080, 1080, 1440, 2160)
 PREVIEW = Crop(64, 36, 0, 0, 64, 36)
 LARGEST = 60000  # half floats end at 65504
 
@@ -41,8 +41,8 @@ def _exposure(preview: Array) -> float:
 
 def _choose_crop(rng: Generator, preview: Array, exposure: float, side: int) -> Crop:
     """The best of a few random crops: lit, and for most tiles with some detail."""
-    large = rng.random() < 0.75
-    height = max(side, int(rng.choice(FRAME_HEIGHTS) if large else side * rng.uniform(1, 1.7)))
+    large = rng.random() < 0.55
+    height = max(side, int(rng.choice(FRAME_HEIGHTS) if large else side * rng.uniform(1, 2.2)))
     width, scale = height * 16 // 9, PREVIEW.height / height
     shown = (preview[:3] * exposure).clip(0, 1) ** 0.45
     candidates = []
@@ -54,7 +54,7 @@ def _choose_crop(rng: Generator, preview: Array, exposure: float, side: int) -> 
         usable = 0.1 < patch.mean() < 0.97
         candidates.append((usable, detail, Crop(width, height, left, top, side, side)))
     lit = [candidate for candidate in candidates if candidate[0]] or candidates
-    return max(lit[: rng.choice([1, 3, 6])])[2]
+    return max(lit[: rng.choice([1, 4, 10, 10])])[2]
 
 
 def _is_empty(reference: Array, exposure: float) -> bool:
@@ -68,6 +68,8 @@ def render_tiles(
 ) -> Iterator[Tile | None]:
     """Yields `count` times, with None in place of an empty tile."""
     rng = stage.rng
+    if stage.kind in ("fog", "subsurface"):  # their paths take seven times as long
+        count, reference_samples = -(-count // 2), -(-reference_samples // 2)
 
     def seed() -> int:
         return int(rng.integers(1 << 31))
