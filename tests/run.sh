@@ -11,6 +11,7 @@ test_packages=(
     dpkg-dev file gcc-mingw-w64-x86-64-win32 git groff-base zsh
     libcmocka-dev locales ocl-icd-opencl-dev oclgrind parallel
     python3-numpy python3-openimageio python3-pil python3-skimage python3-venv python3-xxhash
+    python3-tinyobjloader 'libllvm19|libllvm18'
 )
 # Ubuntu has Chromium only as a snap, and lacks PyTorch.
 if grep -qx ID=debian /etc/os-release; then
@@ -32,6 +33,12 @@ if [[ ! -d $build/oracles/flip_evaluator ]]; then
     "$linters/bin/pip" install --quiet --no-compile --no-deps --only-binary :all: \
         --target "$build/oracles" flip-evaluator==1.7 ||
         echo "There is no flip-evaluator for this machine, so FLIP will not be checked against it."
+fi
+
+if [[ ! -d $build/oracles/mitsuba ]]; then
+    "$linters/bin/pip" install --quiet --no-compile --no-deps --only-binary :all: \
+        --target "$build/oracles" mitsuba==3.9.1 drjit==1.5.0 ||
+        echo "There is no Mitsuba for this machine, so the furnished scenes will not be tested."
 fi
 
 if [[ ! -e $build/bpy/installed ]]; then
