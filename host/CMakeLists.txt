@@ -4,7 +4,11 @@ if(UNIX)
 endif()
 set(system_libraries ${system_libraries} PARENT_SCOPE)
 # Headers only: the loader is opened at run time, and the hash is compiled in.
-find_path(OPENCL_HEADERS CL/cl.h REQUIRED)
+if(APPLE)
+    find_path(OPENCL_HEADERS OpenCL/cl.h REQUIRED)
+else()
+    find_path(OPENCL_HEADERS CL/cl.h REQUIRED)
+endif()
 find_path(XXHASH_HEADERS xxhash.h REQUIRED)
 
 # What every internal part compiles with.
@@ -13,8 +17,9 @@ target_include_directories(lobecl_internal INTERFACE . ${PROJECT_SOURCE_DIR}/inc
 target_compile_definitions(lobecl_internal INTERFACE LOBECL_BUILDING)
 target_link_libraries(lobecl_internal INTERFACE ${system_libraries})
 
+set(system $<IF:$<BOOL:${WIN32}>,windows,posix>)
 add_library(lobecl_base OBJECT
-    base/error.c base/image.c base/system_$<IF:$<BOOL:${WIN32}>,windows,posix>.c base/text.c
+    base/error.c base/image.c base/process_${system}.c base/system_${system}.c base/text.c
     spec/roles.c)
 target_link_libraries(lobecl_base PUBLIC lobecl_internal)
 

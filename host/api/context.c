@@ -123,9 +123,11 @@ lobecl_status lobecl_context_allocate_pinned(lobecl_context *context, size_t siz
     NEEDS(context);
     if (!size)
         return FAIL(LOBECL_ERROR_ARGUMENT, "lobecl_context_allocate_pinned: size is 0");
-    while (lcl_runtime_open(&context->runtime) != LOBECL_OK)
-        if (!lcl_context_fall_back(context))
-            return LOBECL_ERROR_DEVICE;
+    lobecl_status status;
+    do
+        status = lcl_runtime_open(&context->runtime);
+    while (status == LOBECL_ERROR_DEVICE && lcl_context_fall_back(context));
+    TRY(status);
     return lcl_pinned_add(&context->runtime, size, &context->pinned, out);
 }
 

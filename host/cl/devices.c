@@ -1,5 +1,6 @@
 #include "cl/devices.h"
 
+#include "base/process.h"
 #include "cl/advice.h"
 
 #include <stdlib.h>
@@ -126,8 +127,11 @@ static lobecl_status add_platform(const OpenCl *cl, const Log *log, cl_platform_
 {
     cl_device_id ids[MAX_DEVICES_EACH];
     cl_uint count = 0;
+    /* While PoCL sets up its devices for one thread, it gives them half made to any other. */
+    lcl_drivers_lock();
     if (cl->GetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MAX_DEVICES_EACH, ids, &count) != CL_SUCCESS)
         count = 0;
+    lcl_drivers_unlock();
     char name[128];
     platform_name(cl, platform, name, sizeof name);
     list->pocl_is_idle |= !count && strcmp(name, "Portable Computing Language") == 0;
@@ -161,6 +165,7 @@ static void publish(DeviceList *list)
 
 lobecl_status lcl_devices_adopt(const OpenCl *cl, cl_device_id id, DeviceList *list)
 {
+    TRY(lcl_opencl_check_process());
     cl_platform_id platform = NULL;
     cl->GetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
     const Device device = describe(cl, platform, id);
@@ -174,6 +179,7 @@ lobecl_status lcl_devices_adopt(const OpenCl *cl, cl_device_id id, DeviceList *l
 lobecl_status lcl_devices_find(OpenCl *cl, const Log *log, DeviceList *list)
 {
     *list = (DeviceList){0};
+    TRY(lcl_opencl_check_process());
     char advice[ADVICE_BYTES];
     if (!lcl_opencl_load(cl)) {
         lcl_advise_install(ADVISE_LOADER | ADVISE_CPU | ADVISE_GPU, advice);
@@ -181,8 +187,11 @@ lobecl_status lcl_devices_find(OpenCl *cl, const Log *log, DeviceList *list)
     }
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint count = 0;
+    /* The loader's first call starts every driver. */
+    lcl_drivers_lock();
     if (cl->GetPlatformIDs(MAX_PLATFORMS, platforms, &count) != CL_SUCCESS)
         count = 0;
+    lcl_drivers_unlock();
     for (cl_uint i = 0; i < count && i < MAX_PLATFORMS; i++)
         TRY(add_platform(cl, log, platforms[i], list));
     if (!list->count) {

@@ -1,6 +1,7 @@
 #include "cl/loader.h"
 
 #include "base/error.h"
+#include "base/process.h"
 #include "base/system.h"
 
 #if defined(_WIN32)
@@ -24,6 +25,15 @@ bool lcl_opencl_load(OpenCl *cl)
     /* NOLINTEND(bugprone-macro-parentheses) */
     OPENCL_FUNCTIONS(LOAD)
     return true;
+}
+
+lobecl_status lcl_opencl_check_process(void)
+{
+    if (lcl_drivers_claim())
+        return LOBECL_OK;
+    return FAIL(LOBECL_ERROR_NO_DEVICE,
+                "OpenCL drivers hang in a process that was forked after using them: fork before "
+                "the first context is made, or start a new program");
 }
 
 static const char *cause(cl_int code)

@@ -2,7 +2,12 @@
 #ifndef LOBECL_CL_LOADER_H
 #define LOBECL_CL_LOADER_H
 
+#ifdef __APPLE__
+#include <OpenCL/cl.h>
+#else
 #include <CL/cl.h>
+#endif
+#include <lobecl/lobecl.h>
 #include <stdbool.h>
 
 /* clang-format off */
@@ -76,6 +81,10 @@ typedef struct OpenCl {
 
 /* False if there is no loader, or it is older than OpenCL 1.2. */
 bool lcl_opencl_load(OpenCl *cl);
+
+/* Fails in a process that was forked from one that had used OpenCL. A driver's threads are not
+ * copied, so its calls would wait for ever. */
+lobecl_status lcl_opencl_check_process(void);
 
 /* LOBECL_OK for CL_SUCCESS; otherwise sets the message "`action`: cause". */
 #define CHECK_CL(code, action)                                                                     \

@@ -41,7 +41,7 @@ void lcl_pinned_remove(const OpenCl *cl, const void *bytes, Pinned **list)
         return;
     *list = block->next;
     cl->EnqueueUnmapMemObject(block->queue, block->buffer, block->bytes, 0, NULL, NULL);
-    cl->Finish(block->queue);
+    lcl_queue_drain(cl, block->queue);
     cl->ReleaseMemObject(block->buffer);
     cl->ReleaseCommandQueue(block->queue);
     free(block);

@@ -1,5 +1,7 @@
 #include "cl/runtime.h"
 
+#include "base/process.h"
+
 lobecl_status lcl_runtime_add_queue(const Runtime *runtime, cl_command_queue *queue)
 {
     cl_int code;
@@ -10,6 +12,7 @@ lobecl_status lcl_runtime_add_queue(const Runtime *runtime, cl_command_queue *qu
 
 lobecl_status lcl_runtime_open(Runtime *runtime)
 {
+    TRY(lcl_opencl_check_process());
     if (runtime->context)
         return LOBECL_OK;
     const OpenCl *cl = runtime->cl;
@@ -27,6 +30,8 @@ lobecl_status lcl_runtime_open(Runtime *runtime)
 
 cl_int lcl_queue_drain(const OpenCl *cl, cl_command_queue queue)
 {
+    if (!lcl_drivers_claim())
+        return CL_DEVICE_NOT_AVAILABLE;
     /* The clFinish of Mesa 22's rusticl waits only for commands that have not been flushed yet. */
     const cl_int marked = cl->EnqueueMarkerWithWaitList(queue, 0, NULL, NULL);
     const cl_int finished = cl->Finish(queue);

@@ -16,6 +16,11 @@ target_link_libraries(devices_contexts PRIVATE api_fixture)
 lobecl_add_test(devices.contexts devices_contexts)
 set_property(TEST devices.contexts APPEND PROPERTY ENVIRONMENT OCL_ICD_VENDORS=${mock_vendors})
 
+find_package(Threads REQUIRED)
+add_executable(devices_processes test_processes.c)
+target_link_libraries(devices_processes PRIVATE api_fixture Threads::Threads)
+lobecl_add_test(devices.processes devices_processes)
+
 foreach(name advice cache choice failures selftest)
     lobecl_add_command_test(devices ${name})
     set_property(TEST devices.${name} APPEND PROPERTY ENVIRONMENT

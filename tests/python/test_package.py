@@ -37,6 +37,17 @@ class Package(OutsideCase):
         run(python, "-m", "pip", "install", f"git+{self.url}#subdirectory=host/python")
         run(python, "-B", HERE / "cases.py", sys.argv[1], cwd=self.scratch)
 
+    def test_threads_may_make_the_first_calls(self):
+        text = (
+            "import lobecl, numpy\n"
+            "from concurrent.futures import ThreadPoolExecutor\n"
+            "images = numpy.random.default_rng(0).random((2, 32, 32, 3), numpy.float32)\n"
+            "print(*[clean.std() for clean in ThreadPoolExecutor(2).map(lobecl.denoise, images)])"
+        )
+        for _ in range(5):
+            first, second = map(float, run(self.python, "-c", text, cwd=self.scratch).split())
+            self.assertLess(max(first, second), 0.2)
+
     def test_its_types_reach_a_users_checker(self):
         text = "import lobecl\nname: int = lobecl.devices()[0].name\n"
         with self.assertRaisesRegex(AssertionError, 'expression has type "str"'):
