@@ -22,6 +22,16 @@ static void print_view(const lobecl_frame *frame)
     print_pass("view", view);
 }
 
+static void print_eyes(const lobecl_frame *frame)
+{
+    const char *eye;
+    for (size_t i = 0; (eye = lobecl_frame_eye_at(frame, i)); i++) {
+        fputs(i ? "  " : "\nEyes:\n  ", stdout);
+        console_print_cell(eye, 0);
+        putchar('\n');
+    }
+}
+
 static bool is_light(const lobecl_frame *frame, const char *layer)
 {
     const lobecl_light_info *light;
@@ -55,14 +65,16 @@ static bool run(const Arguments *arguments)
     const bool opened = render_open_as(arguments, operand(arguments, 0), &opening, &frame) &&
                         render_read(frame) && succeeded(lobecl_frame_add_light(frame, NULL));
     if (opened) {
+        const bool has_color = lobecl_frame_check_color(frame) == LOBECL_OK;
         hint_at_encodings(arguments, frame, console_log);
         const lobecl_frame_info *info = lobecl_frame_describe(frame);
         printf("%s, %ux%u%s%s\n\nPasses:\n", info->format, info->width, info->height,
                info->renderer ? ", from " : "", info->renderer ? info->renderer : "");
-        print_pass("color", render_source(frame, "color"));
+        print_pass("color", has_color ? render_source(frame, "color") : NULL);
         for (const Flag *flag = PASS_FLAGS; flag->name; flag++)
             print_pass(flag->name, render_source(frame, flag->name));
         print_view(frame);
+        print_eyes(frame);
         print_layers(frame);
     }
     lobecl_frame_close(frame);

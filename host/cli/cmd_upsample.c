@@ -158,6 +158,7 @@ static bool upsample(Job *job)
     const Opening light = {.log = console_log, .takes = is_light, .number = -1};
     const Opening guides = {.log = console_log, .takes = is_guide, .number = -1};
     if (!check_files(job) || !render_open_as(arguments, job->low_file, &light, &job->low) ||
+        !succeeded(lobecl_frame_check_color(job->low)) ||
         !render_open_as(arguments, job->guide_file, &guides, &job->guide) || !align_windows(job) ||
         !filtering_context(arguments, &job->context) ||
         !filtering_upsampler(arguments, job->context, &job->upsampler) || !bind_passes(job) ||

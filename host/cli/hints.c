@@ -3,44 +3,74 @@
 #include "console.h"
 #include "render.h"
 
-#include <stdio.h>
 #include <string.h>
 
-/* By lobecl_frame_info's name. Each setting gives albedo, normals and depth. */
-static const struct {
-    const char *renderer, *setting;
+enum { ALBEDO, NORMAL, DEPTH, GUIDE_COUNT };
+
+/* By lobecl_frame_info's name: what to do, and what that renderer calls each guide. One that has
+ * no names gives all its guides at once. */
+static const struct Setting {
+    const char *renderer, *action, *names[GUIDE_COUNT];
 } SETTINGS[] = {
-    {"Blender", "tick View Layer > Passes > Denoising Data, and save as OpenEXR MultiLayer"},
-    {"Arnold", "add the AOVs denoise_albedo, N and Z"},
-    {"V-Ray", "add the render elements Diffuse Filter, Bump Normals and Z-Depth"},
-    {"pbrt", "use Film \"gbuffer\""},
-    {"RenderMan", "add the channels albedo, Nworld and z"},
-    {"Redshift", "add the AOVs Diffuse Filter, Bump Normals and Depth"},
-    {"Karma", "add the AOVs albedo, N and depth"},
-    {"LuxCore", "add the outputs ALBEDO, AVG_SHADING_NORMAL and DEPTH"},
-    {"Unreal", "add Movie Render Queue materials for BaseColor, WorldNormal and WorldDepth"},
-    {"Unity", "record the AOVs Albedo, Normal and Depth"},
-    {"Falcor", "capture the outputs albedo, guideNormal and linearZ"},
-    {"Mitsuba", "use the aov integrator with albedo:albedo,nn:sh_normal,dd:depth"},
+    {"Blender", "tick View Layer > Passes > Denoising Data, and save as OpenEXR MultiLayer", {0}},
+    {"Arnold", "add the AOV", {"denoise_albedo", "N", "Z"}},
+    {"V-Ray", "add the render element", {"Diffuse Filter", "Bump Normals", "Z-Depth"}},
+    {"pbrt", "use Film \"gbuffer\"", {0}},
+    {"RenderMan", "add the channel", {"albedo", "Nworld", "z"}},
+    {"Redshift", "add the AOV", {"Diffuse Filter", "Bump Normals", "Depth"}},
+    {"Karma", "add the AOV", {"albedo", "N", "depth"}},
+    {"LuxCore", "add the output", {"ALBEDO", "AVG_SHADING_NORMAL", "DEPTH"}},
+    {"Corona",
+     "add the render element",
+     {"CShading_SourceColor", "CGeometry_NormalsShading", "CGeometry_WorldPosition"}},
+    {"Unreal", "add the post-process material", {"BaseColor", "WorldNormal", "WorldDepth"}},
+    {"Unity", "record the AOV", {"Albedo", "Normal", "Depth"}},
+    {"Falcor", "capture the output", {"albedo", "guideNormal", "linearZ"}},
+    {"Mitsuba", "give the aov integrator the AOV", {"albedo:albedo", "nn:sh_normal", "dd:depth"}},
 };
 
-void hint_at_guides(const lobecl_frame *frame)
+/* The default filter gains 1.6 dB from albedo and 0.3 from normals, but under 0.05 from depth. */
+static bool depth_matters(const Arguments *arguments)
 {
-    char flags[64];
-    snprintf(flags, sizeof flags, "%s%s%s", render_source(frame, "albedo") ? "" : " --albedo",
-             render_source(frame, "normal") ? "" : " --normal",
-             render_source(frame, "depth") || render_source(frame, "position") ? "" : " --depth");
-    if (!*flags)
+    const char *filter = argument(arguments, "filter");
+    return filter ? strcmp(filter, "auto") != 0
+                  : argument(arguments, "preset") || argument(arguments, "weight-file");
+}
+
+static void append_setting(const struct Setting *setting, const bool *wanted, GString *text)
+{
+    const int count = wanted[ALBEDO] + wanted[NORMAL] + wanted[DEPTH];
+    g_string_append_printf(text, "; or in %s, %s%s", setting->renderer, setting->action,
+                           setting->names[0] && count > 1 ? "s" : "");
+    for (int guide = 0, said = 0; setting->names[0] && guide < GUIDE_COUNT; guide++) {
+        if (!wanted[guide])
+            continue;
+        said++;
+        g_string_append_printf(text, "%s %s",
+                               said == 1       ? ""
+                               : said == count ? " and"
+                                               : ",",
+                               setting->names[guide]);
+    }
+}
+
+void hint_at_guides(const Arguments *arguments, const lobecl_frame *frame)
+{
+    static const char *const ROLES[GUIDE_COUNT] = {"albedo", "normal", "depth"};
+    const bool wanted[GUIDE_COUNT] = {!render_source(frame, "albedo"),
+                                      !render_source(frame, "normal"),
+                                      depth_matters(arguments) && !render_source(frame, "depth") &&
+                                          !render_source(frame, "position")};
+    if (!wanted[ALBEDO] && !wanted[NORMAL] && !wanted[DEPTH])
         return;
-    const char *renderer = lobecl_frame_describe(frame)->renderer;
-    size_t row = 0;
-    while (renderer && row < COUNT_OF(SETTINGS) && strcmp(SETTINGS[row].renderer, renderer) != 0)
-        row++;
-    row = row < COUNT_OF(SETTINGS) ? row : 0;
-    char text[256];
-    snprintf(text, sizeof text, "for more guides, give%s; or in %s, %s", flags,
-             SETTINGS[row].renderer, SETTINGS[row].setting);
-    console_log(NULL, LOBECL_LOG_INFO, text);
+    GString *text = g_string_new("for more guides, give");
+    for (int guide = 0; guide < GUIDE_COUNT; guide++)
+        if (wanted[guide])
+            g_string_append_printf(text, " --%s", ROLES[guide]);
+    for (const struct Setting *row = SETTINGS; row < SETTINGS + COUNT_OF(SETTINGS); row++)
+        if (g_strcmp0(row->renderer, lobecl_frame_describe(frame)->renderer) == 0)
+            append_setting(row, wanted, text);
+    hint_say(console_log, LOBECL_LOG_INFO, text);
 }
 
 void hint_say(lobecl_log_fn log, int32_t level, GString *text)
@@ -83,6 +113,16 @@ void hint_at_passes(const lobecl_frame *frame, lobecl_log_fn log)
     g_string_free(others, true);
 }
 
+static GString *list_lights(const char *title, const lobecl_frame *frame)
+{
+    GString *text = g_string_new(title);
+    const lobecl_light_info *light;
+    for (size_t i = 0; (light = lobecl_frame_light_at(frame, i)); i++)
+        g_string_append_printf(text, "%s%s", i ? ", " : "",
+                               without_view_layer(frame, light->layer));
+    return text;
+}
+
 void hint_at_lights(const lobecl_frame *frame, lobecl_log_fn log)
 {
     if (!lobecl_frame_light_at(frame, 0)) {
@@ -92,12 +132,18 @@ void hint_at_lights(const lobecl_frame *frame, lobecl_log_fn log)
         hint_say(log, LOBECL_LOG_WARNING, text);
         return;
     }
-    GString *text = g_string_new("layers: ");
-    const lobecl_light_info *light;
-    for (size_t i = 0; (light = lobecl_frame_light_at(frame, i)); i++)
-        g_string_append_printf(text, "%s%s", i ? ", " : "",
-                               without_view_layer(frame, light->layer));
-    hint_say(log, LOBECL_LOG_INFO, text);
+    hint_say(log, LOBECL_LOG_INFO, list_lights("layers: ", frame));
+}
+
+void hint_at_copied_lights(const void *bytes, size_t size, lobecl_log_fn log)
+{
+    /* A frame of its own, since lights that are added to one are also written. */
+    lobecl_frame *frame;
+    if (lobecl_frame_open_memory("", bytes, size, NULL, NULL, &frame) == LOBECL_OK &&
+        lobecl_frame_add_light(frame, NULL) == LOBECL_OK && lobecl_frame_light_at(frame, 0))
+        hint_say(log, LOBECL_LOG_INFO,
+                 list_lights("without --layers all, these keep their noise: ", frame));
+    lobecl_frame_close(frame);
 }
 
 static bool is_settled(const Arguments *arguments, const char *flag, const char *role)
@@ -130,7 +176,7 @@ static void ask(lobecl_log_fn log, const char *question)
 void hint_at_encodings(const Arguments *arguments, lobecl_frame *frame, lobecl_log_fn log)
 {
     const lobecl_pass_info *albedo = render_pass(frame, "albedo");
-    const lobecl_pass_info *depth = render_pass(frame, "depth");
+    const lobecl_pass_info *depth = depth_matters(arguments) ? render_pass(frame, "depth") : NULL;
     if (albedo && strcmp(albedo->curve, "srgb") == 0 &&
         !is_settled(arguments, "input-curve", "albedo="))
         ask(log, "the albedo is taken to be sRGB; if it is not, give --input-curve albedo=linear");

@@ -14,9 +14,12 @@ void hint_say(lobecl_log_fn log, int32_t level, GString *text);
 void hint_at_passes(const lobecl_frame *frame, lobecl_log_fn log);
 /* Which layers are filtered with the colour. */
 void hint_at_lights(const lobecl_frame *frame, lobecl_log_fn log);
-/* The flag to give for each pass whose meaning is in doubt. The frame has been read. */
+/* Which layers of light a copy of the file with these bytes leaves noisy. */
+void hint_at_copied_lights(const void *bytes, size_t size, lobecl_log_fn log);
+/* The flag to give for each pass whose meaning is in doubt, if it matters to the chosen filter.
+ * The frame has been read. */
 void hint_at_encodings(const Arguments *arguments, lobecl_frame *frame, lobecl_log_fn log);
-/* The renderer's setting that adds the guides that the frame lacks, if any. */
-void hint_at_guides(const lobecl_frame *frame);
+/* How to get those guides that the frame lacks and that would help the chosen filter, if any. */
+void hint_at_guides(const Arguments *arguments, const lobecl_frame *frame);
 
 #endif

@@ -114,9 +114,10 @@ static bool set_roles(const Arguments *arguments, const RoleSetting *setting,
         *equals = '\0';
         const lobecl_status status =
             wants(opening, role) ? setting->set(frame, role, equals + 1) : LOBECL_OK;
-        /* One view layer may lack a pass that another has. */
-        if (status != LOBECL_OK && !(status == LOBECL_ERROR_MISSING_INPUT &&
-                                     opening->opens_every_view_layer && opening->view_layer))
+        /* One view layer or eye may lack a pass that another has. */
+        const bool is_later =
+            opening->eye || (opening->opens_every_view_layer && opening->view_layer);
+        if (status != LOBECL_OK && !(status == LOBECL_ERROR_MISSING_INPUT && is_later))
             return REFUSE("%s: %s", setting->flag, lobecl_last_error());
         rest = rest[length] ? rest + length + 1 : NULL;
     }
@@ -147,6 +148,33 @@ static void report_view_layer(const char *file, const lobecl_frame *frame, lobec
     hint_say(log, LOBECL_LOG_INFO, g_string_append_c(text, ')'));
 }
 
+static bool take_named_color(const char *name, lobecl_frame *frame)
+{
+    const char *eye;
+    for (size_t i = 0; (eye = lobecl_frame_eye_at(frame, i)); i++)
+        if (strcmp(eye, name) == 0)
+            return succeeded(lobecl_frame_set_eye(frame, eye));
+    return succeeded(lobecl_frame_assign(frame, "color", NULL, name));
+}
+
+/* Another eye's guide would put its edges in the wrong places. */
+static bool drop_other_eyes(const Opening *opening, lobecl_frame *frame)
+{
+    const char *eye = lobecl_frame_describe(frame)->eye;
+    for (const Flag *flag = PASS_FLAGS; g_strcmp0(eye, opening->eye) == 0 && flag->name; flag++) {
+        const lobecl_pass_info *pass = render_pass(frame, flag->name);
+        if (!pass || g_strcmp0(pass->eye, eye) == 0)
+            continue;
+        GString *text = g_string_new(NULL);
+        g_string_printf(text, "the %s eye goes without %s, since %s is not of that eye", eye,
+                        flag->name, pass->source);
+        hint_say(opening->log, LOBECL_LOG_WARNING, text);
+        if (!assign(frame, flag->name, "none"))
+            return false;
+    }
+    return true;
+}
+
 static bool open_color(const Place *place, const Opening *opening, lobecl_frame **frame)
 {
     if (!succeeded(opening->bytes
@@ -154,11 +182,12 @@ static bool open_color(const Place *place, const Opening *opening, lobecl_frame 
                                                   opening->log, NULL, frame)
                        : lobecl_frame_open(place->file, opening->log, NULL, frame)))
         return false;
-    if (!opening->view_layer && !place->layer && !opening->opens_every_view_layer)
+    if (!opening->view_layer && !opening->eye && !place->layer && !opening->opens_every_view_layer)
         report_view_layer(place->file, *frame, opening->log);
     return (!opening->view_layer ||
             succeeded(lobecl_frame_set_view_layer(*frame, opening->view_layer))) &&
-           (!place->layer || succeeded(lobecl_frame_assign(*frame, "color", NULL, place->layer)));
+           (!opening->eye || succeeded(lobecl_frame_set_eye(*frame, opening->eye))) &&
+           (!place->layer || take_named_color(place->layer, *frame));
 }
 
 bool render_open_as(const Arguments *arguments, const char *main_file, const Opening *opening,
@@ -171,6 +200,7 @@ bool render_open_as(const Arguments *arguments, const char *main_file, const Ope
     whole.keeps_motion |= argument(arguments, "temporal") != NULL;
     return open_color(&place, &whole, frame) && assign_passes(arguments, &whole, *frame) &&
            (!whole.finds_passes || find_passes(place.file, *frame)) &&
+           (!whole.eye || drop_other_eyes(&whole, *frame)) &&
            set_roles(arguments, &CURVES, &whole, *frame) &&
            set_roles(arguments, &ENCODINGS, &whole, *frame) &&
            give_camera(arguments, whole.number, *frame);

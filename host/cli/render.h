@@ -17,6 +17,7 @@ typedef struct Opening {
     bool (*takes)(const char *role); /* whether that role's flags apply; NULL for all */
     long long number; /* for # in the names of the passes' and the camera's files; or -1 */
     const char *view_layer;
+    const char *eye;             /* a later one; passes of any other are left out */
     bool opens_every_view_layer; /* in other calls, so that the first is no guess to report */
     bool keeps_motion;           /* also without the flag "temporal" */
     bool finds_passes;           /* in files beside the main one. The caller must report them */

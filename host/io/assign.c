@@ -1,5 +1,6 @@
 /* Which layers give each of a frame's roles: those that are recognised, or those that are named. */
 #include "io/camera.h"
+#include "io/eyes.h"
 #include "io/frame.h"
 
 static void drop_pass(Pass *pass)
@@ -30,10 +31,16 @@ static void describe_source(const lobecl_frame *frame, Pass *pass)
                         "%s: ", pass->input->picture.source.name);
     lcl_recipe_describe(&pass->recipe, pass->role, &pass->input->layers, pass->source,
                         sizeof pass->source);
-    pass->info =
-        (lobecl_pass_info){lcl_role_name(pass->role), pass->source,
-                           pass->input->picture.source.name, pass->recipe.srgb ? "srgb" : "linear",
-                           lcl_encoding_name(pass->role, pass->recipe.encoding)};
+    const Layer *layer = &pass->input->layers.items[pass->recipe.terms[0].layer.layer];
+    const char *eye = lcl_eye_name(&pass->input->picture, layer->eye);
+    if (eye && (pass->role == ROLE_COLOR || layer->eye != pass->input->layers.eye))
+        lcl_text_append(pass->source, sizeof pass->source, " (%s)", eye);
+    pass->info = (lobecl_pass_info){lcl_role_name(pass->role),
+                                    pass->source,
+                                    pass->input->picture.source.name,
+                                    pass->recipe.srgb ? "srgb" : "linear",
+                                    lcl_encoding_name(pass->role, pass->recipe.encoding),
+                                    eye};
 }
 
 void lcl_pass_set(const lobecl_frame *frame, Pass *pass, Role role, Input *input,
@@ -56,6 +63,7 @@ void lcl_frame_take_recognised(lobecl_frame *frame)
 {
     const Recognition *found = &frame->inputs->found;
     frame->info.view_layer = lcl_frame_view_layer(frame, found->view_layer);
+    frame->info.eye = lcl_eye_name(&frame->inputs->picture, frame->inputs->layers.eye);
     for (Role role = 0; role < ROLE_COUNT; role++) {
         if (frame->passes[role].assigned)
             continue;
@@ -66,9 +74,9 @@ void lcl_frame_take_recognised(lobecl_frame *frame)
     }
 }
 
-static void take_view_layer(lobecl_frame *frame, const char *name)
+static void take_view_layer(lobecl_frame *frame, Span name)
 {
-    lcl_recognise_view_layer(&frame->inputs->layers, lcl_span(name), &frame->inputs->found);
+    lcl_recognise_view_layer(&frame->inputs->layers, name, &frame->inputs->found);
     lcl_frame_take_recognised(frame);
 }
 
@@ -86,7 +94,31 @@ lobecl_status lobecl_frame_set_view_layer(lobecl_frame *frame, const char *name)
     }
     for (Role role = 0; role < ROLE_COUNT; role++)
         frame->passes[role].assigned = false;
-    take_view_layer(frame, found);
+    take_view_layer(frame, lcl_span(found));
+    return LOBECL_OK;
+}
+
+lobecl_status lobecl_frame_set_eye(lobecl_frame *frame, const char *name)
+{
+    if (!frame || !name)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "lobecl_frame_set_eye: frame or name is NULL");
+    Input *input = frame->inputs;
+    const int eye = lcl_eye_find(&input->picture, lcl_span(name));
+    if (eye < 0) {
+        char list[1024] = "";
+        for (int i = 0; i < input->picture.eye_count; i++)
+            lcl_text_append(list, sizeof list, "%s%s", i ? ", " : "", input->picture.eyes[i]);
+        return FAIL(LOBECL_ERROR_ARGUMENT, "%s: no eye '%s'; it has %s", input->picture.source.name,
+                    name, list[0] ? list : "none");
+    }
+    for (Role role = 0; role < ROLE_COUNT; role++)
+        frame->passes[role].assigned = false;
+    input->layers.eye = eye;
+    if (frame->info.view_layer)
+        lcl_recognise_view_layer(&input->layers, lcl_span(frame->info.view_layer), &input->found);
+    else
+        lcl_recognise(&input->layers, &input->found);
+    lcl_frame_take_recognised(frame);
     return LOBECL_OK;
 }
 
@@ -157,24 +189,43 @@ static void follow_view_layer(Input *input, Span view_layer)
     }
 }
 
+/* The same for the colour's eye, which may be NULL. */
+static void follow_eye(Input *input, const char *name)
+{
+    const int eye = name ? lcl_eye_find(&input->picture, lcl_span(name)) : -1;
+    if (eye >= 0 && eye != input->layers.eye) {
+        input->layers.eye = eye;
+        lcl_recognise(&input->layers, &input->found);
+    }
+}
+
+/* A colour brings the guides of its own view layer and eye. */
+static void follow_color(lobecl_frame *frame, const Layer *color)
+{
+    const char *own = lcl_frame_view_layer(frame, layer_prefix(color));
+    if (color->eye == frame->inputs->layers.eye && (!own || own == frame->info.view_layer))
+        return;
+    frame->inputs->layers.eye = color->eye;
+    take_view_layer(frame, own ? lcl_span(own) : frame->inputs->found.view_layer);
+}
+
 lobecl_status lcl_frame_take(lobecl_frame *frame, Role role, const char *path, const char *layer,
                              Encoding encoding)
 {
     Input *input;
     Recipe recipe;
     TRY(lcl_frame_input(frame, path, &input));
-    if (input != frame->inputs)
+    if (input != frame->inputs) {
+        follow_eye(input, frame->info.eye);
         follow_view_layer(input, frame->inputs->found.view_layer);
+    }
     TRY(choose_recipe(input, role, layer, &recipe));
     if (recipe.encoding == AS_IS)
         recipe.encoding = encoding;
     if (role != ROLE_COLOR) {
         TRY(lcl_frame_check_fit(frame, input, &recipe, role));
     } else if (input == frame->inputs) {
-        const Layer *color = &input->layers.items[recipe.terms[0].layer.layer];
-        const char *own = lcl_frame_view_layer(frame, layer_prefix(color));
-        if (own && own != frame->info.view_layer)
-            take_view_layer(frame, own);
+        follow_color(frame, &input->layers.items[recipe.terms[0].layer.layer]);
     }
     set_pass(frame, role, input, &recipe);
     return LOBECL_OK;

@@ -20,7 +20,7 @@ typedef struct Output {
     Image image; /* 1, 3 or 4 channels */
     float gain;
     const Overlay *overlays; /* every channel, for a format with layers */
-    size_t overlay_count;    /* 1 unless passes are kept */
+    size_t overlay_count;    /* 1 unless passes are kept, or there are several eyes */
     Picture *kept;           /* the input to copy, with the overlays in place of its channels */
     bool has_guides;
     const Picture *like; /* whose metadata to keep: NULL unless it has the same format */

@@ -1,5 +1,6 @@
 #include "io/frame.h"
 
+#include "io/eyes.h"
 #include "io/format.h"
 
 #include <stdlib.h>
@@ -50,7 +51,9 @@ Pass *lcl_frame_pass(lobecl_frame *frame, size_t index)
 {
     if (index < ROLE_COUNT)
         return &frame->passes[index];
-    index -= ROLE_COUNT;
+    if (index == ROLE_COUNT)
+        return &frame->denoised;
+    index -= ROLE_COUNT + 1;
     if (index / 2 >= frame->light_count)
         return NULL;
     return index % 2 ? &frame->lights[index / 2]->tint : &frame->lights[index / 2]->product;
@@ -95,6 +98,22 @@ static lobecl_status list_view_layers(lobecl_frame *frame)
     return LOBECL_OK;
 }
 
+/* Leaves the first of them as the current one. */
+static void list_eyes(lobecl_frame *frame)
+{
+    Input *input = frame->inputs;
+    if (input->picture.eye_count < 2)
+        return;
+    for (int eye = 0; eye < input->picture.eye_count; eye++) {
+        input->layers.eye = eye;
+        lcl_recognise(&input->layers, &input->found);
+        if (input->found.color_origin != COLOR_ABSENT)
+            frame->eyes[frame->eye_count++] = eye;
+    }
+    input->layers.eye = frame->eyes[0];
+    lcl_recognise(&input->layers, &input->found);
+}
+
 static lobecl_status open_frame(const char *name, const void *bytes, size_t size, Log log,
                                 lobecl_frame **out)
 {
@@ -103,8 +122,10 @@ static lobecl_status open_frame(const char *name, const void *bytes, size_t size
         return FAIL_MEMORY();
     frame->log = log;
     lobecl_status status = open_input(name, bytes, size, &frame->inputs);
-    if (status == LOBECL_OK)
+    if (status == LOBECL_OK) {
+        list_eyes(frame);
         status = list_view_layers(frame);
+    }
     if (status != LOBECL_OK) {
         lobecl_frame_close(frame);
         return status;
@@ -195,6 +216,13 @@ lobecl_status lobecl_frame_set_camera(lobecl_frame *frame, const lobecl_camera *
 const char *lobecl_frame_view_layer_at(const lobecl_frame *frame, size_t index)
 {
     return frame && index < frame->view_layer_count ? frame->view_layers[index] : NULL;
+}
+
+const char *lobecl_frame_eye_at(const lobecl_frame *frame, size_t index)
+{
+    if (!frame || index >= frame->eye_count)
+        return NULL;
+    return lcl_eye_name(&frame->inputs->picture, frame->eyes[index]);
 }
 
 lobecl_status lobecl_frame_set_window(lobecl_frame *frame, const lobecl_window *data)

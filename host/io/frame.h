@@ -33,10 +33,13 @@ struct lobecl_frame {
     Log log;
     Input *inputs; /* the main file first */
     Pass passes[ROLE_COUNT];
+    Pass denoised; /* the renderer's own result; it has an input only while it is examined */
     Light **lights;
     size_t light_count;
     char **view_layers;
     size_t view_layer_count;
+    int eyes[MAX_EYES]; /* those of the main file's that have a colour */
+    size_t eye_count;
     const Picture *color_picture; /* these two give the windows that all passes are aligned to */
     int color_part;
     lobecl_frame_info info;
@@ -46,7 +49,7 @@ struct lobecl_frame {
 
 /* frame.c. The file at `path`, which is opened if it is new; NULL stands for the main file. */
 lobecl_status lcl_frame_input(lobecl_frame *frame, const char *path, Input **out);
-/* Every pass, present or not: the roles', then the lights'. NULL past the last. */
+/* Every pass, present or not: the roles', `denoised`, then the lights'. NULL past the last. */
 Pass *lcl_frame_pass(lobecl_frame *frame, size_t index);
 /* NULL if there is none of that name. One that is spelt just so comes first. */
 const char *lcl_frame_view_layer(const lobecl_frame *frame, Span name);
@@ -71,6 +74,9 @@ lobecl_status lcl_pass_read(lobecl_frame *frame, Pass *pass, const float **data,
 /* Fails if the recipe's pixels cannot be laid over the colour's. */
 lobecl_status lcl_frame_check_fit(const lobecl_frame *frame, const Input *input,
                                   const Recipe *recipe, Role role);
+
+/* beauty.c. The layer that a result belongs in, if the colour is of the main file. */
+Selection lcl_frame_beauty(const lobecl_frame *frame);
 
 /* lights.c */
 void lcl_frame_drop_lights(lobecl_frame *frame);

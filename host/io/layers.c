@@ -27,46 +27,56 @@ static bool is_component(const Picture *picture, const Channel *channel)
     if (rank <= RANK_Y || rank == RANK_ALPHA)
         return true;
     for (int c = part->first_channel; c < part->first_channel + part->channel_count; c++)
-        if (lcl_name_in(lcl_span(picture->channels[c].name), "x"))
+        if (lcl_name_in(lcl_span(picture->channels[c].plain_name), "x"))
             return true;
     return false;
 }
 
-static Span layer_name_of(const Picture *picture, const Channel *channel)
+static Span layer_name_of(const Picture *picture, const Channel *channel, bool plain)
 {
     const Part *part = &picture->parts[channel->part];
-    const Span name = lcl_span(channel->name);
-    if (strchr(channel->name, '.'))
-        return lcl_span_head(name);
-    const bool fills_part = part->name[0] && part->channel_count == 1;
-    return fills_part || is_component(picture, channel) ? lcl_span(part->name) : name;
+    const char *name = plain ? channel->plain_name : channel->name;
+    const Span part_name = lcl_span(plain ? part->plain_name : part->name);
+    const bool is_bare = !strchr(channel->plain_name, '.');
+    const bool fills_part = part_name.length && part->channel_count == 1;
+    if (is_bare && !fills_part && !is_component(picture, channel))
+        return lcl_span(name);
+    return strchr(name, '.') ? lcl_span_head(lcl_span(name)) : part_name;
+}
+
+/* Where parts repeat a name, the later ones put their own before it. For free(). */
+static char *unique_name(const Layers *layers, const Channel *channel, bool plain)
+{
+    const Span name = layer_name_of(layers->picture, channel, plain);
+    bool taken = false;
+    for (const Layer *layer = layers->items; layer < layers->items + layers->count; layer++)
+        taken |= layer->part != channel->part && (!plain || layer->eye == channel->eye) &&
+                 lcl_same_spelling(lcl_span(plain ? layer->plain_name : layer->name), name);
+    return lcl_text_format("%s%s%.*s", taken ? layers->picture->parts[channel->part].name : "",
+                           taken ? "." : "", (int)name.length, name.start);
 }
 
 /* Joins the channel to its layer, which is made if need be. */
 static lobecl_status place_channel(Layers *layers, int index)
 {
-    const Picture *picture = layers->picture;
-    const Channel *channel = &picture->channels[index];
-    const Span name = layer_name_of(picture, channel);
-    /* Where parts repeat a name, as the two eyes do, the later ones put their own before it. */
-    bool taken = false;
-    for (int i = 0; i < layers->count; i++)
-        taken |= layers->items[i].part != channel->part &&
-                 lcl_same_spelling(lcl_span(layers->items[i].name), name);
-    char *full = lcl_text_format("%s%s%.*s", taken ? picture->parts[channel->part].name : "",
-                                 taken ? "." : "", (int)name.length, name.start);
-    if (!full)
+    const Channel *channel = &layers->picture->channels[index];
+    char *plain_name = unique_name(layers, channel, true);
+    if (!plain_name)
         return FAIL_MEMORY();
-    int at = 0;
-    while (at < layers->count &&
-           (layers->items[at].part != channel->part || strcmp(layers->items[at].name, full) != 0))
-        at++;
-    layers->of_channel[index] = at;
-    if (at == layers->count)
-        layers->items[layers->count++] = (Layer){.name = full, .part = channel->part};
-    else
-        free(full);
-    return LOBECL_OK;
+    for (int i = 0; i < layers->count; i++) {
+        const Layer *layer = &layers->items[i];
+        if (layer->part == channel->part && layer->eye == channel->eye &&
+            strcmp(layer->plain_name, plain_name) == 0) {
+            layers->of_channel[index] = i;
+            free(plain_name);
+            return LOBECL_OK;
+        }
+    }
+    char *name = unique_name(layers, channel, false);
+    layers->of_channel[index] = layers->count;
+    layers->items[layers->count++] =
+        (Layer){.name = name, .plain_name = plain_name, .part = channel->part, .eye = channel->eye};
+    return name ? LOBECL_OK : FAIL_MEMORY();
 }
 
 static void list_channel(Layer *layer, const Channel *channel, int index, int rank)
@@ -97,8 +107,8 @@ lobecl_status lcl_layers_build(const Picture *picture, Layers *layers)
     for (int i = 0; i < layers->count; i++) {
         Layer *layer = &layers->items[i];
         layer->info = (lobecl_layer_info){layer->name, layer->channels, layer->type};
-        layer->whole =
-            (Selection){.name = layer->name, .layer = i, .alpha = NO_CHANNEL, .fourth = NO_CHANNEL};
+        layer->whole = (Selection){
+            .name = layer->plain_name, .layer = i, .alpha = NO_CHANNEL, .fourth = NO_CHANNEL};
     }
     for (int rank = 0; rank < RANK_COUNT; rank++)
         for (int c = 0; c < picture->channel_count; c++)
@@ -109,8 +119,10 @@ lobecl_status lcl_layers_build(const Picture *picture, Layers *layers)
 
 void lcl_layers_free(Layers *layers)
 {
-    for (int i = 0; i < layers->count; i++)
+    for (int i = 0; i < layers->count; i++) {
         free(layers->items[i].name);
+        free(layers->items[i].plain_name);
+    }
     free(layers->items);
     free(layers->of_channel);
 }
@@ -122,7 +134,7 @@ bool lcl_layer_holds_integers(const Layer *layer)
 
 static Selection select_channel(const Layers *layers, int channel)
 {
-    return (Selection){.name = layers->picture->channels[channel].name,
+    return (Selection){.name = layers->picture->channels[channel].plain_name,
                        .layer = layers->of_channel[channel],
                        .count = 1,
                        .values = {channel},
@@ -160,15 +172,21 @@ bool lcl_layers_find(const Layers *layers, Span prefix, Span name, Selection *fo
     const Picture *picture = layers->picture;
     for (int i = 0; i < layers->count; i++) {
         const Layer *layer = &layers->items[i];
-        const Span full = lcl_span(layer->name);
-        if (picture->parts[layer->part].other_view ||
-            !lcl_same_spelling(lcl_span_head(full), prefix))
+        const Span full = lcl_span(layer->plain_name);
+        if (layer->eye != layers->eye)
+            continue;
+        /* A name may hold a dot of its own, as Mitsuba's "dd.y" does. */
+        if (!prefix.length && lcl_same_name(full, name)) {
+            *found = layer->whole;
+            return true;
+        }
+        if (!lcl_same_spelling(lcl_span_head(full), prefix))
             continue;
         if (match(layers, i, lcl_span_tail(full), name, found))
             return true;
         /* A lone channel that took its part's name still answers to its own. */
         if (layer->whole.count == 1 &&
-            lcl_same_name(lcl_span(picture->channels[layer->whole.values[0]].name), name)) {
+            lcl_same_name(lcl_span(picture->channels[layer->whole.values[0]].plain_name), name)) {
             *found = layer->whole;
             return true;
         }
@@ -176,25 +194,36 @@ bool lcl_layers_find(const Layers *layers, Span prefix, Span name, Selection *fo
     return false;
 }
 
-static bool find_for_person(const Layers *layers, Span prefix, Span name, Selection *found)
+/* By the plain names of the current eye, or else by the names as they are in the file. */
+static bool find_in_full(const Layers *layers, Span name, bool plain, Selection *found)
 {
     /* First letter for letter, since "N" and "n" may both exist. */
-    for (int i = 0; i < layers->count; i++) {
-        *found = layers->items[i].whole;
-        if (lcl_same_spelling(lcl_span(found->name), name))
-            return true;
+    for (int exact = 1; exact >= 0; exact--) {
+        for (int i = 0; i < layers->count; i++) {
+            const Layer *layer = &layers->items[i];
+            const Span called = lcl_span(plain ? layer->plain_name : layer->name);
+            *found = layer->whole;
+            if ((!plain || layer->eye == layers->eye) &&
+                (exact ? lcl_same_spelling(called, name) : match(layers, i, called, name, found)))
+                return true;
+        }
     }
-    for (int i = 0; i < layers->count; i++)
-        if (match(layers, i, lcl_span(layers->items[i].name), name, found))
-            return true;
-    if (lcl_layers_find(layers, prefix, name, found))
+    return false;
+}
+
+static bool find_for_person(const Layers *layers, Span prefix, Span name, Selection *found)
+{
+    if (find_in_full(layers, name, true, found) || lcl_layers_find(layers, prefix, name, found))
         return true;
     for (int i = 0; i < layers->count; i++)
-        if (match(layers, i, layer_own_name(&layers->items[i]), name, found))
+        if (layers->items[i].eye == layers->eye &&
+            match(layers, i, layer_own_name(&layers->items[i]), name, found))
             return true;
+    if (find_in_full(layers, name, false, found))
+        return true;
     for (int c = 0; c < layers->picture->channel_count; c++) {
         *found = select_channel(layers, c);
-        if (lcl_same_name(lcl_span(found->name), name))
+        if (lcl_same_name(lcl_span(layers->picture->channels[c].name), name))
             return true;
     }
     return false;
@@ -209,7 +238,8 @@ lobecl_status lcl_layers_choose(const Layers *layers, Span prefix, const char *n
     for (int i = 0; i < layers->count; i++) {
         const Layer *layer = &layers->items[i];
         /* The main image has no name, and is listed by its channels. */
-        if (!layer->name[0] && layer->whole.count && strcmp(name, layer->channels) == 0) {
+        if (!layer->plain_name[0] && layer->eye == layers->eye && layer->whole.count &&
+            strcmp(name, layer->channels) == 0) {
             *found = layer->whole;
             return LOBECL_OK;
         }

@@ -11,7 +11,7 @@ enum { NO_CHANNEL = -1 };
 
 /* A layer, or one of its channels, as indices of the picture's channels. */
 typedef struct Selection {
-    const char *name; /* borrowed */
+    const char *name; /* without its eye; borrowed */
     int layer;
     int count;     /* of values: 0 for a lone alpha, 1 for grey, up to 3 */
     int values[3]; /* in the order R, G, B or X, Y, Z */
@@ -22,8 +22,9 @@ typedef struct Selection {
 typedef struct Layer {
     lobecl_layer_info info;
     Selection whole;
-    int part;
-    char *name;
+    int part, eye;
+    char *name;       /* for people: no other layer has it */
+    char *plain_name; /* without its eye: no other layer of that eye has it */
     char channels[256], type[32];
 } Layer;
 
@@ -32,18 +33,19 @@ typedef struct Layers {
     Layer *items;
     int count;
     int *of_channel;
+    int eye; /* the one that names are looked up in */
 } Layers;
 
 /* What precedes the last dot of its name, such as its view layer; may be empty. */
 static inline Span layer_prefix(const Layer *layer)
 {
-    return lcl_span_head(lcl_span(layer->name));
+    return lcl_span_head(lcl_span(layer->plain_name));
 }
 
 /* What follows that. */
 static inline Span layer_own_name(const Layer *layer)
 {
-    return lcl_span_tail(lcl_span(layer->name));
+    return lcl_span_tail(lcl_span(layer->plain_name));
 }
 
 /* Ids and the like, which cannot be filtered. */
@@ -53,11 +55,11 @@ bool lcl_layer_holds_integers(const Layer *layer);
 lobecl_status lcl_layers_build(const Picture *picture, Layers *layers);
 void lcl_layers_free(Layers *layers);
 
-/* The layer or "layer.channel" called `name` under `prefix`, in the first part's view. */
+/* The layer or "layer.channel" called `name` under `prefix`, in the current eye. */
 bool lcl_layers_find(const Layers *layers, Span prefix, Span name, Selection *found);
 
 /* What a person means by `name`: a layer or channel in full, under `prefix`, or under any prefix.
- * The error lists the layers. */
+ * Those of the current eye come first. The error lists the layers. */
 lobecl_status lcl_layers_choose(const Layers *layers, Span prefix, const char *name,
                                 Selection *found);
 

@@ -33,9 +33,9 @@ static bool is_light_layer(const Input *input, int index)
 {
     const Layer *layer = &input->layers.items[index];
     const Recognition *found = &input->found;
-    const Span name = lcl_span(layer->name);
+    const Span name = lcl_span(layer->plain_name);
     if (layer->whole.count < 3 || lcl_layer_holds_integers(layer) ||
-        input->picture.parts[layer->part].other_view ||
+        layer->eye != input->layers.eye ||
         !lcl_same_spelling(lcl_span_head(name), found->view_layer))
         return false;
     for (Role role = 0; role < ROLE_COUNT; role++)
@@ -74,7 +74,8 @@ static lobecl_status add_light(lobecl_frame *frame, Selection layer)
     lights[frame->light_count++] = light;
 
     Input *input = frame->inputs;
-    const Span name = lcl_span(input->layers.items[layer.layer].name);
+    const Layer *whole = &input->layers.items[layer.layer];
+    const Span name = lcl_span(whole->plain_name);
     Recipe recipe = recipe_of(layer);
     Span tint_name;
     Selection tint;
@@ -90,7 +91,8 @@ static lobecl_status add_light(lobecl_frame *frame, Selection layer)
                 (int)tint_name.length, tint_name.start);
     }
     lcl_pass_set(frame, &light->product, ROLE_DIFFUSE, input, &recipe);
-    light->info = (lobecl_light_info){layer.name, light->product.source};
+    light->info = (lobecl_light_info){layer.name == whole->plain_name ? whole->name : layer.name,
+                                      light->product.source};
     return LOBECL_OK;
 }
 
@@ -105,6 +107,9 @@ static lobecl_status add_named(lobecl_frame *frame, const char *name)
     if (lcl_frame_view_layer(frame, prefix) && !lcl_same_spelling(prefix, input->found.view_layer))
         return FAIL(LOBECL_ERROR_MISSING_INPUT, "%s: %s is in another view layer than the colour",
                     file, layer->name);
+    if (layer->eye != input->layers.eye)
+        return FAIL(LOBECL_ERROR_MISSING_INPUT, "%s: %s is of another eye than the colour", file,
+                    layer->name);
     if (!chosen.count || lcl_layer_holds_integers(layer) ||
         lcl_name_matches(layer_own_name(layer), lcl_span("...crypto...")))
         return FAIL(LOBECL_ERROR_ARGUMENT, "%s: %s holds no light, and filtering would ruin it",

@@ -56,7 +56,7 @@ static lobecl_status allocate(Sweep *sweep)
     const size_t row_bytes = frame->info.width * sizeof(float);
     sweep->needed = calloc((size_t)picture->channel_count, sizeof *sweep->needed);
     sweep->planes = calloc((size_t)picture->channel_count, sizeof *sweep->planes);
-    sweep->passes = calloc(ROLE_COUNT + 2 * frame->light_count, sizeof(Pass *));
+    sweep->passes = calloc(ROLE_COUNT + 1 + 2 * frame->light_count, sizeof(Pass *));
     if (!sweep->needed || !sweep->planes || !sweep->passes)
         return FAIL_MEMORY();
     Pass *pass;

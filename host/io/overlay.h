@@ -12,6 +12,7 @@ typedef struct Column {
 
 typedef struct Overlay {
     Window data;
+    const char *eye; /* NULL unless a new file holds several */
     Column *columns;
     int count;
     /* Writes `count` floats for each pixel of row `y`, which counts from the top of `data`. */

@@ -22,10 +22,17 @@ void lcl_picture_close(Picture *picture)
 {
     if (picture->decoder)
         picture->format->close(picture->decoder);
-    for (int i = 0; i < picture->part_count; i++)
+    for (int i = 0; i < picture->part_count; i++) {
         free(picture->parts[i].name);
-    for (int i = 0; i < picture->channel_count; i++)
+        free(picture->parts[i].plain_name);
+    }
+    for (int i = 0; i < picture->channel_count; i++) {
         free(picture->channels[i].name);
+        free(picture->channels[i].plain_name);
+    }
+    for (int i = 0; i < picture->eye_count; i++)
+        free(picture->eyes[i]);
+    free(picture->eyes);
     for (int i = 0; i < picture->attribute_count; i++) {
         free(picture->attributes[i].name);
         free(picture->attributes[i].text);
@@ -118,9 +125,10 @@ lobecl_status lcl_picture_add_part(Picture *picture, const char *name, Part part
         return FAIL_MEMORY();
     picture->parts = parts;
     part.name = lcl_text_format("%s", name);
+    part.plain_name = lcl_text_format("%s", name);
     part.first_channel = picture->channel_count;
     parts[picture->part_count++] = part;
-    return part.name ? LOBECL_OK : FAIL_MEMORY();
+    return part.name && part.plain_name ? LOBECL_OK : FAIL_MEMORY();
 }
 
 lobecl_status lcl_picture_add_channel(Picture *picture, const char *name, const char *type)
@@ -133,10 +141,12 @@ lobecl_status lcl_picture_add_channel(Picture *picture, const char *name, const 
         return FAIL_MEMORY();
     picture->channels = channels;
     Channel *channel = &channels[picture->channel_count++];
-    *channel = (Channel){.name = lcl_text_format("%s", name), .part = picture->part_count - 1};
+    *channel = (Channel){.name = lcl_text_format("%s", name),
+                         .plain_name = lcl_text_format("%s", name),
+                         .part = picture->part_count - 1};
     snprintf(channel->type, sizeof channel->type, "%s", type);
     picture->parts[channel->part].channel_count++;
-    return channel->name ? LOBECL_OK : FAIL_MEMORY();
+    return channel->name && channel->plain_name ? LOBECL_OK : FAIL_MEMORY();
 }
 
 lobecl_status lcl_picture_add_colors(Picture *picture, int colors, bool alpha, const char *type)

@@ -7,24 +7,26 @@
 #include <lobecl/lobecl_io.h>
 
 /* Far past any render; they bound the work that a damaged header can cause. */
-enum { MAX_PARTS = 1024, MAX_CHANNELS = 4096 };
+enum { MAX_PARTS = 1024, MAX_CHANNELS = 4096, MAX_EYES = 256 };
 
 typedef lobecl_window Window;
 
 /* An OpenEXR part, a TIFF page, or the one image of another format. */
 typedef struct Part {
-    char *name; /* "" in a file of one part */
+    char *name;       /* "" in a file of one part */
+    char *plain_name; /* without the name of its eye */
     Window data, display;
     int first_channel, channel_count;
     int integer_bits;    /* 0 for floats; integers are fractions of their range, and colours sRGB */
     bool straight_alpha; /* colour is not premultiplied */
-    bool other_view;     /* another eye than the first part's */
 } Part;
 
 typedef struct Channel {
     char *name;
-    char type[24]; /* for people */
+    char *plain_name; /* without the name of its eye */
+    char type[24];    /* for people */
     int part;
+    int eye; /* an index of the picture's eyes; 0 if it names none */
 } Channel;
 
 /* From the header: a text, a number, a 4x4 matrix in stored order, or a mere name. */
@@ -42,7 +44,8 @@ typedef struct Picture {
     Part *parts;
     Channel *channels;
     Attribute *attributes;
-    int part_count, channel_count, attribute_count;
+    char **eyes; /* what OpenEXR calls views, such as "left" and "right"; there may be none */
+    int part_count, channel_count, attribute_count, eye_count;
 } Picture;
 
 /* Refuses a size past the limits, and a corner further out than OpenEXR allows. */

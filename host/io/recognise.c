@@ -20,6 +20,11 @@ static const struct PassRow {
 #include "io/passes.def"
 };
 
+static const char NO_PICTURES[] =
+#define NO_PICTURE(patterns) patterns
+#include "io/passes.def"
+    ;
+
 /* Where the names of a formula are looked up. */
 typedef struct Scope {
     const Layers *layers;
@@ -53,7 +58,8 @@ static bool has_attribute(const Picture *picture, const char *patterns)
 static bool has_layer(const Layers *layers, const char *names)
 {
     for (int i = 0; i < layers->count; i++)
-        if (lcl_name_in(layer_own_name(&layers->items[i]), names))
+        if (lcl_name_in(layer_own_name(&layers->items[i]), names) ||
+            lcl_name_in(lcl_span(layers->items[i].plain_name), names))
             return true;
     return false;
 }
@@ -175,35 +181,70 @@ static int merit(const Recognition *found)
     return 2 * found->recipes[ROLE_COLOR].term_count + guided;
 }
 
-static bool is_guide(const Recognition *found, int layer)
+static bool is_pass(const Recognition *found, int layer, bool of_light)
 {
     for (Role role = ROLE_COLOR + 1; role < ROLE_COUNT; role++)
         for (int i = 0; i < found->recipes[role].term_count; i++)
-            if (found->recipes[role].terms[i].layer.layer == layer)
+            if (found->recipes[role].terms[i].layer.layer == layer &&
+                lcl_role_is_light(role) == of_light)
                 return true;
     return false;
 }
 
-/* The first layer that is no guide and has most values. */
-static Selection main_image(const Layers *layers, const Recognition *found)
+/* Its users name a Cryptomatte, whose layers are that name and the same with two digits. */
+static bool is_cryptomatte(const Picture *picture, const Layer *layer)
 {
+    const size_t own_start = (size_t)(layer_own_name(layer).start - layer->plain_name);
+    for (int i = 0; i < picture->attribute_count; i++) {
+        const Attribute *attribute = &picture->attributes[i];
+        if (!attribute->text || !attribute->text[0] ||
+            !lcl_name_matches(lcl_span(attribute->name), lcl_span("cryptomatte/...")) ||
+            !lcl_name_matches(lcl_span(attribute->name), lcl_span(".../name")))
+            continue;
+        const Span name = lcl_span(attribute->text);
+        const char *text = layer->plain_name + (strchr(name.start, '.') ? 0 : own_start);
+        if (starts_with(text, name) &&
+            !text[name.length + strspn(text + name.length, "0123456789")])
+            return true;
+    }
+    return false;
+}
+
+static bool holds_picture(const Layers *layers, const Recognition *found, int index)
+{
+    const Layer *layer = &layers->items[index];
+    for (Span rest = lcl_span(NO_PICTURES), pattern; lcl_span_next(&rest, '|', &pattern);)
+        if (lcl_name_matches(layer_own_name(layer), pattern))
+            return false;
+    return layer->eye == layers->eye && !lcl_layer_holds_integers(layer) &&
+           !is_pass(found, index, false) && !is_cryptomatte(layers->picture, layer);
+}
+
+/* The first layer that may be a picture, that is no other pass, and that has most values. */
+static void guess_color(const Layers *layers, Recognition *found)
+{
+    enum { OWN_EYE = 16, PICTURE = 8, NO_PASS = 4 };
     int best = 0, best_score = -1;
     for (int i = 0; i < layers->count; i++) {
         const int count = layers->items[i].whole.count;
-        const int score = count + (count && !is_guide(found, i) ? 3 : 0);
+        const bool is_free = !is_pass(found, i, true) && !is_pass(found, i, false);
+        const int score =
+            OWN_EYE * (layers->items[i].eye == layers->eye) +
+            (count ? PICTURE * holds_picture(layers, found, i) + NO_PASS * is_free + count : 0);
         if (score > best_score) {
             best = i;
             best_score = score;
         }
     }
-    return layers->items[best].whole;
+    found->recipes[ROLE_COLOR] = recipe_of(layers->items[best].whole);
+    found->color_origin = holds_picture(layers, found, best) ? COLOR_GUESSED : COLOR_ABSENT;
 }
 
 static void complete_color(const Layers *layers, Recognition *found)
 {
     Recipe *color = &found->recipes[ROLE_COLOR];
     if (!color->term_count)
-        *color = recipe_of(main_image(layers, found));
+        guess_color(layers, found);
     /* RenderMan keeps alpha apart from "Ci", as "a". */
     Selection bare;
     if (color->terms[0].layer.alpha == NO_CHANNEL &&
@@ -215,9 +256,10 @@ static bool starts_view_layer(const Layers *layers, int layer)
 {
     const Span prefix = layer_prefix(&layers->items[layer]);
     for (int i = 0; i < layer; i++)
-        if (lcl_same_spelling(layer_prefix(&layers->items[i]), prefix))
+        if (layers->items[i].eye == layers->eye &&
+            lcl_same_spelling(layer_prefix(&layers->items[i]), prefix))
             return false;
-    return prefix.length > 0;
+    return prefix.length > 0 && layers->items[layer].eye == layers->eye;
 }
 
 bool lcl_view_layer_starts_at(const Layers *layers, Renderer renderer, int layer)
@@ -252,8 +294,14 @@ void lcl_recognise(const Layers *layers, Recognition *found)
 
 Recipe lcl_recognise_as(const Layers *layers, Renderer renderer, Role role, Selection layer)
 {
-    const Scope scope = {layers, renderer, layer_prefix(&layers->items[layer.layer]), NO_CHANNEL};
-    const Recipe known = resolve_role(&scope, role, &layer);
+    Layers of_its_eye = *layers;
+    of_its_eye.eye = layers->items[layer.layer].eye;
+    Scope scope = {&of_its_eye, renderer, layer_prefix(&layers->items[layer.layer]), NO_CHANNEL};
+    Recipe known = resolve_role(&scope, role, &layer);
+    /* What looks like a view layer may be a part of the pass's own name. */
+    scope.view_layer = lcl_span("");
+    if (!known.term_count)
+        known = resolve_role(&scope, role, &layer);
     Recipe recipe = recipe_of(layer);
     if (known.term_count) {
         recipe.scale = known.scale;

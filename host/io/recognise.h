@@ -11,11 +11,18 @@ typedef enum Renderer {
     RENDERER_COUNT
 } Renderer;
 
-/* The passes of one view layer. It borrows names from the layers. */
+typedef enum ColorOrigin {
+    COLOR_NAMED,   /* by the table, or by the caller */
+    COLOR_GUESSED, /* a layer of an unknown name */
+    COLOR_ABSENT,  /* a guide or a matte stands in, so that the frame has a size */
+} ColorOrigin;
+
+/* The passes of one view layer of one eye. It borrows names from the layers. */
 typedef struct Recognition {
     Renderer renderer;
     Span view_layer;            /* the prefix of its layers; may be empty */
     Recipe recipes[ROLE_COUNT]; /* colour is always present: the main image, if nothing better */
+    ColorOrigin color_origin;
 } Recognition;
 
 /* NULL for RENDERER_ANY. */
@@ -24,7 +31,8 @@ const char *lcl_renderer_name(Renderer renderer);
 /* Picks the first view layer that has guides. */
 void lcl_recognise(const Layers *layers, Recognition *found);
 
-/* Whether the layer is the first of a view layer: of a prefix that has a beauty. */
+/* Whether the layer is the first of a view layer in the current eye: of a prefix that has a beauty.
+ */
 bool lcl_view_layer_starts_at(const Layers *layers, Renderer renderer, int layer);
 /* Replaces what lcl_recognise found. `view_layer` is borrowed. */
 void lcl_recognise_view_layer(const Layers *layers, Span view_layer, Recognition *found);

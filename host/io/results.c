@@ -84,8 +84,9 @@ static lobecl_status add_layer(Overlay *overlay, const Input *input, const Selec
 {
     for (int c = 0; c < 3; c++) {
         const int channel = c < layer->count ? layer->values[c] : NO_CHANNEL;
-        const char *name = channel == NO_CHANNEL ? NULL : input->picture.channels[channel].name;
-        const char *own = input->layers.items[layer->layer].name;
+        const char *name =
+            channel == NO_CHANNEL ? NULL : input->picture.channels[channel].plain_name;
+        const char *own = input->layers.items[layer->layer].plain_name;
         /* A part may give its name to channels that have none of their own. */
         const bool is_bare = name && !strchr(name, '.') && own[0] && strcmp(name, own) != 0;
         TRY(lcl_overlay_add(overlay, is_bare ? own : NULL, name, replaces ? channel : NO_CHANNEL));
@@ -93,23 +94,10 @@ static lobecl_status add_layer(Overlay *overlay, const Input *input, const Selec
     return LOBECL_OK;
 }
 
-/* Where Blender has denoised, "Noisy Image" is the input, and "Combined" the place for a result. */
-static Selection beauty_of(const lobecl_frame *frame)
-{
-    const Pass *color = &frame->passes[ROLE_COLOR];
-    const Span name = lcl_span(layer_of(color)->name);
-    Selection combined;
-    if (!color->assigned && lcl_name_in(lcl_span_tail(name), "Noisy Image") &&
-        lcl_layers_find(&frame->inputs->layers, lcl_span_head(name), lcl_span("Combined"),
-                        &combined))
-        return combined;
-    return *layer_of(color);
-}
-
 static lobecl_status lay_out(const lobecl_result *result, bool keeps_passes, Overlay *overlay)
 {
     const lobecl_frame *frame = result->frame;
-    const Selection beauty = beauty_of(frame);
+    const Selection beauty = lcl_frame_beauty(frame);
     *overlay = (Overlay){.data = frame->info.windows.data, .fill = fill_row, .context = result};
     static const char *const RGBA[] = {"R", "G", "B", "A"};
     for (int c = 0; c < (color_channels(frame) == 4 ? 4 : 3); c++) {
@@ -136,7 +124,7 @@ static lobecl_status check_kept(const lobecl_frame *frame, const lobecl_frame *f
     if (picture->source.size != kept->source.size || picture->channel_count != kept->channel_count)
         return FAIL(LOBECL_ERROR_ARGUMENT, "%s and %s are not one file", picture->source.name,
                     kept->source.name);
-    const Selection beauty = beauty_of(frame);
+    const Selection beauty = lcl_frame_beauty(frame);
     if (!beauty.count || lcl_layer_holds_integers(&frame->inputs->layers.items[beauty.layer]))
         return FAIL(LOBECL_ERROR_ARGUMENT, "%s: the colour's channels cannot hold a result",
                     picture->source.name);
@@ -168,12 +156,26 @@ static lobecl_status write_results(const char *path, const lobecl_result *result
         if (extras->kept)
             TRY(check_kept(results[i].frame, results->frame));
         TRY(lay_out(&results[i], extras->kept, &overlays[i]));
+        if (!extras->kept && extras->overlay_count > 1)
+            overlays[i].eye = results[i].frame->info.eye;
     }
     const lobecl_frame *frame = results->frame;
     const lobecl_layout layout = lobecl_packed_layout(frame->info.width, frame->info.height,
                                                       (uint32_t)color_channels(frame));
     return lcl_write_files(&(lobecl_image_file){path, results->color, &layout, frame, 1}, extras,
                            others, other_count);
+}
+
+static bool are_different_eyes(const lobecl_result *results, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (!results[i].frame || !results[i].frame->info.eye)
+            return false;
+        for (size_t j = 0; j < i; j++)
+            if (strcmp(results[i].frame->info.eye, results[j].frame->info.eye) == 0)
+                return false;
+    }
+    return true;
 }
 
 lobecl_status lobecl_results_write(const char *path, const lobecl_result *results, size_t count,
@@ -184,8 +186,9 @@ lobecl_status lobecl_results_write(const char *path, const lobecl_result *result
         return FAIL(LOBECL_ERROR_ARGUMENT, "lobecl_results_write: results or others is missing");
     if (flags & ~(uint32_t)LOBECL_KEEP_PASSES)
         return FAIL(LOBECL_ERROR_ARGUMENT, "lobecl_results_write: unknown flags %#x", flags);
-    if (count > 1 && !flags)
-        return FAIL(LOBECL_ERROR_ARGUMENT, "several results need LOBECL_KEEP_PASSES");
+    if (count > 1 && !flags && !are_different_eyes(results, count))
+        return FAIL(LOBECL_ERROR_ARGUMENT,
+                    "several results need LOBECL_KEEP_PASSES, unless each is of another eye");
     Overlay *overlays = calloc(count, sizeof *overlays);
     if (!overlays)
         return FAIL_MEMORY();

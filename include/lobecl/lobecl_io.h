@@ -28,6 +28,7 @@ typedef struct lobecl_frame_info {
     uint32_t width, height; /* of the colour's pixels, to which every pass is aligned */
     lobecl_windows windows;
     const char *view_layer; /* that the passes are of; NULL if the file has none */
+    const char *eye;        /* the same for a stereo file's eyes */
 } lobecl_frame_info;
 
 typedef struct lobecl_layer_info {
@@ -42,6 +43,7 @@ typedef struct lobecl_pass_info {
     const char *path;     /* of its file */
     const char *curve;    /* as in lobecl_frame_set_curve */
     const char *encoding; /* as in lobecl_frame_set_encoding; NULL for a role with no choice */
+    const char *eye;      /* of its layers; NULL unless its file has several */
 } lobecl_pass_info;
 
 typedef struct lobecl_light_info {
@@ -71,11 +73,26 @@ LOBECL_API const char *lobecl_frame_view_layer_at(const lobecl_frame *frame, siz
  * first that has guides. */
 LOBECL_API lobecl_status lobecl_frame_set_view_layer(lobecl_frame *frame, const char *name);
 
+/* The eyes of a stereo file, which OpenEXR calls views, that have a colour; NULL past the last. */
+LOBECL_API const char *lobecl_frame_eye_at(const lobecl_frame *frame, size_t index);
+/* Starts afresh with the passes recognised in that eye, in the same view layer. At first, a frame
+ * has those of the first eye. */
+LOBECL_API lobecl_status lobecl_frame_set_eye(lobecl_frame *frame, const char *name);
+
+/* Every frame opens with a "color", since its file may be wanted for the guides alone. Call this
+ * before filtering that colour. It gives LOBECL_ERROR_MISSING_INPUT if the file holds only guides
+ * or mattes, and logs a warning that names the layer if that was a guess. */
+LOBECL_API lobecl_status lobecl_frame_check_color(const lobecl_frame *frame);
+
+/* `*layer` names the layer that LOBECL_KEEP_PASSES would replace, if the renderer has already
+ * denoised the colour into it, as Blender does into "Combined". Otherwise it is NULL. */
+LOBECL_API lobecl_status lobecl_frame_find_denoised(lobecl_frame *frame, const char **layer);
+
 /* Takes a role from `layer` of the file at `path`. A NULL `path` means the main file. A NULL
  * `layer` means the layer recognised for that role, or the image of a file of one pass. With both
  * NULL the frame goes without the role. Assign "color" first: other passes must fit it, and it
  * drops the recognised "diffuse", "emission" and "variance", as "albedo" drops the recognised parts
- * of it. A colour from another view layer brings that one's guides. */
+ * of it. A colour from another view layer or eye brings that one's guides. */
 LOBECL_API lobecl_status lobecl_frame_assign(lobecl_frame *frame, const char *role,
                                              const char *path, const char *layer);
 
@@ -175,7 +192,8 @@ enum { LOBECL_KEEP_PASSES = 1 };
 /* Writes OpenEXR: the colour as lobecl_image_write does, and each light under its own name, divided
  * by any colour that was multiplied in. With LOBECL_KEEP_PASSES in `flags`, it writes a copy of the
  * main file with the results in place of their layers; then `count` may pass 1, for frames of one
- * file's view layers. `others`, which may be none, are as in lobecl_image_write_all. */
+ * file's view layers and eyes. Without that flag, several results must be of different eyes, and
+ * become a part each. `others`, which may be none, are as in lobecl_image_write_all. */
 LOBECL_API lobecl_status lobecl_results_write(const char *path, const lobecl_result *results,
                                               size_t count, uint32_t flags,
                                               const lobecl_image_file *others, size_t other_count);

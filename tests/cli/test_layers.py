@@ -199,6 +199,42 @@ class KeptPasses(LayersCase):
         self.assertEqual(self.changed(), {"View.Combined"})
         close(rgb(self.channels(), "View.Combined"), expected, 0)
 
+    def save_beside_noisy_image(self, make_combined):
+        noisy = np.float16(2 * self.noise(3, *SIZE))
+        names = [f"View.{layer}.{c}" for layer in ("Noisy Image", "Combined") for c in "RGB"]
+        self.save("in.exr", np.dstack([noisy, make_combined(noisy)]), names, "half")
+
+    def test_what_blender_has_denoised_is_kept_unless_a_filter_is_named(self):
+        self.save_beside_noisy_image(lambda noisy: 0.9 + noisy / 10)
+        self.says(self.succeeds(*DENOISE, "--keep-passes"), "Combined is already denoised", "kept")
+        self.assertEqual(self.changed(), set())
+        self.says(self.succeeds(*DENOISE, "--keep-passes", "--filter", "auto"), "replaced")
+        self.assertEqual(self.changed(), {"View.Combined"})
+
+    def test_a_combined_that_is_noisy_or_black_is_replaced(self):
+        for make_combined in np.copy, np.zeros_like:
+            self.save_beside_noisy_image(make_combined)
+            self.assertNotIn("already", self.succeeds(*DENOISE, "--keep-passes").stderr)
+            self.assertEqual(self.changed(), {"View.Combined"})
+
+    def test_lights_that_are_only_copied_are_named(self):
+        self.save_input(self.blender())
+        words = [*DENOISE, *FAST, "--keep-passes"]
+        self.says(self.succeeds(*words), "keep their noise: Combined_fill", "DiffDir, DiffInd")
+        self.assertNotIn("keep their noise", self.succeeds(*words, "--layers", "all").stderr)
+
+    def test_only_an_aces_container_is_flagged_as_one(self):
+        for compression, flags, expected in (
+            ("none", ["--keep-passes"], 1),
+            ("zip", ["--keep-passes"], None),
+            ("none", [], None),
+        ):
+            tags = {"acesImageContainerFlag": 1, "compression": compression}
+            self.save("in.exr", self.noise(3), sample="half", tags=tags)
+            self.succeeds(*DENOISE, *FAST, *flags)
+            [(spec, _)] = read_parts(self.folder / "out.exr")
+            self.assertEqual(spec.getattribute("acesImageContainerFlag"), expected)
+
 
 class ViewLayers(LayersCase):
     def setUp(self):
@@ -213,7 +249,7 @@ class ViewLayers(LayersCase):
 
     def test_each_has_its_own_guides(self):
         expected = {name: self.alone(name) for name in self.layers}
-        self.succeeds(*DENOISE, *FAST, "--keep-passes")
+        self.says(self.succeeds(*DENOISE, *FAST, "--keep-passes"), "Composite layer stays noisy")
         self.assertEqual(self.changed(), {"Back.Combined", "Front.Combined"})
         for name, pixels in expected.items():
             close(rgb(self.channels(), f"{name}.Combined"), pixels, 0)

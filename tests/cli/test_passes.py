@@ -61,12 +61,42 @@ class Passes(CommandCase):
     def test_none_drops_a_pass(self):
         self.says(self.succeeds(*DENOISE, "--normal", "none"), "warning: without normal")
 
-    def test_a_hint_names_the_setting_that_adds_guides(self):
-        self.assertNotIn("for more guides", self.succeeds(*DENOISE).stderr)
-        without_depth = self.succeeds(*DENOISE, "--depth", "none", "--position", "none")
-        self.says(without_depth, "for more guides, give --depth; or in Blender, tick View Layer")
-        self.save("in.exr", self.noise(3))
-        self.says(self.succeeds(*DENOISE), "give --albedo --normal --depth; or in Blender")
+    def test_hints_name_only_guides_that_help(self):
+        without_depth = [*DENOISE, "--depth", "none", "--position", "none"]
+        self.assertNotIn("for more guides", self.succeeds(*without_depth).stderr)
+        done = self.succeeds(*without_depth, "--filter", "geometry")
+        self.says(done, "for more guides, give --depth; or in Blender, tick View Layer")
+
+    def test_hints_are_in_the_words_of_the_files_renderer(self):
+        for text, tags, hint in (
+            (":RGB", {}, "--albedo --normal"),
+            (":RGB, N:XYZ", {"arnold/version": "7"},
+             "--albedo; or in Arnold, add the AOV denoise_albedo"),
+            (":RGB", {"rs/camera": "a"},
+             "--albedo --normal; or in Redshift, add the AOVs Diffuse Filter and Bump Normals"),
+        ):  # fmt: skip
+            self.save_layers(text, tags=tags, name="in.exr")
+            self.says(self.succeeds(*DENOISE), f"for more guides, give {hint}\n")
+
+    def test_guides_and_mattes_are_no_colour(self):
+        for text, tags in (
+            ("crypto_object:RGB, crypto_object00:RGBA", {}),
+            ("props:RGB, props00:RGBA", {"cryptomatte/f834d0a/name": "props"}),
+            ("View.Normal:XYZ, View.Denoising Albedo:RGB, View.IndexOB:X", {}),
+            ("Z", {}),
+        ):
+            with self.subTest(text):
+                self.save_layers(text, tags=tags, name="in.exr")
+                first = text.partition(":")[0]
+                self.fails(DENOISE, "there is no colour", first)
+                self.assertEqual(self.passes("in.exr")["color"], "-")
+                self.denoise(f"in.exr:{first}")
+
+    def test_a_guessed_colour_is_named(self):
+        _, layers = self.save_layers("crypto00:RGBA, mask:RGB, shot:RGB", name="in.exr")
+        self.says(self.succeeds(*DENOISE), "warning: in.exr: no layer", "shot is taken")
+        self.save("alone.exr", layers["shot"])
+        close(self.pixels("out.exr"), self.denoise("alone.exr"), 0)
 
     def test_curves(self):
         stored = np.uint8(layer("Denoising Albedo").clip(0, 1) * 255)
@@ -113,10 +143,11 @@ class Passes(CommandCase):
     def test_doubts_name_their_flags(self):
         self.save("albedo.png", layer("Denoising Albedo"), sample="uint8")
         self.save("buffer.exr", 1 - 0.1 / layer("Depth").clip(0.2, 100))
+        self.assertNotIn("--input-", self.succeeds(*DENOISE, "--depth", "buffer.exr").stderr)
         for flags, answer in (
             (["--albedo", "albedo.png"], "--input-curve albedo=linear"),
-            (["--depth", "buffer.exr"], "--input-encoding depth=inverted"),
-            (["--input-encoding", "depth=ray"], "--fov"),
+            (["--depth", "buffer.exr", "-f", "geometry"], "--input-encoding depth=inverted"),
+            (["--input-encoding", "depth=ray", "-f", "geometry"], "--fov"),
         ):
             self.says(self.succeeds(*DENOISE, *flags), answer)
             words = answer.split() if " " in answer else [answer, 40]

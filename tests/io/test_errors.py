@@ -1,6 +1,10 @@
 """Missing, truncated, damaged and oversized files."""
 
+import os
 import struct
+import subprocess
+import sys
+import unittest
 import zlib
 
 from harness import ERROR_FILE, ERROR_LIMIT, Case, main
@@ -57,6 +61,23 @@ class Errors(Case):
                 ]
             for _, message in self.probe(*steps).errors:
                 self.assertRegex(message, r"bad\d+: \w")
+
+    @unittest.skipUnless(sys.platform == "linux", "needs the peak memory of a process")
+    def test_an_attribute_longer_than_its_file_takes_no_memory(self):
+        content = self.samples()[2]
+        huge = struct.pack("<i", 2**31 - 1)
+        hidden = b"y\0string\0" + huge
+        for attribute in (
+            b"x\0string\0" + huge,
+            b"x\0mine\0" + huge,
+            b"x\0floatvector\0" + huge,
+            b"x\0int\0" + struct.pack("<ii", 4 + len(hidden), 0) + hidden,
+        ):
+            steps = self.steps(content[:8] + attribute + content[8:])
+            self.refuses(steps, ERROR_FILE, "bad", "truncated")
+            child = subprocess.Popen([sys.argv[1], *steps[0]], stdout=subprocess.DEVNULL)
+            _, child.returncode, usage = os.wait4(child.pid, 0)
+            self.assertLess(usage.ru_maxrss, 400_000, "kilobytes")
 
     def test_sizes_past_the_limits(self):
         png, tiff, lines, tiles, _ = self.samples()

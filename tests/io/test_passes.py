@@ -42,6 +42,13 @@ RENDERERS = [
      "color=RGB albedo=ALBEDO normal=AVG_SHADING_NORMAL depth=DEPTH"),
     ("Unreal", {}, f":RGBA, FinalImageBaseColor:RGB, {QUEUE}WorldNormal:RGB, {QUEUE}WorldDepth:R",
      f"color= albedo=FinalImageBaseColor normal={QUEUE}WorldNormal depth={QUEUE}WorldDepth"),
+    ("Unreal", {}, ":RGBA, PathTracerAlbedo:RGB, PathTracerMovieRenderQueue_WorldNormal:RGB",
+     "color= albedo=PathTracerAlbedo normal=PathTracerMovieRenderQueue_WorldNormal"),
+    ("Unreal", {}, f":RGBA, PathTracer:RGBA, PathTracerBaseColor:RGB, {QUEUE}WorldDepth:R",
+     f"color=PathTracer albedo=PathTracerBaseColor depth={QUEUE}WorldDepth"),
+    ("Corona", {}, ":RGBA, CShading_SourceColor:RGB, CGeometry_NormalsShading:RGB",
+     "color= albedo=CShading_SourceColor normal=CGeometry_NormalsShading"),
+    ("Mitsuba", {}, ":RGB, dd.y:T, nn:XYZ", "color= depth=dd.y normal=nn"),
     ("Falcor", {}, "color:RGB, albedo:RGB, guideNormal:RGB, linearZ:R, posW:RGB",
      "color=color albedo=albedo normal=guideNormal depth=linearZ position=posW"),
 ]  # fmt: skip
@@ -92,6 +99,24 @@ class Recognition(Case):
         close(report.pixels["albedo"], images["Albedo"])
         close(report.pixels["roughness"], 1 - images["Smoothness"][..., :1])
 
+    def test_depths_become_distances_along_the_axis(self):
+        rows, columns = np.indices((self.HEIGHT, self.WIDTH)) + 0.5
+        off_axis = np.hypot(rows - self.HEIGHT / 2, columns - self.WIDTH / 2) * 2 / self.WIDTH
+        depth = 0.2 + 0.7 * self.noise(1)
+        rays = depth * np.hypot(1, off_axis)[..., None]
+        for beauty, name, stored in (
+            ("V.Combined.R V.Combined.G V.Combined.B", "V.Denoising Depth.Z", rays),
+            ("R G B", "dd.y.T", rays),
+            ("R G B", "CGeometry_ZDepth.R", 1 - depth),
+            ("Beauty.R Beauty.G Smoothness.R", "Depth.R", 1 / depth),
+        ):
+            pixels = np.float32(np.dstack([self.noise(3), stored]))
+            path = self.save("a.exr", pixels, [*beauty.split(), name])
+            for steps in [], [("assign", "depth", None, name.rpartition(".")[0])]:
+                with self.subTest(name, steps=steps):
+                    report = self.probe(("open", path), *steps, ("fov", 90), *self.read_steps())
+                    close(report.pixels["depth"], depth)
+
     def test_alpha_apart_from_the_colour(self):
         path, layers = self.save_layers("Ci:rgb, a")
         close(self.color(path), np.dstack([layers["Ci"], layers["a"]]))
@@ -115,7 +140,10 @@ class Blender(Case):
         first = "Noisy Image:RGBA, Normal:XYZ, Depth:Z, Denoising Albedo:RGB, Roughness:X"
         for text, sources in (
             (f"{first}, {second}", ["Noisy Image", "Denoising Albedo", "Normal", "Depth"]),
-            (second, ["Combined", "DiffCol + GlossCol", "Denoising Normal", "Denoising Depth"]),
+            (
+                second,
+                ["Combined", "DiffCol + GlossCol", "Denoising Normal", "Denoising Depth (ray)"],
+            ),
         ):
             report = self.load(self.save_layers(text, "View.001.")[0])
             self.assertEqual((report.renderer, report.logs), ("Blender", []))

@@ -152,7 +152,8 @@ static bool read_exposure(Scene *scene)
 static bool check_sizes(const Comparison *comparison, const Scene *scene)
 {
     lobecl_frame *input = NULL;
-    bool done = render_open(comparison->arguments, scene->input, NULL, &input);
+    bool done = render_open(comparison->arguments, scene->input, NULL, &input) &&
+                succeeded(lobecl_frame_check_color(input));
     const lobecl_frame_info *size = done ? lobecl_frame_describe(input) : NULL;
     for (const Point *point = comparison->points;
          done && point < comparison->points + comparison->point_count; point++)

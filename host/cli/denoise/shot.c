@@ -95,8 +95,61 @@ static bool add_view(Shot *shot, const Opening *opening)
     shot->views = g_renew(View, shot->views, shot->view_count + 1);
     View *view = &shot->views[shot->view_count++];
     *view = (View){0};
-    return render_open_as(shot->arguments, shot->input, opening, &view->frame) &&
+    if (!render_open_as(shot->arguments, shot->input, opening, &view->frame))
+        return false;
+    const lobecl_frame_info *info = lobecl_frame_describe(view->frame);
+    view->name = g_strconcat(info->view_layer ? info->view_layer : "",
+                             info->view_layer && info->eye ? "." : "", info->eye, NULL);
+    /* FILE:LAYER may name a colour that only one eye has. */
+    if (opening->eye && strcmp(opening->eye, info->eye) != 0) {
+        view_release(&shot->views[--shot->view_count]);
+        return true;
+    }
+    return succeeded(lobecl_frame_check_color(view->frame)) &&
            spares_passes(shot, view->frame, opening->number);
+}
+
+/* Adds the other eyes of the view that was added last. */
+static bool add_other_eyes(Shot *shot, Opening opening)
+{
+    const lobecl_frame *first = shot->views[shot->view_count - 1].frame;
+    const char *own = lobecl_frame_describe(first)->eye;
+    for (size_t i = 0; own && (opening.eye = lobecl_frame_eye_at(first, i)); i++) {
+        if (strcmp(opening.eye, own) == 0)
+            continue;
+        if (path_ends_in(shot->output, ".exr")) {
+            if (!add_view(shot, &opening))
+                return false;
+        } else if (!place_parse(shot->input).layer) {
+            GString *text = g_string_new(NULL);
+            g_string_printf(text,
+                            "only an .exr holds several eyes, so the %s eye is left out: "
+                            "give the input as FILE:%s for it",
+                            opening.eye, opening.eye);
+            hint_say(opening.log, LOBECL_LOG_WARNING, text);
+        }
+    }
+    return true;
+}
+
+static bool add_other_view_layers(Shot *shot, Opening opening)
+{
+    const lobecl_frame *first = shot->views->frame;
+    const char *own = lobecl_frame_describe(first)->view_layer;
+    /* Files beside the input cannot be the passes of every view layer. */
+    opening.finds_passes = false;
+    for (size_t i = 0; own && (opening.view_layer = lobecl_frame_view_layer_at(first, i)); i++) {
+        if (strcmp(opening.view_layer, own) == 0)
+            continue;
+        /* Blender saves its compositor's finished picture as if it were a view layer. */
+        if (strcmp(opening.view_layer, "Composite") == 0)
+            hint_say(opening.log, LOBECL_LOG_WARNING,
+                     g_string_new("the Composite layer stays noisy, as it has no guides: "
+                                  "composite again from the result's view layers"));
+        else if (!add_view(shot, &opening) || !add_other_eyes(shot, opening))
+            return false;
+    }
+    return true;
 }
 
 static bool open_views(Shot *shot, long long number, lobecl_log_fn log)
@@ -115,22 +168,41 @@ static bool open_views(Shot *shot, long long number, lobecl_log_fn log)
         keeps_passes && !opening.view_layer && !place_parse(shot->input).layer;
     if (!add_view(shot, &opening))
         return false;
-    const lobecl_frame *first = shot->views->frame;
-    const lobecl_frame_info *info = lobecl_frame_describe(first);
+    const lobecl_frame_info *info = lobecl_frame_describe(shot->views->frame);
     if (keeps_passes && strcmp(info->format, "OpenEXR") != 0)
         return REFUSE("--keep-passes needs an OpenEXR input, but %s is %s", shot->input,
                       info->format);
-    if (!opening.opens_every_view_layer || !info->view_layer)
+    return add_other_eyes(shot, opening) &&
+           (!opening.opens_every_view_layer || add_other_view_layers(shot, opening));
+}
+
+/* Whether a flag asks for what the renderer's own denoiser does not give. */
+static bool wants_own_result(const Arguments *arguments)
+{
+    static const char *const FLAGS[] = {"filter", "preset",   "model",     "weight-file",
+                                        "layers", "temporal", "weight-map"};
+    for (size_t i = 0; i < COUNT_OF(FLAGS); i++)
+        if (argument(arguments, FLAGS[i]))
+            return true;
+    return false;
+}
+
+/* Blender denoises with a much larger network, so its result is not overwritten unasked. */
+static bool spare_denoised(const Arguments *arguments, View *view, lobecl_log_fn log)
+{
+    const char *layer = NULL;
+    if (argument(arguments, "keep-passes") &&
+        !succeeded(lobecl_frame_find_denoised(view->frame, &layer)))
+        return false;
+    if (!layer)
         return true;
-    /* Files beside the input cannot be the passes of every view layer. */
-    opening.finds_passes = false;
-    for (size_t i = 0; (opening.view_layer = lobecl_frame_view_layer_at(first, i)); i++) {
-        /* Blender saves its compositor's finished picture as if it were a view layer. */
-        if (strcmp(opening.view_layer, info->view_layer) != 0 &&
-            strcmp(opening.view_layer, "Composite") != 0 && !add_view(shot, &opening))
-            return false;
-    }
-    return true;
+    view->is_finished = !wants_own_result(arguments);
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%s is already denoised, and is %s", layer,
+                    view->is_finished ? "kept: give --filter auto to replace it"
+                                      : "replaced by the result from Noisy Image");
+    hint_say(log, view->is_finished ? LOBECL_LOG_WARNING : LOBECL_LOG_INFO, text);
+    return !view->is_finished || succeeded(lobecl_frame_assign(view->frame, "color", NULL, layer));
 }
 
 static bool read_views(Shot *shot, long long number, lobecl_log_fn log)
@@ -138,12 +210,17 @@ static bool read_views(Shot *shot, long long number, lobecl_log_fn log)
     if (!views_choose_lights(shot->arguments, shot->views, shot->view_count))
         return false;
     for (View *view = shot->views; view < shot->views + shot->view_count; view++) {
-        if (!view_read(shot->arguments, number, view))
+        if (!spare_denoised(shot->arguments, view, log) ||
+            !view_read(shot->arguments, number, view))
             return false;
+        if (view->is_finished)
+            continue;
         hint_at_passes(view->frame, log);
         if (layers_include_light(shot->arguments))
             hint_at_lights(view->frame, log);
     }
+    if (shot->bytes && !layers_include_light(shot->arguments))
+        hint_at_copied_lights(shot->bytes, shot->size, log);
     hint_at_encodings(shot->arguments, shot->views->frame, log);
     shot->weights_layout =
         lobecl_packed_layout(shot->views->layout.width, shot->views->layout.height, 1);
@@ -177,20 +254,31 @@ void shot_free(Shot *shot)
     free(shot);
 }
 
+/* Among those that need filtering; NULL past the last. */
+static const View *view_to_filter(const Shot *shot, size_t index)
+{
+    for (const View *view = shot->views; view < shot->views + shot->view_count; view++)
+        if (!view->is_finished && index-- == 0)
+            return view;
+    return NULL;
+}
+
 size_t shot_view_count(const Shot *shot)
 {
-    return shot->view_count;
+    size_t count = 0;
+    while (view_to_filter(shot, count))
+        count++;
+    return count;
 }
 
 const char *shot_view_name(const Shot *shot, size_t view)
 {
-    const char *name = lobecl_frame_describe(shot->views[view].frame)->view_layer;
-    return name ? name : "";
+    return view_to_filter(shot, view)->name;
 }
 
 bool shot_bind(const Shot *shot, size_t view, lobecl_filter *filter)
 {
-    return view_bind(shot->arguments, &shot->views[view], filter) &&
+    return view_bind(shot->arguments, view_to_filter(shot, view), filter) &&
            succeeded(lobecl_filter_output(filter, "weight", view ? NULL : shot->weights,
                                           &shot->weights_layout));
 }
@@ -223,14 +311,15 @@ static bool write_with_layers(const Shot *shot, const lobecl_image_file *map)
 bool shot_write(const Shot *shot)
 {
     const View *first = shot->views;
-    hint_at_guides(first->frame);
+    if (!first->is_finished)
+        hint_at_guides(shot->arguments, first->frame);
     for (size_t i = 0; i < shot->view_count; i++)
         view_report_energy(&shot->views[i]);
     const lobecl_image_file files[] = {
         {shot->output, first->clean, &first->layout, first->frame, shot->exposure},
         {shot->weight_map, shot->weights, &shot->weights_layout, first->frame, weight_gain(shot)},
     };
-    if (first->light_count || argument(shot->arguments, "keep-passes"))
+    if (first->light_count || shot->view_count > 1 || argument(shot->arguments, "keep-passes"))
         return write_with_layers(shot, &files[1]);
     return succeeded(lobecl_image_write_all(files, shot->weights ? 2 : 1));
 }

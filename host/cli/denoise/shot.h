@@ -20,9 +20,10 @@ bool shot_is_skipped(const Arguments *arguments, long long number);
 /* NULL is allowed. */
 void shot_free(Shot *shot);
 
-/* A view is a picture with guides of its own, such as a view layer. Each is filtered by itself. */
+/* A view is a picture with guides of its own, such as a view layer or an eye. Each is filtered by
+ * itself. */
 size_t shot_view_count(const Shot *shot);
-/* "" if its file has no view layers. */
+/* Its view layer and eye; "" if its file has neither. */
 const char *shot_view_name(const Shot *shot, size_t view);
 /* Gives the filter the view's inputs, layers and outputs, and takes away any that it lacks. */
 bool shot_bind(const Shot *shot, size_t view, lobecl_filter *filter);

@@ -104,6 +104,10 @@ bool view_read(const Arguments *arguments, long long number, View *view)
                        &view->camera))
         return false;
     view->clean = allocate_like(&view->layout);
+    if (view->clean && view->is_finished)
+        memcpy(view->clean, view->noisy,
+               (size_t)view->layout.width * view->layout.height * view->layout.channels *
+                   sizeof(float));
     return view->clean || REFUSE("out of memory");
 }
 
@@ -165,5 +169,6 @@ void view_release(View *view)
         free(view->lights[i]);
     g_free(view->lights);
     free(view->clean);
+    g_free(view->name);
     lobecl_frame_close(view->frame);
 }

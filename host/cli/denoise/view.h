@@ -1,4 +1,5 @@
-/* One picture with guides of its own, such as a view layer, and the room for its results. */
+/* One picture with guides of its own, such as a view layer or an eye, and the room for its results.
+ */
 #ifndef LOBECL_CLI_VIEW_H
 #define LOBECL_CLI_VIEW_H
 
@@ -8,6 +9,8 @@
 
 typedef struct View {
     lobecl_frame *frame;
+    char *name;           /* its view layer and eye, or "" */
+    bool is_finished;     /* the renderer has denoised it, so `clean` is a mere copy */
     lobecl_camera camera; /* struct_size is 0 if there is none */
     const float *noisy;
     float *clean;
