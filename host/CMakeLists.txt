@@ -25,12 +25,13 @@ target_link_libraries(lobecl_base PUBLIC lobecl_internal)
 
 # The filters, without any file format.
 add_library(lobecl_filters OBJECT
-    analysis/algebra.c analysis/analysis.c analysis/evidence.c analysis/levels.c
-    analysis/normals.c analysis/projection.c analysis/specks.c analysis/subject.c analysis/survey.c
+    analysis/algebra.c analysis/analysis.c analysis/edges.c analysis/evidence.c
+    analysis/guide_checks.c analysis/levels.c analysis/normals.c analysis/projection.c
+    analysis/shadows.c analysis/specks.c analysis/subject.c analysis/survey.c
     analysis/variance.c analysis/view.c
     api/accumulator.c api/attempts.c api/binding.c api/context.c api/filter.c api/history.c
-    api/interop.c api/limits.c api/measure.c api/pipeline.c api/recording.c api/run.c api/stream.c
-    api/transfer_check.c api/upsampler.c api/upsampler_run.c
+    api/interop.c api/limits.c api/measure.c api/pipeline.c api/recording.c api/run.c api/shadow.c
+    api/stream.c api/transfer_check.c api/upsampler.c api/upsampler_run.c
     cl/advice.c cl/buffer.c cl/cache.c cl/devices.c cl/loader.c cl/pinned.c cl/program.c
     cl/runtime.c cl/source.c cl/transfer.c
     custom/tokens.c custom/weight_file.c

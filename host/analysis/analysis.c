@@ -36,6 +36,7 @@ static void decide_light(const Image inputs[ROLE_COUNT], const Evidence *evidenc
     analysis->exposure = lcl_exposure(evidence, has_normals);
     analysis->noise_variance = lcl_noise_variance(evidence, has_normals, analysis->exposure);
     analysis->is_clean = evidence->is_clean;
+    analysis->has_transparency = lcl_has_transparency(evidence->whole);
     analysis->alpha_is_noisy = lcl_alpha_is_noisy(evidence->whole);
     analysis->glows = lcl_glows(evidence);
     if (inputs[ROLE_VARIANCE].data)

@@ -40,7 +40,8 @@ typedef struct Analysis {
     double noise_variance; /* typical, of compressed colour, where the guides are smooth */
     bool is_clean;         /* it has no noise anywhere, as specks.h tells it */
     bool glows;            /* much light lies where alpha is 0, so alpha says nothing of it */
-    bool alpha_is_noisy;
+    bool has_transparency;
+    bool alpha_is_noisy; /* and the colour follows it */
     VarianceFit variance_fit;
     NormalEncoding normal_encoding;
     double normal_scale, normal_offset; /* n = scale * stored + offset */

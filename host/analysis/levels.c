@@ -98,6 +98,14 @@ bool lcl_glows(const Evidence *evidence)
     return glowing * 20 > lit;
 }
 
+bool lcl_has_transparency(const Survey *survey)
+{
+    for (size_t i = 0; i < survey->count; i++)
+        if (mean_of_corners(survey->patches[i].alpha) < 1)
+            return true;
+    return false;
+}
+
 /* Silhouettes, even of foliage, take up less of a frame. */
 bool lcl_alpha_is_noisy(const Survey *survey)
 {

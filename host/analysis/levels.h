@@ -7,6 +7,7 @@
 double lcl_exposure(const Evidence *evidence, bool has_normals);
 bool lcl_glows(const Evidence *evidence);
 /* Over much of the frame, and the colour follows it. */
+bool lcl_has_transparency(const Survey *survey);
 bool lcl_alpha_is_noisy(const Survey *survey);
 /* The surveys' normals must be decoded. */
 double lcl_noise_variance(const Evidence *evidence, bool has_normals, double exposure);

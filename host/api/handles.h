@@ -82,7 +82,7 @@ struct lobecl_filter {
     Progress progress;
     Flight flight;
     lobecl_run_info run;
-    bool request_is_reported, is_started, has_run;
+    bool request_is_reported, guides_are_checked, is_started, has_run, had_shadow;
 };
 
 #endif

@@ -1,7 +1,10 @@
 /* Running a filter: check, analyse, and pass the frame through the first device that can take it.
  */
+#include "analysis/guide_checks.h"
 #include "api/history.h"
-#include "api/pipeline.h"
+#include "api/shadow.h"
+
+#include <stdlib.h>
 
 static lobecl_status check(lobecl_filter *filter, bool needs_outputs)
 {
@@ -19,8 +22,10 @@ static lobecl_status check(lobecl_filter *filter, bool needs_outputs)
         TRY(lcl_check_same_size("a layer's output", &filter->layers[i].output, "the colour",
                                 color));
     }
-    if (!filter->request_is_reported)
+    if (!filter->request_is_reported) {
         lcl_request_report(&request, &filter->context->log);
+        filter->guides_are_checked = false;
+    }
     filter->request_is_reported = true;
     return LOBECL_OK;
 }
@@ -31,6 +36,27 @@ static Passage passage_of(const lobecl_filter *filter)
                      .end = 1};
 }
 
+/* It takes some milliseconds, and a wrong guide is seldom wrong in only one frame. */
+static lobecl_status check_guides_once(lobecl_filter *filter, const Passage *passage)
+{
+    static const Role ROLES[] = {ROLE_COLOR, ROLE_ALBEDO, ROLE_NORMAL};
+    if (filter->guides_are_checked)
+        return LOBECL_OK;
+    Image images[COUNT_OF(ROLES)];
+    void *memory[COUNT_OF(ROLES)] = {0};
+    lobecl_status status = LOBECL_OK;
+    for (size_t i = 0; i < COUNT_OF(ROLES) && status == LOBECL_OK; i++)
+        status = lcl_image_on_host(&filter->context->runtime, &passage->request.inputs[ROLES[i]],
+                                   &images[i], &memory[i]);
+    if (status == LOBECL_OK)
+        lcl_check_guides(&images[0], &images[1], &images[2], &passage->analysis,
+                         &filter->context->log);
+    for (size_t i = 0; i < COUNT_OF(ROLES); i++)
+        free(memory[i]);
+    filter->guides_are_checked = status == LOBECL_OK;
+    return status;
+}
+
 static lobecl_status analyse(lobecl_filter *filter, Passage *passage)
 {
     TRY(lcl_filter_analyse(filter, &passage->request, &passage->analysis));
@@ -39,22 +65,46 @@ static lobecl_status analyse(lobecl_filter *filter, Passage *passage)
         !lcl_filters_alpha(&passage->request, &filter->analysis))
         lcl_log(&filter->context->log, LOBECL_LOG_INFO, "alpha is noisy, and is filtered too");
     filter->analysis = passage->analysis;
-    return LOBECL_OK;
+    return check_guides_once(filter, passage);
 }
 
 typedef enum Task { TASK_COMMIT, TASK_RUN, TASK_START, TASK_REMEMBER, TASK_RUN_FRAME } Task;
 
+/* `alpha` is for lcl_shadow_filter. */
+static lobecl_status run(lobecl_filter *filter, Task task, int64_t number, Passage *passage,
+                         Image *alpha)
+{
+    TRY(lcl_shadow_filter(filter, passage, alpha));
+    if (alpha->data && !filter->had_shadow)
+        lcl_log(&filter->context->log, LOBECL_LOG_INFO,
+                "alpha holds a noisy shadow, which is filtered too");
+    filter->had_shadow = alpha->data != NULL;
+    TRY(task == TASK_RUN_FRAME               ? lcl_history_run(filter, passage, number)
+        : task == TASK_START && !alpha->data ? lcl_flight_start(filter, passage)
+                                             : lcl_passage_run(filter, passage));
+    if (filter->flight.is_launched)
+        return LOBECL_OK;
+    Runtime *runtime = &filter->context->runtime;
+    TRY(lcl_runtime_finish(runtime));
+    return alpha->data ? lcl_shadow_write(runtime, alpha, &passage->request.result) : LOBECL_OK;
+}
+
 static lobecl_status attempt(lobecl_filter *filter, Task task, int64_t number, Passage *passage)
 {
     filter->run = (lobecl_run_info){0};
+    passage->request = filter->request; /* an earlier attempt may have changed it */
+    passage->start = 0;
     if (task == TASK_COMMIT)
         return lcl_passage_prepare(filter, passage);
     TRY(analyse(filter, passage));
-    TRY(task == TASK_RUN        ? lcl_passage_run(filter, passage)
-        : task == TASK_START    ? lcl_flight_start(filter, passage)
-        : task == TASK_REMEMBER ? lcl_history_remember(filter, passage, number)
-                                : lcl_history_run(filter, passage, number));
-    return filter->flight.is_launched ? LOBECL_OK : lcl_runtime_finish(&filter->context->runtime);
+    if (task == TASK_REMEMBER) {
+        TRY(lcl_history_remember(filter, passage, number));
+        return lcl_runtime_finish(&filter->context->runtime);
+    }
+    Image alpha = {0};
+    const lobecl_status status = run(filter, task, number, passage, &alpha);
+    free(alpha.data);
+    return status;
 }
 
 static void conclude(lobecl_filter *filter)

@@ -82,16 +82,22 @@ static lobecl_status download(Runtime *runtime, const Image *from, const Image *
     return status;
 }
 
+lobecl_status lcl_image_on_host(Runtime *runtime, const Image *image, Image *copy, void **memory)
+{
+    *copy = *image;
+    if (!image->memory)
+        return LOBECL_OK;
+    if (!(*memory = malloc(lcl_image_packed_bytes(image))))
+        return FAIL_MEMORY();
+    *copy = lcl_image_packed_like(image, *memory);
+    return download(runtime, image, copy);
+}
+
 lobecl_status lcl_sampler_take_whole(Runtime *runtime, const Image images[ROLE_COUNT],
                                      Image sampled[ROLE_COUNT], void *memory[ROLE_COUNT])
 {
-    for (Role role = 0; role < ROLE_COUNT; role++) {
-        if (!sampled[role].is_mosaic)
-            continue;
-        if (!(memory[role] = malloc(lcl_image_packed_bytes(&images[role]))))
-            return FAIL_MEMORY();
-        sampled[role] = lcl_image_packed_like(&images[role], memory[role]);
-        TRY(download(runtime, &images[role], &sampled[role]));
-    }
+    for (Role role = 0; role < ROLE_COUNT; role++)
+        if (sampled[role].is_mosaic)
+            TRY(lcl_image_on_host(runtime, &images[role], &sampled[role], &memory[role]));
     return LOBECL_OK;
 }

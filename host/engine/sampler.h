@@ -20,6 +20,8 @@ typedef struct Sampler {
  * call. */
 lobecl_status lcl_sampler_take(Sampler *sampler, Runtime *runtime, const Image images[ROLE_COUNT],
                                Image sampled[ROLE_COUNT]);
+/* The image itself, or if it is on the device a copy in `memory`, which is treated as below. */
+lobecl_status lcl_image_on_host(Runtime *runtime, const Image *image, Image *copy, void **memory);
 /* Puts whole copies in the mosaics' place. The caller zeroes `memory` before, and frees each after,
  * even if this fails. */
 lobecl_status lcl_sampler_take_whole(Runtime *runtime, const Image images[ROLE_COUNT],

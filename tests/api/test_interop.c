@@ -94,6 +94,26 @@ static void buffers_give_what_host_memory_does(void **state)
     assert_result(renderer, renderer->frame);
 }
 
+static void a_shadow_in_alpha_is_filtered_as_on_the_host(void **state)
+{
+    const Renderer *renderer = *state;
+    lobecl_filter *filter = renderer->filter;
+    lobecl_layout rgba = STRIDED;
+    rgba.channels = 4;
+    for (int i = 0; i < COUNT; i++)
+        found[i] = expected[i] = i % FLOATS < 3 && i < COUNT / 2 ? 0 : pixels[i];
+    clEnqueueWriteBuffer(renderer->queue, renderer->result, CL_TRUE, 0, sizeof found, found, 0,
+                         NULL, NULL);
+    bind_color(filter, expected + TOP_LEFT / 4, expected + TOP_LEFT / 4, rgba);
+    assert_ok(lobecl_filter_run(filter));
+    const int alpha = (10 * WIDTH + 10) * FLOATS + 3;
+    assert_float_not_equal(expected[alpha], found[alpha], 1e-4);
+    assert_ok(lobecl_filter_input_cl(filter, "color", renderer->result, TOP_LEFT, &rgba));
+    assert_ok(lobecl_filter_output_cl(filter, "color", renderer->result, TOP_LEFT, &rgba));
+    assert_ok(lobecl_filter_run(filter));
+    assert_result(renderer, renderer->result);
+}
+
 static void wrong_buffers_and_queues_are_refused(void **state)
 {
     const Renderer *renderer = *state;
@@ -165,6 +185,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(buffers_give_what_host_memory_does, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_shadow_in_alpha_is_filtered_as_on_the_host, set_up,
+                                        tear_down),
         cmocka_unit_test_setup_teardown(wrong_buffers_and_queues_are_refused, set_up, tear_down),
         cmocka_unit_test_setup_teardown(progress_rises_to_1_and_can_cancel, set_up, tear_down)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -13,6 +13,8 @@ static const struct {
 } GROUPS[] = {{"analysis", test_analysis},
               {"subjects", test_subjects},
               {"variance", test_variance},
+              {"shadows", test_shadows},
+              {"wrong_guides", test_wrong_guides},
               {"formulas", test_formulas},
               {"twins", test_twins},
               {"cases", test_cases},
