@@ -117,29 +117,32 @@ static void add_embed(Builder *builder, int index)
     builder->plan->halo = lcl_plan_reach(builder->plan) + lcl_graph_reach(builder->graph);
     const bool is_split = lcl_splits_light(builder->request), normals = has_normals(builder);
     const bool uses_parts = lcl_choice(&builder->request->settings, OPTION_SPLIT) == SPLIT_AUTO;
+    const GuideUse use = lcl_graph_guide_use(builder->graph);
     Step *step = add_step(builder, index, false, "predict/embed.cl");
     EmbedParams *params = STEP_PARAMS(step, embed);
     *params = (EmbedParams){.images = lcl_pack_params(analysis),
                             .corners = corners,
-                            .has_view = normals && lcl_knows_view(analysis),
+                            .has_view = use.lobes && normals && lcl_knows_view(analysis),
                             .has_cleaned_color = cleaned != NO_BUFFER};
     PackParams *images = &params->images;
     bake(step, &own->layers[0]);
     lcl_step_define(step, "WIDTH", own->width);
-    STEP_BUFFERS(step, input(builder, ROLE_COLOR, true, &images->color),
-                 input(builder, ROLE_DIFFUSE, is_split, &images->diffuse),
-                 input(builder, ROLE_EMISSION, uses_parts, &images->emission),
-                 input(builder, ROLE_ALBEDO, true, &images->albedo),
-                 input(builder, ROLE_NORMAL, normals, &images->normal),
-                 input(builder, ROLE_DEPTH, true, &images->depth),
-                 input(builder, ROLE_POSITION, analysis->has_depth_plane, &images->position),
-                 input(builder, ROLE_ROUGHNESS, true, &images->roughness),
-                 input(builder, ROLE_VARIANCE, true, &images->variance),
-                 input(builder, ROLE_FOLLOWED_NORMAL, normals, &images->followed_normal),
-                 input(builder, ROLE_DIFFUSE_ALBEDO, is_split, &images->diffuse_albedo), cleaned,
-                 operand(builder, index, 0, false), operand(builder, index, 0, true),
-                 values_of(builder, index, false), BUFFER_BAD_COUNTS,
-                 builder->tensors.weights[index][0], levels);
+    STEP_BUFFERS(
+        step, input(builder, ROLE_COLOR, true, &images->color),
+        input(builder, ROLE_DIFFUSE, is_split, &images->diffuse),
+        input(builder, ROLE_EMISSION, use.emission && uses_parts, &images->emission),
+        input(builder, ROLE_ALBEDO, true, &images->albedo),
+        input(builder, ROLE_NORMAL, normals, &images->normal),
+        input(builder, ROLE_DEPTH, use.depth, &images->depth),
+        input(builder, ROLE_POSITION, use.depth && analysis->has_depth_plane, &images->position),
+        input(builder, ROLE_ROUGHNESS, use.roughness, &images->roughness),
+        input(builder, ROLE_VARIANCE, use.variance, &images->variance),
+        input(builder, ROLE_FOLLOWED_NORMAL, use.followed_normal && normals,
+              &images->followed_normal),
+        input(builder, ROLE_DIFFUSE_ALBEDO, is_split, &images->diffuse_albedo), cleaned,
+        operand(builder, index, 0, false), operand(builder, index, 0, true),
+        values_of(builder, index, false), BUFFER_BAD_COUNTS, builder->tensors.weights[index][0],
+        levels);
 }
 
 /* It runs over the coarser of the levels that it joins. Its buffers are the caller's to give. */

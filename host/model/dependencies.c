@@ -39,6 +39,29 @@ int lcl_graph_reach(const Graph *graph)
     return margins[0] + (graph->operations[0].kind == OPERATION_METER) * METER_REACH * METER_BLOCK;
 }
 
+static bool weighs_features(const Graph *graph, int first, int end)
+{
+    const Operation *embed =
+        &graph->operations[graph->operations[0].kind == OPERATION_METER ? 2 : 1];
+    /* The biases come first. */
+    for (int i = (first + 1) * embed->width; i < (end + 1) * embed->width; i++)
+        if (embed->layers[0].weights[i] != 0)
+            return true;
+    return false;
+}
+
+GuideUse lcl_graph_guide_use(const Graph *graph)
+{
+    return (GuideUse){.followed_normal =
+                          weighs_features(graph, FEATURE_FOLLOWED_NORMAL, FEATURE_DEPTH),
+                      .depth = weighs_features(graph, FEATURE_DEPTH, FEATURE_ROUGHNESS),
+                      .roughness = weighs_features(graph, FEATURE_ROUGHNESS, FEATURE_VARIANCE),
+                      .lobes = weighs_features(graph, FEATURE_LOBE, FEATURE_VARIANCE),
+                      .variance = weighs_features(graph, FEATURE_VARIANCE, FEATURE_DIFFUSE) ||
+                                  weighs_features(graph, FEATURE_COUNT - 1, FEATURE_COUNT),
+                      .emission = weighs_features(graph, FEATURE_EMISSION, FEATURE_FAULTS)};
+}
+
 bool lcl_operation_reads(const Graph *graph, int index, int tensor)
 {
     const int *operands = graph->operations[index].operands;

@@ -11,4 +11,11 @@ int lcl_graph_reach(const Graph *graph);
 /* Whether an operation reads that tensor's planes. */
 bool lcl_operation_reads(const Graph *graph, int index, int tensor);
 
+/* The guides that only the network sees. One whose weights are all 0 need not be read. */
+typedef struct GuideUse {
+    bool followed_normal, depth, roughness, lobes, variance, emission;
+} GuideUse;
+
+GuideUse lcl_graph_guide_use(const Graph *graph);
+
 #endif
