@@ -9,37 +9,9 @@ from collections.abc import Callable
 import torch
 import torch.nn.functional as functional
 from example import Example
+from foliage import add_foliage
 from torch import Tensor
-
-
-def stops(low: float, high: float) -> float:
-    return float(2 ** random.uniform(low, high))
-
-
-def tint(example: Example, most: float) -> Tensor:
-    """A colour of up to `most` stops either way in each channel."""
-    return torch.exp2(most * (2 * example.random(3, 1) - 1))
-
-
-def turned(example: Example) -> tuple[Tensor, Tensor]:
-    """Coordinates in pixels about a random point, often along the image's axes."""
-    angle = random.choice([0, random.uniform(0, 2 * math.pi)])
-    y, x = (place - example.side * random.uniform(0.15, 0.85) for place in example.places())
-    return x * math.cos(angle) + y * math.sin(angle), y * math.cos(angle) - x * math.sin(angle)
-
-
-def shape(example: Example) -> Tensor:
-    """The coverage of a box or an ellipse, from a dozen pixels to the image's width."""
-    a, b = turned(example)
-    size, aspect = 6 * stops(0, math.log2(example.side / 12)), stops(-1, 1)
-    distance = random.choice([torch.hypot, torch.maximum])(a.abs(), b.abs() * aspect)
-    return ((size - distance) * random.choice([1, 1e3]) + 0.5).clamp(0, 1)
-
-
-def gamma_noise(example: Example, power: float) -> Tensor:
-    """Of mean 1 and variance 1 / power."""
-    powers = torch.full_like(example["color"][: random.choice([1, 1, 3])], power)
-    return torch.distributions.Gamma(powers, powers, validate_args=False).sample()
+from variation import gamma_noise, shape, stops, tint, turned
 
 
 def resample(example: Example, x: Tensor, y: Tensor, mode: str) -> None:
@@ -183,9 +155,13 @@ def burn_in(example: Example) -> None:
     in_row = (line + random.randrange(cells)) % random.choice([14, 30, 60]) < 8
     glyphs = torch.maximum(bars[0] * (line % 2), bars[1] * (line[:, None] % 3 == 0))
     glyphs = glyphs * in_row[:, None] * (line % 7 < 5)
-    ink = functional.interpolate(
-        glyphs[None], example.side, mode=random.choice(["area", "nearest"])
-    )
+    # Slanted and bent strokes cover parts of pixels, as those of a smoothed font do.
+    y, x = example.places()
+    bend = random.choice([0, 0.4, 0.4]) * stroke
+    x, y = x + bend * torch.sin(y / stroke) + random.random(), y + bend * torch.sin(x / stroke)
+    grid = (torch.stack([x, y], 2)[None] * 2 + 1) / example.side - 1
+    ink = functional.grid_sample(glyphs[None], grid, align_corners=False)
+    ink = (ink * stops(0, 0.8)).clamp(max=1)
     color = random.choice([0, 1, 1, 1]) * stops(-1, 2) / example.display
     for name in "color", "target":
         example[name].mul_(1 - ink[0]).add_(ink[0] * color)
@@ -201,6 +177,14 @@ def mislead_albedo(example: Example) -> None:
         albedo = albedo.roll(1, 0) * stops(-1, 0)
 
 
+def misplace_guides(example: Example) -> None:
+    """Guides that are shifted, upside down or of another frame must cost little."""
+    shift = [random.choice([0, 1, 3, example.side // 3]) for _ in range(2)]
+    flips = [1] if random.random() < 0.4 or not any(shift) else []
+    for name in random.choice([("albedo",), ("normal",), ("albedo", "normal")]):
+        example[name].copy_(example[name].roll(shift, (1, 2)).flip(flips))
+
+
 def lose_variance(example: Example) -> None:
     """Some renderers write 0 where they keep no statistics."""
     example["variance"].mul_(random.choice([shape(example), 1 - shape(example)]))
@@ -214,11 +198,12 @@ def misjudge_variance(example: Example) -> None:
 # Each with its probability, in the order that they could happen to a render.
 ALTERATIONS: list[tuple[Callable[[Example], None], float]] = [
     (flatten, 0.03),
+    (add_foliage, 0.06),
     (add_noise, 0.05),
     (mislead_albedo, 0.04),
     (brighten_part, 0.04),
     (cut_out, 0.04),
-    (remove_noise, 0.004),
+    (remove_noise, 0.01),
     (add_point_lights, 0.03),
     (add_stars, 0.004),
     (add_outliers, 0.05),
@@ -227,10 +212,11 @@ ALTERATIONS: list[tuple[Callable[[Example], None], float]] = [
     (splat, 0.11),
     (resize, 0.05),
     (bake, 0.025),
-    (burn_in, 0.025),
+    (burn_in, 0.04),
+    (misplace_guides, 0.02),
 ]
 # These would leave the diffuse light out of step with the colour.
-NOT_FOR_SPLIT_LIGHT = {flatten, remove_noise, add_stars, bake, burn_in}
+NOT_FOR_SPLIT_LIGHT = {flatten, remove_noise, add_stars, bake, burn_in, misplace_guides}
 
 
 def alter(example: Example, is_split: bool) -> None:

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import random
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
 import torch
-from alterations import alter, stops
+from alterations import alter
 from example import EXAMPLE_PLANES, Example, example_planes
 from features import Frames, total
 from mixing import MIXTURES, halve
 from scene_set import SceneSet
 from set_layout import GUIDES, PLANES
 from torch import Tensor
+from variation import stops
 
 NEARLY_CLEAN_SHARE, HALVED_SHARE = 0.08, 0.4
 WHOLE_SCENE_SHARE = 0.55  # of examples that are not split, from scenes that cannot be
@@ -158,8 +160,12 @@ def stack_numbers(examples: list[Example], is_varied: bool) -> Tensor:
     )
 
 
-def draw(scenes: SceneSet, count: int, split_count: int) -> tuple[Tensor, Tensor]:
+def draw(
+    scenes: SceneSet, count: int, split_count: int, guides: Collection[str]
+) -> tuple[Tensor, Tensor]:
     """The arguments of `assemble`. The examples with split light come first."""
     planes = blank_planes(count, scenes.side, scenes.device)
     examples = [draw_example(scenes, own, i < split_count) for i, own in enumerate(planes)]
+    for example in examples:
+        example.guides &= set(guides)
     return planes, stack_numbers(examples, True)

@@ -16,16 +16,16 @@ NAME = "checkpoint.json"
 def write_checkpoint(folder: Path, learners: dict[str, Learner], progress: Progress) -> None:
     for name, each in learners.items():
         write_model(folder / f"{name}.lobecl", each.model())
-    rates = {name: each.rate for name, each in learners.items()}
+    settings = {name: {"rate": each.rate, "guides": each.guides} for name, each in learners.items()}
     unfinished = folder / f"{NAME}.part"
-    unfinished.write_text(json.dumps({"rates": rates, "progress": progress._asdict()}))
+    unfinished.write_text(json.dumps({"models": settings, "progress": progress._asdict()}))
     unfinished.replace(folder / NAME)
 
 
 def read_checkpoint(folder: Path, device: torch.device) -> tuple[dict[str, Learner], Progress]:
     facts = json.loads((folder / NAME).read_text())
     learners = {
-        name: Learner(read_model(folder / f"{name}.lobecl"), rate, device)
-        for name, rate in facts["rates"].items()
+        name: Learner(read_model(folder / f"{name}.lobecl"), own["rate"], own["guides"], device)
+        for name, own in facts["models"].items()
     }
     return learners, Progress(**facts["progress"])

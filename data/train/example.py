@@ -22,7 +22,7 @@ class Example:
     def __init__(self, planes: Tensor, scene: Scene, version: int, kept: float = 1) -> None:
         """`planes` are zeros. Keeping a share of the error stands in for more samples."""
         self.planes, self.scene = planes, scene
-        self.side, self.samples = planes.shape[1], scene.samples[version]
+        self.side, self.samples = planes.shape[1], round(scene.samples[version] / kept**2)
         self.guides = set(scene.guides) - ({"variance"} if scene.samples[version] < 2 else set())
         self.required: set[str] = set()  # guides that the example is about
         self.display = scene.display / scene.exposure

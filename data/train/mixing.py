@@ -8,9 +8,9 @@ from collections.abc import Callable
 
 import torch
 import torch.nn.functional as functional
-from alterations import stops, turned
 from example import TARGET, Example, example_planes
 from torch import Tensor
+from variation import stops, turned
 
 MOST_EDGE_SAMPLES = 24
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import struct
+from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +14,15 @@ MAGIC, VERSION = b"LOBECLNN", 2
 FEATURES, OBSERVED_FEATURES = 48, 16
 FINE_TAPS, COARSE_TAPS, KEYS = 20, 4, 4
 HEAD_OUTPUTS = FINE_TAPS + COARSE_TAPS + KEYS + 3
+# The features of each guide that only the network sees.
+GUIDE_FEATURES = {
+    "followed": range(15, 19),
+    "depth": range(19, 23),
+    "roughness": range(23, 25),
+    "lobe": range(25, 31),
+    "variance": (31, 32, 47),
+    "emission": range(43, 45),
+}
 PARTS = ("rest", "diffuse")  # light that is not split is all "rest"
 TYPES = {
     "meter": "exposure",
@@ -69,6 +79,15 @@ def layers_of(operations: list[Operation]) -> list[Layer]:
         }
         layers += [Layer(index, part, *shape) for part, shape in enumerate(shapes.get(name, []))]
     return layers
+
+
+def limited_to(model: Model, guides: Collection[str]) -> Model:
+    """The other guides get weights of 0, and so the library does not read them."""
+    weights, embed = model.weights.copy(), layers_of(model.operations)[0]
+    for guide, features in GUIDE_FEATURES.items():
+        if guide not in guides:
+            weights[: embed.size].reshape(embed.outputs, -1)[:, list(features)] = 0
+    return Model(model.operations, weights)
 
 
 def write_model(path: Path, model: Model) -> None:

@@ -4,11 +4,13 @@
 from __future__ import annotations
 
 import torch
+import torch.nn.functional as functional
 from model_file import COARSE_TAPS, FINE_TAPS, KEYS
 from torch import Tensor
 
 LN2 = 0.6931472
 LARGEST_LOG_WEIGHT = 30.0
+LOG_WEIGHT_RANGE = -100.0, LARGEST_LOG_WEIGHT  # smaller weights are slow on CPUs
 FAR_PARENT_PENALTY = 1.585  # bilinear weights are 3 to 1
 SHARPNESS = FINE_TAPS + COARSE_TAPS
 TEXTURE = SHARPNESS + KEYS + 1
@@ -22,6 +24,16 @@ def pool(images: list[Tensor], log_weights: Tensor) -> list[Tensor]:
     return [(image.view(*weights.shape[:-1], -1) * weights).sum((2, 4)) for image in images]
 
 
+def channels_first(image: Tensor) -> Tensor:
+    return image.permute(0, 3, 1, 2).contiguous()
+
+
+def with_border(signal: Tensor, keys: Tensor, border: int) -> list[Tensor]:
+    """Both with their channels first, and a plane that is 0 in the border."""
+    images = signal, keys, torch.ones_like(signal[..., :1])
+    return [functional.pad(channels_first(image), (border,) * 4) for image in images]
+
+
 def blend(
     head: Tensor,
     signal: Tensor,
@@ -31,31 +43,34 @@ def blend(
 ) -> Tensor:
     """One level. The keys' channels are the learned ones, the normal, and the trust."""
     _, height, width, _ = signal.shape
-    y, x = (
-        torch.arange(height, device=head.device)[:, None],
-        torch.arange(width, device=head.device),
-    )
-    taps = [(signal, keys, y + dy, x + dx, 0 * x) for dy, dx in FINE_OFFSETS]
+    rows, columns = (torch.arange(n, device=head.device) for n in (height, width))
+    padded = with_border(signal, keys, 2)
+    taps = [
+        (
+            [image[..., 2 + y : 2 + y + height, 2 + x : 2 + x + width] for image in padded],
+            0 * columns,
+        )
+        for y, x in FINE_OFFSETS
+    ]
     if coarse_signal is not None and coarse_keys is not None:
-        for dy, dx in (0, 0), (0, 1), (1, 0), (1, 1):
-            far = (y % 2 == dy).int() + (x % 2 == dx).int()
-            taps.append((coarse_signal, coarse_keys, (y - 1) // 2 + dy, (x - 1) // 2 + dx, far))
-    sharpness = head[..., [SHARPNESS + min(key, KEYS) for key in range(KEYS + 3)]]
-    total, total_weight = signal, torch.ones_like(signal[..., 0])
-    for index, (values, their_keys, rows, columns, far) in enumerate(taps):
-        place = (
-            slice(None),
-            rows.clamp(0, values.shape[1] - 1),
-            columns.clamp(0, values.shape[2] - 1),
-        )
-        difference = their_keys[place] - keys
-        distance = ((difference[..., :-1] * sharpness) ** 2).sum(3)
-        log_weight = head[..., index] + difference[..., -1] - distance - FAR_PARENT_PENALTY * far
-        weight = torch.exp2(log_weight.clamp(max=LARGEST_LOG_WEIGHT)) * (
-            (place[1] == rows) & (place[2] == columns)
-        )
-        total, total_weight = total + values[place] * weight[..., None], total_weight + weight
-    return total / total_weight[..., None]
+        padded = [
+            functional.interpolate(image, scale_factor=2)
+            for image in with_border(coarse_signal, coarse_keys, 1)
+        ]
+        for y, x in (0, 0), (0, 1), (1, 0), (1, 1):
+            place = ..., slice(1 + 2 * y, 1 + 2 * y + height), slice(1 + 2 * x, 1 + 2 * x + width)
+            far = (rows[:, None] % 2 == y).int() + (columns % 2 == x).int()
+            taps.append(([image[place] for image in padded], far))
+    head, total, keys = (channels_first(image) for image in (head, signal, keys))
+    sharpness = head[:, [SHARPNESS + min(key, KEYS) for key in range(KEYS + 3)]] ** 2
+    total_weight = torch.ones_like(total[:, :1])
+    for predicted, ((values, their_keys, is_inside), far) in zip(head.split(1, 1), taps):
+        difference, trust = (their_keys - keys).split([KEYS + 3, 1], 1)
+        distance = (difference * difference * sharpness).sum(1, keepdim=True)
+        log_weight = predicted + trust - distance - FAR_PARENT_PENALTY * far
+        weight = torch.exp2(log_weight.clamp(*LOG_WEIGHT_RANGE)) * is_inside
+        total, total_weight = torch.addcmul(total, values, weight), total_weight + weight
+    return (total / total_weight).permute(0, 2, 3, 1).contiguous()
 
 
 def textured(filtered: Tensor, signal: Tensor, head: Tensor) -> Tensor:

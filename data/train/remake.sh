@@ -1,13 +1,29 @@
 #!/usr/bin/env bash
 # remake.sh TRACER SCENES_FOLDER [OPTION OF train.py...]
-# Renders random scenes, about 13 GB of them, and trains the shipped weights on them.
+# Renders both kinds of scenes on an NVIDIA GPU, and trains the shipped weights on them.
+# It needs Debian 12's package lists, and the Python of docs/training.md as python3.
 set -euo pipefail
-[ $# -ge 2 ] || { sed -n '2,3p' "$0" >&2; exit 2; }
+[ $# -ge 2 ] || { sed -n '2,4p' "$0" >&2; exit 2; }
 here=$(dirname "$0") tracer=$1 scenes=$2
+furnished=$here/../scenes/furnished
 shift 2
-[ $# -gt 0 ] || set -- --seconds 720
+[ $# -gt 0 ] || set -- --inherit "$here/../weights" --steps 37000
 
-# Four at a time, since each builds its next scene while the device waits.
-printf '%s\n' 0 5000 10000 15000 | xargs -P 4 -I FIRST \
-    "$tracer" set --first FIRST --count 750 --samples 1-160 --versions 4 --reference 768 -o "$scenes"
-python3 "$here/train.py" "$scenes" -o "$here/../weights" "$@"
+if [ ! -e "$scenes/assets/models.json" ]; then
+    mkdir -p "$scenes/packages"
+    (cd "$scenes/packages" &&
+        apt-get download sweethome3d-furniture blender-data lomiri-wallpapers-{16,20}.04 &&
+        for package in *.deb; do dpkg -x "$package" .; done)
+    python3 "$furnished/assets.py" --root "$scenes/packages" -o "$scenes/assets"
+fi
+
+# Several at a time, since each builds its next scene while the device waits.
+printf '%s\n' '--first 100000 --frame 640-2560' '--first 110000 --frame 640-3840' \
+    '--first 120000' '--first 130000' |
+    xargs -P 4 -L 1 "$tracer" set --count 260 --size 256x256 --samples 1-48 --versions 4 \
+        --reference 192 -o "$scenes/procedural"
+python3 "$furnished/render.py" "$scenes/assets" -o "$scenes/furnished" \
+    --variant cuda_ad_rgb --workers 8 --first 1000 --count 156 --tiles 4 --reference 160
+python3 "$here/train.py" "$scenes"/{procedural,furnished} -o "$scenes/models" \
+    --cleaner "$here/../weights/high.lobecl" "$@"
+cp "$scenes"/models/*.lobecl "$here/../weights"

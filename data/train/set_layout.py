@@ -9,6 +9,8 @@ GUIDES = (
     *("albedo", "normal", "followed", "depth", "roughness"),
     *("lobe", "variance", "diffuse", "emission"),
 )
+# The others add under 0.05 dB, even in the scenes made for them: evaluate.py measures that.
+USEFUL_GUIDES = ("albedo", "normal", "diffuse", "emission")
 
 
 def planes_named(name: str) -> slice:

@@ -16,6 +16,7 @@ from initial import initial_model
 from model_file import read_model
 from scene_set import SceneSet
 from scoring import Denoiser
+from set_layout import GUIDES, USEFUL_GUIDES
 from trainer import Learner, Progress, Stepper, train
 
 REPORTS, REPORTS_A_SCORE = 20, 5
@@ -36,14 +37,23 @@ def parse_arguments() -> argparse.Namespace:
     start.add_argument("--start", nargs="+", type=Path, help="models to train further")
     start.add_argument("--resume", action="store_true", help="go on from the output's checkpoint")
     parser.add_argument(
-        "--inherit", type=Path, help="folder of QUALITY.lobecl, whose weights are kept where they fit"
+        "--inherit",
+        type=Path,
+        help="folder of QUALITY.lobecl, whose weights are kept where they fit",
     )
     parser.add_argument("--cleaner", type=Path, help="a model that denoises the references first")
+    parser.add_argument(
+        "--guides",
+        nargs="*",
+        choices=GUIDES,
+        default=list(USEFUL_GUIDES),
+        help="those that the models read",
+    )
     length = parser.add_mutually_exclusive_group(required=True)
     length.add_argument("--steps", type=int, default=math.inf)
     length.add_argument("--seconds", type=float, default=math.inf)
     parser.add_argument("--batch", type=int, default=12)
-    parser.add_argument("--rate", type=float, help="default: 4e-3, or 3e-4 with --start")
+    parser.add_argument("--rate", type=float, help="default: 3e-3, or 3e-4 with --start")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     if min(arguments.steps, arguments.seconds, arguments.batch) <= 0:
@@ -59,12 +69,15 @@ def parse_arguments() -> argparse.Namespace:
 def make_learners(arguments: argparse.Namespace, device: torch.device) -> dict[str, Learner]:
     if arguments.start:
         rate = arguments.rate or 3e-4
-        return {path.stem: Learner(read_model(path), rate, device) for path in arguments.start}
+        return {
+            path.stem: Learner(read_model(path), rate, arguments.guides, device)
+            for path in arguments.start
+        }
     learners = {}
     for name in arguments.quality:
         parent = read_model(arguments.inherit / f"{name}.lobecl") if arguments.inherit else None
         model = initial_model(operations_of(QUALITIES[name]), parent)
-        learners[name] = Learner(model, arguments.rate or 4e-3, device)
+        learners[name] = Learner(model, arguments.rate or 3e-3, arguments.guides, device)
     return learners
 
 
@@ -87,6 +100,7 @@ def print_scores(learners: dict[str, Learner], scenes: SceneSet) -> None:
 def main() -> None:
     arguments = parse_arguments()
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    torch.set_flush_denormal(True)  # tiny gradients would slow a CPU many times
     arguments.output.mkdir(parents=True, exist_ok=True)
     np.random.seed(arguments.seed)
     if arguments.resume:

@@ -11,7 +11,7 @@ import torch
 from batches import assemble, draw
 from features import Inputs, inputs_of
 from loss import losses_of
-from model_file import Model
+from model_file import Model, limited_to
 from network import Network, fused
 from scene_set import SceneSet
 from soap import Soap
@@ -19,6 +19,7 @@ from torch import Tensor
 
 GRADIENT_SCALE = 512.0  # keeps gradients within the range of halves
 WARM_UP_STEPS = 200
+FULL_RATE_WEIGHTS = 3e5  # a larger network learns worse than a small one at the same rate
 STEPS_A_ROUND = 25
 SPLIT_SHARE = 1 / 3  # of examples with diffuse light apart
 
@@ -29,7 +30,8 @@ class Progress(NamedTuple):
 
 
 class Learner:
-    def __init__(self, model: Model, rate: float, device: torch.device) -> None:
+    def __init__(self, model: Model, rate: float, guides: list[str], device: torch.device) -> None:
+        self.guides, self.rate_share = guides, min(FULL_RATE_WEIGHTS / len(model.weights), 1)
         self.weights, self.rate = torch.tensor(model.weights, device=device).requires_grad_(), rate
         self.network = Network(model.operations, device, device.type == "cuda")
         self.optimiser = Soap(self.weights, self.network.layers)
@@ -37,7 +39,8 @@ class Learner:
         self.loss_and_steps = self.weights.new_zeros(2)
 
     def model(self) -> Model:
-        return Model(self.network.operations, self.weights.detach().cpu().numpy())
+        weights = self.weights.detach().cpu().numpy()
+        return limited_to(Model(self.network.operations, weights), self.guides)
 
     def learn(self, batch: list[Tensor]) -> None:
         result = self.network.denoise(self.weights, Inputs(*batch[:4]))
@@ -71,9 +74,10 @@ class Stepper:
     """Calling it takes one step for each learner."""
 
     def __init__(self, learners: list[Learner], scenes: SceneSet, size: int) -> None:
-        self.learners, self.scenes, self.size = learners, scenes, size
+        self.learners = learners
         self.split_count = int(size * SPLIT_SHARE) if scenes.split else 0
-        self.drawn = draw(scenes, size, self.split_count)
+        self.draw = partial(draw, scenes, size, self.split_count, learners[0].guides)
+        self.drawn = self.draw()
         is_cuda = scenes.device.type == "cuda"
         self.prepare = fused(prepare, is_cuda)
         self.streams = [torch.cuda.Stream() for _ in range(len(learners) + 1) if is_cuda]
@@ -107,14 +111,14 @@ class Stepper:
     def __call__(self) -> None:
         if not self.graph:
             self.step()
-            self.drawn = draw(self.scenes, self.size, self.split_count)
+            self.drawn = self.draw()
             return
         # The next examples are drawn while the graph runs.
         main, side = torch.cuda.current_stream(), self.streams[0]
         side.wait_stream(main)
         self.graph.replay()
         with torch.cuda.stream(side):
-            coming = draw(self.scenes, self.size, self.split_count)
+            coming = self.draw()
         main.wait_stream(side)
         for old, new in zip(self.drawn, coming):
             old.copy_(new)
@@ -127,10 +131,9 @@ def train(
     start, taken, next_refresh, progress = time.monotonic(), 0, 0, begun
     share = max(progress.steps / steps, progress.seconds / seconds)
     while share < 1:
+        schedule = min((taken + 10) / WARM_UP_STEPS, 1) * min((1 - share) / 0.9, 1)
         for learner in learners:
-            learner.optimiser.rate.fill_(
-                learner.rate * min((taken + 10) / WARM_UP_STEPS, 1) * min((1 - share) / 0.9, 1)
-            )
+            learner.optimiser.rate.fill_(learner.rate * learner.rate_share * schedule)
         for _ in range(count := int(min(STEPS_A_ROUND, steps - progress.steps))):
             step()
         taken += count
