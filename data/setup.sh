@@ -7,8 +7,9 @@ build=$root/build
 # "a|b" is met by either package, and the first that apt knows is installed.
 build_packages=(
     gcc g++ cmake ninja-build pkgconf
-    libcjson-dev libglib2.0-dev libjpeg-dev libopenexr-dev libpng-dev libpopt-dev libtiff-dev
-    libxxhash-dev zlib1g-dev opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd
+    libcjson-dev libglib2.0-dev libjpeg-dev liblcms2-dev libopenexr-dev libpng-dev libpopt-dev
+    libstb-dev libtiff-dev libxxhash-dev zlib1g-dev
+    opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd
 )
 
 is_installed() {

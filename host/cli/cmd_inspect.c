@@ -60,6 +60,7 @@ static bool run(const Arguments *arguments)
     const Opening opening = {.log = console_log,
                              .number = -1,
                              .view_layer = argument(arguments, "view-layer"),
+                             .opens_every_eye = true,
                              .keeps_motion = true,
                              .finds_passes = true};
     const bool opened = render_open_as(arguments, operand(arguments, 0), &opening, &frame) &&

@@ -78,7 +78,9 @@ static bool measure(const Arguments *arguments, Job *job)
         colour_map(job, picture_pixels(&image));
     const lobecl_layout layout =
         lobecl_packed_layout(image.layout.width, image.layout.height, channels);
-    return succeeded(lobecl_image_write(job->map_file, job->map, &layout, job->image, 1));
+    /* False colours are sRGB, whatever the image is. */
+    return succeeded(
+        lobecl_image_write(job->map_file, job->map, &layout, channels == 3 ? NULL : job->image, 1));
 }
 
 static bool run(const Arguments *arguments)

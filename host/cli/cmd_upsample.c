@@ -174,6 +174,7 @@ static bool upsample(Job *job)
         {job->output, job->color, &job->color_layout, job->guide, job->exposure},
         {job->mask_file, job->mask, &job->mask_layout, job->guide, 1}};
     return (!job->answers_file || merge_answers(job)) &&
+           succeeded(lobecl_frame_set_color_source(job->guide, job->low)) &&
            succeeded(lobecl_image_write_all(files, job->mask_file ? 2 : 1));
 }
 

@@ -148,6 +148,17 @@ static void report_view_layer(const char *file, const lobecl_frame *frame, lobec
     hint_say(log, LOBECL_LOG_INFO, g_string_append_c(text, ')'));
 }
 
+static void report_eye(const char *file, const lobecl_frame *frame, lobecl_log_fn log)
+{
+    const char *second = lobecl_frame_eye_at(frame, 1);
+    if (!second)
+        return;
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%s: only the %s eye is used; FILE:%s takes that eye instead", file,
+                    lobecl_frame_describe(frame)->eye, second);
+    hint_say(log, LOBECL_LOG_WARNING, text);
+}
+
 static bool take_named_color(const char *name, lobecl_frame *frame)
 {
     const char *eye;
@@ -184,6 +195,8 @@ static bool open_color(const Place *place, const Opening *opening, lobecl_frame 
         return false;
     if (!opening->view_layer && !opening->eye && !place->layer && !opening->opens_every_view_layer)
         report_view_layer(place->file, *frame, opening->log);
+    if (!opening->opens_every_eye && !place->layer)
+        report_eye(place->file, *frame, opening->log);
     return (!opening->view_layer ||
             succeeded(lobecl_frame_set_view_layer(*frame, opening->view_layer))) &&
            (!opening->eye || succeeded(lobecl_frame_set_eye(*frame, opening->eye))) &&

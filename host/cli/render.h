@@ -19,6 +19,7 @@ typedef struct Opening {
     const char *view_layer;
     const char *eye;             /* a later one; passes of any other are left out */
     bool opens_every_view_layer; /* in other calls, so that the first is no guess to report */
+    bool opens_every_eye;        /* likewise */
     bool keeps_motion;           /* also without the flag "temporal" */
     bool finds_passes;           /* in files beside the main one. The caller must report them */
     const void *bytes;           /* the main file's, if it is in memory */

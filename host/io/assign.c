@@ -31,6 +31,11 @@ static void describe_source(const lobecl_frame *frame, Pass *pass)
                         "%s: ", pass->input->picture.source.name);
     lcl_recipe_describe(&pass->recipe, pass->role, &pass->input->layers, pass->source,
                         sizeof pass->source);
+    const char *curve = lcl_pass_has_curves(pass) ? "tagged"
+                        : pass->recipe.srgb       ? "srgb"
+                                                  : "linear";
+    if (lcl_pass_has_curves(pass))
+        lcl_text_append(pass->source, sizeof pass->source, " (tagged curve)");
     const Layer *layer = &pass->input->layers.items[pass->recipe.terms[0].layer.layer];
     const char *eye = lcl_eye_name(&pass->input->picture, layer->eye);
     if (eye && (pass->role == ROLE_COLOR || layer->eye != pass->input->layers.eye))
@@ -38,7 +43,7 @@ static void describe_source(const lobecl_frame *frame, Pass *pass)
     pass->info = (lobecl_pass_info){lcl_role_name(pass->role),
                                     pass->source,
                                     pass->input->picture.source.name,
-                                    pass->recipe.srgb ? "srgb" : "linear",
+                                    curve,
                                     lcl_encoding_name(pass->role, pass->recipe.encoding),
                                     eye};
 }
@@ -48,7 +53,8 @@ void lcl_pass_set(const lobecl_frame *frame, Pass *pass, Role role, Input *input
 {
     drop_pass(pass);
     *pass = (Pass){.input = input, .role = role, .recipe = *recipe};
-    pass->recipe.srgb = lcl_role_is_srgb_in(role, lcl_recipe_part(recipe, &input->picture));
+    pass->heeds_tags = lcl_role_is_srgb_in(role, lcl_recipe_part(recipe, &input->picture));
+    pass->recipe.srgb = pass->heeds_tags && input->picture.space.transfer == TRANSFER_SRGB;
     describe_source(frame, pass);
 }
 
@@ -261,6 +267,7 @@ lobecl_status lobecl_frame_set_curve(lobecl_frame *frame, const char *role, cons
     if (!pass->input)
         return FAIL(LOBECL_ERROR_MISSING_INPUT, "there is no %s to give a curve", role);
     lcl_pass_forget(pass);
+    pass->heeds_tags = false;
     pass->recipe.srgb = lcl_name_in(lcl_span(curve), "srgb");
     describe_source(frame, pass);
     return LOBECL_OK;

@@ -98,6 +98,25 @@ lobecl_status add_eyes(Picture *picture, const Imf::Header &header)
     return LOBECL_OK;
 }
 
+/* The later, the more it is trusted: programs pass on chromaticities that no longer hold. */
+void read_space(const Imf::Header &header, ColorSpace *space)
+{
+    const auto *flag = header.findTypedAttribute<Imf::IntAttribute>("acesImageContainerFlag");
+    if (flag && flag->value() == 1)
+        lcl_space_set_name(space, "ACES2065-1");
+    if (Imf::hasChromaticities(header)) {
+        const Imf::Chromaticities &c = Imf::chromaticities(header);
+        const Primaries primaries = {{{c.red.x, c.red.y},
+                                      {c.green.x, c.green.y},
+                                      {c.blue.x, c.blue.y},
+                                      {c.white.x, c.white.y}}};
+        lcl_space_set_primaries(space, &primaries);
+    }
+    for (const char *name : {"arnold/color_space", "colorInteropID"})
+        if (const auto *text = header.findTypedAttribute<Imf::StringAttribute>(name))
+            lcl_space_set_name(space, text->value().c_str());
+}
+
 lobecl_status open_picture(Picture *picture)
 {
     TRY(check_limits(picture->source));
@@ -115,6 +134,7 @@ lobecl_status open_picture(Picture *picture)
     if (!picture->part_count)
         return FAIL(LOBECL_ERROR_FILE, "%s: deep images are not supported: flatten it first",
                     picture->source.name);
+    read_space(decoder->header(0), &picture->space);
     return LOBECL_OK;
 }
 

@@ -12,6 +12,7 @@
 #include <ImfMultiPartOutputFile.h>
 #include <ImfOutputPart.h>
 #include <ImfPartType.h>
+#include <ImfStandardAttributes.h>
 #include <ImfTiledInputPart.h>
 #include <ImfTiledOutputPart.h>
 
@@ -98,6 +99,15 @@ void copy_metadata(const Imf::Header &from, Imf::Header &to, bool (*is_left_out)
     }
 }
 
+void set_primaries(const Primaries &primaries, Imf::Header &header)
+{
+    const auto point = [&primaries](int i) {
+        return Imath::V2f(float(primaries.xy[i][0]), float(primaries.xy[i][1]));
+    };
+    if (header.find("chromaticities") == header.end() || Imf::hasChromaticities(header))
+        Imf::addChromaticities(header, {point(0), point(1), point(2), point(3)});
+}
+
 Imf::Header new_header(const Output &output, const Overlay &overlay)
 {
     Imf::Header header(to_box(output.display), to_box(overlay.data));
@@ -119,6 +129,8 @@ Imf::Header new_header(const Output &output, const Overlay &overlay)
         copy_metadata(decoder.header(0), header, is_stale);
         copy_metadata(decoder.header(output.like_part), header, is_stale);
     }
+    if (output.space && output.space->has_primaries)
+        set_primaries(output.space->primaries, header);
     return header;
 }
 

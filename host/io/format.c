@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define FORMAT_NAMES "OpenEXR, TIFF, PNG, JPEG or PFM"
+#define FORMAT_NAMES "OpenEXR, TIFF, PNG, JPEG, PFM or Radiance"
 
 static const Format FORMATS[] = {
     {"OpenEXR", "exr", "762f3101", true, lcl_exr_open, lcl_exr_read, lcl_exr_close, lcl_exr_write},
@@ -14,6 +14,8 @@ static const Format FORMATS[] = {
     {"PNG", "png", "89504e47", false, lcl_png_open, lcl_png_read, NULL, lcl_png_write},
     {"JPEG", "jpg|jpeg", "ffd8ff", false, lcl_jpeg_open, lcl_jpeg_read, NULL, NULL},
     {"PFM", "pfm", "5046|5066", true, lcl_pfm_open, lcl_pfm_read, free, lcl_pfm_write},
+    {"Radiance", "hdr", "233f5241|233f5247", false, lcl_radiance_open, lcl_radiance_read, NULL,
+     NULL},
 };
 
 static bool starts_with_any(const char *digits, const char *signatures)

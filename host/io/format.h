@@ -25,6 +25,8 @@ typedef struct Output {
     bool has_guides;
     const Picture *like; /* whose metadata to keep: NULL unless it has the same format */
     int like_part;
+    const ColorSpace *space; /* that gives the image's primaries; NULL for sRGB's, and for grey */
+    bool keeps_curve;        /* the colour was decoded as `space` says, and is to be stored so */
     Window data, display;
     bool straight_alpha; /* wanted, where the format has a choice */
     bool deep;           /* 16 bits wanted for 8 */
@@ -66,6 +68,9 @@ lobecl_status lcl_png_write(const Output *output);
 
 lobecl_status lcl_jpeg_open(Picture *picture);
 lobecl_status lcl_jpeg_read(Picture *picture, const Band *band);
+
+lobecl_status lcl_radiance_open(Picture *picture);
+lobecl_status lcl_radiance_read(Picture *picture, const Band *band);
 
 lobecl_status lcl_pfm_open(Picture *picture);
 lobecl_status lcl_pfm_read(Picture *picture, const Band *band);

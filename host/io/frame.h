@@ -16,8 +16,9 @@ typedef struct Pass {
     Input *input; /* NULL if the frame lacks the role */
     Role role;
     Recipe recipe;
-    bool assigned; /* or taken away by the caller, rather than recognised */
-    float *pixels; /* NULL until read */
+    bool assigned;   /* or taken away by the caller, rather than recognised */
+    bool heeds_tags; /* its curve is the one that its file names, or implies */
+    float *pixels;   /* NULL until read */
     lobecl_pass_info info;
     char source[1024];
 } Pass;
@@ -42,10 +43,17 @@ struct lobecl_frame {
     size_t eye_count;
     const Picture *color_picture; /* these two give the windows that all passes are aligned to */
     int color_part;
+    const lobecl_frame *color_source; /* whose colour space outputs get; NULL for its own */
     lobecl_frame_info info;
     lobecl_camera camera; /* struct_size is 0 if there is none */
     bool camera_is_given;
 };
+
+/* Whether the pass is decoded by its picture's own curves, which its recipe knows nothing of. */
+static inline bool lcl_pass_has_curves(const Pass *pass)
+{
+    return pass->heeds_tags && pass->input->picture.space.transfer == TRANSFER_CURVES;
+}
 
 /* frame.c. The file at `path`, which is opened if it is new; NULL stands for the main file. */
 lobecl_status lcl_frame_input(lobecl_frame *frame, const char *path, Input **out);

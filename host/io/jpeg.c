@@ -11,7 +11,7 @@
 #include <string.h>
 
 /* Encoders write about ten. Each costs a sweep of the image, however few bytes it has. */
-enum { MOST_SCANS = 256, EXIF_MARKER = JPEG_APP0 + 1 };
+enum { MOST_SCANS = 256, EXIF_MARKER = JPEG_APP0 + 1, PROFILE_MARKER = JPEG_APP0 + 2 };
 
 typedef struct Codec {
     struct jpeg_decompress_struct jpeg;
@@ -22,6 +22,7 @@ typedef struct Codec {
     Source *source;
     uint64_t offset;
     JSAMPLE *row;
+    JOCTET *profile;
     JOCTET bytes[4096];
     char error[JMSG_LENGTH_MAX];
 } Codec;
@@ -150,6 +151,9 @@ static lobecl_status take_image(Codec *codec, Picture *picture, const Band *band
     if (!band) {
         TRY(lcl_picture_add_part(picture, "",
                                  (Part){.data = window, .display = window, .integer_bits = 8}));
+        unsigned size;
+        if (jpeg_read_icc_profile(&codec->jpeg, &codec->profile, &size))
+            TRY(lcl_space_set_profile(&picture->space, codec->profile, size));
         return lcl_picture_add_colors(picture, colors, false, "8-bit");
     }
     const Part *part = picture->parts;
@@ -168,6 +172,7 @@ static lobecl_status decode(Codec *codec, Picture *picture, const Band *band)
     codec->jpeg.src = &codec->reader;
     codec->jpeg.progress = &codec->progress;
     jpeg_save_markers(&codec->jpeg, EXIF_MARKER, UINT16_MAX);
+    jpeg_save_markers(&codec->jpeg, PROFILE_MARKER, UINT16_MAX);
     jpeg_read_header(&codec->jpeg, TRUE);
     return take_image(codec, picture, band);
 }
@@ -188,6 +193,7 @@ lobecl_status lcl_jpeg_read(Picture *picture, const Band *band)
     const lobecl_status status = decode(&codec, picture, band);
     jpeg_destroy_decompress(&codec.jpeg);
     free(codec.row);
+    free(codec.profile);
     return status;
 }
 

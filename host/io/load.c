@@ -88,6 +88,20 @@ static bool part_is_needed(const Sweep *sweep, const Part *part)
     return false;
 }
 
+/* A curve applies to the straight colour, and the recipe has left light premultiplied. */
+static void apply_curves(const Pass *pass, float *const *planes, size_t count, float *pixel)
+{
+    const Selection *layer = &pass->recipe.terms[0].layer;
+    const bool has_alpha =
+        lcl_role_is_light(pass->role) && layer->count && layer->alpha != NO_CHANNEL;
+    const int channels = lcl_recipe_channels(&pass->recipe, pass->role);
+    for (size_t i = 0; i < count; i++, pixel += channels) {
+        const float alpha = has_alpha && planes[layer->alpha][i] > 0 ? planes[layer->alpha][i] : 1;
+        for (int c = 0; c < 3; c++)
+            pixel[c] = alpha * lcl_space_decode(&pass->input->picture.space, c, pixel[c] / alpha);
+    }
+}
+
 static lobecl_status load_band(const Sweep *sweep, int top, int rows)
 {
     Picture *picture = &sweep->input->picture;
@@ -104,8 +118,11 @@ static lobecl_status load_band(const Sweep *sweep, int top, int rows)
     for (size_t i = 0; i < sweep->count; i++) {
         const Pass *pass = sweep->passes[i];
         const size_t row_size = width * (size_t)lcl_recipe_channels(&pass->recipe, pass->role);
+        float *pixels = pass->pixels + row_size * (size_t)top;
         lcl_recipe_apply(&pass->recipe, pass->role, picture, sweep->planes, width * (size_t)rows,
-                         pass->pixels + row_size * (size_t)top);
+                         pixels);
+        if (lcl_pass_has_curves(pass))
+            apply_curves(pass, sweep->planes, width * (size_t)rows, pixels);
     }
     return LOBECL_OK;
 }

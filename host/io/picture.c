@@ -33,6 +33,7 @@ void lcl_picture_close(Picture *picture)
     for (int i = 0; i < picture->eye_count; i++)
         free(picture->eyes[i]);
     free(picture->eyes);
+    lcl_space_free(&picture->space);
     for (int i = 0; i < picture->attribute_count; i++) {
         free(picture->attributes[i].name);
         free(picture->attributes[i].text);

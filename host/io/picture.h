@@ -2,6 +2,7 @@
 #ifndef LOBECL_IO_PICTURE_H
 #define LOBECL_IO_PICTURE_H
 
+#include "io/color_space.h"
 #include "io/source.h"
 
 #include <lobecl/lobecl_io.h>
@@ -17,7 +18,7 @@ typedef struct Part {
     char *plain_name; /* without the name of its eye */
     Window data, display;
     int first_channel, channel_count;
-    int integer_bits;    /* 0 for floats; integers are fractions of their range, and colours sRGB */
+    int integer_bits;    /* 0 for floats; integers are fractions of their range */
     bool straight_alpha; /* colour is not premultiplied */
 } Part;
 
@@ -41,6 +42,7 @@ typedef struct Picture {
     Source source;
     const struct Format *format;
     void *decoder; /* the format's own state */
+    ColorSpace space;
     Part *parts;
     Channel *channels;
     Attribute *attributes;

@@ -1,9 +1,9 @@
 /* PNG, through libpng, which leaves a failed call by longjmp. Whatever must be freed afterwards
  * lives in a Codec, outside the function that called setjmp. */
-#include "base/srgb.h"
 #include "io/format.h"
+#include "io/png_color.h"
 
-#include <png.h>
+#include <math.h>
 #include <stdlib.h>
 
 typedef struct Codec {
@@ -68,7 +68,7 @@ static lobecl_status describe(const Codec *codec, Picture *picture, int stored_b
     const int count = png_get_text(codec->png, codec->info, &texts, NULL);
     for (int i = 0; i < count; i++)
         TRY(lcl_picture_add_attribute(picture, texts[i].key, texts[i].text, NULL, 0));
-    return LOBECL_OK;
+    return lcl_png_read_space(codec->png, codec->info, &picture->space);
 }
 
 static lobecl_status read_pixels(Codec *codec, const Part *part, const Band *band, int passes)
@@ -99,7 +99,7 @@ static lobecl_status read_pixels(Codec *codec, const Part *part, const Band *ban
     return LOBECL_OK;
 }
 
-/* Describes the picture if `band` is NULL. Gamma chunks are ignored: they would distort guides. */
+/* Describes the picture if `band` is NULL. Samples come as stored, since guides have no curve. */
 static lobecl_status decode(Codec *codec, Picture *picture, const Band *band)
 {
     if (setjmp(png_jmpbuf(codec->png)))
@@ -107,6 +107,7 @@ static lobecl_status decode(Codec *codec, Picture *picture, const Band *band)
     png_set_read_fn(codec->png, codec, read_bytes);
     /* So that our limit is the one reported. Nothing is allocated before it is checked. */
     png_set_user_limits(codec->png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+    lcl_png_allow_codes(codec->png);
     png_read_info(codec->png, codec->info);
     TRY(lcl_check_size(codec->source->name, png_get_image_width(codec->png, codec->info),
                        png_get_image_height(codec->png, codec->info)));
@@ -140,7 +141,8 @@ static long to_level(float value, long highest)
     return value >= 1 ? highest : value > 0 ? lrintf((float)highest * value) : 0;
 }
 
-static void write_header(const Codec *codec, const Output *output)
+/* Returns the space that the file is tagged with: the input's if it can be, and else sRGB. */
+static const ColorSpace *write_header(const Codec *codec, const Output *output)
 {
     const Image *image = &output->image;
     const int type = image->channels == 1   ? PNG_COLOR_TYPE_GRAY
@@ -149,7 +151,12 @@ static void write_header(const Codec *codec, const Output *output)
     png_set_IHDR(codec->png, codec->info, (png_uint_32)image->width, (png_uint_32)image->height,
                  output->deep ? 16 : 8, type, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
                  PNG_FILTER_TYPE_DEFAULT);
-    png_set_sRGB(codec->png, codec->info, PNG_sRGB_INTENT_PERCEPTUAL);
+    static const ColorSpace SRGB = {0};
+    lcl_png_allow_codes(codec->png);
+    const bool keeps_space = output->space && output->keeps_curve &&
+                             lcl_png_tag_space(codec->png, codec->info, output->space);
+    if (!keeps_space)
+        png_set_sRGB(codec->png, codec->info, PNG_sRGB_INTENT_PERCEPTUAL);
     for (int i = 0; output->like && i < output->like->attribute_count; i++) {
         const Attribute *attribute = &output->like->attributes[i];
         bool ascii = true;
@@ -164,18 +171,38 @@ static void write_header(const Codec *codec, const Output *output)
             png_set_text(codec->png, codec->info, &text, 1);
     }
     png_write_info(codec->png, codec->info);
+    return keeps_space ? output->space : &SRGB;
 }
 
-static void write_pixels(const Codec *codec, const Output *output)
+static void convert_row(float matrix[3][3], const Image *image, float *pixel)
+{
+    for (int x = 0; x < image->width; x++, pixel += image->channels) {
+        float old[3];
+        /* Infinity would meet its own negative, and become black. */
+        for (int c = 0; c < 3; c++)
+            old[c] = pixel[c] > 1e30F ? 1e30F : pixel[c];
+        for (int c = 0; c < 3; c++)
+            pixel[c] = old[0] * matrix[0][c] + old[1] * matrix[1][c] + old[2] * matrix[2][c];
+    }
+}
+
+static lobecl_status write_pixels(const Codec *codec, const Output *output, const ColorSpace *space)
 {
     const Image *image = &output->image;
+    const bool converts = output->space && output->space != space && output->space->has_primaries;
+    float matrix[3][3];
+    if (converts)
+        TRY(lcl_matrix_to_srgb(&output->space->primaries, matrix));
     for (int y = 0; y < image->height; y++) {
         lcl_output_row(output, y, true, codec->row);
+        if (converts)
+            convert_row(matrix, image, codec->row);
         unsigned char *byte = codec->bytes;
         for (int i = 0; i < image->width * image->channels; i++) {
-            const bool is_alpha = image->channels == 4 && i % 4 == 3;
-            const long level = to_level(is_alpha ? codec->row[i] : linear_to_srgb(codec->row[i]),
-                                        output->deep ? 65535 : 255);
+            const int c = i % image->channels;
+            const long level =
+                to_level(c == 3 ? codec->row[i] : lcl_space_encode(space, c, codec->row[i]),
+                         output->deep ? 65535 : 255);
             if (output->deep)
                 *byte++ = (unsigned char)(level >> 8);
             *byte++ = (unsigned char)level;
@@ -183,6 +210,7 @@ static void write_pixels(const Codec *codec, const Output *output)
         png_write_row(codec->png, codec->bytes);
     }
     png_write_end(codec->png, NULL);
+    return LOBECL_OK;
 }
 
 static lobecl_status encode(Codec *codec, const Output *output)
@@ -190,9 +218,7 @@ static lobecl_status encode(Codec *codec, const Output *output)
     if (setjmp(png_jmpbuf(codec->png)))
         return lcl_output_fail(output, codec->error);
     png_set_write_fn(codec->png, output->stream, write_bytes, flush_bytes);
-    write_header(codec, output);
-    write_pixels(codec, output);
-    return LOBECL_OK;
+    return write_pixels(codec, output, write_header(codec, output));
 }
 
 lobecl_status lcl_png_write(const Output *output)

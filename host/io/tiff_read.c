@@ -144,6 +144,10 @@ static lobecl_status add_metadata(Picture *picture, TIFF *tiff)
         if (TIFFGetField(tiff, lcl_tiff_text_tags[i].tag, &text) && text)
             TRY(lcl_picture_add_attribute(picture, lcl_tiff_text_tags[i].name, text, NULL, 0));
     }
+    uint32_t size = 0;
+    const void *profile = NULL;
+    if (TIFFGetField(tiff, TIFFTAG_ICCPROFILE, &size, &profile) && profile)
+        TRY(lcl_space_set_profile(&picture->space, profile, size));
     float x, y;
     uint16_t unit = RESUNIT_INCH;
     TIFFGetField(tiff, TIFFTAG_RESOLUTIONUNIT, &unit);

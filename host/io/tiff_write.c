@@ -44,6 +44,21 @@ static void set_tags(TIFF *tiff, const Output *output)
         copy_metadata(tiff, output->like);
 }
 
+/* The samples are linear, so the input's profile fits only if it is too. */
+static lobecl_status set_profile(TIFF *tiff, const ColorSpace *space)
+{
+    if (space->profile && space->transfer == TRANSFER_LINEAR && !space->codes[0]) {
+        TIFFSetField(tiff, TIFFTAG_ICCPROFILE, (uint32_t)space->profile_size, space->profile);
+    } else if (space->has_primaries) {
+        void *profile;
+        size_t size;
+        TRY(lcl_linear_profile(&space->primaries, &profile, &size));
+        TIFFSetField(tiff, TIFFTAG_ICCPROFILE, (uint32_t)size, profile);
+        free(profile);
+    }
+    return LOBECL_OK;
+}
+
 static bool write_strips(TIFF *tiff, const Output *output, float *strip, size_t row_size)
 {
     for (int top = 0; top < output->image.height; top += STRIP_ROWS) {
@@ -57,6 +72,16 @@ static bool write_strips(TIFF *tiff, const Output *output, float *strip, size_t 
     return TIFFFlush(tiff);
 }
 
+static lobecl_status encode(const TiffFile *file, const Output *output, float *strip,
+                            size_t row_size)
+{
+    set_tags(file->tiff, output);
+    if (output->space)
+        TRY(set_profile(file->tiff, output->space));
+    return write_strips(file->tiff, output, strip, row_size) ? LOBECL_OK
+                                                             : lcl_output_fail(output, file->error);
+}
+
 lobecl_status lcl_tiff_write(const Output *output)
 {
     const size_t row_size = (size_t)output->image.width * (size_t)output->image.channels;
@@ -65,12 +90,10 @@ lobecl_status lcl_tiff_write(const Output *output)
     if (!strip)
         return FAIL_MEMORY();
     TiffFile file = {.stream = output->stream};
-    bool written = lcl_tiff_file_open(&file, output->path, bytes > BIG_TIFF_BYTES ? "w8" : "w");
-    if (written) {
-        set_tags(file.tiff, output);
-        written = write_strips(file.tiff, output, strip, row_size);
-    }
-    const lobecl_status status = written ? LOBECL_OK : lcl_output_fail(output, file.error);
+    const lobecl_status status =
+        lcl_tiff_file_open(&file, output->path, bytes > BIG_TIFF_BYTES ? "w8" : "w")
+            ? encode(&file, output, strip, row_size)
+            : lcl_output_fail(output, file.error);
     if (file.tiff)
         TIFFClose(file.tiff);
     free(strip);

@@ -58,11 +58,23 @@ lobecl_status lobecl_image_check_path(const char *path)
     return LOBECL_OK;
 }
 
+lobecl_status lobecl_frame_set_color_source(lobecl_frame *frame, const lobecl_frame *source)
+{
+    if (!frame)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "lobecl_frame_set_color_source: frame is NULL");
+    frame->color_source = source;
+    return LOBECL_OK;
+}
+
 static void inherit(const lobecl_frame *like, const Format *format, Output *output)
 {
     const Part *part = &like->color_picture->parts[like->color_part];
     output->straight_alpha = part->straight_alpha;
-    output->deep = part->integer_bits > 8;
+    const lobecl_frame *source = like->color_source ? like->color_source : like;
+    output->deep =
+        part->integer_bits > 8 || source->color_picture->parts[source->color_part].integer_bits > 8;
+    output->space = output->image.channels > 1 ? &source->color_picture->space : NULL;
+    output->keeps_curve = source->passes[ROLE_COLOR].heeds_tags;
     const lobecl_windows *windows = &like->info.windows;
     if (windows->data.width == output->image.width &&
         windows->data.height == output->image.height) {

@@ -1,5 +1,6 @@
-/* Image files for lobecl: OpenEXR, TIFF, PNG, JPEG and PFM, and the recognition of renderers'
- * passes. The conventions of lobecl.h hold here. docs/files.md says what is read and written. */
+/* Image files for lobecl: OpenEXR, TIFF, PNG, JPEG, PFM and Radiance, and the recognition of
+ * renderers' passes. The conventions of lobecl.h hold here. docs/files.md says what is read and
+ * written. */
 #ifndef LOBECL_IO_H
 #define LOBECL_IO_H
 
@@ -23,7 +24,7 @@ typedef struct lobecl_windows {
 } lobecl_windows;
 
 typedef struct lobecl_frame_info {
-    const char *format;     /* "OpenEXR", "TIFF", "PNG", "JPEG" or "PFM" */
+    const char *format;     /* "OpenEXR", "TIFF", "PNG", "JPEG", "PFM" or "Radiance" */
     const char *renderer;   /* NULL when not recognised */
     uint32_t width, height; /* of the colour's pixels, to which every pass is aligned */
     lobecl_windows windows;
@@ -41,7 +42,7 @@ typedef struct lobecl_pass_info {
     const char *role;     /* as in lobecl_filter_input */
     const char *source;   /* for people: the layers it comes from, and their file if another */
     const char *path;     /* of its file */
-    const char *curve;    /* as in lobecl_frame_set_curve */
+    const char *curve;    /* as in lobecl_frame_set_curve, or "tagged" for another in its file */
     const char *encoding; /* as in lobecl_frame_set_encoding; NULL for a role with no choice */
     const char *eye;      /* of its layers; NULL unless its file has several */
 } lobecl_pass_info;
@@ -103,7 +104,8 @@ LOBECL_API lobecl_status lobecl_frame_find_passes(lobecl_frame *frame, const cha
                                                   size_t count);
 
 /* Says whether the file of a role that the frame has holds "srgb" or "linear" values, until the
- * role is assigned again. By default only colours and albedos stored as integers are sRGB. */
+ * role is assigned again. By default only colours and albedos stored as integers have a curve:
+ * the one that their file is tagged with, or else sRGB. */
 LOBECL_API lobecl_status lobecl_frame_set_curve(lobecl_frame *frame, const char *role,
                                                 const char *curve);
 
@@ -148,11 +150,17 @@ LOBECL_API lobecl_status lobecl_image_check_path(const char *path);
 
 /* Writes linear grey, RGB or premultiplied RGBA in the format of the path's extension. The file
  * appears whole or not at all. `like`, if not NULL, is the frame that the image was made from: its
- * windows, metadata and kind of alpha carry over. PNG holds sRGB(`gain` * value); the other formats
- * hold `gain` * value. */
+ * windows, metadata, colour space and kind of alpha carry over. The file holds `gain` * value; PNG
+ * holds that in the colour space of `like` if its colour was stored as integers, and else in sRGB.
+ */
 LOBECL_API lobecl_status lobecl_image_write(const char *path, const void *data,
                                             const lobecl_layout *layout, const lobecl_frame *like,
                                             double gain);
+
+/* Images that are written like `frame` get the colour space of `source` instead, as upsampled light
+ * does that of the small render. `source` must be open during those writes; NULL undoes this. */
+LOBECL_API lobecl_status lobecl_frame_set_color_source(lobecl_frame *frame,
+                                                       const lobecl_frame *source);
 
 /* The arguments of lobecl_image_write. This struct never grows. */
 typedef struct lobecl_image_file {

@@ -101,6 +101,14 @@ class SimpleFrames(UpsampleCase):
         self.save_frame("low.exr", wall(4, 4))
         close(self.upsample(), np.full((8, 8, 3), 0.3))
 
+    def test_the_result_has_the_colour_space_of_the_light(self):
+        self.save(
+            "low.png", wall(4, 4)[..., :3], sample="uint16", tags={"oiio:ColorSpace": "Linear"}
+        )
+        self.save_frame("high.exr", wall(8, 8))
+        self.succeeds("upsample", "low.png", "--guide", "high.exr", "-o", "out.png")
+        close(self.pixels("out.png"), np.full((8, 8, 3), 0.3), 1e-4)
+
     def test_crops_that_do_not_line_up_give_the_whole_picture(self):
         self.save_frame("low.exr", wall(4, 4), origin=(2, 2), display=(0, 0, 10, 10))
         self.save_frame("high.exr", wall(8, 8), origin=(4, 4), display=(0, 0, 20, 20))

@@ -1,6 +1,6 @@
 add_executable(io_probe probe.c)
 target_link_libraries(io_probe PRIVATE lobecl_base lobecl_io)
-foreach(name camera collection errors exr jpeg passes rasters siblings write)
+foreach(name camera collection color errors exr jpeg passes radiance rasters siblings write)
     lobecl_add_test(io.${name}
         ${LOBECL_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py $<TARGET_FILE:io_probe>)
 endforeach()

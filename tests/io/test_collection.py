@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from harness import Case, close, main, read_image, srgb_to_linear
+from PIL import Image
 
 SHARED = Path(os.environ.get("LOBECL_SHARED", "."))
 
@@ -18,6 +19,16 @@ MISREAD = "gradient-1c-64b-float.tiff"  # OpenImageIO 2.4 gives zeros
 def collected(*suffixes):
     paths = [*(SHARED / "formats").rglob("*"), *(SHARED / "wild").rglob("*")]
     return sorted(path for path in paths if path.suffix in suffixes)
+
+
+def decoded(path, stored):
+    """By a PNG's gamma, unless that stands for sRGB."""
+    if path.suffix == ".png":
+        with Image.open(path) as image:
+            gamma = image.info.get("gamma", 1 / 2.2)
+        if abs(gamma - 1 / 2.2) > 0.005:
+            return stored ** (1 / gamma)
+    return srgb_to_linear(stored)
 
 
 def rounding_of(spec):
@@ -49,7 +60,7 @@ class Collection(Case):
             close(color[..., 3], pixels[..., spec.alpha_channel])
         else:
             is_float = str(spec.format) in ("half", "float", "double")
-            close(color, stored if is_float else srgb_to_linear(stored))
+            close(color, stored if is_float else decoded(path, stored))
 
     def test_like_openimageio(self):
         paths = collected(".exr", ".tif", ".tiff", ".png", ".pfm")

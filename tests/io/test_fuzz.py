@@ -76,6 +76,9 @@ class Fuzz(Case):
     def test_pfm(self):
         self.fuzz("image", [b"PF\n3 2\n-1.0\n" + bytes(72), b"Pf 2 3 2.5e0 " + bytes(24)], span=14)
 
+    def test_radiance(self):
+        self.fuzz("image", [self.save("a.hdr", self.noise(3, 2, w)).read_bytes() for w in (3, 9)])
+
     def test_tiff_samples(self):
         def page(samples, bits, tags):
             data = self.random.bytes(2 * ((3 * samples * bits + 7) // 8))

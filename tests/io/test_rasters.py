@@ -174,8 +174,8 @@ class Png(RasterCase):
             report = self.load(path, *[(role, path, None) for role in roles])
             rgb, alpha = values[..., :3], values[..., 3:]
             self.assertEqual(report.layers, {"": ("R,G,B,A", f"{bits}-bit")})
-            close(report.pixels["color"], np.dstack([srgb_to_linear(rgb) * alpha, alpha]))
-            close(report.pixels["albedo"], srgb_to_linear(rgb))
+            close(report.pixels["color"], np.dstack([rgb**1.8 * alpha, alpha]), 1e-5)
+            close(report.pixels["albedo"], rgb**1.8, 1e-5)
             close(report.pixels["normal"], rgb)
             close(report.pixels["depth"], rgb[..., :1])
             close(report.pixels["roughness"], rgb[..., :1])

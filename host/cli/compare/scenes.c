@@ -9,7 +9,7 @@
 
 #define USUAL_INPUTS "spp*"
 
-static const char *const EXTENSIONS[] = {".exr", ".tif", ".tiff", ".pfm", ".png"};
+static const char *const EXTENSIONS[] = {".exr", ".tif", ".tiff", ".pfm", ".png", ".hdr"};
 
 void scene_release(void *item)
 {

@@ -101,7 +101,7 @@ static bool add_view(Shot *shot, const Opening *opening)
     view->name = g_strconcat(info->view_layer ? info->view_layer : "",
                              info->view_layer && info->eye ? "." : "", info->eye, NULL);
     /* FILE:LAYER may name a colour that only one eye has. */
-    if (opening->eye && strcmp(opening->eye, info->eye) != 0) {
+    if (opening->eye && g_strcmp0(opening->eye, info->eye) != 0) {
         view_release(&shot->views[--shot->view_count]);
         return true;
     }
@@ -114,21 +114,11 @@ static bool add_other_eyes(Shot *shot, Opening opening)
 {
     const lobecl_frame *first = shot->views[shot->view_count - 1].frame;
     const char *own = lobecl_frame_describe(first)->eye;
-    for (size_t i = 0; own && (opening.eye = lobecl_frame_eye_at(first, i)); i++) {
-        if (strcmp(opening.eye, own) == 0)
-            continue;
-        if (path_ends_in(shot->output, ".exr")) {
-            if (!add_view(shot, &opening))
-                return false;
-        } else if (!place_parse(shot->input).layer) {
-            GString *text = g_string_new(NULL);
-            g_string_printf(text,
-                            "only an .exr holds several eyes, so the %s eye is left out: "
-                            "give the input as FILE:%s for it",
-                            opening.eye, opening.eye);
-            hint_say(opening.log, LOBECL_LOG_WARNING, text);
-        }
-    }
+    if (!own || !opening.opens_every_eye)
+        return true;
+    for (size_t i = 0; (opening.eye = lobecl_frame_eye_at(first, i)); i++)
+        if (strcmp(opening.eye, own) != 0 && !add_view(shot, &opening))
+            return false;
     return true;
 }
 
@@ -161,6 +151,7 @@ static bool open_views(Shot *shot, long long number, lobecl_log_fn log)
     Opening opening = {.log = log,
                        .number = number,
                        .view_layer = argument(arguments, "view-layer"),
+                       .opens_every_eye = path_ends_in(shot->output, ".exr"),
                        .finds_passes = true,
                        .bytes = shot->bytes,
                        .size = shot->size};
