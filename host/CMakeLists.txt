@@ -19,7 +19,8 @@ target_link_libraries(lobecl_internal INTERFACE ${system_libraries})
 
 set(system $<IF:$<BOOL:${WIN32}>,windows,posix>)
 add_library(lobecl_base OBJECT
-    base/error.c base/image.c base/process_${system}.c base/system_${system}.c base/text.c
+    base/error.c base/folder_${system}.c base/image.c base/memory_limits.c base/process_${system}.c
+    base/system_${system}.c base/text.c
     spec/roles.c)
 target_link_libraries(lobecl_base PUBLIC lobecl_internal)
 
@@ -32,8 +33,8 @@ add_library(lobecl_filters OBJECT
     api/accumulator.c api/attempts.c api/binding.c api/context.c api/filter.c api/history.c
     api/interop.c api/limits.c api/measure.c api/pipeline.c api/recording.c api/run.c api/shadow.c
     api/stream.c api/transfer_check.c api/upsampler.c api/upsampler_run.c
-    cl/advice.c cl/buffer.c cl/cache.c cl/devices.c cl/loader.c cl/pinned.c cl/program.c
-    cl/runtime.c cl/source.c cl/transfer.c
+    cl/advice.c cl/buffer.c cl/cache.c cl/clock.c cl/devices.c cl/eviction.c cl/fault.c cl/loader.c
+    cl/pinned.c cl/program.c cl/runtime.c cl/source.c cl/transfer.c
     custom/tokens.c custom/weight_file.c
     engine/accumulation.c engine/chain.c engine/costs.c engine/execution.c engine/fitted.c
     engine/metering.c engine/passes.c engine/plan.c engine/prediction.c engine/request.c

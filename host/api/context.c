@@ -23,7 +23,8 @@ static lobecl_status choose_type(lobecl_context *context, uint32_t type)
     if (context->runtime.device)
         return LOBECL_OK;
     char advice[ADVICE_BYTES];
-    lcl_advise_install(type == LOBECL_DEVICE_CPU ? lcl_cpu_advice(list) : ADVISE_GPU, advice);
+    lcl_advise_install(type == LOBECL_DEVICE_CPU ? lcl_cpu_advice(list) : lcl_gpu_advice(list),
+                       advice);
     return FAIL(LOBECL_ERROR_NO_DEVICE, "no OpenCL %s was found: %s",
                 type == LOBECL_DEVICE_CPU ? "driver for the CPU" : "GPU", advice);
 }
@@ -107,7 +108,10 @@ lobecl_status lobecl_context_set_tuning(lobecl_context *context, const char *tun
 {
     NEEDS(context);
     NEEDS(tuning);
-    return lcl_tuning_set(device_of(context), tuning);
+    TRY(lcl_tuning_set(device_of(context), tuning));
+    /* A search among tunings must see which of them fail. */
+    context->runtime.kernels = KERNELS_CHOSEN;
+    return LOBECL_OK;
 }
 
 lobecl_status lobecl_context_keep_tuning(lobecl_context *context)

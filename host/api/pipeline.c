@@ -9,6 +9,9 @@
 /* Drivers and displays need some of a device's memory, and a CPU's holds the images too. */
 #define GPU_SHARE 0.8
 #define CPU_SHARE 0.5
+/* Of what a limit on the process leaves. The rest is for the caller, who has yet to save the frame.
+ */
+#define ROOM_SHARE 0.75
 
 lobecl_status lcl_filter_analyse(lobecl_filter *filter, const Request *request, Analysis *analysis)
 {
@@ -82,6 +85,27 @@ static lobecl_status refuse_budget(const Passage *passage, double bytes, bool wa
                 option, bytes / 0x1p20, halo);
 }
 
+/* The bytes that a limit on the process leaves for a tile; infinite if there is none. A compiler
+ * keeps much of the memory that it takes, so the kernels are built before that is measured. */
+static lobecl_status find_room(lobecl_filter *filter, const Passage *passage, const Tiling *none,
+                               double *room)
+{
+    Runtime *runtime = &filter->context->runtime;
+    *room = lcl_device_room(runtime->device);
+    if (isinf(*room))
+        return LOBECL_OK;
+    const double held = (double)lcl_execution_bytes(&filter->execution);
+    if (held == 0 && *room > 0) {
+        TRY(plan(filter, passage, lcl_tile_at(none, 0), 0));
+        TRY(lcl_execution_build(&filter->execution, runtime,
+                                lcl_choice(&passage->request.settings, OPTION_SCHEDULE),
+                                &filter->plan));
+        *room = lcl_device_room(runtime->device);
+    }
+    *room = ROOM_SHARE * (*room + held);
+    return LOBECL_OK;
+}
+
 static lobecl_status choose_tiling(lobecl_filter *filter, const Passage *passage, Tiling *tiling)
 {
     const Device *device = filter->context->runtime.device;
@@ -89,17 +113,27 @@ static lobecl_status choose_tiling(lobecl_filter *filter, const Passage *passage
     const double offered =
         (double)device->info.memory_bytes * (device->shares_host_memory ? CPU_SHARE : GPU_SHARE);
     const double bytes = fmin(asked, offered);
-    const Budget budget = {(uint64_t)fmax(bytes - (double)passage->spent_bytes, 1),
-                           device->buffer_limit};
     const Tiling none =
         lcl_tiling_none(passage->request.result.width, passage->request.result.height);
+    double room;
+    TRY(find_room(filter, passage, &none, &room));
+    double usable = bytes - (double)passage->spent_bytes;
+    if (filter->context->runtime.tile_bytes)
+        usable = fmin(usable, (double)filter->context->runtime.tile_bytes);
+    const Budget budget = {(uint64_t)fmax(fmin(usable, room), 1), device->buffer_limit};
     double excess, pixels = (double)none.width * none.height;
     *tiling = none;
     TRY(excess_of(filter, passage, tiling, budget, &excess));
     while (excess > 1) {
         pixels /= fmax(excess, 1.02);
         TRY(plan(filter, passage, lcl_tile_at(&none, 0), 0));
-        if (!lcl_tiling_choose(&filter->plan, pixels, tiling))
+        const bool is_found = lcl_tiling_choose(&filter->plan, pixels, tiling);
+        if (!is_found && room < usable)
+            return FAIL(
+                LOBECL_ERROR_DEVICE,
+                "the %.0f MiB of memory that are left are too little for any tile: " ROOM_ADVICE,
+                room / 0x1p20);
+        if (!is_found)
             return refuse_budget(passage, bytes, asked < offered,
                                  filter->plan.least_halo ? filter->plan.least_halo
                                                          : filter->plan.halo);
@@ -129,6 +163,13 @@ lobecl_status lcl_passage_prepare(lobecl_filter *filter, Passage *passage)
     Tiling tiling;
     TRY(choose_tiling(filter, passage, &tiling));
     return prepare(filter, passage, lcl_tile_at(&tiling, 0), 0);
+}
+
+lobecl_status lcl_passage_prepare_whole(lobecl_filter *filter, Passage *passage)
+{
+    const Image *result = &passage->request.result;
+    const Tiling none = lcl_tiling_none(result->width, result->height);
+    return prepare(filter, passage, lcl_tile_at(&none, 0), 0);
 }
 
 /* Outputs may be their inputs' memory. So the colour's is written last, and a device that takes
@@ -213,7 +254,7 @@ static lobecl_status run_tiles(lobecl_filter *filter, const Tiling *tiling, Pass
     if (tiling->halo < filter->plan.halo)
         lcl_log(&filter->context->log, LOBECL_LOG_WARNING,
                 "the memory allows tiles a halo of only %d of the filter's %d pixels, so smooth "
-                "areas may show faint seams; a larger max-memory avoids them",
+                "areas may show faint seams; more memory, or a larger max-memory, avoids them",
                 tiling->halo, filter->plan.halo);
     for (int i = 0; i < count; i++) {
         staged.layers_done = passage->layers_done;

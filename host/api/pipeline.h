@@ -21,6 +21,8 @@ lobecl_status lcl_passage_is_whole(lobecl_filter *filter, const Passage *passage
 bool lcl_passage_overlaps_input(const Passage *passage, const Image *output);
 /* Builds and allocates for its first tile. */
 lobecl_status lcl_passage_prepare(lobecl_filter *filter, Passage *passage);
+/* The same for a frame that was found to be whole, whatever memory is left by now. */
+lobecl_status lcl_passage_prepare_whole(lobecl_filter *filter, Passage *passage);
 /* Adds its figures to the filter's `run`. */
 lobecl_status lcl_passage_run(lobecl_filter *filter, Passage *passage);
 

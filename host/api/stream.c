@@ -66,7 +66,7 @@ static lobecl_status enqueue(lobecl_filter *filter, const Passage *passage)
 static lobecl_status launch(lobecl_filter *filter, Passage *passage)
 {
     Runtime *runtime = &filter->context->runtime;
-    TRY(lcl_passage_prepare(filter, passage));
+    TRY(lcl_passage_prepare_whole(filter, passage));
     runtime->copies_later = true;
     const lobecl_status status = enqueue(filter, passage);
     runtime->copies_later = false;

@@ -109,6 +109,8 @@ void lcl_advise_install(unsigned topics, char advice[ADVICE_BYTES])
         append(advice,
                "PoCL is installed but offers no device, as when it cannot write its cache: ",
                "set POCL_CACHE_DIR to a writable folder", "", "");
+    if (topics & ADVISE_RUSTICL)
+        append(advice, RUSTICL_ADVICE, "", "", "");
     if (!(topics & ADVISE_GPU))
         return;
     if (lcl_nvidia_is_unregistered()) {

@@ -26,6 +26,11 @@ lobecl_status lcl_buffer_create(const Runtime *runtime, uint64_t bytes, Buffer *
         return FAIL(LOBECL_ERROR_DEVICE,
                     "the frame needs a buffer of %.0f MiB, past the %.0f allowed",
                     (double)bytes / 0x1p20, (double)runtime->device->buffer_limit / 0x1p20);
+    /* PoCL allocates at a buffer's first use, and aborts if it cannot. */
+    if ((double)bytes > lcl_device_room(runtime->device)) {
+        lcl_faults_set(FAULT_MEMORY);
+        return FAIL(LOBECL_ERROR_DEVICE, "the frame needs more memory than is left: " ROOM_ADVICE);
+    }
     cl_int code;
     buffer->memory =
         runtime->cl->CreateBuffer(runtime->context, CL_MEM_READ_WRITE, (size_t)bytes, NULL, &code);
@@ -52,8 +57,12 @@ lobecl_status lcl_buffer_clear(const Runtime *runtime, const Buffer *buffer)
     size_t pattern = sizeof ZEROS;
     while (buffer->bytes % pattern)
         pattern /= 2;
+    /* Apple's driver fills reliably only when it is asked for an event. */
+    cl_event event;
     const cl_int code = runtime->cl->EnqueueFillBuffer(runtime->queue, buffer->memory, ZEROS,
-                                                       pattern, 0, buffer->bytes, 0, NULL, NULL);
+                                                       pattern, 0, buffer->bytes, 0, NULL, &event);
+    if (code == CL_SUCCESS)
+        runtime->cl->ReleaseEvent(event);
     return CHECK_CL(code, "allocating");
 }
 

@@ -1,6 +1,8 @@
 #include "cl/cache.h"
 
+#include "base/folder.h"
 #include "base/system.h"
+#include "cl/eviction.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -9,7 +11,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { PATH_BYTES = 4096, LARGEST_BINARY = 1 << 28 };
+enum { PATH_BYTES = 4096, LARGEST_BINARY = 1 << 28, CACHE_BYTES = 256 << 20 };
 
 /* Drivers may crash on a damaged binary, so each carries its checksum. */
 typedef struct Header {
@@ -29,8 +31,8 @@ static bool find_folder(char folder[PATH_BYTES])
 static bool find_path(const char *folder, const char *key, char path[PATH_BYTES])
 {
     const XXH128_hash_t hash = XXH3_128bits(key, strlen(key));
-    return snprintf(path, PATH_BYTES, "%s/v1-%016" PRIx64 "%016" PRIx64 ".bin", folder, hash.high64,
-                    hash.low64) < PATH_BYTES;
+    return snprintf(path, PATH_BYTES, "%s/" ENTRY_PREFIX "%016" PRIx64 "%016" PRIx64 ENTRY_SUFFIX,
+                    folder, hash.high64, hash.low64) < PATH_BYTES;
 }
 
 unsigned char *lcl_cache_load(const char *key, size_t *size)
@@ -52,6 +54,8 @@ unsigned char *lcl_cache_load(const char *key, size_t *size)
         }
     }
     fclose(file);
+    if (binary)
+        lcl_file_touch(path); /* eviction goes by this time */
     return binary;
 }
 
@@ -65,5 +69,7 @@ bool lcl_cache_store(const char *key, const unsigned char *binary, size_t size)
     const Header header = {size, XXH3_64bits(binary, size)};
     fwrite(&header, sizeof header, 1, file.stream);
     fwrite(binary, size, 1, file.stream);
-    return lcl_pending_commit(&file);
+    const bool is_stored = lcl_pending_commit(&file);
+    lcl_cache_evict(folder, CACHE_BYTES, sizeof header + LASTING_BYTES);
+    return is_stored;
 }

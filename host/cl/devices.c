@@ -1,12 +1,19 @@
 #include "cl/devices.h"
 
+#include "base/memory_limits.h"
 #include "base/process.h"
 #include "cl/advice.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MAX_PLATFORMS = 32, MAX_DEVICES_EACH = 64, LONGEST_TEXT = 2048 };
+
+/* What a driver and its compiler may map as they start. */
+enum { DRIVER_BYTES = 512 << 20 };
+
+#define RUSTICL "rusticl"
 
 /* Drivers pad names with spaces. */
 static void keep_trimmed(const char *text, char *kept, size_t size)
@@ -27,10 +34,11 @@ static void device_text(const OpenCl *cl, cl_device_id id, cl_device_info key, c
     keep_trimmed(text, kept, size);
 }
 
-static void platform_name(const OpenCl *cl, cl_platform_id platform, char *kept, size_t size)
+static void platform_text(const OpenCl *cl, cl_platform_id platform, cl_platform_info key,
+                          char *kept, size_t size)
 {
     char text[LONGEST_TEXT] = "";
-    cl->GetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof text - 1, text, NULL);
+    cl->GetPlatformInfo(platform, key, sizeof text - 1, text, NULL);
     keep_trimmed(text, kept, size);
 }
 
@@ -47,24 +55,40 @@ static bool is_usable(const OpenCl *cl, cl_device_id id)
 }
 
 /* Vendors count compute units differently: these are rough floats a cycle for each. */
-static double unit_width(cl_uint vendor, const Device *device)
+static double unit_width(const Device *device)
 {
-    enum { NVIDIA = 0x10de, AMD = 0x1002, INTEL = 0x8086 };
+    const cl_uint vendor = device->vendor_id;
     if (device->info.type != LOBECL_DEVICE_GPU)
         return device->vector_floats;
-    return vendor == NVIDIA ? 128 : vendor == AMD ? 96 : vendor == INTEL ? 8 : 64;
+    return vendor == VENDOR_NVIDIA  ? 128
+           : vendor == VENDOR_AMD   ? 96
+           : vendor == VENDOR_INTEL ? 8
+                                    : 64;
+}
+
+static bool has_local_memory(const OpenCl *cl, cl_device_id id, const Device *device)
+{
+    /* Mesa calls every GPU's local memory global, though only Mali's is. */
+    if (strcmp(device->platform_name, RUSTICL) == 0)
+        return !strstr(device->name, "Mali");
+    cl_device_local_mem_type type = CL_LOCAL;
+    QUERY(CL_DEVICE_LOCAL_MEM_TYPE, type);
+    return type == CL_LOCAL;
 }
 
 static Device describe(const OpenCl *cl, cl_platform_id platform, cl_device_id id)
 {
     Device device = {.platform = platform, .id = id};
-    platform_name(cl, platform, device.platform_name, sizeof device.platform_name);
+    platform_text(cl, platform, CL_PLATFORM_NAME, device.platform_name,
+                  sizeof device.platform_name);
+    platform_text(cl, platform, CL_PLATFORM_VERSION, device.platform_version,
+                  sizeof device.platform_version);
     device_text(cl, id, CL_DEVICE_NAME, device.name, sizeof device.name);
     device_text(cl, id, CL_DEVICE_VENDOR, device.vendor, sizeof device.vendor);
     device_text(cl, id, CL_DRIVER_VERSION, device.driver, sizeof device.driver);
 
     cl_device_type type = 0;
-    cl_uint units = 1, megahertz = 0, vendor = 0, vector_floats = 1;
+    cl_uint units = 1, megahertz = 0, vector_floats = 1;
     cl_ulong memory = 0, local_bytes = 0, buffer_limit = 0;
     cl_bool unified = CL_FALSE;
     size_t shape[16] = {1, 1};
@@ -72,7 +96,7 @@ static Device describe(const OpenCl *cl, cl_platform_id platform, cl_device_id i
     QUERY(CL_DEVICE_TYPE, type);
     QUERY(CL_DEVICE_MAX_COMPUTE_UNITS, units);
     QUERY(CL_DEVICE_MAX_CLOCK_FREQUENCY, megahertz);
-    QUERY(CL_DEVICE_VENDOR_ID, vendor);
+    QUERY(CL_DEVICE_VENDOR_ID, device.vendor_id);
     QUERY(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT, vector_floats);
     QUERY(CL_DEVICE_GLOBAL_MEM_SIZE, memory);
     QUERY(CL_DEVICE_LOCAL_MEM_SIZE, local_bytes);
@@ -90,12 +114,13 @@ static Device describe(const OpenCl *cl, cl_platform_id platform, cl_device_id i
     device.info.compute_units = units;
     device.info.memory_bytes = memory;
     device.shares_host_memory = unified;
+    device.has_local_memory = has_local_memory(cl, id, &device);
     device.vector_floats = (int)vector_floats;
     device.local_bytes = (size_t)local_bytes;
     device.buffer_limit = buffer_limit;
     device.group_shape_limit[0] = shape[0];
     device.group_shape_limit[1] = shape[1];
-    device.speed = (double)units * (megahertz ? megahertz : 1000) * unit_width(vendor, &device);
+    device.speed = (double)units * (megahertz ? megahertz : 1000) * unit_width(&device);
     return device;
 }
 
@@ -133,8 +158,9 @@ static lobecl_status add_platform(const OpenCl *cl, const Log *log, cl_platform_
         count = 0;
     lcl_drivers_unlock();
     char name[128];
-    platform_name(cl, platform, name, sizeof name);
+    platform_text(cl, platform, CL_PLATFORM_NAME, name, sizeof name);
     list->pocl_is_idle |= !count && strcmp(name, "Portable Computing Language") == 0;
+    list->rusticl_is_idle |= !count && strcmp(name, RUSTICL) == 0;
     for (cl_uint i = 0; i < count && i < MAX_DEVICES_EACH; i++) {
         const Device device = describe(cl, platform, ids[i]);
         if (is_usable(cl, ids[i]))
@@ -149,6 +175,18 @@ static lobecl_status add_platform(const OpenCl *cl, const Log *log, cl_platform_
 unsigned lcl_cpu_advice(const DeviceList *list)
 {
     return list->pocl_is_idle ? ADVISE_POCL_CACHE : ADVISE_CPU;
+}
+
+unsigned lcl_gpu_advice(const DeviceList *list)
+{
+    return list->rusticl_is_idle ? ADVISE_RUSTICL | ADVISE_GPU : ADVISE_GPU;
+}
+
+double lcl_device_room(const Device *device)
+{
+    /* A driver compiles in this process, even as late as a kernel's first launch. */
+    enum { COMPILER_BYTES = 64 << 20 };
+    return device->shares_host_memory ? fmax(lcl_memory_room() - COMPILER_BYTES, 0) : INFINITY;
 }
 
 static void publish(DeviceList *list)
@@ -195,8 +233,12 @@ lobecl_status lcl_devices_find(OpenCl *cl, const Log *log, DeviceList *list)
     for (cl_uint i = 0; i < count && i < MAX_PLATFORMS; i++)
         TRY(add_platform(cl, log, platforms[i], list));
     if (!list->count) {
-        lcl_advise_install(lcl_cpu_advice(list) | ADVISE_GPU, advice);
-        return FAIL(LOBECL_ERROR_NO_DEVICE, "no OpenCL device was found: %s", advice);
+        lcl_advise_install(lcl_cpu_advice(list) | lcl_gpu_advice(list), advice);
+        return FAIL(LOBECL_ERROR_NO_DEVICE, "no OpenCL device was found: %s%s",
+                    lcl_memory_room() < DRIVER_BYTES
+                        ? "a driver may have lacked the memory to start, so " ROOM_ADVICE "; "
+                        : "",
+                    advice);
     }
 
     publish(list);
@@ -205,5 +247,7 @@ lobecl_status lcl_devices_find(OpenCl *cl, const Log *log, DeviceList *list)
         has_nvidia |= strstr(list->devices[i].vendor, "NVIDIA") != NULL;
     if (!has_nvidia && lcl_nvidia_is_unregistered())
         lcl_log(log, LOBECL_LOG_WARNING, "%s", NVIDIA_ADVICE);
+    if (list->rusticl_is_idle && list->devices[0].info.type != LOBECL_DEVICE_GPU)
+        lcl_log(log, LOBECL_LOG_INFO, "%s", RUSTICL_ADVICE);
     return LOBECL_OK;
 }

@@ -86,9 +86,4 @@ bool lcl_opencl_load(OpenCl *cl);
  * copied, so its calls would wait for ever. */
 lobecl_status lcl_opencl_check_process(void);
 
-/* LOBECL_OK for CL_SUCCESS; otherwise sets the message "`action`: cause". */
-#define CHECK_CL(code, action)                                                                     \
-    ((code) == CL_SUCCESS ? LOBECL_OK : (lcl_opencl_set_error(code, action), LOBECL_ERROR_DEVICE))
-void lcl_opencl_set_error(cl_int code, const char *action);
-
 #endif

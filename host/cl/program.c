@@ -1,4 +1,5 @@
 /* Building programs, and keeping them in memory and on disk. */
+#include "base/memory_limits.h"
 #include "cl/cache.h"
 #include "cl/runtime.h"
 #include "cl/source.h"
@@ -10,6 +11,9 @@
     "-cl-std=CL1.2 -cl-mad-enable -cl-denorms-are-zero -cl-no-signed-zeros "                       \
     "-cl-single-precision-constant"
 
+/* PoCL crashes unless it can map so much: to load its compiler's library, and to give a binary. */
+enum { FIRST_BUILD_BYTES = 160 << 20, STORING_BYTES = 320 << 20 };
+
 /* Without -w, some drivers print a count of warnings. With it, none can be made an error. */
 static cl_int build(const Runtime *runtime, cl_program program, bool heeds_warnings)
 {
@@ -17,26 +21,51 @@ static cl_int build(const Runtime *runtime, cl_program program, bool heeds_warni
                                      heeds_warnings ? BUILD_FLAGS : BUILD_FLAGS " -w", NULL, NULL);
 }
 
-static cl_program load_binary(const Runtime *runtime, const char *key)
+static cl_int create_kernel(const Runtime *runtime, Program *program)
+{
+    cl_int code;
+    program->kernel = runtime->cl->CreateKernel(program->program, "run", &code);
+    if (code != CL_SUCCESS)
+        return code;
+    return runtime->cl->GetKernelWorkGroupInfo(program->kernel, runtime->device->id,
+                                               CL_KERNEL_WORK_GROUP_SIZE, sizeof(size_t),
+                                               &program->group_limit, NULL);
+}
+
+static void unload(const OpenCl *cl, Program *program)
+{
+    if (program->kernel)
+        cl->ReleaseKernel(program->kernel);
+    if (program->program)
+        cl->ReleaseProgram(program->program);
+    program->kernel = NULL;
+    program->program = NULL;
+}
+
+/* A driver may refuse a binary as late as when its kernel is made. */
+static bool load_binary(const Runtime *runtime, const char *key, Program *program)
 {
     size_t size;
     unsigned char *binary = lcl_cache_load(key, &size);
     if (!binary)
-        return NULL;
+        return false;
     const unsigned char *binaries[] = {binary};
-    cl_program program = runtime->cl->CreateProgramWithBinary(
+    program->program = runtime->cl->CreateProgramWithBinary(
         runtime->context, 1, &runtime->device->id, &size, binaries, NULL, NULL);
-    if (program && build(runtime, program, false) != CL_SUCCESS) {
-        runtime->cl->ReleaseProgram(program);
-        program = NULL;
-    }
+    const bool is_loaded = program->program &&
+                           build(runtime, program->program, false) == CL_SUCCESS &&
+                           create_kernel(runtime, program) == CL_SUCCESS;
+    if (!is_loaded)
+        unload(runtime->cl, program);
     free(binary);
-    return program;
+    return is_loaded;
 }
 
 static void store_binary(const Runtime *runtime, const char *key, cl_program program)
 {
     const OpenCl *cl = runtime->cl;
+    if (lcl_memory_room() < STORING_BYTES)
+        return;
     size_t size = 0;
     cl->GetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
     unsigned char *binary = size ? malloc(size) : NULL;
@@ -72,17 +101,22 @@ static lobecl_status report_failed_build(const Runtime *runtime, const Program *
     free(log);
     if (program->appendix[0] && code == CL_BUILD_PROGRAM_FAILURE)
         return LOBECL_ERROR_FILE;
+    lcl_faults_set(FAULT_KERNEL);
     return FAIL(LOBECL_ERROR_DEVICE, "%s does not build (OpenCL error %d): %s", program->file,
                 (int)code, lobecl_last_error());
 }
 
-static lobecl_status compile(const Runtime *runtime, const char *source, Program *program)
+static lobecl_status compile(Runtime *runtime, const char *source, Program *program)
 {
-    program->program = load_binary(runtime, source);
-    lcl_log(runtime->log, LOBECL_LOG_DEBUG, "%s %s", program->program ? "cached:" : "building",
+    const bool is_cached = load_binary(runtime, source, program);
+    lcl_log(runtime->log, LOBECL_LOG_DEBUG, "%s %s", is_cached ? "cached:" : "building",
             program->file);
-    if (program->program)
+    if (is_cached)
         return LOBECL_OK;
+    if (!runtime->has_compiled && lcl_memory_room() < FIRST_BUILD_BYTES)
+        return FAIL(LOBECL_ERROR_DEVICE, "too little memory is left to compile %s: " ROOM_ADVICE,
+                    program->file);
+    runtime->has_compiled = true;
     cl_int code;
     program->program =
         runtime->cl->CreateProgramWithSource(runtime->context, 1, &source, NULL, &code);
@@ -90,17 +124,21 @@ static lobecl_status compile(const Runtime *runtime, const char *source, Program
     code = build(runtime, program->program, program->appendix[0]);
     if (code != CL_SUCCESS)
         return report_failed_build(runtime, program, source, code);
+    code = create_kernel(runtime, program);
+    TRY(CHECK_CL(code, program->file));
     store_binary(runtime, source, program->program);
     return LOBECL_OK;
 }
 
-static lobecl_status make_kernel(const Runtime *runtime, Program *program)
+static lobecl_status make_kernel(Runtime *runtime, Program *program)
 {
     const Device *device = runtime->device;
-    /* The first line makes the source its own cache key. */
+    /* The first line makes the source its own cache key. Apple's driver keeps its version for ever,
+     * and only the platform's version tells of an update. */
     Text source = {0};
-    lcl_text_add(&source, "// %s, %s, %s, %s\n%s", device->platform_name, device->name,
-                 device->driver, BUILD_FLAGS, program->defines);
+    lcl_text_add(&source, "// %s, %s, %s, %s, %s\n%s", device->platform_name,
+                 device->platform_version, device->name, device->driver, BUILD_FLAGS,
+                 program->defines);
     if (program->appendix[0])
         lcl_text_add(&source, "#pragma clang diagnostic ignored \"-Weverything\"\n");
     lobecl_status status = lcl_source_assemble(program->file, &source);
@@ -108,23 +146,12 @@ static lobecl_status make_kernel(const Runtime *runtime, Program *program)
     if (status == LOBECL_OK)
         status = source.failed ? FAIL_MEMORY() : compile(runtime, source.characters, program);
     free(source.characters);
-    TRY(status);
-
-    cl_int code;
-    program->kernel = runtime->cl->CreateKernel(program->program, "run", &code);
-    if (code == CL_SUCCESS)
-        code = runtime->cl->GetKernelWorkGroupInfo(program->kernel, device->id,
-                                                   CL_KERNEL_WORK_GROUP_SIZE, sizeof(size_t),
-                                                   &program->group_limit, NULL);
-    return CHECK_CL(code, program->file);
+    return status;
 }
 
 static void release(const OpenCl *cl, Program *program)
 {
-    if (program->kernel)
-        cl->ReleaseKernel(program->kernel);
-    if (program->program)
-        cl->ReleaseProgram(program->program);
+    unload(cl, program);
     free(program);
 }
 

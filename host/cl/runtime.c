@@ -1,6 +1,7 @@
 #include "cl/runtime.h"
 
 #include "base/process.h"
+#include "cl/clock.h"
 
 lobecl_status lcl_runtime_add_queue(const Runtime *runtime, cl_command_queue *queue)
 {
@@ -10,11 +11,8 @@ lobecl_status lcl_runtime_add_queue(const Runtime *runtime, cl_command_queue *qu
     return CHECK_CL(code, "opening the device");
 }
 
-lobecl_status lcl_runtime_open(Runtime *runtime)
+static lobecl_status create_context(Runtime *runtime)
 {
-    TRY(lcl_opencl_check_process());
-    if (runtime->context)
-        return LOBECL_OK;
     const OpenCl *cl = runtime->cl;
     const Device *device = runtime->device;
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
@@ -26,6 +24,16 @@ lobecl_status lcl_runtime_open(Runtime *runtime)
     if (status != LOBECL_OK)
         lcl_runtime_close(runtime);
     return status;
+}
+
+lobecl_status lcl_runtime_open(Runtime *runtime)
+{
+    TRY(lcl_opencl_check_process());
+    if (!runtime->context)
+        TRY(create_context(runtime));
+    if (runtime->tick_ns == 0)
+        runtime->tick_ns = lcl_clock_measure_tick(runtime);
+    return LOBECL_OK;
 }
 
 cl_int lcl_queue_drain(const OpenCl *cl, cl_command_queue queue)
@@ -55,18 +63,29 @@ void lcl_runtime_close(Runtime *runtime)
         runtime->cl->ReleaseContext(runtime->context);
     runtime->queue = NULL;
     runtime->context = NULL;
+    runtime->tick_ns = 0;
+    runtime->has_compiled = false;
 }
 
 lobecl_status lcl_launch(const Runtime *runtime, const Program *program, const Argument *arguments,
                          size_t argument_count, const Range *range, cl_event *event)
 {
+    return lcl_launch_band(runtime, program, arguments, argument_count, range, 0, event);
+}
+
+lobecl_status lcl_launch_band(const Runtime *runtime, const Program *program,
+                              const Argument *arguments, size_t argument_count, const Range *range,
+                              size_t first_row, cl_event *event)
+{
+    const size_t offset[2] = {0, first_row * range->group_size[1]};
     cl_int code = CL_SUCCESS;
     for (cl_uint i = 0; i < argument_count && code == CL_SUCCESS; i++)
         code = runtime->cl->SetKernelArg(program->kernel, i, arguments[i].size, arguments[i].value);
     const size_t items[2] = {range->groups[0] * range->group_size[0],
                              range->groups[1] * range->group_size[1]};
     if (code == CL_SUCCESS)
-        code = runtime->cl->EnqueueNDRangeKernel(runtime->queue, program->kernel, 2, NULL, items,
+        code = runtime->cl->EnqueueNDRangeKernel(runtime->queue, program->kernel, 2,
+                                                 first_row ? offset : NULL, items,
                                                  range->group_size, 0, NULL, event);
     return CHECK_CL(code, program->file);
 }

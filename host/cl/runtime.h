@@ -12,6 +12,9 @@ typedef struct Program {
     size_t group_limit; /* work-items */
 } Program;
 
+/* The tuned kernels give way to the plain ones when they fail, unless the caller chose them. */
+typedef enum Kernels { KERNELS_TUNED, KERNELS_PLAIN, KERNELS_CHOSEN } Kernels;
+
 typedef struct Runtime {
     const OpenCl *cl;
     const Device *device;
@@ -19,7 +22,12 @@ typedef struct Runtime {
     cl_context context; /* NULL until opened */
     cl_command_queue queue;
     Program *programs;
+    bool has_compiled; /* from source, so that the driver's compiler is loaded */
     bool copies_later; /* the host's memory must then last until the queue is finished */
+    double tick_ns;    /* of the driver's clock; 0 until opened */
+    /* What failures on this device have taught. */
+    uint64_t tile_bytes; /* the most that a tile's buffers may take; 0 for no such limit */
+    Kernels kernels;
 } Runtime;
 
 /* Does nothing if it is open already. */
@@ -52,7 +60,12 @@ typedef struct Range {
 lobecl_status lcl_launch(const Runtime *runtime, const Program *program, const Argument *arguments,
                          size_t argument_count, const Range *range, cl_event *event);
 
-/* Waits for a launch, gives its start and end in nanoseconds, and releases the event. */
+/* The same for a band: the rows of work-groups from `first_row` on, of which `range` counts. */
+lobecl_status lcl_launch_band(const Runtime *runtime, const Program *program,
+                              const Argument *arguments, size_t argument_count, const Range *range,
+                              size_t first_row, cl_event *event);
+
+/* Waits for a launch, gives its start and end in ticks of `tick_ns`, and releases the event. */
 lobecl_status lcl_event_finish(const Runtime *runtime, cl_event event, uint64_t times[2]);
 
 #endif

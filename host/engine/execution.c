@@ -14,6 +14,14 @@ void lcl_execution_release(Execution *execution, const Runtime *runtime)
     execution->device = NULL;
 }
 
+uint64_t lcl_execution_bytes(const Execution *execution)
+{
+    uint64_t bytes = 0;
+    for (BufferId id = 0; id < MAX_BUFFERS; id++)
+        bytes += execution->buffers[id].is_borrowed ? 0 : execution->buffers[id].bytes;
+    return bytes;
+}
+
 /* Kernels rely on the zeros between planes, so buffers serve again only in the same layout. */
 static bool buffers_suit(const Execution *execution, const Runtime *runtime, const Plan *plan)
 {
@@ -37,6 +45,7 @@ static lobecl_status allocate(Execution *execution, const Runtime *runtime, cons
         if (execution->buffers[id].bytes != plan->buffer_bytes[id])
             lcl_buffer_release(runtime, &execution->buffers[id]);
     }
+    execution->wanted_bytes = total;
     if (total > runtime->device->info.memory_bytes)
         return FAIL(LOBECL_ERROR_DEVICE, "the frame needs %.0f MiB of memory, and it has %.0f",
                     (double)total / 0x1p20, (double)runtime->device->info.memory_bytes / 0x1p20);
@@ -57,17 +66,31 @@ static lobecl_status allocate(Execution *execution, const Runtime *runtime, cons
     return LOBECL_OK;
 }
 
+lobecl_status lcl_execution_build(Execution *execution, Runtime *runtime, int schedule,
+                                  const Plan *plan)
+{
+    TRY(lcl_runtime_open(runtime));
+    execution->is_tuned = schedule == SCHEDULE_AUTO && !lcl_tuning_is_forced();
+    if (schedule == SCHEDULE_AUTO && runtime->kernels == KERNELS_PLAIN)
+        schedule = SCHEDULE_DIRECT;
+    for (int i = 0; i < plan->step_count; i++) {
+        const Step *step = &plan->steps[i];
+        Launch *launch = &execution->launches[i];
+        Tuning tuning;
+        TRY(lcl_tuning_choose(runtime->device, schedule, step->file, &tuning));
+        TRY(lcl_schedule(runtime, &tuning, step, launch));
+        launch->band_rows =
+            lcl_band_rows(&tuning, step, lcl_step_describe(plan, step).operations, &launch->range);
+    }
+    return LOBECL_OK;
+}
+
 lobecl_status lcl_execution_prepare(Execution *execution, Runtime *runtime, int schedule,
                                     const Plan *plan)
 {
-    TRY(lcl_runtime_open(runtime));
-    TRY(allocate(execution, runtime, plan));
-    for (int i = 0; i < plan->step_count; i++) {
-        Tuning tuning;
-        TRY(lcl_tuning_choose(runtime->device, schedule, plan->steps[i].file, &tuning));
-        TRY(lcl_schedule(runtime, &tuning, &plan->steps[i], &execution->launches[i]));
-    }
-    return LOBECL_OK;
+    /* The compiler's need of memory has then passed before the buffers are made. */
+    TRY(lcl_execution_build(execution, runtime, schedule, plan));
+    return allocate(execution, runtime, plan);
 }
 
 lobecl_status lcl_execution_send(const Execution *execution, Runtime *runtime, const Plan *plan,
@@ -93,6 +116,25 @@ lobecl_status lcl_execution_upload(const Execution *execution, Runtime *runtime,
     return lcl_buffer_clear(runtime, &execution->buffers[BUFFER_BAD_COUNTS]);
 }
 
+/* Each band is flushed, or a driver might send them all to the device as one. */
+static lobecl_status launch_bands(const Runtime *runtime, const Launch *launch,
+                                  const Argument *arguments, size_t argument_count, cl_event *first,
+                                  cl_event *last)
+{
+    const size_t rows = launch->range.groups[1];
+    Range band = launch->range;
+    size_t row = 0;
+    for (; rows - row > launch->band_rows; row += launch->band_rows) {
+        band.groups[1] = launch->band_rows;
+        TRY(lcl_launch_band(runtime, launch->program, arguments, argument_count, &band, row,
+                            row ? NULL : first));
+        const cl_int code = runtime->cl->Flush(runtime->queue);
+        TRY(CHECK_CL(code, launch->program->file));
+    }
+    band.groups[1] = rows - row;
+    return lcl_launch_band(runtime, launch->program, arguments, argument_count, &band, row, last);
+}
+
 static lobecl_status launch_next(Execution *execution, const Runtime *runtime, const Plan *plan)
 {
     static const Buffer NONE = {0};
@@ -106,8 +148,14 @@ static lobecl_status launch_next(Execution *execution, const Runtime *runtime, c
         const Buffer *buffer = id == NO_BUFFER ? &NONE : &execution->buffers[id];
         arguments[2 + i] = (Argument){&buffer->memory, sizeof(cl_mem)};
     }
-    TRY(lcl_launch(runtime, launch->program, arguments, 2 + (size_t)step->buffer_count,
-                   &launch->range, &execution->events[index]));
+    cl_event first = NULL;
+    const lobecl_status status =
+        launch_bands(runtime, launch, arguments, 2 + (size_t)step->buffer_count, &first,
+                     &execution->events[index]);
+    if (status != LOBECL_OK && first)
+        runtime->cl->ReleaseEvent(first);
+    TRY(status);
+    execution->first_events[index] = first;
     execution->steps[execution->launched++] = lcl_step_describe(plan, step);
     return LOBECL_OK;
 }
@@ -115,12 +163,18 @@ static lobecl_status launch_next(Execution *execution, const Runtime *runtime, c
 static lobecl_status await_next(Execution *execution, const Runtime *runtime)
 {
     const int index = execution->awaited++;
-    uint64_t times[2];
-    TRY(lcl_event_finish(runtime, execution->events[index], times));
-    execution->steps[index].device_ms = (double)(times[1] - times[0]) * 1e-6;
-    const uint64_t since = execution->counted_ns ? execution->counted_ns : times[0];
-    execution->run.device_ms += (double)(times[1] - since) * 1e-6;
-    execution->counted_ns = times[1];
+    cl_event first_band = execution->first_events[index];
+    uint64_t first[2], last[2];
+    const lobecl_status begun =
+        first_band ? lcl_event_finish(runtime, first_band, first) : LOBECL_OK;
+    TRY(lcl_event_finish(runtime, execution->events[index], last));
+    TRY(begun);
+    const uint64_t start = first_band ? first[0] : last[0], end = last[1];
+    const double tick_ms = runtime->tick_ns * 1e-6;
+    execution->steps[index].device_ms = (double)(end - start) * tick_ms;
+    const uint64_t since = execution->counted_ticks ? execution->counted_ticks : start;
+    execution->run.device_ms += (double)(end - since) * tick_ms;
+    execution->counted_ticks = end;
     return LOBECL_OK;
 }
 
@@ -137,7 +191,7 @@ lobecl_status lcl_execution_await(Execution *execution, const Runtime *runtime)
 static void begin_at(Execution *execution, int first_step)
 {
     execution->awaited = execution->launched = first_step;
-    execution->counted_ns = 0;
+    execution->counted_ticks = 0;
     if (!first_step)
         execution->run.device_ms = 0;
 }

@@ -16,10 +16,13 @@ typedef struct Execution {
     const Device *device; /* that holds the buffers */
     Grid grid;
     Buffer buffers[MAX_BUFFERS];
+    uint64_t wanted_bytes; /* by the latest plan, even if they could not be had */
     Launch launches[MAX_STEPS];
-    cl_event events[MAX_STEPS]; /* of the steps from `awaited` up to `launched` */
+    bool is_tuned; /* neither the schedule option nor the environment chose its kernels */
+    /* Of the steps from `awaited` up to `launched`: the last band's, and the first's or NULL. */
+    cl_event events[MAX_STEPS], first_events[MAX_STEPS];
     int awaited, launched;
-    uint64_t counted_ns; /* where the time in `run` ends, on the device's clock; 0 at first */
+    uint64_t counted_ticks; /* where the time in `run` ends, on the driver's clock; 0 at first */
     Progress progress;
     uint32_t bad_counts[PART_COUNT];
     lobecl_run_info run;
@@ -31,7 +34,12 @@ typedef struct Execution {
  * have changed. `schedule` is that option's choice. */
 lobecl_status lcl_execution_prepare(Execution *execution, Runtime *runtime, int schedule,
                                     const Plan *plan);
+/* The first half of that: it builds, and allocates nothing. */
+lobecl_status lcl_execution_build(Execution *execution, Runtime *runtime, int schedule,
+                                  const Plan *plan);
 void lcl_execution_release(Execution *execution, const Runtime *runtime);
+/* Of the buffers that it owns now. */
+uint64_t lcl_execution_bytes(const Execution *execution);
 
 /* A frame is these three in turn. Outputs are untouched until every step has succeeded. */
 lobecl_status lcl_execution_upload(const Execution *execution, Runtime *runtime, const Plan *plan);

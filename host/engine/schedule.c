@@ -223,3 +223,14 @@ lobecl_status lcl_schedule(Runtime *runtime, const Tuning *tuning, const Step *s
     }
     return status;
 }
+
+size_t lcl_band_rows(const Tuning *tuning, const Step *step, double operations, const Range *range)
+{
+    /* As many as a tap takes that compares patches or distributions. */
+    enum { TAP_OPERATIONS = 200 };
+    const double side = 2.0 * step->reach + 1;
+    if (operations == 0)
+        operations = (double)step->grid.width * step->grid.height * side * side * TAP_OPERATIONS;
+    const double bands = tuning->launch_work ? ceil(operations * 1e-6 / tuning->launch_work) : 1;
+    return (size_t)ceil((double)range->groups[1] / fmax(bands, 1));
+}

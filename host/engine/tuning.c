@@ -8,6 +8,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+_Static_assert((int)TUNING_BYTES <= (int)LASTING_BYTES, "the cache must not evict a kept tuning");
+
+/* Windows resets a GPU that one launch holds for 2 s, and other systems do so a little later. A
+ * launch is to take a tenth of that, even at a tenth of the GPU's speed. */
+#define LAUNCH_SECONDS_AT_FULL_SPEED 0.02
+
 static const struct {
     const char *name;
     size_t offset;
@@ -22,7 +28,8 @@ static const struct {
               {"local_bytes", offsetof(Tuning, local_bytes), 0, 1L << 20},
               {"layer_rows", offsetof(Tuning, layer_rows), 1, MAX_ROWS},
               {"layer_items", offsetof(Tuning, layer_items), 0, 1L << 30},
-              {"bakes", offsetof(Tuning, bakes), 0, 1}};
+              {"bakes", offsetof(Tuning, bakes), 0, 1},
+              {"launch_work", offsetof(Tuning, launch_work), 0, 1L << 30}};
 
 /* Passes over a word's "KERNEL.", and says whether the word is for this file. */
 static bool skip_scope(const char **word, const char *file)
@@ -77,11 +84,23 @@ static lobecl_status override(const char *source, const char *words, const char 
     return LOBECL_OK;
 }
 
+static const char *forced_words(void)
+{
+    const char *words = getenv("LOBECL_TUNING");
+    return words ? words : "";
+}
+
+bool lcl_tuning_is_forced(void)
+{
+    return forced_words()[0];
+}
+
 lobecl_status lcl_tuning_choose(const Device *device, int schedule, const char *file,
                                 Tuning *tuning)
 {
     const char *own = schedule == SCHEDULE_AUTO ? device->tuning : "";
     const bool is_cpu = device->info.type == LOBECL_DEVICE_CPU;
+    const bool copying_pays = device->has_local_memory || schedule == SCHEDULE_TILED;
     if (schedule == SCHEDULE_AUTO)
         schedule = is_cpu ? SCHEDULE_LANES : SCHEDULE_TILED;
     if (is_cpu && schedule != SCHEDULE_TILED)
@@ -92,18 +111,21 @@ lobecl_status lcl_tuning_choose(const Device *device, int schedule, const char *
         *tuning = (Tuning){.group_width = 32, .group_height = 8, .rows = 1, .span = 1, .turns = 1};
     const int floats = device->vector_floats;
     tuning->lanes = schedule != SCHEDULE_LANES ? 1 : floats >= 16 ? 16 : floats >= 8 ? 8 : 4;
-    tuning->tiled = schedule == SCHEDULE_TILED;
+    tuning->tiled = schedule == SCHEDULE_TILED && copying_pays;
     if (tuning->tiled)
         tuning->rows = 2;
     /* As many sums as the registers hold: a GPU has 128 or more, and AVX-512 has 32. */
     tuning->layer_rows = tuning->tiled ? 8 : tuning->lanes == 16 ? 2 : 1;
     tuning->layer_items = is_cpu ? 0 : 1000 * (int)device->info.compute_units;
     tuning->bakes = tuning->tiled;
+    if (device->info.type == LOBECL_DEVICE_GPU)
+        tuning->launch_work =
+            (int)fmin(ceil(device->speed * LAUNCH_SECONDS_AT_FULL_SPEED), 1 << 30);
     /* Drivers keep a little for themselves. */
     tuning->local_bytes = (int)fmin((double)device->local_bytes, 49152) - 256;
-    const char *forced = schedule == SCHEDULE_DIRECT ? NULL : getenv("LOBECL_TUNING");
+    const char *forced = schedule == SCHEDULE_DIRECT ? "" : forced_words();
     TRY(override("tuning", own, file, tuning));
-    TRY(override("LOBECL_TUNING", forced ? forced : "", file, tuning));
+    TRY(override("LOBECL_TUNING", forced, file, tuning));
     tuning->tiled &= tuning->lanes == 1;
     return LOBECL_OK;
 }

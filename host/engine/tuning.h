@@ -14,6 +14,8 @@ typedef struct Tuning {
     int layer_rows;  /* that a convolution's work-item makes at once */
     int layer_items; /* fewer work-items than this leave the device idle, so they take fewer rows */
     int bakes;       /* small layers' weights go into the source */
+    int launch_work; /* millions of operations, past which a step is launched in bands; 0 for never
+                      */
 } Tuning;
 
 /* For a value of the "schedule" option, and a kernel's file. Words such as "rows=4 blend.span=2"
@@ -21,6 +23,9 @@ typedef struct Tuning {
  * direct schedule takes none, as the others are checked against it. */
 lobecl_status lcl_tuning_choose(const Device *device, int schedule, const char *file,
                                 Tuning *tuning);
+
+/* Whether LOBECL_TUNING has words. */
+bool lcl_tuning_is_forced(void);
 
 /* The device's words. They are kept in the cache; any that do not make sense there are dropped. */
 lobecl_status lcl_tuning_set(Device *device, const char *words);

@@ -8,8 +8,14 @@
 #define lesser(a, b) fmin((vf)(a), (vf)(b))
 #define greater(a, b) fmax((vf)(a), (vf)(b))
 #define square_root native_sqrt
-#define power_of_two native_exp2
 #define binary_log native_log2
+
+/* The driver chooses native_exp2's range, and penalties reach -1e9. Below -126 the result is
+ * denormal. */
+INLINE vf power_of_two(vf x)
+{
+    return x >= -126.0f ? native_exp2(x) : (vf)0.0f;
+}
 
 #else
 

@@ -27,7 +27,8 @@
 INLINE int first_row_of_group(const Job *job, int rows)
 {
     (void)job; /* unless SPACING is read from it */
-    const int group = (int)get_group_id(1);
+    /* A launch may be one band of several, and get_group_id leaves out a band's offset. */
+    const int group = (int)((uint)get_global_id(1) / (uint)get_local_size(1));
     return group / SPACING * rows * SPACING + group % SPACING;
 }
 

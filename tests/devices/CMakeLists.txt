@@ -3,7 +3,7 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
     return()
 endif()
 
-add_library(mock_driver MODULE mock_platform.c mock_work.c)
+add_library(mock_driver MODULE mock_platform.c mock_programs.c mock_work.c)
 target_include_directories(mock_driver SYSTEM PRIVATE ${OPENCL_HEADERS})
 set(mock_vendors ${CMAKE_CURRENT_BINARY_DIR}/vendors)
 file(GENERATE OUTPUT ${mock_vendors}/mock.icd CONTENT "$<TARGET_FILE:mock_driver>\n")
@@ -21,7 +21,11 @@ add_executable(devices_processes test_processes.c)
 target_link_libraries(devices_processes PRIVATE api_fixture Threads::Threads)
 lobecl_add_test(devices.processes devices_processes)
 
-foreach(name advice cache choice failures selftest)
+add_executable(devices_cgroups test_cgroups.c ${PROJECT_SOURCE_DIR}/host/base/memory_limits.c)
+target_link_libraries(devices_cgroups PRIVATE lobecl_internal PkgConfig::cmocka)
+lobecl_add_test(devices.cgroups devices_cgroups ${CMAKE_CURRENT_SOURCE_DIR}/cgroups)
+
+foreach(name advice cache choice failures memory quirks selftest)
     lobecl_add_command_test(devices ${name})
     set_property(TEST devices.${name} APPEND PROPERTY ENVIRONMENT
         MOCK_DRIVER=$<TARGET_FILE:mock_driver> EMPTY_LIBRARY=$<TARGET_FILE:empty_library>)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import tempfile
 from pathlib import Path
 
 from command import CommandCase
@@ -25,6 +26,13 @@ class MachineCase(CommandCase):
 
     def use(self, devices):
         self.environment["MOCK_DEVICES"] = devices
+
+    def sources(self, *words):
+        """The programs that a run builds."""
+        folder = Path(tempfile.mkdtemp(dir=self.folder))
+        self.environment |= {"MOCK_SOURCES": str(folder), "LOBECL_CACHE_DIR": ""}
+        self.succeeds(*words)
+        return [path.read_text() for path in folder.iterdir()]
 
     def listed(self):
         """Each device's (number, type, name)."""

@@ -11,7 +11,7 @@
 enum { MAX_DEVICES = 10 };
 
 static cl_icd_dispatch dispatch;
-static Object platform = {&dispatch, 0}, devices[MAX_DEVICES];
+static Object platform = {&dispatch, .device = 0}, devices[MAX_DEVICES];
 
 /* The rest of MOCK_DEVICES from this device on; NULL past the last. */
 static const char *description(int device)
@@ -24,11 +24,38 @@ static const char *description(int device)
     return rest && *rest ? rest : NULL;
 }
 
-bool mock_has(const void *handle, const char *trait)
+/* NULL if the device lacks it. */
+static const char *find_trait(const void *handle, const char *trait)
 {
     const char *rest = description(((const Object *)handle)->device);
     const char *found = rest ? strstr(rest, trait) : NULL;
-    return found && found < rest + strcspn(rest, ",");
+    return found && found < rest + strcspn(rest, ",") ? found : NULL;
+}
+
+bool mock_has(const void *handle, const char *trait)
+{
+    return find_trait(handle, trait);
+}
+
+double mock_number(const void *handle, const char *name, double otherwise)
+{
+    const char *found = find_trait(handle, name);
+    return found ? (double)strtol(found + strlen(name), NULL, 0) : otherwise;
+}
+
+cl_int mock_fail_if(const void *handle, const char *fault, cl_int code)
+{
+    return mock_has(handle, fault) ? code : CL_SUCCESS;
+}
+
+Object *mock_make(const void *parent, cl_int code, cl_int *code_out)
+{
+    if (code_out)
+        *code_out = code;
+    Object *object = code == CL_SUCCESS ? malloc(sizeof *object) : NULL;
+    if (object)
+        *object = *(const Object *)parent;
+    return object;
 }
 
 cl_int mock_answer(const void *value, size_t size, size_t room, void *to, size_t *size_out)
@@ -46,11 +73,11 @@ static cl_int platform_info(cl_platform_id id, cl_platform_info key, size_t room
                             size_t *size)
 {
     (void)id;
-    const char *name = getenv("MOCK_PLATFORM");
+    const char *name = getenv("MOCK_PLATFORM"), *version = getenv("MOCK_VERSION");
     if (key == CL_PLATFORM_EXTENSIONS)
         return TEXT("cl_khr_icd");
     if (key == CL_PLATFORM_VERSION)
-        return TEXT("OpenCL 1.2");
+        return TEXT(version ? version : "OpenCL 1.2");
     return TEXT(name ? name : "Mock");
 }
 
@@ -67,7 +94,7 @@ static cl_int device_ids(cl_platform_id id, cl_device_type type, cl_uint room, c
     (void)id;
     cl_uint count = 0;
     for (int i = 0; i < MAX_DEVICES && description(i); i++) {
-        devices[i] = (Object){&dispatch, i};
+        devices[i] = (Object){&dispatch, .device = i};
         if (!(type & type_of(&devices[i])))
             continue;
         if (to && count < room)
@@ -100,12 +127,16 @@ static cl_int device_info(cl_device_id id, cl_device_info key, size_t room, void
     case CL_DEVICE_HOST_UNIFIED_MEMORY:
         return VALUE(cl_bool, mock_has(id, "integrated"));
     case CL_DEVICE_MAX_COMPUTE_UNITS:
-        return VALUE(cl_uint, mock_has(id, "fast") ? 4000 : 4);
+        return VALUE(cl_uint, mock_has(id, "fast") ? 4000 : mock_number(id, "units=", 4));
+    case CL_DEVICE_VENDOR_ID:
+        return VALUE(cl_uint, mock_number(id, "vendor=", 0));
     case CL_DEVICE_GLOBAL_MEM_SIZE:
     case CL_DEVICE_MAX_MEM_ALLOC_SIZE:
         return VALUE(cl_ulong, 1ULL << (mock_has(id, "small") ? 24 : 40));
     case CL_DEVICE_LOCAL_MEM_SIZE:
-        return VALUE(cl_ulong, 32768);
+        return VALUE(cl_ulong, mock_number(id, "local=", 32768));
+    case CL_DEVICE_LOCAL_MEM_TYPE:
+        return VALUE(cl_device_local_mem_type, mock_has(id, "global-local") ? CL_GLOBAL : CL_LOCAL);
     case CL_DEVICE_MAX_WORK_GROUP_SIZE:
         return VALUE(size_t, GROUP_SHAPE[0]);
     case CL_DEVICE_MAX_WORK_ITEM_SIZES:
@@ -120,6 +151,7 @@ static cl_int platform_ids(cl_uint room, cl_platform_id *to, cl_uint *count)
     dispatch.clGetPlatformInfo = platform_info;
     dispatch.clGetDeviceIDs = device_ids;
     dispatch.clGetDeviceInfo = device_info;
+    mock_add_programs(&dispatch);
     mock_add_work(&dispatch);
     if (to && room)
         *to = (cl_platform_id)&platform;

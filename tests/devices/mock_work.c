@@ -1,30 +1,35 @@
-/* The mock's contexts, memory, programs and launches. Each object is a block of the heap, so ASan
- * sees one that is leaked, released twice or used after its release. */
+/* The mock's contexts, memory and launches. */
 #include "mock.h"
 
+#include <math.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 /* The signatures are OpenCL's. */
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 /* NOLINTBEGIN(misc-unused-parameters) */
 
-static const char BINARY[] = "the only binary that the mock driver ever makes";
+#define TICK_NS (125.0 / 3)
 
-static cl_int fail_if(const void *handle, const char *fault, cl_int code)
+static atomic_size_t allocated_bytes;
+
+static bool is_full(const void *handle, size_t more_bytes)
 {
-    return mock_has(handle, fault) ? code : CL_SUCCESS;
+    return (double)(allocated_bytes + more_bytes) > mock_number(handle, "free=", INFINITY) * 0x1p20;
 }
 
-/* An object on the device of `parent`, unless `code` is a failure. */
-static void *make(const void *parent, cl_int code, cl_int *code_out)
+/* Gives the event of a command that ends now, if one is asked for. */
+static cl_int enqueued(cl_command_queue queue, cl_int code, cl_event *event)
 {
-    if (code_out)
-        *code_out = code;
-    Object *object = code == CL_SUCCESS ? malloc(sizeof *object) : NULL;
-    if (object)
-        *object = *(const Object *)parent;
-    return object;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    Object ended = *(const Object *)queue;
+    ended.end = (cl_ulong)(((double)now.tv_sec * 1e9 + (double)now.tv_nsec) / TICK_NS);
+    if (event)
+        *event = (void *)mock_make(&ended, code, NULL);
+    return code;
 }
 
 static void require_one_device(const void *a, const void *b)
@@ -41,27 +46,35 @@ static void require_one_device(const void *a, const void *b)
     }
 RELEASE(context)
 RELEASE(command_queue)
-RELEASE(mem)
 RELEASE(program)
 RELEASE(kernel)
 RELEASE(event)
+
+static cl_int release_mem(cl_mem buffer)
+{
+    allocated_bytes -= ((const Object *)buffer)->bytes;
+    free(buffer);
+    return CL_SUCCESS;
+}
 
 static cl_context create_context(const cl_context_properties *properties, cl_uint count,
                                  const cl_device_id *devices,
                                  void (*notify)(const char *, const void *, size_t, void *),
                                  void *user, cl_int *code)
 {
-    return make(*devices, CL_SUCCESS, code);
+    return (void *)mock_make(*devices, CL_SUCCESS, code);
 }
 
 static cl_command_queue create_queue(cl_context context, cl_device_id device,
                                      cl_command_queue_properties properties, cl_int *code)
 {
-    return make(context, fail_if(context, "no-open", CL_DEVICE_NOT_AVAILABLE), code);
+    return (void *)mock_make(context, mock_fail_if(context, "no-open", CL_DEVICE_NOT_AVAILABLE),
+                             code);
 }
 
 static cl_int finish(cl_command_queue queue)
 {
+    ((Object *)queue)->taps = 0;
     return CL_SUCCESS;
 }
 
@@ -83,7 +96,15 @@ static void *map_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, c
 static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host,
                             cl_int *code)
 {
-    return make(context, fail_if(context, "no-allocate", CL_MEM_OBJECT_ALLOCATION_FAILURE), code);
+    const bool is_refused =
+        mock_has(context, "no-allocate") || (is_full(context, size) && !mock_has(context, "lazy"));
+    Object *buffer =
+        mock_make(context, is_refused ? CL_MEM_OBJECT_ALLOCATION_FAILURE : CL_SUCCESS, code);
+    if (buffer) {
+        allocated_bytes += buffer->bytes = size;
+        buffer->is_dirty = mock_has(context, "lax-fill");
+    }
+    return (void *)buffer;
 }
 
 static cl_int fill_buffer(cl_command_queue queue, cl_mem buffer, const void *pattern,
@@ -91,7 +112,9 @@ static cl_int fill_buffer(cl_command_queue queue, cl_mem buffer, const void *pat
                           const cl_event *after, cl_event *event)
 {
     require_one_device(queue, buffer);
-    return size % pattern_size ? CL_INVALID_VALUE : CL_SUCCESS;
+    if (event)
+        ((Object *)buffer)->is_dirty = false;
+    return enqueued(queue, size % pattern_size ? CL_INVALID_VALUE : CL_SUCCESS, event);
 }
 
 static cl_int write_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset,
@@ -99,7 +122,7 @@ static cl_int write_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks
                            cl_event *event)
 {
     require_one_device(queue, buffer);
-    return fail_if(queue, "no-upload", CL_OUT_OF_RESOURCES);
+    return mock_fail_if(queue, "no-upload", CL_OUT_OF_RESOURCES);
 }
 
 static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset,
@@ -109,66 +132,28 @@ static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks,
     require_one_device(queue, buffer);
     if (mock_has(queue, "no-download"))
         return CL_OUT_OF_RESOURCES;
-    memset(to, 0, size);
+    memset(to, ((const Object *)buffer)->is_dirty ? 0xff : 0, size);
     return CL_SUCCESS;
 }
 
-static cl_program program_from_source(cl_context context, cl_uint count, const char **texts,
-                                      const size_t *lengths, cl_int *code)
+static cl_int write_rows(cl_command_queue queue, cl_mem buffer, cl_bool blocks,
+                         const size_t *origin, const size_t *host_origin, const size_t *size,
+                         size_t pitch, size_t slice, size_t host_pitch, size_t host_slice,
+                         const void *from, cl_uint count, const cl_event *after, cl_event *event)
 {
-    return make(context, CL_SUCCESS, code);
+    return write_buffer(queue, buffer, blocks, 0, size[0], from, count, after, event);
 }
 
-/* Like real drivers, it crashes on a damaged binary. */
-static cl_program program_from_binary(cl_context context, cl_uint count,
-                                      const cl_device_id *devices, const size_t *sizes,
-                                      const unsigned char **binaries, cl_int *codes, cl_int *code)
+static cl_int read_rows(cl_command_queue queue, cl_mem buffer, cl_bool blocks, const size_t *origin,
+                        const size_t *host_origin, const size_t *size, size_t pitch, size_t slice,
+                        size_t host_pitch, size_t host_slice, void *to, cl_uint count,
+                        const cl_event *after, cl_event *event)
 {
-    if (*sizes != sizeof BINARY || memcmp(*binaries, BINARY, sizeof BINARY) != 0)
-        abort();
-    return make(context, fail_if(context, "no-binary", CL_INVALID_BINARY), code);
-}
-
-static cl_int build(cl_program program, cl_uint count, const cl_device_id *devices,
-                    const char *flags, void (*notify)(cl_program, void *), void *user)
-{
-    return fail_if(program, "no-build", CL_BUILD_PROGRAM_FAILURE);
-}
-
-static cl_int program_info(cl_program program, cl_program_info key, size_t room, void *to,
-                           size_t *size)
-{
-    if (key == CL_PROGRAM_BINARY_SIZES)
-        return mock_answer(&(size_t){sizeof BINARY}, sizeof(size_t), room, to, size);
-    memcpy(*(unsigned char **)to, BINARY, sizeof BINARY);
-    return CL_SUCCESS;
-}
-
-static cl_int build_log(cl_program program, cl_device_id device, cl_program_build_info key,
-                        size_t room, void *to, size_t *size)
-{
-    static const char START[] = "a remark\nline 7: error: out of registers\n", END[] = "\nthe end";
-    char log[10000];
-    memset(log, '.', sizeof log);
-    memcpy(log, START, sizeof START - 1);
-    memcpy(log + sizeof log - sizeof END, END, sizeof END);
-    return mock_answer(log, sizeof log, room, to, size);
-}
-
-static cl_kernel create_kernel(cl_program program, const char *name, cl_int *code)
-{
-    return make(program, CL_SUCCESS, code);
-}
-
-static cl_int group_limit(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info key,
-                          size_t room, void *to, size_t *size)
-{
-    return mock_answer(&(size_t){256}, sizeof(size_t), room, to, size);
-}
-
-static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value)
-{
-    return CL_SUCCESS;
+    cl_int code = CL_SUCCESS;
+    for (size_t row = 0; row < size[1] && code == CL_SUCCESS; row++)
+        code = read_buffer(queue, buffer, blocks, 0, size[0], (char *)to + row * host_pitch, 0,
+                           NULL, NULL);
+    return code;
 }
 
 static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
@@ -178,20 +163,25 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     if (mock_has(queue, "crash"))
         abort();
     require_one_device(queue, kernel);
-    const cl_int code = fail_if(queue, "no-launch", CL_OUT_OF_RESOURCES);
-    if (event)
-        *event = make(queue, code, NULL);
-    return code;
+    double *taps = &((Object *)queue)->taps;
+    *taps += ((const Object *)kernel)->taps * (double)items[0] * (double)items[1];
+    const bool fails = mock_has(queue, "no-launch") || is_full(queue, 0) ||
+                       *taps > mock_number(queue, "watchdog=", INFINITY) * 1e6;
+    return enqueued(queue, fails ? CL_OUT_OF_RESOURCES : CL_SUCCESS, event);
 }
 
 static cl_int wait_for(cl_uint count, const cl_event *events)
 {
-    return fail_if(*events, "no-run", CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    return mock_fail_if(*events, "no-run", CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
 }
 
 static cl_int event_time(cl_event event, cl_profiling_info key, size_t room, void *to, size_t *size)
 {
-    return mock_answer(&(cl_ulong){0}, sizeof(cl_ulong), room, to, size);
+    const cl_ulong end = ((const Object *)event)->end, start = end - (cl_ulong)(1e6 / TICK_NS);
+    const cl_ulong time = !mock_has(event, "ticks")         ? 0
+                          : key == CL_PROFILING_COMMAND_END ? end
+                                                            : start;
+    return mock_answer(&time, sizeof time, room, to, size);
 }
 
 /* NOLINTEND(misc-unused-parameters) */
@@ -207,14 +197,8 @@ void mock_add_work(cl_icd_dispatch *dispatch)
     dispatch->clEnqueueFillBuffer = fill_buffer;
     dispatch->clEnqueueWriteBuffer = write_buffer;
     dispatch->clEnqueueReadBuffer = read_buffer;
-    dispatch->clCreateProgramWithSource = program_from_source;
-    dispatch->clCreateProgramWithBinary = program_from_binary;
-    dispatch->clBuildProgram = build;
-    dispatch->clGetProgramInfo = program_info;
-    dispatch->clGetProgramBuildInfo = build_log;
-    dispatch->clCreateKernel = create_kernel;
-    dispatch->clGetKernelWorkGroupInfo = group_limit;
-    dispatch->clSetKernelArg = set_argument;
+    dispatch->clEnqueueWriteBufferRect = write_rows;
+    dispatch->clEnqueueReadBufferRect = read_rows;
     dispatch->clEnqueueNDRangeKernel = launch;
     dispatch->clWaitForEvents = wait_for;
     dispatch->clGetEventProfilingInfo = event_time;

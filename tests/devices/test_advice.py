@@ -30,6 +30,16 @@ class Advice(MachineCase):
         self.use("")
         self.assertNotIn("for the CPU", self.fails(DENOISE, "PoCL is installed", "POCL_CACHE_DIR"))
 
+    def test_rusticl_is_to_be_enabled(self):
+        self.environment["MOCK_PLATFORM"] = "rusticl"
+        self.use("")
+        self.fails(DENOISE, "RUSTICL_ENABLE=radeonsi")
+        self.register_pocl()
+        self.fails([*DENOISE, "--device", "gpu"], "RUSTICL_ENABLE=radeonsi")
+        self.says(self.succeeds("devices"), "RUSTICL_ENABLE=radeonsi")
+        self.use("gpu")
+        self.assertNotIn("RUSTICL", self.succeeds("devices").stderr)
+
     def test_no_usable_loader(self):
         self.add_library("libOpenCL.so.1")
         self.fails(DENOISE, "OpenCL is not installed", "for the loader", "ocl-icd")

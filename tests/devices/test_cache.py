@@ -1,5 +1,6 @@
 """The cache of compiled kernels. The mock crashes if it is given a damaged binary."""
 
+import os
 import re
 
 from command import DENOISE
@@ -30,6 +31,41 @@ class Cache(MachineCase):
         self.origins()
         self.use("gpu+no-binary")
         self.assertEqual(self.origins(), {"building"})
+
+    def test_another_version_of_the_platform_builds_anew(self):
+        self.origins()
+        self.environment["MOCK_VERSION"] = "OpenCL 1.2 (a later system)"
+        self.assertEqual(self.origins(), {"building"})
+
+    def test_a_binary_that_gives_no_kernel_is_rebuilt(self):
+        self.origins()
+        self.use("gpu+stale")
+        self.assertEqual(self.origins(), {"building"})
+
+    def test_a_program_that_gives_no_kernel_is_not_kept(self):
+        self.use("gpu+no-kernel")
+        self.fails(DENOISE, "Mock 0 failed")
+
+    def add_file(self, name, size, day):
+        """It is sparse, and was last used on that day of 1970."""
+        path = self.cache / name
+        path.touch()
+        os.truncate(path, size)
+        os.utime(path, (day * 86400,) * 2)
+        return path
+
+    def test_the_entries_used_longest_ago_make_room(self):
+        self.origins()
+        used = list(self.cache.iterdir())
+        for entry in used:
+            os.utime(entry, (0, 0))
+        self.assertEqual(self.origins(), {"cached"})
+        large = [self.add_file(f"v1-{day:032x}.bin", 100 << 20, day) for day in (3, 1, 4, 2)]
+        tuning = self.add_file(f"v1-{0:032x}.bin", 16 + 4096, 0)
+        foreign = self.add_file("v1-render.bin", 300 << 20, 0)
+        self.succeeds(*DENOISE, "--filter", "gaussian")
+        self.assertEqual([path.exists() for path in large], [True, False, True, False])
+        self.assertTrue(all(path.exists() for path in [*used, tuning, foreign]))
 
     def test_damage_is_repaired(self):
         self.origins()

@@ -79,6 +79,43 @@ static void a_driver_without_a_clock_has_no_limits(void **state)
         LOBECL_ERROR_DEVICE, "does not time its kernels");
 }
 
+/* A delay while the clock is measured can only shorten the times. */
+static void a_clock_in_ticks_is_read_in_milliseconds(void **state)
+{
+    Fixture *fixture = start_with(state, "gpu+ticks");
+    float pixel = 7;
+    bind_color(fixture->filter, &pixel, &pixel, lobecl_packed_layout(1, 1, 1));
+    assert_ok(lobecl_filter_run(fixture->filter));
+    const double ms = lobecl_filter_step_at(fixture->filter, 0)->device_ms;
+    assert_true(ms > 2 * 3.0 / 125 && ms < 1.001);
+}
+
+static void a_chosen_tuning_is_not_replaced_by_the_plain_kernels(void **state)
+{
+    Fixture *fixture = start_with(state, "gpu+no-local");
+    float pixel = 7;
+    bind_color(fixture->filter, &pixel, &pixel, lobecl_packed_layout(1, 1, 1));
+    assert_ok(lobecl_filter_run(fixture->filter));
+    assert_ok(lobecl_filter_run(fixture->filter));
+    assert_int_equal(count_warnings(fixture, "trying the plain kernels"), 1);
+    assert_ok(lobecl_context_set_tuning(fixture->context, "rows=1"));
+    assert_fails(lobecl_filter_run(fixture->filter), LOBECL_ERROR_DEVICE, "does not build");
+}
+
+static void a_started_run_takes_smaller_tiles(void **state)
+{
+    enum { SIDE = 1536, LAST = SIDE * SIDE - 1 };
+    static float pixels[SIDE * SIDE];
+    Fixture *fixture = start_with(state, "gpu+lazy+free=150");
+    pixels[0] = pixels[LAST] = 7;
+    bind_color(fixture->filter, pixels, pixels, lobecl_packed_layout(SIDE, SIDE, 1));
+    assert_ok(lobecl_filter_start(fixture->filter));
+    assert_ok(lobecl_filter_finish(fixture->filter));
+    assert_true(pixels[0] == 0 && pixels[LAST] == 0);
+    assert_int_equal(count_warnings(fixture, "trying smaller tiles"), 1);
+    assert_in_range(lobecl_filter_last_run(fixture->filter)->peak_bytes, 50 << 20, 150 << 20);
+}
+
 /* A commit reads no pixels, so one will do for any size. */
 static lobecl_status commit_size(lobecl_filter *filter, uint32_t width, uint32_t height)
 {
@@ -138,6 +175,10 @@ int main(void)
         cmocka_unit_test_teardown(pinning_passes_over_a_device_that_does_not_open,
                                   fixture_tear_down),
         cmocka_unit_test_teardown(a_driver_without_a_clock_has_no_limits, fixture_tear_down),
+        cmocka_unit_test_teardown(a_clock_in_ticks_is_read_in_milliseconds, fixture_tear_down),
+        cmocka_unit_test_teardown(a_chosen_tuning_is_not_replaced_by_the_plain_kernels,
+                                  fixture_tear_down),
+        cmocka_unit_test_teardown(a_started_run_takes_smaller_tiles, fixture_tear_down),
         cmocka_unit_test_teardown(frames_past_the_memory_of_a_device_commit_in_tiles,
                                   fixture_tear_down),
         cmocka_unit_test_teardown(the_largest_frames_commit_where_there_is_room, fixture_tear_down),

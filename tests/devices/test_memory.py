@@ -1,0 +1,66 @@
+"""Memory that a device lists, but that the process cannot have."""
+
+import resource
+import sys
+import unittest
+from pathlib import Path
+
+import numpy as np
+from command import CommandCase
+from harness import main
+from machine import MachineCase
+
+LARGE = ["denoise", "large.exr", "-o", "out.pfm", "--quality", "fast"]
+IS_SANITIZED = b"__asan_init" in Path(sys.argv[1]).read_bytes()
+
+
+class TakenByOtherPrograms(MachineCase):
+    def setUp(self):
+        super().setUp()
+        self.save("large.exr", self.noise(3, 1200, 1200))
+
+    def test_smaller_tiles_come_before_the_next_device(self):
+        for devices in "gpu+free=140,cpu", "gpu+free=140+lazy,cpu":
+            with self.subTest(devices):
+                self.use(devices)
+                done = self.succeeds(*LARGE)
+                self.says(done, "warning: Mock 0: ", "; trying smaller tiles")
+                self.assertNotRegex(done.stderr, "Mock 1|plain")
+
+    def test_a_device_that_is_nearly_full_is_left(self):
+        self.use("gpu+free=10,cpu")
+        self.says(self.succeeds(*LARGE), "not enough device memory", "; trying Mock 1")
+
+
+def limited(kind, mebibytes):
+    return {"preexec_fn": lambda: resource.setrlimit(kind, (mebibytes << 20,) * 2)}
+
+
+@unittest.skipIf(IS_SANITIZED, "ASan reserves terabytes of address space")
+class LimitedByTheSystem(CommandCase):
+    """On the real driver for the CPU, which aborts when an allocation fails."""
+
+    def setUp(self):
+        super().setUp()
+        # Each thread takes address space, so their number must not follow the machine's.
+        self.environment |= {"POCL_MAX_PTHREAD_COUNT": "2", "MALLOC_ARENA_MAX": "2"}
+
+    def test_tiles_fit_the_limit(self):
+        self.save("large.exr", self.noise(3, 2000, 2000))
+        words = [*LARGE, "--device", "cpu", "--verbose"]
+        self.assertNotIn("tiles of", self.succeeds(*words).stderr)
+        whole = self.pixels("out.pfm")
+        for kind, mebibytes in (resource.RLIMIT_AS, 1100), (resource.RLIMIT_DATA, 700):
+            with self.subTest(kind):
+                done = self.lobecl(*words, **limited(kind, mebibytes))
+                self.assertEqual(done.returncode, 0, done.stderr)
+                self.says(done, "tiles of")
+                np.testing.assert_allclose(self.pixels("out.pfm"), whole, atol=1e-3)
+
+    def test_with_no_room_the_error_names_the_limit(self):
+        words = ["denoise", "in.exr", "-o", "out.pfm", "--device", "cpu"]
+        self.fails(words, "ulimit", **limited(resource.RLIMIT_DATA, 128))
+
+
+if __name__ == "__main__":
+    main()
