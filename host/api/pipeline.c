@@ -53,19 +53,14 @@ static lobecl_status plan(lobecl_filter *filter, const Passage *passage, Tile ti
     return LOBECL_OK;
 }
 
-/* Layers differ in their channels, and no tile is larger than the second along each axis. */
+/* Layers differ in their channels. */
 static lobecl_status excess_of(lobecl_filter *filter, const Passage *passage, const Tiling *tiling,
                                Budget budget, double *excess)
 {
     *excess = 0;
-    for (int corner = 0; corner < 4; corner++) {
-        if (corner % 2 >= tiling->columns || corner / 2 >= tiling->rows)
-            continue;
-        for (size_t layer = 0; layer < passage->layer_count || !layer; layer++) {
-            TRY(plan(filter, passage,
-                     lcl_tile_at(tiling, corner / 2 * tiling->columns + corner % 2), layer));
-            *excess = fmax(*excess, lcl_plan_excess(&filter->plan, budget));
-        }
+    for (size_t layer = 0; layer < passage->layer_count || !layer; layer++) {
+        TRY(plan(filter, passage, lcl_largest_tile(tiling), layer));
+        *excess = fmax(*excess, lcl_plan_excess(&filter->plan, budget));
     }
     return LOBECL_OK;
 }
@@ -251,7 +246,7 @@ static lobecl_status run_tiles(lobecl_filter *filter, const Tiling *tiling, Pass
     const double each = (passage->end - passage->start) / count;
     lcl_log(&filter->context->log, LOBECL_LOG_DEBUG, "%d tiles of %dx%d, with a halo of %d", count,
             tiling->tile_width, tiling->tile_height, tiling->halo);
-    if (tiling->halo < filter->plan.halo)
+    if (tiling->halo < filter->plan.halo - MENDING_REACH)
         lcl_log(&filter->context->log, LOBECL_LOG_WARNING,
                 "the memory allows tiles a halo of only %d of the filter's %d pixels, so smooth "
                 "areas may show faint seams; more memory, or a larger max-memory, avoids them",

@@ -115,6 +115,9 @@ BufferId lcl_plan_constants(Plan *plan, const float *values, size_t count);
 /* Has the input uploaded, and gives its format. NO_BUFFER if it is not bound or not `wanted`. */
 BufferId lcl_plan_input(Plan *plan, const Request *request, Role role, bool wanted, Format *format);
 
+/* In pixels: how far kernels/lib/raw.h seeks finite values for a clump of bad ones. */
+enum { MENDING_REACH = 32 };
+
 /* How far the steps so far can carry a pixel, with its nearest neighbours, which mend it and give
  * slopes. */
 int lcl_plan_reach(const Plan *plan);

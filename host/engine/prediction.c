@@ -114,7 +114,8 @@ static void add_embed(Builder *builder, int index)
         is_metered ? lcl_plan_metering(builder->plan, builder->request, analysis, &corners)
                    : NO_BUFFER;
     const BufferId cleaned = add_fireflies(builder, operand(builder, index, 0, false));
-    builder->plan->halo = lcl_plan_reach(builder->plan) + lcl_graph_reach(builder->graph);
+    builder->plan->halo =
+        MENDING_REACH + lcl_plan_reach(builder->plan) + lcl_graph_reach(builder->graph);
     const bool is_split = lcl_splits_light(builder->request), normals = has_normals(builder);
     const bool uses_parts = lcl_choice(&builder->request->settings, OPTION_SPLIT) == SPLIT_AUTO;
     const GuideUse use = lcl_graph_guide_use(builder->graph);

@@ -156,8 +156,10 @@ static lobecl_status add_part(Chain *chain, const FittedTable *fitted, int part)
         lcl_add_smoother(chain);
     const int first_stage = chain->stage;
     TRY(add_passes(chain, first_stage));
-    if (part != PART_SPECULAR)
-        chain->plan->halo = lcl_plan_reach(chain->plan);
+    if (part != PART_SPECULAR) {
+        chain->plan->least_halo = lcl_plan_reach(chain->plan);
+        chain->plan->halo = chain->plan->least_halo + MENDING_REACH;
+    }
     for (chain->cargo = CARGO_ALPHA; chain->cargo < CARGO_COUNT; chain->cargo++) {
         if (!lcl_has_cargo(request, chain->cargo))
             continue;

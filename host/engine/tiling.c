@@ -71,9 +71,8 @@ bool lcl_tiling_choose(const Plan *whole, double most_pixels, Tiling *tiling)
     /* A shorter halo leaves half of a tile's side to the picture. */
     const double side =
         fmax(sqrt(most_pixels), most_pixels / smaller(whole->grid.width, whole->grid.height));
-    const int halo = (int)(side / 4) / unit * unit;
-    return whole->least_halo && halo >= whole->least_halo &&
-           choose_for_halo(whole, most_pixels, halo, tiling);
+    const int halo = (int)fmax(side / 4, count_of(whole->least_halo, unit) * unit) / unit * unit;
+    return whole->least_halo && choose_for_halo(whole, most_pixels, halo, tiling);
 }
 
 Tile lcl_tile_at(const Tiling *tiling, int index)
@@ -86,6 +85,18 @@ Tile lcl_tile_at(const Tiling *tiling, int index)
                            top + smaller(tiling->tile_height + halo, tiling->height - y)},
                   .kept = {left, top, smaller(tiling->tile_width, tiling->width - x),
                            smaller(tiling->tile_height, tiling->height - y)}};
+}
+
+Tile lcl_largest_tile(const Tiling *tiling)
+{
+    int column = 0, first = 0; /* of the row */
+    for (int i = 1; i < tiling->columns; i++)
+        if (lcl_tile_at(tiling, i).read.width > lcl_tile_at(tiling, column).read.width)
+            column = i;
+    for (int i = 0; i < tiling->rows * tiling->columns; i += tiling->columns)
+        if (lcl_tile_at(tiling, i).read.height > lcl_tile_at(tiling, first).read.height)
+            first = i;
+    return lcl_tile_at(tiling, first + column);
 }
 
 void lcl_tile_apply(Tile tile, Request *request, Analysis *analysis)

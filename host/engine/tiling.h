@@ -29,6 +29,7 @@ bool lcl_tiling_choose(const Plan *whole, double most_pixels, Tiling *tiling);
 /* One tile. */
 Tiling lcl_tiling_none(int width, int height);
 Tile lcl_tile_at(const Tiling *tiling, int index);
+Tile lcl_largest_tile(const Tiling *tiling);
 
 /* Narrows the request's images, and moves the view, to the tile. */
 void lcl_tile_apply(Tile tile, Request *request, Analysis *analysis);

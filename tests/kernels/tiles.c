@@ -87,7 +87,7 @@ static void networks_leave_no_seams(void **state)
     static const char *const RECIPES[] = {"auto quality=fast", "auto fireflies=spread",
                                           "auto quality=high", NULL};
     FOR_RECIPES (RECIPES, recipe) {
-        const Frame wide = large_frame(1203, 45), tall = large_frame(33, 1203);
+        const Frame wide = large_frame(1503, 45), tall = large_frame(33, 1503);
         check(&wide, *recipe, 0.6, false);
         check(&tall, *recipe, 0.6, false);
         release_everything();
@@ -97,12 +97,35 @@ static void networks_leave_no_seams(void **state)
 static void layers_and_alpha_go_in_tiles_too(void **state)
 {
     (void)state;
-    Frame frame = large_frame(900, 40);
+    Frame frame = large_frame(1503, 40);
     frame.passes[ROLE_COLOR] = with_channels(frame.passes[ROLE_COLOR], 4);
     FOR_PIXELS (frame, x, y)
         pixel_of(frame.passes[ROLE_COLOR], x, y)[3] = (float)random_between(0, 1);
     check(&frame, "distribution alpha=filter", 0.3, true);
     check(&frame, "auto alpha=filter", 0.6, true);
+}
+
+static void clumps_of_nan_are_mended_alike(void **state)
+{
+    (void)state;
+    const Frame frame = large_frame(900, 70);
+    FOR_PIXELS (frame, x, y)
+        if (x % 70 > 10)
+            set_grey(frame.passes[ROLE_COLOR], x, y, NAN);
+    check(&frame, "geometry", 0.25, false);
+}
+
+static void a_halo_that_does_not_fit_is_shortened(void **state)
+{
+    (void)state;
+    const Frame frame = large_frame(400, 400);
+    const Outputs whole = run_within(&frame, "auto", 0x1p40, false);
+    const double bytes = 0.25 * (double)whole.run.peak_bytes;
+    const Outputs tiled = run_within(&frame, "auto", bytes, false);
+    assert_at_most((double)tiled.run.peak_bytes, bytes);
+    assert_true(was_warned("halo of only"));
+    const double level = mean_in(whole.color, (Region){0, 0, 400, 400});
+    assert_between(rms_difference(tiled.color, whole.color) / level, 1e-6, 5e-3);
 }
 
 static void too_little_memory_is_named(void **state)
@@ -117,7 +140,8 @@ static void too_little_memory_is_named(void **state)
 int test_tiles(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(hand_set_filters_leave_no_seams), TEST(networks_leave_no_seams),
-        TEST(layers_and_alpha_go_in_tiles_too), TEST(too_little_memory_is_named)};
+        TEST(hand_set_filters_leave_no_seams),  TEST(networks_leave_no_seams),
+        TEST(layers_and_alpha_go_in_tiles_too), TEST(a_halo_that_does_not_fit_is_shortened),
+        TEST(clumps_of_nan_are_mended_alike),   TEST(too_little_memory_is_named)};
     return cmocka_run_group_tests_name("tiles", tests, NULL, NULL);
 }
