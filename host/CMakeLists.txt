@@ -26,7 +26,7 @@ target_link_libraries(lobecl_base PUBLIC lobecl_internal)
 
 # The filters, without any file format.
 add_library(lobecl_filters OBJECT
-    analysis/algebra.c analysis/analysis.c analysis/edges.c analysis/evidence.c
+    analysis/algebra.c analysis/analysis.c analysis/edges.c analysis/energy.c analysis/evidence.c
     analysis/guide_checks.c analysis/levels.c analysis/normals.c analysis/projection.c
     analysis/shadows.c analysis/specks.c analysis/subject.c analysis/survey.c
     analysis/variance.c analysis/view.c

@@ -3,6 +3,7 @@
 #define LOBECL_API_HANDLES_H
 
 #include "analysis/analysis.h"
+#include "analysis/energy.h"
 #include "cl/pinned.h"
 #include "engine/execution.h"
 #include "engine/fitted.h"
@@ -74,6 +75,7 @@ struct lobecl_filter {
     const FittedTable *fitted;
     Model *model; /* the user's, or once needed, the built-in one */
     Analysis analysis;
+    Energy energy; /* of the input, which the result may replace */
     Plan plan;
     Execution execution;
     Sampler sampler;

@@ -111,11 +111,16 @@ static void conclude(lobecl_filter *filter)
 {
     filter->has_run = true;
     lcl_warn_of_bad_pixels(filter->context, "", filter->run.bad_pixels);
+    lcl_energy_report(filter->energy, &filter->request.result, &filter->context->log);
 }
 
 static lobecl_status perform(lobecl_filter *filter, Task task, int64_t number)
 {
     TRY(check(filter, task != TASK_REMEMBER));
+    /* A stream has only a millisecond or two for each frame. */
+    if (task != TASK_COMMIT && task != TASK_REMEMBER)
+        filter->energy = lcl_energy_of(&filter->request.inputs[ROLE_COLOR],
+                                       task == TASK_START ? 1 << 15 : 1 << 18);
     Passage passage = passage_of(filter);
     lobecl_status status;
     do

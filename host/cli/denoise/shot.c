@@ -304,8 +304,6 @@ bool shot_write(const Shot *shot)
     const View *first = shot->views;
     if (!first->is_finished)
         hint_at_guides(shot->arguments, first->frame);
-    for (size_t i = 0; i < shot->view_count; i++)
-        view_report_energy(&shot->views[i]);
     const lobecl_image_file files[] = {
         {shot->output, first->clean, &first->layout, first->frame, shot->exposure},
         {shot->weight_map, shot->weights, &shot->weights_layout, first->frame, weight_gain(shot)},

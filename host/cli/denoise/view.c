@@ -4,7 +4,6 @@
 #include "render.h"
 
 #include <glib.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -143,24 +142,6 @@ bool view_bind(const Arguments *arguments, const View *view, lobecl_filter *filt
            succeeded(lobecl_filter_set_tag(filter, tag_of(view->frame))) &&
            camera_bind(arguments, &view->camera, filter) &&
            succeeded(lobecl_filter_output(filter, "color", view->clean, &view->layout));
-}
-
-void view_report_energy(const View *view)
-{
-    double before = 0, after = 0;
-    for (size_t pixel = 0; pixel < (size_t)view->layout.width * view->layout.height; pixel++) {
-        const float *noisy = view->noisy + pixel * view->layout.channels;
-        const float *clean = view->clean + pixel * view->layout.channels;
-        const double grey = (double)noisy[0] + noisy[1] + noisy[2];
-        if (isfinite(grey)) {
-            before += fabs(grey);
-            after += fabs((double)clean[0] + clean[1] + clean[2]);
-        }
-    }
-    if (fabs(after - before) > 0.03 * before)
-        console_warning("the result has %.0f%% %s light than the input%s",
-                        100 * fabs(after / before - 1), after < before ? "less" : "more",
-                        after < before ? ": fireflies and pinpoint highlights were dimmed" : "");
 }
 
 void view_release(View *view)

@@ -28,8 +28,6 @@ bool views_choose_lights(const Arguments *arguments, const View *views, size_t c
 /* Reads all that view_bind gives, and allocates the results. `number` is for the camera's file. */
 bool view_read(const Arguments *arguments, long long number, View *view);
 bool view_bind(const Arguments *arguments, const View *view, lobecl_filter *filter);
-/* Warns if the result has lost or gained light. */
-void view_report_energy(const View *view);
 /* Closes its frame too. */
 void view_release(View *view);
 

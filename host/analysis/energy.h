@@ -1,0 +1,18 @@
+/* Whether a result has kept its input's light. */
+#ifndef LOBECL_ANALYSIS_ENERGY_H
+#define LOBECL_ANALYSIS_ENERGY_H
+
+#include "base/error.h"
+#include "base/image.h"
+
+/* Of evenly spaced rows. */
+typedef struct Energy {
+    int row_step;      /* 0 if nothing was measured, as of an image on the device */
+    double sum, error; /* the second is the standard error from the rows left out */
+} Energy;
+
+Energy lcl_energy_of(const Image *color, int most_pixels);
+/* Warns if the same rows of the result surely differ by over 3%. */
+void lcl_energy_report(Energy before, const Image *result, const Log *log);
+
+#endif
