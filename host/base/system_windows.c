@@ -1,6 +1,7 @@
 #include "base/system.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <io.h>
 #include <locale.h>
 #include <math.h>
@@ -35,13 +36,44 @@ static void release_pending(PendingFile *file)
     *file = (PendingFile){0};
 }
 
+/* While this is set, the system deletes the file when it is closed, however the process ends. */
+static void set_deletion(FILE *stream, bool deletes)
+{
+    FILE_DISPOSITION_INFO disposition = {deletes};
+    SetFileInformationByHandle((HANDLE)_get_osfhandle(_fileno(stream)), FileDispositionInfo,
+                               &disposition, sizeof disposition);
+}
+
+static FILE *create_temporary(const char *path)
+{
+    WidePath wide;
+    const HANDLE handle = CreateFileW(widen(path, &wide), GENERIC_READ | GENERIC_WRITE | DELETE, 0,
+                                      NULL, CREATE_ALWAYS, FILE_ATTRIBUTE_NORMAL, NULL);
+    if (handle == INVALID_HANDLE_VALUE) {
+        errno = GetLastError() == ERROR_PATH_NOT_FOUND ? ENOENT : EACCES;
+        return NULL;
+    }
+    const int descriptor = _open_osfhandle((intptr_t)handle, _O_RDWR | _O_BINARY);
+    FILE *stream = descriptor < 0 ? NULL : _fdopen(descriptor, "w+b");
+    if (stream) {
+        set_deletion(stream, true);
+        return stream;
+    }
+    if (descriptor < 0)
+        CloseHandle(handle);
+    else
+        _close(descriptor);
+    DeleteFileW(wide.text);
+    return NULL;
+}
+
 bool lcl_pending_open(const char *path, PendingFile *file)
 {
     const size_t size = strlen(path) + 64;
     *file = (PendingFile){.path = _strdup(path), .temporary_path = malloc(size)};
     if (file->path && file->temporary_path) {
         snprintf(file->temporary_path, size, "%s.%lu.part", path, GetCurrentThreadId());
-        file->stream = lcl_open_file(file->temporary_path, "w+b");
+        file->stream = create_temporary(file->temporary_path);
     }
     if (!file->stream)
         release_pending(file);
@@ -59,6 +91,7 @@ bool lcl_pending_commit(PendingFile *file)
     WidePath from, to;
     widen(file->temporary_path, &from);
     bool done = lcl_pending_flush(file);
+    set_deletion(file->stream, !done);
     done = fclose(file->stream) == 0 && done;
     if (done && !MoveFileExW(from.text, widen(file->path, &to), MOVEFILE_REPLACE_EXISTING)) {
         errno = EACCES;

@@ -9,15 +9,17 @@ add_executable(lobecl_cli
     arguments.c camera_file.c camera_flags.c
     cmd_accumulate.c cmd_bench.c cmd_compare.c cmd_denoise.c cmd_devices.c cmd_filters.c
     cmd_inspect.c cmd_jitter.c cmd_metrics.c cmd_selftest.c cmd_upsample.c console.c filtering.c
-    hints.c json_file.c main.c outputs.c paths.c recipe.c render.c report.c sample.c
-    sampling_flags.c scoring.c
-    accumulate/numbering.c accumulate/output.c accumulate/states.c accumulate/survey.c
+    hints.c interruption.c json_file.c listing.c main.c outputs.c paths.c recipe.c render.c
+    report.c sample.c sampling_flags.c scoring.c
+    accumulate/identity.c accumulate/numbering.c accumulate/output.c accumulate/states.c
+    accumulate/survey.c
     bench/accumulate.c bench/check.c bench/stream.c bench/subject.c bench/timing.c bench/tune.c
     compare/drafts.c compare/footprints.c compare/gallery.c compare/page.c compare/results.c
     compare/scenes.c compare/sweep.c compare/trial.c compare/variants.c
     denoise/shot.c denoise/view.c
     selftest/checks.c selftest/children.c selftest/sketch.c
-    sequence/frames.c sequence/lane.c sequence/parcels.c sequence/sequence.c)
+    sequence/frames.c sequence/lane.c sequence/parcels.c sequence/sequence.c
+    sequence/view_layer.c)
 target_include_directories(lobecl_cli PRIVATE .)
 set_target_properties(lobecl_cli PROPERTIES OUTPUT_NAME lobecl BUILD_RPATH_USE_ORIGIN ON)
 target_link_libraries(lobecl_cli PRIVATE

@@ -102,16 +102,22 @@ static void complete_fireflies(int count, const char **words)
     }
 }
 
+static void add_value(Arguments *arguments, int flag, const char *value)
+{
+    if (!arguments->values[flag])
+        arguments->values[flag] = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(arguments->values[flag], g_strdup(value));
+}
+
 static void take_value(Arguments *arguments, int flag)
 {
-    GPtrArray **values = &arguments->values[flag];
+    const GPtrArray *values = arguments->values[flag];
     char *given = poptGetOptArg(arguments->parser);
-    if (!*values)
-        *values = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_add(*values,
-                    arguments->is_list[flag] && (*values)->len
-                        ? g_strconcat((*values)->pdata[(*values)->len - 1], ",", given, NULL)
-                        : g_strdup(given ? given : ""));
+    char *list = arguments->is_list[flag] && values
+                     ? g_strconcat(values->pdata[values->len - 1], ",", given, NULL)
+                     : NULL;
+    add_value(arguments, flag, list ? list : given ? given : "");
+    g_free(list);
     free(given);
 }
 
@@ -160,11 +166,7 @@ static int parse_and_run(Arguments *arguments, const Command *command)
 
 int command_run(const Command *command, int count, const char **words)
 {
-    Arguments *arguments = calloc(1, sizeof *arguments);
-    if (!arguments) {
-        console_error("out of memory");
-        return EXIT_FAILURE;
-    }
+    Arguments *arguments = g_new0(Arguments, 1);
     for (const FlagGroup *group = command->groups; group->title; group++)
         add_group(arguments, group);
     add_group(arguments, &COMMON_GROUP);
@@ -179,11 +181,35 @@ int command_run(const Command *command, int count, const char **words)
     arguments->parser = poptGetContext(NULL, count, words, arguments->tables, POPT_CONTEXT_NO_EXEC);
     poptSetOtherOptionHelp(arguments->parser, usage);
     const int status = parse_and_run(arguments, command);
+    poptFreeContext(arguments->parser);
+    arguments_free(arguments);
+    return status;
+}
+
+Arguments *arguments_copy(const Arguments *arguments)
+{
+    Arguments *copy = g_memdup2(arguments, sizeof *arguments);
+    for (int i = 0; i < arguments->flag_count; i++) {
+        const GPtrArray *values = arguments->values[i];
+        copy->values[i] = NULL;
+        for (guint k = 0; values && k < values->len; k++)
+            add_value(copy, i, values->pdata[k]);
+    }
+    return copy;
+}
+
+void arguments_add(Arguments *arguments, const char *flag, const char *value)
+{
+    for (int i = 0; i < arguments->flag_count; i++)
+        if (strcmp(arguments->names[i], flag) == 0)
+            add_value(arguments, i, value);
+}
+
+void arguments_free(Arguments *arguments)
+{
     for (int i = 0; i < arguments->flag_count; i++)
         g_clear_pointer(&arguments->values[i], g_ptr_array_unref);
-    poptFreeContext(arguments->parser);
-    free(arguments);
-    return status;
+    g_free(arguments);
 }
 
 char *arguments_command_line(const Arguments *arguments)

@@ -41,6 +41,12 @@ typedef struct Command {
  * 2 for wrong usage. */
 int command_run(const Command *command, int count, const char **words);
 
+/* A copy to add flags to. It must not outlive the original. */
+Arguments *arguments_copy(const Arguments *arguments);
+/* As if one of the command's flags had been given last. */
+void arguments_add(Arguments *arguments, const char *flag, const char *value);
+void arguments_free(Arguments *arguments);
+
 /* The whole command, quoted for a POSIX shell; for g_free. */
 char *arguments_command_line(const Arguments *arguments);
 

@@ -22,6 +22,7 @@ static const Flag OUTPUT_FLAGS[] = {
      "resume from this file if it exists, and save to it along the way; -o is then optional"},
     {"first-number", 0, "N",
      "in the name of subframe 0 (default: the lowest of a whole frame, else 0)"},
+    {"same-frame", 0, NULL, "take subframes and states as one frame's, though their names differ"},
     {0},
 };
 
@@ -100,7 +101,7 @@ static bool check_outputs(const SubframeJob *job)
             !output_is_allowed(job->arguments, "", path))
             return false;
     }
-    return true;
+    return !job->state || output_prepare(job->state);
 }
 
 static bool open_subframe(SubframeJob *job, const Numbered *file)
@@ -195,7 +196,8 @@ static bool accumulate(SubframeJob *job)
     if (!check_flags(job) || !sort_operands(job) || !filtering_context(arguments, &job->context) ||
         (argument(arguments, "denoise") &&
          !filtering_filter(arguments, job->context, &job->filter)) ||
-        !make_accumulator(job) || !job_survey(job) || !check_outputs(job) || !check_held(job))
+        !make_accumulator(job) || !job_survey(job) || !job_check_identities(job) ||
+        !check_outputs(job) || !check_held(job))
         return false;
     const int each = job->subframes.count / job->frame_count;
     for (int frame = 0; frame < job->frame_count; frame++) {

@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "interruption.h"
 
 #include <glib.h>
 #include <signal.h>
@@ -68,6 +69,7 @@ int main(int count, char **words)
     /* Past a limit on file sizes, a write then fails and is tidied up. */
     signal(SIGXFSZ, SIG_IGN);
 #endif
+    interruption_prepare();
     g_set_prgname(words[0]); /* the self-test runs it again */
     const int status = dispatch(count, (const char **)words);
     if (fflush(stdout) == 0 && !ferror(stdout))

@@ -1,7 +1,10 @@
 #include "outputs.h"
 
+#include "interruption.h"
 #include "paths.h"
 #include "render.h"
+
+#include <errno.h>
 
 bool output_refuse_input(const char *path)
 {
@@ -21,6 +24,17 @@ bool output_spares(const lobecl_frame *frame, long long number, const char *path
     return true;
 }
 
+bool output_prepare(const char *path)
+{
+    char *folder = g_path_get_dirname(path);
+    const int cause = g_mkdir_with_parents(folder, 0777) == 0 ? 0 : errno;
+    g_free(folder);
+    if (cause)
+        return REFUSE("%s: cannot write: %s", path, g_strerror(cause));
+    interruption_watch(path);
+    return true;
+}
+
 bool output_is_allowed(const Arguments *arguments, const char *main_file, const char *path)
 {
     bool is_input = paths_are_same(place_parse(main_file).file, path);
@@ -30,7 +44,7 @@ bool output_is_allowed(const Arguments *arguments, const char *main_file, const 
     }
     if (is_input && path[0])
         return output_refuse_input(path);
-    return succeeded(lobecl_image_check_path(path));
+    return output_prepare(path) && succeeded(lobecl_image_check_path(path));
 }
 
 bool output_exposure(const Arguments *arguments, const char *output, double *gain)

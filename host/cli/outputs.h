@@ -13,7 +13,10 @@
 /* The gain for this output, which only a picture to look at takes. */
 bool output_exposure(const Arguments *arguments, const char *output, double *gain);
 
-/* Refuses a path that cannot be written, or that is the main file's or a named pass's. */
+/* Makes the file's folder if it is missing, and has a signal remove the unfinished file. */
+bool output_prepare(const char *path);
+/* The same for a picture. Refuses a path that cannot be written, or that is the main file's or a
+ * named pass's. */
 bool output_is_allowed(const Arguments *arguments, const char *main_file, const char *path);
 /* Refuses a path that one of the frame's passes is read from, or unless `number` is -1, that of
  * another frame. */

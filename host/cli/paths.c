@@ -1,6 +1,5 @@
 #include "paths.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -81,22 +80,11 @@ bool path_has_contents(const char *path)
 
 const char *path_name(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-GPtrArray *paths_beside(const char *path)
-{
-    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-    char *folder = g_path_get_dirname(path), *own_name = g_path_get_basename(path);
-    const size_t length = strlen(path) > strlen(own_name) ? strlen(path) - strlen(own_name) : 0;
-    GDir *listing = g_dir_open(folder, 0, NULL);
-    for (const char *name; listing && (name = g_dir_read_name(listing));)
-        g_ptr_array_add(paths, g_strdup_printf("%.*s%s", (int)length, path, name));
-    g_clear_pointer(&listing, g_dir_close);
-    g_free(folder);
-    g_free(own_name);
-    return paths;
+    const char *name = path;
+    for (; *path; path++)
+        if (G_IS_DIR_SEPARATOR(*path))
+            name = path + 1;
+    return name;
 }
 
 bool path_ends_in(const char *path, const char *extension)
@@ -105,36 +93,75 @@ bool path_ends_in(const char *path, const char *extension)
     return ending && g_ascii_strcasecmp(ending, extension) == 0;
 }
 
+/* A place for a number: a run of #, or such as %04d. */
+typedef struct Mark {
+    int start, length; /* a length of 0 if there is none */
+    int digits;
+} Mark;
+
+static Mark mark_at(const char *pattern, int start)
+{
+    const char *text = pattern + start;
+    if (text[0] == '%' && text[1] == '0' && g_ascii_isdigit(text[2]) && text[3] == 'd')
+        return (Mark){start, 4, text[2] - '0'};
+    const int length = (int)strspn(text, "#");
+    return (Mark){start, length, length};
+}
+
+/* As in "shot.exr:Light #2", where a layer's name follows. */
+static bool ends_file(const char *text)
+{
+    const size_t letters = text[0] == '.' ? strspn(text + 1, G_CSET_a_2_z G_CSET_A_2_Z) : 0;
+    return (letters == 3 || letters == 4) && text[letters + 1] == ':';
+}
+
+/* Whether the mark is part of the name of a folder that exists as it is spelt. */
+static bool is_literal(const char *pattern, Mark mark)
+{
+    int end = mark.start;
+    while (pattern[end] && !G_IS_DIR_SEPARATOR(pattern[end]))
+        end++;
+    char *folder = g_strndup(pattern, (size_t)end);
+    const bool exists = pattern[end] && g_file_test(folder, G_FILE_TEST_IS_DIR);
+    g_free(folder);
+    return exists;
+}
+
+static Mark find_mark(const char *pattern)
+{
+    Mark last = {0};
+    for (int at = 0; pattern[at] && !(last.length && ends_file(pattern + at));) {
+        const Mark mark = mark_at(pattern, at);
+        if (mark.length && !is_literal(pattern, mark))
+            last = mark;
+        at += MAX(mark.length, 1);
+    }
+    return last;
+}
+
 bool path_fill_number(const char *pattern, long long number, char path[PATH_BYTES])
 {
-    const char *first = strrchr(pattern, '#'), *last = first, *percent = strrchr(pattern, '%');
-    while (first && first > pattern && first[-1] == '#')
-        first--;
-    int digits = first ? (int)(last - first) + 1 : 0;
-    if (!first && percent && percent[1] == '0' && isdigit((unsigned char)percent[2]) &&
-        percent[3] == 'd') {
-        first = percent;
-        last = percent + 3;
-        digits = percent[2] - '0';
-    }
-    if (first)
-        snprintf(path, PATH_BYTES, "%.*s%0*lld%s", (int)(first - pattern), pattern, digits, number,
-                 last + 1);
+    const Mark mark = find_mark(pattern);
+    if (mark.length)
+        snprintf(path, PATH_BYTES, "%.*s%0*lld%s", mark.start, pattern, mark.digits, number,
+                 pattern + mark.start + mark.length);
     else
         snprintf(path, PATH_BYTES, "%s", pattern);
-    return first != NULL;
+    return mark.length > 0;
 }
 
 const char *path_of_frame(const char *text, long long number, char filled[PATH_BYTES])
 {
     const bool is_pattern = text && number >= 0 && !path_has_contents(place_parse(text).file);
-    return is_pattern && path_fill_number(text, number, filled) ? filled : text;
+    /* ":LAYER" names no file to number. */
+    return is_pattern && path_fill_number(text, number, filled) && place_parse(filled).file[0]
+               ? filled
+               : text;
 }
 
 bool path_has_mark(const char *pattern)
 {
-    char path[PATH_BYTES];
-    return path_fill_number(pattern, 0, path);
+    return find_mark(pattern).length > 0;
 }
 
 bool path_mark_number(const char *path, long long number, char pattern[PATH_BYTES])

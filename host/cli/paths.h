@@ -21,12 +21,10 @@ bool paths_are_same(const char *a, const char *b);
 unsigned long long path_identity(const char *path);
 /* Whether there is anything but an empty file. */
 bool path_has_contents(const char *path);
-/* Of all in its folder, spelt as `path` is; none if the folder cannot be listed. */
-GPtrArray *paths_beside(const char *path);
 /* What follows its folders. */
 const char *path_name(const char *path);
-/* With its last run of #, or else a mark such as %04d, replaced by the number; false, and
- * unchanged, if it has none. */
+/* With its last mark, a run of # or such as %04d, replaced by the number; false, and unchanged, if
+ * it has none. The name of a folder that exists holds no mark. */
 bool path_fill_number(const char *pattern, long long number, char path[PATH_BYTES]);
 /* `filled`, or `text` itself if that is NULL, has no mark or names a file as it is, or for a number
  * of -1. */
@@ -38,5 +36,10 @@ bool path_mark_number(const char *path, long long number, char pattern[PATH_BYTE
 bool path_is_frame_of(const char *pattern, const char *path);
 /* In any case; `extension` has its dot. */
 bool path_ends_in(const char *path, const char *extension);
+
+/* listing.c. Both spell their paths as `path` is, and give none if the folder cannot be listed. */
+GPtrArray *paths_in_folder_of(const char *path);
+/* Only those that may hold the file's passes. The cost does not grow with the folder's frames. */
+GPtrArray *paths_beside(const char *path);
 
 #endif

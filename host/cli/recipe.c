@@ -13,12 +13,14 @@ void recipe_release(Recipe *recipe)
 {
     g_free(recipe->filter);
     cJSON_Delete(recipe->options);
+    cJSON_Delete(recipe->presets);
     *recipe = (Recipe){0};
 }
 
 Recipe recipe_copy(const Recipe *recipe)
 {
-    return (Recipe){g_strdup(recipe->filter), cJSON_Duplicate(recipe->options, true)};
+    return (Recipe){g_strdup(recipe->filter), cJSON_Duplicate(recipe->options, true),
+                    cJSON_Duplicate(recipe->presets, true)};
 }
 
 char *recipe_key(const char *key)
@@ -32,6 +34,7 @@ void recipe_set(Recipe *recipe, const char *key, const char *value)
         recipe->options = cJSON_CreateObject();
     char *name = recipe_key(key);
     cJSON_DeleteItemFromObjectCaseSensitive(recipe->options, name);
+    cJSON_DeleteItemFromObjectCaseSensitive(recipe->presets, name);
     cJSON *item = cJSON_AddStringToObject(recipe->options, name, value);
     g_free(name);
     if (strcmp(item->string, "weight-file") != 0)
@@ -93,12 +96,32 @@ static bool take_preset_option(const char *path, const cJSON *item, Recipe *reci
     char *digits = cJSON_IsNumber(item) ? cJSON_PrintUnformatted(item) : NULL;
     const char *value = digits ? digits : item->valuestring;
     char *folder = g_path_get_dirname(path), *beside = g_build_filename(folder, value, NULL);
+    char *key = recipe_key(item->string);
     const bool is_beside =
-        names_file(item->string) && !g_path_is_absolute(value) && strcmp(value, "auto") != 0;
-    recipe_set(recipe, item->string, is_beside ? beside : value);
+        names_file(key) && !g_path_is_absolute(value) && strcmp(value, "auto") != 0;
+    recipe_set(recipe, key, is_beside ? beside : value);
+    if (!recipe->presets)
+        recipe->presets = cJSON_CreateObject();
+    cJSON_AddStringToObject(recipe->presets, key, path);
+    g_free(key);
     g_free(beside);
     g_free(folder);
     cJSON_free(digits);
+    return true;
+}
+
+/* A key that is misspelt or repeated would be passed over, and its settings with it. */
+static bool check_keys(const char *path, const cJSON *root)
+{
+    static const char *const KEYS[] = {"lobecl_preset", "filter", "options", NULL};
+    const cJSON *item;
+    cJSON_ArrayForEach (item, root) {
+        if (!g_strv_contains(KEYS, item->string))
+            return REFUSE("%s: unknown key '%s'; a preset has lobecl_preset, filter and options",
+                          path, item->string);
+        if (cJSON_GetObjectItem(root, item->string) != item)
+            return REFUSE("%s: the key '%s' is given twice", path, item->string);
+    }
     return true;
 }
 
@@ -110,6 +133,8 @@ static bool take_preset(const char *path, const cJSON *root, Recipe *recipe)
     if (cJSON_IsNumber(version) && version->valuedouble != PRESET_VERSION)
         return REFUSE("%s is a preset of version %g, and this lobecl reads version %d", path,
                       version->valuedouble, PRESET_VERSION);
+    if (cJSON_IsNumber(version) && !check_keys(path, root))
+        return false;
     if (!cJSON_IsNumber(version) || !filter || (options && !cJSON_IsObject(options)))
         return REFUSE("%s is no preset: expected {\"lobecl_preset\": %d, \"filter\": NAME, "
                       "\"options\": {...}}",
@@ -177,8 +202,10 @@ bool recipe_make_filter(const Recipe *recipe, lobecl_context *context, lobecl_fi
     if (!succeeded(lobecl_filter_create(context, recipe->filter, filter)))
         return false;
     const cJSON *item;
-    cJSON_ArrayForEach (item, recipe->options)
-        if (!succeeded(lobecl_filter_set(*filter, item->string, item->valuestring)))
-            return false;
+    cJSON_ArrayForEach (item, recipe->options) {
+        const char *preset = json_text(recipe->presets, item->string);
+        if (lobecl_filter_set(*filter, item->string, item->valuestring) != LOBECL_OK)
+            return REFUSE("%s%s%s", preset ? preset : "", preset ? ": " : "", lobecl_last_error());
+    }
     return true;
 }

@@ -10,6 +10,7 @@
 typedef struct Recipe {
     char *filter;   /* NULL leaves the choice to the library */
     cJSON *options; /* text by key; a weight file comes first, as it brings parameters */
+    cJSON *presets; /* by key, the path of the preset that an option comes from */
 } Recipe;
 
 void recipe_release(Recipe *recipe);

@@ -24,7 +24,12 @@ class Names(CommandCase):
         for stem in STEMS:
             shown = stem.replace("\n", " ").replace("\x1b", " ")
             self.fails(["inspect", "--", f"./{stem}.exr"], f"{shown}.exr", "No such file")
-            self.fails(["denoise", "in.exr", "-o", f"{stem}/a.exr"], shown, "cannot write")
+            self.fails(["denoise", "in.exr", "-o", f"in.exr/{stem}/a.exr"], shown, "cannot write")
+
+    def test_as_folders_that_are_made(self):
+        for stem in [*STEMS, "job #12"]:
+            self.succeeds("denoise", "in.exr", "-f", "geometry", "-o", f"./{stem}/a.exr")
+            self.assertTrue((self.folder / stem / "a.exr").exists(), ascii(stem))
 
     def test_the_longest_file_name_wins(self):
         (self.folder / "take").write_text("not a picture")

@@ -1,6 +1,6 @@
 """Every filter option reaches its filter."""
 
-from command import CommandCase
+from command import DENOISE, CommandCase
 from harness import close, main
 
 # The flags of a first run, and the flag that changes its picture.
@@ -38,6 +38,18 @@ class Options(CommandCase):
         spread = self.denoise("in.exr", "--fireflies=spread")
         close(self.denoise("--fireflies", "in.exr"), spread)
         close(self.denoise("in.exr", "--fireflies"), spread)
+
+    def test_a_preset_with_a_wrong_key_is_named_with_it(self):
+        for keys, cause in (
+            ('"option": {"radius": 2}', "unknown key 'option'"),
+            ('"options": {}, "options": {"radius": 2}', "'options' is given twice"),
+            ('"options": {"radios": 2}', "'radios'"),
+            ('"options": {"sigma_x": -1}', "sigma-x"),
+        ):
+            text = f'{{"lobecl_preset": 1, "filter": "geometry", {keys}}}'
+            (self.folder / "p.json").write_text(text)
+            self.fails([*DENOISE, "--preset=p.json"], "p.json: ", cause)
+        self.assertNotIn("p.json", self.fails([*DENOISE, "--preset=p.json", "--sigma-x=-2"]))
 
     def test_the_last_of_a_repeated_flag_counts(self):
         flags = ["in.exr", "-f", "geometry", "--radius", "2"]

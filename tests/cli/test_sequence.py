@@ -2,8 +2,10 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -147,13 +149,75 @@ class Sequence(CommandCase):
         )
         self.same("part", "whole")
 
+    def save_view_layers(self, number, layers):
+        levels = {"A": 0.2, "B": 0.8}
+        pixels = np.dstack([np.full((8, 8, 3), levels[name], np.float32) for name in layers])
+        names = [f"{name}.Combined.{channel}" for name in layers for channel in "RGB"]
+        self.save(f"v.{number}.exr", pixels, names)
+
+    def test_a_frame_without_the_view_layer_fails_in_any_chunk(self):
+        for number, layers in enumerate(["AB", "B", "AB"]):
+            self.save_view_layers(number, layers)
+        words = ["denoise", "v.#.exr", "-o", "out.#.exr", "-f", "geometry"]
+        for flags in [], ["--frames=1"], ["--temporal"]:
+            done = self.lobecl(*words, *flags)
+            self.assertEqual(done.returncode, 1)
+            self.says(done, "frame 1: v.1.exr: no view layer 'A'")
+            self.assertEqual(self.written("out"), [0, 2])
+        self.succeeds(*words, "--view-layer=B")
+        self.assertAlmostEqual(self.pixels("out.2.exr").mean(), 0.8, 3)
+
+    def test_a_view_layer_that_is_added_does_not_take_over(self):
+        (self.folder / "v.0.exr").write_bytes(b"")
+        self.save_view_layers(1, "B")
+        self.save_view_layers(2, "AB")
+        self.succeeds("denoise", "v.#.exr", "-o", "out.#.exr", "-f", "geometry", "--frames=2")
+        self.assertAlmostEqual(self.pixels("out.2.exr").mean(), 0.8, 3)
+
+    def test_only_the_last_mark_of_a_files_path_is_numbered(self):
+        job = self.folder / "job #12"
+        job.mkdir()
+        names = [*"RGB", *(f"{name}.{c}" for name in ("key #2", "tint #3") for c in "RGB")]
+        for number in 1, 2:
+            self.save(f"job #12/s#a.{number:04}.exr", self.noise(9), names)
+        flags = ["-f", "geometry", "--albedo", ":tint #3"]
+        for stem, mark in ("nuke", "%04d.exr"), ("layer", "####.exr:key #2"):
+            self.succeeds(
+                "denoise", f"job #12/s#a.{mark}", "-o", f"job #12/{stem}.%02d.exr", *flags
+            )
+            self.assertTrue((job / f"{stem}.02.exr").exists())
+        self.fails(["denoise", "job #12/s#a.####.exr", "-o", "job #12/a.exr"], "a.exr needs a #")
+        self.fails(["denoise", "job #12/typo.exr", "-o", "a.exr"], "#12/typo.exr", "No such file")
+
+    def test_missing_folders_are_made(self):
+        flags = ["-f", "geometry", "--frames=8-9", "--weight-map", "maps/##/w.pfm"]
+        self.succeeds("denoise", "in.####.exr", "-o", "new/er/out.####.exr", *flags)
+        for name in "new/er/out.0008.exr", "new/er/out.0009.exr", "maps/08/w.pfm", "maps/09/w.pfm":
+            self.assertTrue((self.folder / name).exists(), name)
+
+    def test_seeking_passes_costs_a_frame_the_same_in_a_crowded_folder(self):
+        for number in range(1000):
+            (self.folder / f"sh010_spp4.{number:04}.exr").touch()
+        for number in NUMBERS:
+            self.save(f"sh010_spp4.{number:04}.exr", self.noise(3))
+        self.save("sh010_albedo.0016.exr", self.noise(3))
+        words = ["sh010_spp4.####.exr", "-o", "out.##.exr", "-f", "distribution"]
+        done = self.succeeds("denoise", *words, "--frames=8-16", "-v")
+        counts = np.array(re.findall(r"listed (\d+) files.* among (\d+)", done.stderr), int)
+        self.assertEqual(len(counts), len(NUMBERS))
+        self.assertEqual(np.count_nonzero(counts[:, 0]), 1)
+        self.assertLessEqual(counts[:, 1].max(), 3)
+        flags = ["-f", "distribution", "--albedo", "sh010_albedo.0016.exr"]
+        guided = self.denoise("sh010_spp4.0016.exr", *flags)
+        np.testing.assert_array_equal(self.pixels("out.16.exr"), guided)
+
     def test_faults(self):
         for frames in "5-1", "1-", "-3-3", "1..9", "1-9x0", "":
             self.fails(denoise("out", f"--frames={frames}"), "frames: expected")
         self.fails(denoise("out", "--frames", "1-999999999"), "limit")
         self.fails(["denoise", "in.####.exr", "-o", "out.exr"], "out.exr needs a #")
         self.fails(["denoise", "no.####.exr", "-o", "out.#.exr"], "no file matches")
-        self.fails(denoise("nowhere/out"), "nowhere")
+        self.fails(denoise("in.exr/out"), "in.exr/out.08.exr", "Not a directory")
         self.fails(["denoise", "take#/in.exr", "-o", "out.#.exr"], "needs --frames")
         self.fails(["denoise", "in.0008.exr", "-o", "out.####.exr"], "in.0008.exr has none")
         self.fails(denoise("out", "--beta", 1), "no option 'beta'")
@@ -182,6 +246,59 @@ class Sequence(CommandCase):
             ]
             means.append(np.mean([figure["psnr"] for figure in figures]))
         self.assertGreater(means[1] - means[0], 1.5)
+
+
+class Signals(CommandCase):
+    """A command that is stopped while it writes."""
+
+    def setUp(self):
+        super().setUp()
+        pixels = np.float32(self.noise(3, 600, 900))
+        for number in range(4):
+            self.save(f"s{number}.exr", pixels)
+        self.out = self.folder / "out"
+
+    def unfinished(self):
+        """The files that checking a path makes stay empty."""
+        try:
+            return [path for path in self.out.rglob("*.part") if path.stat().st_size]
+        except FileNotFoundError:
+            return []
+
+    def interrupt(self, number, words, disposition=signal.SIG_DFL):
+        """Sends the signal while a file is half written, and gives the exit status."""
+        for _attempt in range(20):
+            with subprocess.Popen(
+                [sys.argv[1], *words, "-q"],
+                cwd=self.folder,
+                preexec_fn=lambda: signal.signal(number, disposition),  # noqa: PLW1509
+            ) as process:
+                while process.poll() is None and not self.unfinished():
+                    pass
+                process.send_signal(signal.SIGSTOP)
+                is_writing = bool(self.unfinished())
+                process.send_signal(number if is_writing else signal.SIGCONT)
+                process.send_signal(signal.SIGCONT)
+            if is_writing:
+                return process.returncode
+            (self.out / "state").unlink(missing_ok=True)
+        self.fail("the command was never caught writing")
+
+    def test_nothing_unfinished_is_left(self):
+        quick = ["-f", "geometry", "--radius=1"]
+        for number, words in (
+            (signal.SIGINT, ["denoise", "s0.exr", "-o", "out/a.exr", *quick]),
+            (signal.SIGTERM, ["denoise", "s#.exr", "-o", "out/#/a.exr", *quick]),
+            (signal.SIGHUP, ["accumulate", "s0.exr", "s1.exr", "--state=out/state"]),
+        ):
+            with self.subTest(number.name):
+                self.assertEqual(self.interrupt(number, words), -number)
+                self.assertEqual(list(self.folder.rglob("*.part")), [])
+
+    def test_an_ignored_signal_stays_ignored(self):
+        words = ["accumulate", "s0.exr", "-o", "out/a.exr"]
+        self.assertEqual(self.interrupt(signal.SIGHUP, words, signal.SIG_IGN), 0)
+        self.assertEqual([path.name for path in self.out.iterdir()], ["a.exr"])
 
 
 if __name__ == "__main__":

@@ -75,7 +75,44 @@ class States(SubframeCase):
         others = self.save_series(
             [self.noise(5)] * 16, "t{}.exr", names=[*"RGBAZ"], origin=(2, 1), display=(0, 0, 20, 20)
         )
-        self.fails(["accumulate", *others, "--state=a"], "t1.exr", "a state of its own")
+        self.fails(["accumulate", *others, "--state=a"], "t0.exr", "a state of its own")
+        for other, name in zip(others, self.names):
+            (self.folder / other).replace(self.folder / name)
+        self.fails(["accumulate", *self.names, "--state=a"], "s01.exr", "a state of its own")
+
+    def test_different_frames_are_refused_before_a_state_changes(self):
+        cases = [("A_{}.exr", "B_{}.exr"), ("t.07.{}.exr", "t.08.{}.exr")]
+        cases += [("f1/s{}.exr", "f2/s{}.exr"), ("0001/{}/c.exr", "0002/{}/c.exr")]
+        for index, patterns in enumerate(cases):
+            a, b = f"{index}/a", f"{index}/b"
+            first, second = self.save_halves(*patterns)
+            self.succeeds("accumulate", *first, "--strata=2", "--state", a)
+            self.succeeds("accumulate", *second, "--strata=2", "--state", b)
+            for words in [a, b], [b, "--state", a], [*second, "--state", a], [*first, *second]:
+                self.fails(["accumulate", *words, "-o", "x.exr"], "another frame", "--same-frame")
+                if "--state" not in words:
+                    close(self.accumulate(*words, "--same-frame")[""].mean(), 0.5)
+            self.fails(["accumulate", second[0], "--state", a], "another frame")
+
+    def save_halves(self, *patterns):
+        """Subframes 0 and 1 under one name, and 2 and 3 under another."""
+        names = [patterns[i // 2].format(i) for i in range(4)]
+        for name, level in zip(names, (0.2, 0.2, 0.8, 0.8)):
+            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+            self.save(name, np.full((4, 4, 3), level, np.float32))
+        return names[:2], names[2:]
+
+    def test_one_frame_may_come_from_several_machines(self):
+        first, second = self.save_halves("node1/s{}.exr", "node2/s{:03}.tif")
+        self.succeeds("accumulate", *first, "--strata=2", "--state=a")
+        self.succeeds("accumulate", *second, "--strata=2", "--state=b")
+        close(self.accumulate("a", "b")[""].mean(), 0.5)
+
+    def test_states_of_two_frames_of_one_series_are_refused(self):
+        names, _ = self.series(8, "n{}.exr")
+        self.succeeds("accumulate", *names[:2], "--strata=2", "--state=a")
+        self.succeeds("accumulate", *names[6:], "--strata=2", "--state=b", "--first-number=4")
+        self.fails(["accumulate", "b", "--state=a"], "another frame", "4 and 0")
 
     def test_a_subframe_lends_its_metadata(self):
         names = self.save_series([self.noise(3)] * 4, "t{}.exr", tags={"shot": "a12"})
@@ -101,7 +138,7 @@ class States(SubframeCase):
             (self.folder / "b").write_bytes(content)
             self.fails(["accumulate", "--state=b"], cause)
         self.fails(["accumulate", *self.names, "--state=in.exr"], "not an accumulator's state")
-        self.fails(["accumulate", *self.names, "--state=no/a"], "no/a", "cannot write")
+        self.fails(["accumulate", *self.names, "--state=a/a"], "a/a", "cannot write")
 
     def test_version_1_opens(self):
         """It holds subframes 0 to 2 of 4, each 2x1 with colour i + x and depth 5 + i."""

@@ -2,6 +2,7 @@
 #ifndef LOBECL_CLI_ACCUMULATE_JOB_H
 #define LOBECL_CLI_ACCUMULATE_JOB_H
 
+#include "identity.h"
 #include "numbering.h"
 #include "sampling_flags.h"
 
@@ -15,6 +16,7 @@ typedef struct Bookmark {
     lobecl_windows windows;
     uint32_t proof_index; /* of a subframe that it holds, */
     uint64_t proof;       /* and a hash of its colour; 0 for none */
+    Identity identity;
 } Bookmark;
 
 typedef struct SubframeJob {
@@ -43,6 +45,8 @@ lobecl_status job_save(const SubframeJob *job);
 /* survey.c. They read no pixels. */
 uint32_t job_likely_strata(const SubframeJob *job);
 bool job_survey(SubframeJob *job);
+/* Refuses files whose names show them to be of different frames. */
+bool job_check_identities(SubframeJob *job);
 uint32_t job_index_of(const SubframeJob *job, const Numbered *file);
 
 /* output.c */

@@ -89,6 +89,15 @@ void series_name(const Series *series, long long number, char name[PATH_BYTES])
         snprintf(name, PATH_BYTES, "number %lld", number);
 }
 
+size_t series_pattern(const Series *series, const Numbered *file, char pattern[PATH_BYTES])
+{
+    const Place place = place_parse(file->text);
+    const Digits digits = digits_at(place.file, series->field);
+    g_snprintf(pattern, PATH_BYTES, "%.*s%s%s", digits.start, place.file, digits.length ? "#" : "",
+               place.file + digits.start + digits.length);
+    return digits.length ? (size_t)digits.start : (size_t)(path_name(pattern) - pattern);
+}
+
 bool series_spares(const Series *series, const char *path)
 {
     const unsigned long long identity = path_identity(path);
@@ -102,7 +111,7 @@ void frame_path(const char *pattern, long long number, bool is_alone, char path[
 {
     const char *dot = strrchr(path_name(pattern), '.');
     const char *end = dot ? dot : pattern + strlen(pattern);
-    if (strchr(path_name(pattern), '#'))
+    if (path_has_mark(path_name(pattern)))
         path_fill_number(pattern, number, path);
     else if (is_alone)
         snprintf(path, PATH_BYTES, "%s", pattern);

@@ -25,10 +25,14 @@ bool series_number(Series *series, bool needs_number);
 /* The file that would have this number. */
 void series_name(const Series *series, long long number, char name[PATH_BYTES]);
 
+/* The file's path with one # for its number. Gives the place of that #. */
+size_t series_pattern(const Series *series, const Numbered *file, char pattern[PATH_BYTES]);
+
 /* Refuses a path that is one of the files. */
 bool series_spares(const Series *series, const char *path);
 
-/* The number goes in place of # in the name, or for one of several frames, before its extension. */
+/* The number goes in place of the mark in the name, or for one of several frames, before its
+ * extension. */
 void frame_path(const char *pattern, long long number, bool is_alone, char path[PATH_BYTES]);
 
 #endif

@@ -1,6 +1,7 @@
 /* Resuming from saved states, and saving one. A state's note holds the bookmark, as JSON. */
 #include "job.h"
 
+#include "json_file.h"
 #include "report.h"
 
 #include <limits.h>
@@ -48,6 +49,9 @@ static Bookmark bookmark_of(const lobecl_accumulator_info *info)
         bookmark.proof = strtoull(proof, NULL, 16);
         bookmark.proof_index = (uint32_t)index;
     }
+    const char *name = json_text(note, "subframe_name"), *folder = json_text(note, "frame_folder");
+    g_strlcpy(bookmark.identity.name, name ? name : "", PATH_BYTES);
+    g_strlcpy(bookmark.identity.folder, folder ? folder : "", PATH_BYTES);
     cJSON_Delete(note);
     return bookmark;
 }
@@ -86,10 +90,13 @@ lobecl_status job_save(const SubframeJob *job)
     cJSON_AddNumberToObject(note, "proof_index", job->bookmark.proof_index);
     add_window(note, "data_window", job->bookmark.windows.data);
     add_window(note, "display_window", job->bookmark.windows.display);
-    char text[512] = "";
-    cJSON_PrintPreallocated(note, text, sizeof text, false);
+    cJSON_AddStringToObject(note, "subframe_name", job->bookmark.identity.name);
+    cJSON_AddStringToObject(note, "frame_folder", job->bookmark.identity.folder);
+    char *text = cJSON_PrintUnformatted(note);
     cJSON_Delete(note);
-    return lobecl_accumulator_save(job->accumulator, job->state, text);
+    const lobecl_status status = lobecl_accumulator_save(job->accumulator, job->state, text);
+    cJSON_free(text);
+    return status;
 }
 
 /* The first state supplies the sampling. Flags that say otherwise show when it is merged. */
@@ -111,6 +118,23 @@ static bool open_first(SubframeJob *job)
     return made && succeeded(lobecl_accumulator_merge(job->accumulator, path));
 }
 
+/* Of a state that is merged. */
+static bool join_bookmark(SubframeJob *job, const Bookmark *other, const char *path)
+{
+    Bookmark *own = &job->bookmark;
+    const char *first = job->states.files->text;
+    if (memcmp(&other->windows, &own->windows, sizeof own->windows) != 0)
+        return REFUSE("%s: it holds another region of the picture than %s", path, first);
+    if (argument(job->arguments, "same-frame"))
+        return true;
+    if (own->identity.name[0] && other->identity.name[0] &&
+        llabs(other->first_number - own->first_number) >= job->info->count)
+        return REFUSE("%s is of another frame than %s, as their subframes count from %lld and "
+                      "%lld: give --same-frame if they are one",
+                      path, first, other->first_number, own->first_number);
+    return identity_join(&own->identity, first, &other->identity, path);
+}
+
 bool job_resume(SubframeJob *job)
 {
     if (!open_first(job))
@@ -125,10 +149,8 @@ bool job_resume(SubframeJob *job)
         const Bookmark other = bookmark_of(job->info);
         if (!held)
             job->bookmark = other;
-        else if (job->info->held > held &&
-                 memcmp(&other.windows, &job->bookmark.windows, sizeof other.windows) != 0)
-            return REFUSE("%s: it holds another region of the picture than %s", path,
-                          job->states.files->text);
+        else if (job->info->held > held && !join_bookmark(job, &other, path))
+            return false;
     }
     return true;
 }

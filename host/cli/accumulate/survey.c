@@ -157,3 +157,22 @@ bool job_survey(SubframeJob *job)
     job->frame_count = 1;
     return !job->subframes.count || (check_numbers(job) && check_windows(job));
 }
+
+bool job_check_identities(SubframeJob *job)
+{
+    const int each = job->subframes.count / job->frame_count;
+    Identity *identity = &job->bookmark.identity, own;
+    const char *source = identity->name[0] ? job->states.files->text : NULL;
+    for (int i = 0; i < job->subframes.count; i++) {
+        const Numbered *file = &job->subframes.files[i];
+        identity_of(&job->subframes, file, &own);
+        if (!source || (i && i % each == 0)) {
+            *identity = own;
+            source = file->text;
+        } else if (!argument(job->arguments, "same-frame") &&
+                   !identity_join(identity, source, &own, file->text)) {
+            return false;
+        }
+    }
+    return true;
+}

@@ -1,5 +1,6 @@
 #include "frames.h"
 
+#include "outputs.h"
 #include "paths.h"
 
 #include <lobecl/lobecl_io.h>
@@ -51,43 +52,72 @@ static bool parse_ranges(const char *text, GArray *numbers)
     }
 }
 
-/* In the input's folder, whose own name cannot be the numbered one. */
-static bool find_files(const char *pattern, GArray *numbers)
+/* Appends the numbers of the files that fit the pattern's name, in no order. */
+static void list_numbers(const char *pattern, GArray *numbers)
 {
+    const char *own_name = path_name(pattern);
     char filled[PATH_BYTES];
-    if (!path_fill_number(path_name(pattern), 0, filled))
-        return REFUSE("%s has its number in a folder's name, which needs --frames", pattern);
+    if (!path_fill_number(own_name, 0, filled))
+        return;
     size_t start = 0;
-    while (filled[start] && filled[start] == path_name(pattern)[start])
+    while (filled[start] && filled[start] == own_name[start])
         start++;
-    GPtrArray *paths = paths_beside(pattern);
+    GPtrArray *paths = paths_in_folder_of(pattern);
     for (guint i = 0; i < paths->len; i++) {
         const char *name = path_name(paths->pdata[i]);
         const char *digits = name + MIN(start, strlen(name));
         const int number = (int)CLAMP(g_ascii_strtoll(digits, NULL, 10), G_MININT, HIGHEST_FRAME);
-        path_fill_number(path_name(pattern), number, filled);
+        path_fill_number(own_name, number, filled);
+        if (strcmp(filled, name) == 0 || frame_exists(pattern, number))
+            g_array_append_val(numbers, number);
+    }
+    g_ptr_array_unref(paths);
+}
+
+static int rising(const void *a, const void *b)
+{
+    const int left = *(const int *)a, right = *(const int *)b;
+    return (left > right) - (left < right);
+}
+
+GArray *frames_in_folder(const char *pattern)
+{
+    GArray *numbers = g_array_new(false, false, sizeof(int));
+    list_numbers(pattern, numbers);
+    g_array_sort(numbers, rising);
+    return numbers;
+}
+
+static bool find_files(const char *pattern, GArray *numbers)
+{
+    if (!path_has_mark(path_name(pattern)))
+        return REFUSE("%s has its number in a folder's name, which needs --frames", pattern);
+    GArray *found = frames_in_folder(pattern);
+    for (guint i = 0; i < found->len; i++) {
+        const int number = g_array_index(found, int, i);
+        char name[PATH_BYTES];
+        path_fill_number(path_name(pattern), number, name);
         if (frame_exists(pattern, number))
             g_array_append_val(numbers, number);
-        else if (strcmp(filled, name) == 0)
+        else
             console_warning("%s %s, and is left out", name,
                             number < 0 ? "has a negative number" : "is empty");
     }
-    g_ptr_array_unref(paths);
+    g_array_unref(found);
     return numbers->len || REFUSE("no file matches %s", pattern);
 }
 
 /* Frames of the input count whether or not they are in the range. */
 static bool check_output(const char *input, const char *pattern, const GArray *numbers)
 {
-    char *folder = g_path_get_dirname(pattern);
-    const bool shares_folder = !path_has_mark(folder);
-    g_free(folder);
+    const bool shares_folder = path_has_mark(path_name(pattern));
     for (guint i = 0; i < numbers->len; i++) {
         char output[PATH_BYTES];
         path_fill_number(pattern, g_array_index(numbers, int, i), output);
         if (path_is_frame_of(input, output))
             return REFUSE("%s is a frame of the input: choose another name for the output", output);
-        if (i == 0 && shares_folder && !succeeded(lobecl_image_check_path(output)))
+        if (i == 0 && shares_folder &&
+            !(output_prepare(output) && succeeded(lobecl_image_check_path(output))))
             return false;
     }
     return true;
@@ -103,11 +133,6 @@ static void warn_of_gaps(const GArray *numbers)
     if (missing)
         console_warning("%d of the frames from %d to %d have no input; the first is %d", missing,
                         at[0], last, first_missing);
-}
-
-static int rising(const void *a, const void *b)
-{
-    return *(const int *)a - *(const int *)b;
 }
 
 bool frames_list(const Arguments *arguments, GArray *numbers)

@@ -151,6 +151,10 @@ static bool run_frames(Sequence *sequence, GArray *lanes)
         return true;
     if (!add_lanes(sequence, lanes) || !find_radius(sequence))
         return false;
+    char *view_layer = sequence_view_layer(sequence);
+    if (view_layer)
+        arguments_add(sequence->arguments, "view-layer", view_layer);
+    g_free(view_layer);
     sequence->helper_count = CLAMP(g_get_num_processors() / CORES_A_HELPER, 1, MOST_HELPERS);
     sequence->share = !sequence->radius ? 1
                       : lanes->len == 1
@@ -167,7 +171,7 @@ static bool run_frames(Sequence *sequence, GArray *lanes)
 
 bool sequence_run(const Arguments *arguments)
 {
-    Sequence sequence = {.arguments = arguments,
+    Sequence sequence = {.arguments = arguments_copy(arguments),
                          .targets = g_array_new(false, false, sizeof(Target))};
     GArray *lanes = g_array_new(false, false, sizeof(Lane));
     g_array_set_clear_func(lanes, release_lane);
@@ -178,5 +182,6 @@ bool sequence_run(const Arguments *arguments)
     g_array_unref(sequence.targets);
     g_cond_clear(&sequence.changed);
     g_mutex_clear(&sequence.lock);
+    arguments_free(sequence.arguments);
     return done;
 }

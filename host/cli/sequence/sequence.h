@@ -21,10 +21,10 @@ typedef struct Target {
 typedef enum Stage { STAGE_READ, STAGE_FILTER, STAGE_WRITE, STAGE_COUNT } Stage;
 
 typedef struct Sequence {
-    const Arguments *arguments;
-    int radius;         /* frames to each side that one draws on; 0 for none */
-    guint helper_count; /* threads that read, and as many that write */
-    guint share;        /* frames that a lane takes at once */
+    Arguments *arguments; /* the command's, and the view layer that was chosen */
+    int radius;           /* frames to each side that one draws on; 0 for none */
+    guint helper_count;   /* threads that read, and as many that write */
+    guint share;          /* frames that a lane takes at once */
     GThreadPool *readers, *writers;
     GArray *targets;
     GMutex lock; /* for the outcomes, and all below */
@@ -32,6 +32,10 @@ typedef struct Sequence {
     guint settled, unwritten;
     double busy_ms[STAGE_COUNT];
 } Sequence;
+
+/* view_layer.c. That of the first frame that opens, for g_free; NULL if it has none, or if the
+ * flags say which to take. */
+char *sequence_view_layer(const Sequence *sequence);
 
 /* A file on its way: a frame to write, or only a neighbour. */
 typedef struct Parcel {
