@@ -17,10 +17,27 @@ test_packages=(
 if grep -qx ID=debian /etc/os-release; then
     test_packages+=(chromium python3-torch)
 fi
+# Debian 12 has compilers for AMD's and Intel's GPUs.
+has_compilers=false
+if grep -qx VERSION_CODENAME=bookworm /etc/os-release && [[ $(uname -m) == x86_64 ]]; then
+    has_compilers=true
+    test_packages+=(clang-22 libigc1 libigdfcl1)
+fi
 if [[ ! -d $root/../shared ]]; then
     echo "There is no ../shared, so the tests on other programs' files and real renders will skip."
 fi
 install_missing "${build_packages[@]}" "${test_packages[@]}"
+
+# These are only unpacked: one would register a driver, and the other conflicts with Mesa's.
+if $has_compilers && [[ ! -e $build/compilers/unpacked ]]; then
+    mkdir -p "$build/compilers"
+    (cd "$build/compilers" && apt-get download -qq intel-opencl-icd libclc-22)
+    for package in "$build"/compilers/*.deb; do
+        dpkg-deb --extract "$package" "$build/compilers"
+        rm "$package"
+    done
+    touch "$build/compilers/unpacked"
+fi
 
 linters=$build/linters
 if ! cmp -s "$root/tests/lint/requirements.txt" "$linters/requirements.txt"; then

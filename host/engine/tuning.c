@@ -114,10 +114,13 @@ lobecl_status lcl_tuning_choose(const Device *device, int schedule, const char *
     tuning->tiled = schedule == SCHEDULE_TILED && copying_pays;
     if (tuning->tiled)
         tuning->rows = 2;
-    /* As many sums as the registers hold: a GPU has 128 or more, and AVX-512 has 32. */
-    tuning->layer_rows = tuning->tiled ? 8 : tuning->lanes == 16 ? 2 : 1;
+    /* As many sums as the registers hold; AVX-512 has 32 registers. With the 8 rows that suit
+     * NVIDIA, AMD's older GPUs run one wave at a time, and Intel's keep the sums in memory. */
+    const int gpu_rows = is_cpu || device->vendor_id == VENDOR_NVIDIA ? 8 : 4;
+    tuning->layer_rows = tuning->tiled ? gpu_rows : tuning->lanes == 16 ? 2 : 1;
     tuning->layer_items = is_cpu ? 0 : 1000 * (int)device->info.compute_units;
-    tuning->bakes = tuning->tiled;
+    /* Intel's compiler spills registers in a wide layer whose weights are baked. */
+    tuning->bakes = tuning->tiled && device->vendor_id != VENDOR_INTEL;
     if (device->info.type == LOBECL_DEVICE_GPU)
         tuning->launch_work =
             (int)fmin(ceil(device->speed * LAUNCH_SECONDS_AT_FULL_SPEED), 1 << 30);

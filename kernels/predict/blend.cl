@@ -89,6 +89,12 @@ INLINE void add_tap(Sums *sums, const Tap *tap, vf log_weight)
     for (int i = 0; i < LIGHT_PLANES; i++)
         sums->values[i] += weight * tap->values[i];
     sums->weight += weight;
+#if defined(__AMDGCN__) && TILED
+    /* AMD's compiler would put off these sums until they are stored, and hold every tap so long. */
+    UNROLLED
+    for (int i = 0; i < LIGHT_PLANES; i++)
+        __asm__ volatile("" : "+v"(sums->values[i]));
+#endif
 }
 
 #ifdef BAKED_WEIGHTS
@@ -190,7 +196,8 @@ INLINE bool is_tap(float dx, float dy)
 
 INLINE vf *place_of(Sums *sums, float dx, float dy)
 {
-    const int cell = (int)(5.0f * dy + dx) + 12;
+    /* In integers, or Intel's compiler finds the cell too late to keep the sums in registers. */
+    const int cell = 5 * (int)dy + (int)dx + 12;
     return &sums->head[HEAD_FINE + cell - 1 - (cell > 4) - (cell > 12) - (cell > 20)];
 }
 

@@ -25,7 +25,7 @@ add_executable(devices_cgroups test_cgroups.c ${PROJECT_SOURCE_DIR}/host/base/me
 target_link_libraries(devices_cgroups PRIVATE lobecl_internal PkgConfig::cmocka)
 lobecl_add_test(devices.cgroups devices_cgroups ${CMAKE_CURRENT_SOURCE_DIR}/cgroups)
 
-foreach(name advice cache choice failures memory quirks selftest)
+foreach(name advice amd cache choice failures intel memory quirks selftest)
     lobecl_add_command_test(devices ${name})
     set_property(TEST devices.${name} APPEND PROPERTY ENVIRONMENT
         MOCK_DRIVER=$<TARGET_FILE:mock_driver> EMPTY_LIBRARY=$<TARGET_FILE:empty_library>)

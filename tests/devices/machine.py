@@ -27,10 +27,15 @@ class MachineCase(CommandCase):
     def use(self, devices):
         self.environment["MOCK_DEVICES"] = devices
 
-    def sources(self, *words):
-        """The programs that a run builds."""
+    def collect_sources(self):
+        """A new folder, which gets the programs that later runs build."""
         folder = Path(tempfile.mkdtemp(dir=self.folder))
         self.environment |= {"MOCK_SOURCES": str(folder), "LOBECL_CACHE_DIR": ""}
+        return folder
+
+    def sources(self, *words):
+        """The programs that one run builds."""
+        folder = self.collect_sources()
         self.succeeds(*words)
         return [path.read_text() for path in folder.iterdir()]
 

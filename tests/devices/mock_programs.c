@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* The signatures are OpenCL's. */
 #pragma GCC diagnostic ignored "-Wunused-parameter"
@@ -20,7 +21,7 @@ static void save_source(const char *text)
     if (!folder)
         return;
     char path[4096];
-    snprintf(path, sizeof path, "%s/%d.cl", folder, count++);
+    snprintf(path, sizeof path, "%s/%ld-%d.cl", folder, (long)getpid(), count++);
     FILE *file = fopen(path, "w");
     if (!file || fputs(text, file) < 0 || fclose(file))
         abort();

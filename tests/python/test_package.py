@@ -24,7 +24,9 @@ class Package(OutsideCase):
         cls.url = make_repository(cls.source)
         cls.python = cls.make_venv("from wheel")
         pip = cls.python, "-m", "pip"
-        run(*pip, "wheel", "--no-deps", "--wheel-dir", cls.scratch, cls.source / "host/python")
+        # This makes a source distribution, and then the wheel from that alone.
+        run(*pip, "install", "--no-compile", "build")
+        run(cls.python, "-m", "build", "--outdir", cls.scratch, cls.source / "host/python")
         (wheel,) = cls.scratch.glob(f"lobecl-{cls.version}-py3-none-*.whl")
         run(*pip, "install", "--no-compile", wheel, "mitsuba", "mypy")
         shutil.rmtree(cls.source / "host")

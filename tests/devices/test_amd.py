@@ -1,0 +1,27 @@
+"""The kernels, compiled for AMD's GPUs from Polaris to RDNA 3."""
+
+import re
+
+from machine import MachineCase
+from offline import COMPILERS, Offline, main_if
+
+CLANG, BUILT_INS = "/usr/bin/clang-22", COMPILERS / "lib/clc/amdgcn-amd-amdhsa.bc"
+
+
+class Amd(Offline, MachineCase):
+    DEVICE = "gpu+vendor=0x1002+units=36+local=65536"
+    TARGETS = "gfx803", "gfx906", "gfx1030", "gfx1100"
+
+    def command(self, target, path, flags):
+        machine = "-target", "amdgcn-amd-amdhsa", f"-mcpu={target}", "-nogpulib"
+        built_ins = "-Xclang", "-mlink-builtin-bitcode", "-Xclang", BUILT_INS
+        report = "-Rpass-analysis=kernel-resource-usage"
+        return [CLANG, "-x", "cl", "-O3", "-S", *flags, *machine, *built_ins, report, path]
+
+    def spills(self, printed):
+        """To memory. Scalar registers spill first to the lanes of a vector one, which is cheap."""
+        return int(re.search(r"(?s)Name: run .*?ScratchSize \[bytes/lane\]: (\d+)", printed)[1])
+
+
+if __name__ == "__main__":
+    main_if([CLANG, BUILT_INS])
