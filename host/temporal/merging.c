@@ -1,6 +1,7 @@
 #include "temporal/merging.h"
 
 #include "engine/stages.h"
+#include "temporal/evidence.h"
 
 /* Chosen on our own path tracer's sequences. They are loose, as guides are noisy too. Depth may
  * change by its sigma from one frame to the next. */
@@ -12,6 +13,9 @@
 static const TrustParams TRUST = {.around_scale = 0.5F, .own_scale = 0.1F, .drift_scale = 40};
 
 enum { TRUST_REACH = 3, TRUST_SPACING = 2 };
+
+/* Pixels across the boxes in which the evidence is tested. Each is an odd multiple of the last. */
+static const int BOX_SIDES[] = {1, 5, 15, 45, 135};
 
 static BufferId borrow(Plan *plan, const Buffer *buffer)
 {
@@ -33,7 +37,7 @@ uint64_t lcl_sites_bytes(int width, int height)
 uint64_t lcl_merging_bytes(int width, int height, int neighbour_count)
 {
     const Grid grid = lcl_grid(width, height);
-    return lcl_planes_bytes(&grid, TRACK_PLANES) +
+    return lcl_planes_bytes(&grid, TRACK_PLANES) + 2 * lcl_planes_bytes(&grid, EVIDENCE_PLANES) +
            (uint64_t)neighbour_count *
                (lcl_planes_bytes(&grid, PLACE_PLANES) + lcl_planes_bytes(&grid, 1));
 }
@@ -104,6 +108,49 @@ static void add_track(const Tracking *tracking, BufferId from, BufferId places, 
         borrow(plan, &own->sites), borrow(plan, &other->sites), from, places, track);
 }
 
+/* The trust between two frames misses faint changes and slow motion, which all the frames together
+ * show. Lowers the weights where they do. */
+static void add_veto(const Record *record, const Neighbours *neighbours, const BufferId *places,
+                     const BufferId *weights, Plan *plan)
+{
+    /* Each step reads the one that the step before it wrote. */
+    const BufferId evidence[2] = {lcl_plan_planes(plan, &plan->grid, EVIDENCE_PLANES),
+                                  lcl_plan_planes(plan, &plan->grid, EVIDENCE_PLANES)};
+    /* Reflections slide over surfaces that are followed, and merging still gains there. */
+    bool is_followed = !record->signature.motion_is_empty;
+    for (int i = 0; i < neighbours->count; i++)
+        is_followed |= neighbours->at[i].projects;
+    int latest = 0;
+    for (int i = 0; i < neighbours->count; i++, latest = !latest) {
+        const Record *other = neighbours->at[i].record;
+        Step *step = lcl_plan_step(plan, "", "tally", "temporal/tally.cl");
+        step->shape = SHAPE_SCALAR;
+        lcl_step_define(step, "DIRECTION",
+                        is_followed                      ? 0
+                        : other->number > record->number ? 1
+                                                         : -1);
+        TrackParams *params = STEP_PARAMS(step, track);
+        *params = (TrackParams){.exposure = (float)record->analysis.exposure};
+        STEP_BUFFERS(step, image_of(plan, &record->images[ROLE_COLOR], true, &params->color),
+                     borrow(plan, &other->images[ROLE_COLOR].buffer), borrow(plan, &record->sites),
+                     borrow(plan, &other->sites), places[i], weights[i],
+                     i ? evidence[latest] : NO_BUFFER, evidence[!latest]);
+    }
+    for (size_t i = 1; i < COUNT_OF(BOX_SIDES); i++, latest = !latest) {
+        Step *step = lcl_plan_step(plan, "", "widen", "temporal/widen.cl");
+        *STEP_PARAMS(step, trust) = TRUST;
+        lcl_step_window(step, BOX_SIDES[i] / BOX_SIDES[i - 1] / 2, BOX_SIDES[i - 1], EVIDENCE_SUMS);
+        STEP_BUFFERS(step, evidence[latest], evidence[!latest]);
+    }
+    Step *step = lcl_plan_step(plan, "", "veto", "temporal/veto.cl");
+    *STEP_PARAMS(step, merge) = (MergeParams){.count = neighbours->count};
+    lcl_step_window(step, BOX_SIDES[1] / 2, 1, 1);
+    BufferId buffers[1 + MAX_NEIGHBOURS] = {evidence[latest]};
+    for (int i = 0; i < MAX_NEIGHBOURS; i++)
+        buffers[1 + i] = i < neighbours->count ? weights[i] : NO_BUFFER;
+    lcl_step_buffers(step, buffers, COUNT_OF(buffers));
+}
+
 void lcl_plan_merging(const Record *record, const Neighbours *neighbours, size_t index,
                       const Held *result, Plan *plan)
 {
@@ -127,6 +174,7 @@ void lcl_plan_merging(const Record *record, const Neighbours *neighbours, size_t
         lcl_step_window(step, TRUST_REACH, TRUST_SPACING, TRACK_PLANES);
         STEP_BUFFERS(step, track, weights[i]);
     }
+    add_veto(record, neighbours, places, weights, plan);
 
     plan->first_layer_step = plan->step_count;
     Step *step = lcl_plan_step(plan, "", "merge", "temporal/merge.cl");

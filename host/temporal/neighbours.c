@@ -2,7 +2,17 @@
 
 #include "temporal/signature.h"
 
-typedef enum Warning { OTHER_PASSES, SHARED_NOISE, PROJECTED, EMPTY_MOTION, NO_MOTION } Warning;
+/* Pixels. Following a pixel to the nearest one errs by as much. */
+#define LARGEST_SHIFT 0.5
+
+typedef enum Warning {
+    OTHER_PASSES,
+    SHARED_NOISE,
+    PROJECTED,
+    EMPTY_MOTION,
+    NO_MOTION,
+    SLOW_MOTION
+} Warning;
 
 static void warn(Records *records, Warning warning, const Log *log)
 {
@@ -16,7 +26,9 @@ static void warn(Records *records, Warning warning, const Log *log)
         [EMPTY_MOTION] = "the motion vectors are empty though the picture moves, so frames are "
                          "filtered alone (Blender writes no vectors while motion blur is on)",
         [NO_MOTION] = "the picture moves, but there are no motion vectors or world positions to "
-                      "follow it by, so frames are filtered alone"};
+                      "follow it by, so frames are filtered alone",
+        [SLOW_MOTION] = "the picture moves slowly, but there are no motion vectors or world "
+                        "positions to follow it by, so few frames or none are drawn on"};
     if (!(records->warned >> warning & 1))
         lcl_log(log, LOBECL_LOG_WARNING, "%s", TEXTS[warning]);
     records->warned |= 1U << warning;
@@ -42,8 +54,8 @@ static bool are_alike(const Record *a, const Record *b)
 }
 
 /* Between frames that adjoin: false if pixels cannot be followed from one to the other. */
-static bool find_way(Records *records, const Record *before, const Record *other, const Log *log,
-                     bool *projects)
+static bool find_way(Records *records, const Record *record, const Record *before,
+                     const Record *other, const Log *log, bool *projects)
 {
     const Signature *first = &before->signature, *second = &other->signature;
     const bool has_motion = before->images[ROLE_MOTION].image.data;
@@ -51,9 +63,13 @@ static bool find_way(Records *records, const Record *before, const Record *other
     *projects = is_empty && lcl_camera_moved(first, second);
     if (*projects && has_motion)
         warn(records, PROJECTED, log);
-    if (*projects || !is_empty || !lcl_picture_moved(first, second))
+    if (*projects || !is_empty)
         return true;
-    warn(records, has_motion ? EMPTY_MOTION : NO_MOTION, log);
+    /* Slow motion adds up, so it is measured from the frame itself. */
+    const bool is_slow = !lcl_picture_moved(first, second);
+    if (is_slow && lcl_picture_shift(&record->signature, second) < LARGEST_SHIFT)
+        return true;
+    warn(records, is_slow ? SLOW_MOTION : has_motion ? EMPTY_MOTION : NO_MOTION, log);
     return false;
 }
 
@@ -75,7 +91,7 @@ Neighbours lcl_neighbours_choose(Records *records, const Record *record, int rad
             }
             bool projects;
             if (lcl_is_cut(&before->signature, &other->signature) ||
-                !find_way(records, before, other, log, &projects))
+                !find_way(records, record, before, other, log, &projects))
                 break;
             neighbours.at[neighbours.count] =
                 (Neighbour){other, distance > 1 ? neighbours.count - 1 : -1, projects};

@@ -19,7 +19,8 @@ enum { GUIDE_VALUES = 5 };
 typedef struct Signature {
     size_t count;
     struct {
-        float grain; /* the checkerboard that denoising took out, against the level */
+        float grain;          /* the checkerboard that denoising took out, against the level */
+        float tone, slope[2]; /* of the denoised grey, compressed: its mean, and across and down */
         float position[3];
         float least[GUIDE_VALUES], most[GUIDE_VALUES]; /* of its corners */
     } at[SURVEY_PATCHES];

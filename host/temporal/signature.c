@@ -1,5 +1,7 @@
 #include "temporal/signature.h"
 
+#include "temporal/evidence.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -41,6 +43,16 @@ static void span_guides(const Patch *patch, const Analysis *analysis, float *lea
     }
 }
 
+static void take_tone(const Patch *patch, double exposure, float *tone, float slope[2])
+{
+    double corners[4];
+    for (int i = 0; i < 4; i++)
+        corners[i] = log1p(8 * exposure * patch->grey[i]);
+    *tone = (float)((corners[0] + corners[1] + corners[2] + corners[3]) / 4);
+    slope[0] = (float)((corners[1] - corners[0] + corners[3] - corners[2]) / 2);
+    slope[1] = (float)((corners[2] - corners[0] + corners[3] - corners[1]) / 2);
+}
+
 static bool has_averaged_normals(const Survey *survey)
 {
     size_t count = 0;
@@ -73,6 +85,8 @@ lobecl_status lcl_signature_take(const Image inputs[ROLE_COUNT], const Image *de
         signature->at[i].grain = (float)(grain / (fabs(grain) + level));
         signature->cells[patch->cell] +=
             clean->patches[i].grey[0] * CELL_COUNT / (double)noisy->count;
+        take_tone(&clean->patches[i], analysis->exposure, &signature->at[i].tone,
+                  signature->at[i].slope);
         span_guides(patch, analysis, signature->at[i].least, signature->at[i].most);
         copy_vector(patch->position[0], signature->at[i].position);
         signature->motion_is_empty &= !patch->has_motion;
@@ -145,4 +159,23 @@ bool lcl_picture_moved(const Signature *a, const Signature *b)
         changed += is_apart;
     }
     return 8 * changed > a->count;
+}
+
+/* The test of widen.cl, on the patches and for each axis by itself. */
+double lcl_picture_shift(const Signature *a, const Signature *b)
+{
+    double shifts[2] = {0};
+    for (int axis = 0; axis < 2; axis++) {
+        double slide = 0, slide_square = 0, gradient_square = 0;
+        for (size_t i = 0; i < a->count; i++) {
+            const double gradient = (a->at[i].slope[axis] + b->at[i].slope[axis]) / 2;
+            const double own = (a->at[i].tone - b->at[i].tone) * gradient;
+            slide += own;
+            slide_square += own * own;
+            gradient_square += gradient * gradient;
+        }
+        if (slide * slide > SIGNIFICANT_SLIDE * slide_square)
+            shifts[axis] = slide / gradient_square;
+    }
+    return hypot(shifts[0], shifts[1]);
 }

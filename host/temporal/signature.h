@@ -15,5 +15,8 @@ bool lcl_share_noise(const Signature *a, const Signature *b);
 bool lcl_camera_moved(const Signature *a, const Signature *b);
 /* Whether much of the picture shows other surfaces at the same pixels. */
 bool lcl_picture_moved(const Signature *a, const Signature *b);
+/* Pixels by which the denoised picture shifts as a whole; 0 if noise could explain it. Beyond the
+ * size of the picture's detail it falls short. */
+double lcl_picture_shift(const Signature *a, const Signature *b);
 
 #endif

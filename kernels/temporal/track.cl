@@ -1,7 +1,7 @@
 /* Follows each pixel into one neighbouring frame, and compares it with the nearest pixel there.
  * Taking one pixel, not a blend of four, keeps each pixel's noise its own. */
-#include "lib/light.h"
 #include "lib/planes.h"
+#include "temporal/tone.h"
 #include "weights/distribution.h"
 #include "weights/gaussian.h"
 
@@ -58,13 +58,6 @@ INLINE float2 follow(const Job *job, int x, int y, int at)
         return place + motion_at(job, place);
     const float2 guess = place - motion_at(job, place);
     return is_within(grid, guess) ? place - motion_at(job, guess) : guess;
-}
-
-INLINE vf3 toned(const Job *job, vf3 light)
-{
-    light = scale3(light, job->params.exposure);
-    light = EACH2(lesser, light, all3(BRIGHTEST));
-    return EACH2(compress, light, all3(TONE_ALBEDO));
 }
 
 INLINE float surface_penalty(const Job *job, int at, int other)
@@ -149,10 +142,11 @@ INLINE void process(const Job *job, int x, int y)
     const float2 place = follow(job, x, y, at);
     const bool is_found = is_within(grid, place);
     const int other = is_found ? (int)rint(place.y) * grid->pitch + (int)rint(place.x) : at;
+    const float exposure = job->params.exposure;
     vi bad = 0;
-    const vf3 own = toned(job, load3(grid, job->sites, SITE_COLOR, at));
-    const vf3 theirs = toned(job, load3(grid, job->other_sites, SITE_COLOR, other));
-    const vf3 noisy = toned(job, read_triple(RAW(job, color), x, y, &bad));
+    const vf3 own = toned(load3(grid, job->sites, SITE_COLOR, at), exposure);
+    const vf3 theirs = toned(load3(grid, job->other_sites, SITE_COLOR, other), exposure);
+    const vf3 noisy = toned(read_triple(RAW(job, color), x, y, &bad), exposure);
     const float likeness = is_found ? power_of_two(-surface_penalty(job, at, other)) : 0.0f;
     store(grid, job->places, PLACE_X, at, is_found ? place.x : LOST);
     store(grid, job->places, PLACE_Y, at, is_found ? place.y : LOST);

@@ -28,15 +28,16 @@ static void add_motion(Frame *frame, double step, int number, int channels)
     for (int side = 0; side < channels / 2; side++) {
         const Shot other = shot_at(frame->width, step, number + 2 * side - 1);
         const Matrix to_camera = world_to_camera(&other);
-        const double focal = frame->width / (2 * tan(other.fov_x * PI / 360));
+        const double focal_x = frame->width / (2 * tan(other.fov_x * PI / 360));
+        const double focal_y = frame->height / (2 * tan(other.fov_y * PI / 360));
         FOR_PIXELS (*frame, x, y) {
             const Vector point = vector_of(frame->passes[ROLE_POSITION], x, y);
             const Vector seen = transformed(&to_camera, moved(point, other.eye, -1));
             float *values = pixel_of(motion, x, y) + (ptrdiff_t)2 * side;
             if (length_of(point) == 0)
                 continue;
-            values[0] = (float)((frame->width - 1) / 2.0 + focal * seen.x / -seen.z - x);
-            values[1] = (float)((frame->height - 1) / 2.0 - focal * seen.y / -seen.z - y);
+            values[0] = (float)((frame->width - 1) / 2.0 + focal_x * seen.x / -seen.z - x);
+            values[1] = (float)((frame->height - 1) / 2.0 - focal_y * seen.y / -seen.z - y);
         }
     }
 }
@@ -98,6 +99,14 @@ static void check_twins(const char *recipe, int width)
         assert_at_least(filter->history->plan.step_count, 2 * 2 + 1);
         check_plans(filter, &filter->history->plan, 1);
     }
+    Film film = make_film(width, 0.01, 0);
+    for (int i = 0; i < FRAMES; i++)
+        film.frames[i].passes[ROLE_POSITION] = (Raster){0};
+    describe("%s, with motion that is not followed", recipe);
+    lobecl_filter *filter = make_filter(&film.frames[0], recipe);
+    run_among(filter, &film, MIDDLE);
+    assert_at_least(filter->history->plan.step_count, 2 * 2 + 1);
+    check_plans(filter, &filter->history->plan, 1);
 }
 
 static void kernels_match_their_twins(void **state)
@@ -168,6 +177,109 @@ static void a_flash_in_one_frame_keeps_its_light(void **state)
         const double alone = mean_in(denoised(&film.frames[MIDDLE], "auto"), region);
         assert_at_least(mean_in(among(&film, "auto", MIDDLE), region) / alone,
                         flashes[i].least_kept);
+    }
+}
+
+/* A noisy wall with a soft texture, which slides by `speed` pixels a frame within `moving`. It has
+ * no motion vectors or positions. */
+static Film make_wall(double speed, Region moving)
+{
+    enum { WIDTH = 144, HEIGHT = 96 };
+    Film film = {0};
+    for (int i = 0; i < FRAMES; i++) {
+        Frame *frame = &film.frames[i];
+        *frame = (Frame){.width = WIDTH,
+                         .height = HEIGHT,
+                         .camera = {.struct_size = sizeof(lobecl_camera), .fov_x = 40}};
+        const Raster albedo = frame->passes[ROLE_ALBEDO] = filled_raster(WIDTH, HEIGHT, 3, 0);
+        FOR_PIXELS (*frame, x, y) {
+            const bool moves =
+                x >= moving.left && x < moving.right && y >= moving.top && y < moving.bottom;
+            const double across = x + (moves ? speed * (i - MIDDLE) : 0);
+            const double grey = 0.4 + 0.1 * sin(0.7 * across + 2 * sin(0.3 * y)) +
+                                0.05 * sin(0.31 * across - 0.5 * y);
+            set_vector(albedo, x, y, (Vector){grey, grey, grey});
+        }
+        film.clean[i] = mapped_raster(albedo, 1, 0);
+        add_noise(frame->passes[ROLE_COLOR] = mapped_raster(albedo, 1, 0), 0.8);
+    }
+    return film;
+}
+
+static const Region WHOLE_WALL = {0, 0, 144, 96};
+
+static double error_in(Raster result, Raster clean, Region region)
+{
+    double sum = 0;
+    for (int y = region.top; y < region.bottom; y++)
+        for (int x = region.left; x < region.right; x++)
+            sum += pow(*pixel_of(result, x, y) - *pixel_of(clean, x, y), 2);
+    return sqrt(sum);
+}
+
+/* Of the middle frame, as a share of its error when it is filtered alone. */
+static double error_left(const Film *film, Region region)
+{
+    const Raster clean = film->clean[MIDDLE];
+    const double alone = error_in(denoised(&film->frames[MIDDLE], "auto"), clean, region);
+    return error_in(among(film, "auto", MIDDLE), clean, region) / alone;
+}
+
+static void motion_that_is_not_followed_does_no_harm(void **state)
+{
+    (void)state;
+    const double speeds[] = {0.3, 0.5, 1, 2};
+    for (size_t i = 0; i < COUNT_OF(speeds); i++) {
+        const Film film = make_wall(speeds[i], WHOLE_WALL);
+        assert_at_most(error_left(&film, WHOLE_WALL), 1.01);
+        assert_that(was_warned("the picture moves"));
+    }
+    const Region thing = {8, 8, 40, 40};
+    Film film = make_wall(1, thing);
+    /* Alone, the wall comes out almost exact, and the network also looks at the merged pixels
+     * around the thing. A plain mean of the frames has four times the error. */
+    assert_at_most(error_left(&film, thing), 1.25);
+    assert_at_most(error_left(&film, (Region){112, 0, 144, 96}), 0.9);
+
+    film = make_wall(0, WHOLE_WALL);
+    assert_at_most(error_left(&film, WHOLE_WALL), 0.8);
+    assert_false(was_warned("the picture moves"));
+}
+
+static double red_in(Raster raster, Region region)
+{
+    double sum = 0;
+    for (int y = region.top; y < region.bottom; y++)
+        for (int x = region.left; x < region.right; x++)
+            sum += *pixel_of(raster, x, y);
+    return sum;
+}
+
+static void a_faint_flash_keeps_as_much_as_in_a_single_frame(void **state)
+{
+    (void)state;
+    const struct {
+        Region region;
+        float gains[3];
+    } flashes[] = {{WHOLE_WALL, {1.1F, 1.1F, 1.1F}}, {WHOLE_WALL, {0.9F, 0.9F, 0.9F}},
+                   {WHOLE_WALL, {1.15F, 1, 0.85F}},  {{60, 40, 84, 64}, {1.4F, 1.4F, 1.4F}},
+                   {{60, 40, 68, 48}, {2, 2, 2}},    {{60, 40, 64, 44}, {4, 4, 4}}};
+    for (size_t i = 0; i < COUNT_OF(flashes); i++) {
+        const Region region = flashes[i].region;
+        const Film film = make_wall(0, WHOLE_WALL);
+        const Raster color = film.frames[MIDDLE].passes[ROLE_COLOR];
+        double alone[2], together[2], given[2];
+        for (int is_lit = 0; is_lit < 2; is_lit++) {
+            for (int y = region.top; is_lit && y < region.bottom; y++)
+                for (int x = 3 * region.left; x < 3 * region.right; x++)
+                    pixel_of(color, 0, y)[x] *= flashes[i].gains[x % 3];
+            given[is_lit] = red_in(color, region);
+            alone[is_lit] = red_in(denoised(&film.frames[MIDDLE], "auto"), region);
+            together[is_lit] = red_in(among(&film, "auto", MIDDLE), region);
+        }
+        describe("flash %zu", i);
+        assert_at_least((together[1] - together[0]) / (given[1] - given[0]),
+                        (alone[1] - alone[0]) / (given[1] - given[0]) - 0.1);
     }
 }
 
@@ -293,6 +405,8 @@ int test_temporal(void)
         TEST(a_light_or_a_thing_in_other_frames_leaves_no_ghost),
         TEST(frames_that_cannot_help_are_left_out_and_the_cause_is_named),
         TEST(a_flash_in_one_frame_keeps_its_light),
+        TEST(motion_that_is_not_followed_does_no_harm),
+        TEST(a_faint_flash_keeps_as_much_as_in_a_single_frame),
         TEST(nothing_crosses_a_cut),
         TEST(a_cancelled_frame_is_read_afresh),
         TEST(layers_still_add_up),

@@ -1,5 +1,8 @@
+#include "ref/temporal.h"
+
 #include "ref/images.h"
 #include "ref/weights.h"
+#include "temporal/evidence.h"
 
 enum { COLOR, POSITION, MOTION, SITES, OTHER_SITES, EARLIER, PLACES, TRACK };
 
@@ -166,6 +169,116 @@ void twin_trust(const Call *call, Pixel pixel)
     expect_plane(call, WEIGHTS, 0, pixel,
                  (Estimate){window.taps[0].weight.value / (1 + pow(excess, 2) + pow(excess, 4) / 2),
                             ROUNDING});
+}
+
+enum {
+    TALLY_COLOR,
+    TALLY_OTHER_COLOR,
+    TALLY_SITES,
+    TALLY_OTHER_SITES,
+    TALLY_PLACES,
+    TALLY_WEIGHTS,
+    TALLY_EARLIER,
+    TALLY_EVIDENCE
+};
+
+static double tallied(const Call *call, int plane, Pixel pixel)
+{
+    if (call->step->buffers[TALLY_EARLIER] == NO_BUFFER)
+        return plane == EVIDENCE_WEIGHT;
+    return plane_at(call, TALLY_EARLIER, plane, pixel);
+}
+
+static double denoised_grey(const Call *call, int sites, Pixel pixel)
+{
+    const Vector parts = tone_of(call, vector_at(call, sites, SITE_COLOR, pixel));
+    return parts.x + parts.y + parts.z;
+}
+
+static double noisy_tone(const Call *call, int image, Pixel pixel, int channel, double gain)
+{
+    Reader reader = {call, pixel, false};
+    const double light = gain * mended(&reader, image, call->step->params.track.color, channel);
+    return tone_of(call, (Vector){light, 0, 0}).x;
+}
+
+void twin_tally(const Call *call, Pixel pixel)
+{
+    const double weight = plane_at(call, TALLY_WEIGHTS, 0, pixel);
+    const double before = tallied(call, EVIDENCE_WEIGHT, pixel), total = before + weight;
+    const Vector place = weight > 0 ? (Vector){plane_at(call, TALLY_PLACES, PLACE_X, pixel),
+                                               plane_at(call, TALLY_PLACES, PLACE_Y, pixel), 0}
+                                    : (Vector){pixel.x, pixel.y, 0};
+    const Pixel other = nearest(place);
+    double planes[EVIDENCE_PLANES] = {[EVIDENCE_WEIGHT] = total, [EVIDENCE_PIXELS] = 1 - 1 / total};
+    for (int channel = 0; channel < 3; channel++) {
+        const double gain = plane_at(call, TALLY_PLACES, PLACE_GAIN + channel, pixel);
+        const double change = noisy_tone(call, TALLY_COLOR, pixel, channel, 1) -
+                              noisy_tone(call, TALLY_OTHER_COLOR, other, channel, gain);
+        const double mean = tallied(call, EVIDENCE_CHANGE + channel, pixel);
+        const double square = tallied(call, EVIDENCE_VARIANCE + channel, pixel) + squared(mean);
+        planes[EVIDENCE_CHANGE + channel] = (before * mean + weight * change) / total;
+        planes[EVIDENCE_VARIANCE + channel] = (before * square + weight * squared(change)) / total -
+                                              squared(planes[EVIDENCE_CHANGE + channel]);
+    }
+    double gradient[2];
+    for (int axis = 0; axis < 2; axis++)
+        gradient[axis] = (denoised_grey(call, TALLY_SITES, beside(call, pixel, !axis, axis)) -
+                          denoised_grey(call, TALLY_SITES, beside(call, pixel, -!axis, -axis))) /
+                         2;
+    const double change =
+        define_of(call, "DIRECTION") *
+        (denoised_grey(call, TALLY_SITES, pixel) - denoised_grey(call, TALLY_OTHER_SITES, other));
+    planes[EVIDENCE_GRADIENT_SQUARE] =
+        before * tallied(call, EVIDENCE_GRADIENT_SQUARE, pixel) / total;
+    for (int axis = 0; axis < 2; axis++) {
+        planes[EVIDENCE_SLIDE + axis] = (before * tallied(call, EVIDENCE_SLIDE + axis, pixel) +
+                                         weight * change * gradient[axis]) /
+                                        total;
+        planes[EVIDENCE_SLIDE_SQUARE] += squared(planes[EVIDENCE_SLIDE + axis]);
+        planes[EVIDENCE_GRADIENT_SQUARE] += weight * squared(gradient[axis]) / total;
+    }
+    for (int plane = 0; plane < EVIDENCE_PLANES; plane++)
+        expect_plane(call, TALLY_EVIDENCE, plane, pixel, (Estimate){planes[plane], 10 * ROUNDING});
+}
+
+void twin_widen(const Call *call, Pixel pixel)
+{
+    enum { NARROW, WIDE };
+    Window window;
+    window_around(call, pixel, &window);
+    double sums[EVIDENCE_SUMS];
+    for (int plane = 0; plane < EVIDENCE_SUMS; plane++) {
+        const Estimate sum = window_sum(call, &window, NARROW, plane);
+        expect_plane(call, WIDE, plane, pixel, sum);
+        sums[plane] = sum.value;
+    }
+    const double area = sums[EVIDENCE_PIXELS];
+    const double slide = squared(hypot(sums[EVIDENCE_SLIDE], sums[EVIDENCE_SLIDE + 1]));
+    const double certainty = slide / (SIGNIFICANT_SLIDE * sums[EVIDENCE_SLIDE_SQUARE] + 1e-12);
+    const double size = slide / (squared(HARMFUL_SHIFT * sums[EVIDENCE_GRADIENT_SQUARE]) + 1e-12);
+    double strongest =
+        fmax(plane_at(call, NARROW, EVIDENCE_SIGNIFICANCE, pixel), fmin(certainty, size));
+    for (int channel = 0; channel < 3; channel++) {
+        const double variance = sums[EVIDENCE_VARIANCE + channel] * (1 + area / MOST_PIXELS);
+        strongest = fmax(strongest, squared(sums[EVIDENCE_CHANGE + channel]) /
+                                        (SIGNIFICANT_CHANGE * variance + 1e-6));
+    }
+    expect_plane(call, WIDE, EVIDENCE_SIGNIFICANCE, pixel, (Estimate){strongest, 10 * ROUNDING});
+}
+
+void twin_veto(const Call *call, Pixel pixel)
+{
+    enum { EVIDENCE, FIRST };
+    Window window;
+    window_around(call, pixel, &window);
+    double strongest = 0;
+    for (int i = 0; i < window.count; i++)
+        strongest =
+            fmax(strongest, plane_at(call, EVIDENCE, EVIDENCE_SIGNIFICANCE, window.taps[i].pixel));
+    for (int i = 0; i < call->step->params.merge.count; i++)
+        expect_plane(call, FIRST + i, 0, pixel,
+                     exactly(plane_at(call, FIRST + i, 0, pixel) / (1 + pow(strongest, 8))));
 }
 
 void twin_merge(const Call *call, Pixel pixel)
