@@ -107,14 +107,16 @@ static lobecl_status choose_tiling(lobecl_filter *filter, const Passage *passage
     const double asked = passage->request.settings.values[OPTION_MAX_MEMORY];
     const double offered =
         (double)device->info.memory_bytes * (device->shares_host_memory ? CPU_SHARE : GPU_SHARE);
-    const double bytes = fmin(asked, offered);
+    const bool was_asked = asked < offered;
+    const double bytes = was_asked ? asked : offered;
     const Tiling none =
         lcl_tiling_none(passage->request.result.width, passage->request.result.height);
     double room;
     TRY(find_room(filter, passage, &none, &room));
-    double usable = bytes - (double)passage->spent_bytes;
-    if (filter->context->runtime.tile_bytes)
-        usable = fmin(usable, (double)filter->context->runtime.tile_bytes);
+    const double unspent = bytes - (double)passage->spent_bytes,
+                 cap = (double)filter->context->runtime.tile_bytes;
+    const bool is_capped = cap > 0 && cap < unspent;
+    const double usable = is_capped ? cap : unspent;
     const Budget budget = {(uint64_t)fmax(fmin(usable, room), 1), device->buffer_limit};
     double excess, pixels = (double)none.width * none.height;
     *tiling = none;
@@ -129,9 +131,14 @@ static lobecl_status choose_tiling(lobecl_filter *filter, const Passage *passage
                 "the %.0f MiB of memory that are left are too little for any tile: " ROOM_ADVICE,
                 room / 0x1p20);
         if (!is_found)
-            return refuse_budget(passage, bytes, asked < offered,
+            return refuse_budget(passage, bytes, was_asked,
                                  filter->plan.least_halo ? filter->plan.least_halo
                                                          : filter->plan.halo);
+        /* A short halo may leave seams, which the next device may have the memory to avoid. */
+        const bool is_devices_limit = usable < room && (!was_asked || is_capped);
+        if (tiling->halo < filter->plan.halo && is_devices_limit &&
+            device->info.index != filter->context->last_allowed)
+            return refuse_budget(passage, is_capped ? usable : bytes, false, filter->plan.halo);
         TRY(excess_of(filter, passage, tiling, budget, &excess));
     }
     return LOBECL_OK;

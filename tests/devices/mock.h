@@ -7,7 +7,7 @@
  *     traits   integrated, fast, small (16 MiB), busy, old (OpenCL C 1.1), updated (its driver),
  *              global-local (its local memory is global memory), ticks (a clock of 125/3 ns, by
  *              which each kernel takes 1 ms), lazy (buffers take memory only at a launch)
- *     numbers  vendor=ID, units=N, local=BYTES, free=MIB (that other programs have left),
+ *     numbers  vendor=ID, units=N, local=BYTES, memory=MIB, free=MIB (that others have left),
  *              watchdog=N (the millions of taps between two flushes that reset the device)
  *     faults   no-open, no-allocate, no-build, no-binary, no-kernel, no-upload, no-launch, no-run,
  *              no-download, crash (at a launch), stale (binaries build, but give no kernel),

@@ -132,7 +132,8 @@ static cl_int device_info(cl_device_id id, cl_device_info key, size_t room, void
         return VALUE(cl_uint, mock_number(id, "vendor=", 0));
     case CL_DEVICE_GLOBAL_MEM_SIZE:
     case CL_DEVICE_MAX_MEM_ALLOC_SIZE:
-        return VALUE(cl_ulong, 1ULL << (mock_has(id, "small") ? 24 : 40));
+        return VALUE(cl_ulong,
+                     mock_number(id, "memory=", mock_has(id, "small") ? 16 : 0x1p20) * 0x1p20);
     case CL_DEVICE_LOCAL_MEM_SIZE:
         return VALUE(cl_ulong, mock_number(id, "local=", 32768));
     case CL_DEVICE_LOCAL_MEM_TYPE:

@@ -60,9 +60,9 @@ class Failures(MachineCase):
         for number in range(8):
             self.save(f"in.{number}.exr", self.noise(3, *([600, 600] if number == 1 else [])))
         words = ["denoise", "in.#.exr", "-o", "out.#.exr", "--quality", "high", "--device", "all"]
-        self.use("gpu+small")
+        self.use("gpu+memory=8")
         self.says(self.lobecl(*words), "too little", "1 of 8 frames were not written: 1")
-        self.use("gpu+small,cpu")
+        self.use("gpu+memory=8,cpu")
         self.succeeds(*words)
         self.assertEqual(len(list(self.folder.glob("out.*.exr"))), 8)
 

@@ -27,6 +27,15 @@ class TakenByOtherPrograms(MachineCase):
                 self.says(done, "warning: Mock 0: ", "; trying smaller tiles")
                 self.assertNotRegex(done.stderr, "Mock 1|plain")
 
+    def test_the_halo_is_shortened_only_on_the_last_device(self):
+        words = ["denoise", "large.exr", "-o", "out.pfm", "--quality", "high"]
+        self.use("gpu+free=130,cpu")
+        done = self.succeeds(*words)
+        self.says(done, "; trying Mock 1")
+        self.assertNotIn("seams", done.stderr)
+        self.use("gpu+free=130")
+        self.says(self.succeeds(*words), "seams")
+
     def test_a_device_that_is_nearly_full_is_left(self):
         self.use("gpu+free=10,cpu")
         self.says(self.succeeds(*LARGE), "not enough device memory", "; trying Mock 1")
