@@ -125,9 +125,10 @@ static bool check_held(SubframeJob *job)
             !(open_subframe(job, file) && job_prove(job, file)))
             return false;
     }
-    if (!job->subframes.count && job->output)
-        console_warning("states keep no metadata, such as primaries or the camera: name one of "
-                        "their subframes too, and it is taken from there");
+    if (!job->subframes.count && job->output && !job_recall(job))
+        console_warning("the first subframe of %s is not where it was, so the output has no "
+                        "metadata, such as primaries or the camera: name one of the subframes too",
+                        job->states.files->text);
     return true;
 }
 

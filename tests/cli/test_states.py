@@ -117,7 +117,11 @@ class States(SubframeCase):
     def test_a_subframe_lends_its_metadata(self):
         names = self.save_series([self.noise(3)] * 4, "t{}.exr", tags={"shot": "a12"})
         self.succeeds("accumulate", *names, "--strata=2", "--state=a")
+        self.accumulate("a")
+        self.assertEqual(read_image(self.folder / "out.exr")[0].getattribute("shot"), "a12")
+        self.save(names[0], self.noise(3), tags={"shot": "b7"})
         self.says(self.succeeds("accumulate", "a", "-o", "out.exr"), "no metadata")
+        self.assertIsNone(read_image(self.folder / "out.exr")[0].getattribute("shot"))
         self.accumulate("a", names[2])
         self.assertEqual(read_image(self.folder / "out.exr")[0].getattribute("shot"), "a12")
 

@@ -14,8 +14,9 @@ typedef struct Bookmark {
     long long first_number; /* that of subframe 0 */
     int field;              /* as in a Series */
     lobecl_windows windows;
-    uint32_t proof_index; /* of a subframe that it holds, */
-    uint64_t proof;       /* and a hash of its colour; 0 for none */
+    uint32_t proof_index;        /* of a subframe that it holds, */
+    uint64_t proof;              /* and a hash of its colour; 0 for none */
+    char proof_file[PATH_BYTES]; /* absolute, with any layer; empty if unknown */
     Identity identity;
 } Bookmark;
 
@@ -40,6 +41,9 @@ typedef struct SubframeJob {
 bool job_resume(SubframeJob *job);
 /* Takes the proof from the latest subframe if there is none, or else holds the subframe to it. */
 bool job_prove(SubframeJob *job, const Numbered *file);
+/* Makes the file of the proof the latest subframe. False, in silence, if it is gone or has changed.
+ */
+bool job_recall(SubframeJob *job);
 lobecl_status job_save(const SubframeJob *job);
 
 /* survey.c. They read no pixels. */

@@ -48,6 +48,8 @@ static Bookmark bookmark_of(const lobecl_accumulator_info *info)
     if (proof && index >= 0 && index < info->count) {
         bookmark.proof = strtoull(proof, NULL, 16);
         bookmark.proof_index = (uint32_t)index;
+        const char *file = json_text(note, "proof_file");
+        g_strlcpy(bookmark.proof_file, file ? file : "", PATH_BYTES);
     }
     const char *name = json_text(note, "subframe_name"), *folder = json_text(note, "frame_folder");
     g_strlcpy(bookmark.identity.name, name ? name : "", PATH_BYTES);
@@ -56,24 +58,49 @@ static Bookmark bookmark_of(const lobecl_accumulator_info *info)
     return bookmark;
 }
 
+static lobecl_status hash_color(lobecl_frame *frame, uint64_t *hash)
+{
+    const float *color;
+    lobecl_layout layout;
+    const lobecl_status status = lobecl_frame_read(frame, "color", &color, &layout);
+    if (status == LOBECL_OK)
+        *hash = XXH3_64bits(color, sizeof(float) * layout.width * layout.height * layout.channels);
+    return status;
+}
+
+bool job_recall(SubframeJob *job)
+{
+    const Bookmark *bookmark = &job->bookmark;
+    const Place place = place_parse(bookmark->proof_file);
+    uint64_t proof = 0;
+    if (lobecl_frame_open(place.file, NULL, NULL, &job->latest) == LOBECL_OK &&
+        (!place.layer ||
+         lobecl_frame_assign(job->latest, "color", NULL, place.layer) == LOBECL_OK) &&
+        lobecl_frame_set_window(job->latest, &bookmark->windows.data) == LOBECL_OK &&
+        hash_color(job->latest, &proof) == LOBECL_OK && proof == bookmark->proof)
+        return true;
+    g_clear_pointer(&job->latest, lobecl_frame_close);
+    return false;
+}
+
 bool job_prove(SubframeJob *job, const Numbered *file)
 {
     Bookmark *bookmark = &job->bookmark;
     const uint32_t index = job_index_of(job, file);
     if (bookmark->proof ? index != bookmark->proof_index : !job->state)
         return true;
-    const float *color;
-    lobecl_layout layout;
-    if (!succeeded(lobecl_frame_read(job->latest, "color", &color, &layout)))
+    uint64_t proof = 0;
+    if (!succeeded(hash_color(job->latest, &proof)))
         return false;
-    const uint64_t proof =
-        XXH3_64bits(color, sizeof(float) * layout.width * layout.height * layout.channels);
     if (bookmark->proof && proof != bookmark->proof)
         return REFUSE(
             "%s is not the subframe %u that is in %s: each frame needs a state of its own",
             file->text, index, job->states.files->text);
     bookmark->proof = proof;
     bookmark->proof_index = index;
+    char *whole = g_canonicalize_filename(file->text, NULL);
+    g_strlcpy(bookmark->proof_file, whole, PATH_BYTES);
+    g_free(whole);
     return true;
 }
 
@@ -88,6 +115,7 @@ lobecl_status job_save(const SubframeJob *job)
     cJSON_AddNumberToObject(note, "number_field", job->bookmark.field);
     cJSON_AddStringToObject(note, "proof", proof);
     cJSON_AddNumberToObject(note, "proof_index", job->bookmark.proof_index);
+    cJSON_AddStringToObject(note, "proof_file", job->bookmark.proof_file);
     add_window(note, "data_window", job->bookmark.windows.data);
     add_window(note, "display_window", job->bookmark.windows.display);
     cJSON_AddStringToObject(note, "subframe_name", job->bookmark.identity.name);
