@@ -20,6 +20,9 @@ find_package(Threads REQUIRED)
 add_executable(devices_processes test_processes.c)
 target_link_libraries(devices_processes PRIVATE api_fixture Threads::Threads)
 lobecl_add_test(devices.processes devices_processes)
+# PoCL's LLVM replaces a thread's signal stack, which ASan then fails to unmap when the thread ends.
+set_property(TEST devices.processes APPEND PROPERTY ENVIRONMENT_MODIFICATION
+    ASAN_OPTIONS=string_append::use_sigaltstack=0)
 
 add_executable(devices_cgroups test_cgroups.c ${PROJECT_SOURCE_DIR}/host/base/memory_limits.c)
 target_link_libraries(devices_cgroups PRIVATE lobecl_internal PkgConfig::cmocka)
