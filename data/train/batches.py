@@ -12,6 +12,7 @@ from alterations import alter
 from example import EXAMPLE_PLANES, Example, example_planes
 from features import Frames, total
 from mixing import MIXTURES, halve
+from numpy.typing import NDArray
 from scene_set import SceneSet
 from set_layout import GUIDES, PLANES
 from torch import Tensor
@@ -85,11 +86,13 @@ def draw_example(scenes: SceneSet, planes: Tensor, is_split: bool) -> Example:
     return example
 
 
-def random_space() -> np.ndarray[tuple[int, ...], np.dtype[np.float64]]:
+def random_space() -> NDArray[np.float64]:
     """Swapped and negated axes, or half of the time any rotation or mirror."""
     if random.random() < 0.5:
-        return np.linalg.qr(np.random.normal(size=(3, 3)))[0] * random.choice([-1, 1])
-    return np.random.permutation(np.eye(3)) * np.random.choice([-1, 1], 3)
+        axes = np.linalg.qr(np.random.normal(size=(3, 3)))[0]
+    else:
+        axes = np.random.permutation(np.eye(3))
+    return np.asarray(axes * np.random.choice([-1, 1], 3), np.float64)
 
 
 def numbers_of(example: Example, is_varied: bool) -> list[float]:

@@ -127,7 +127,7 @@ def from_version_1(levels: list[list[int]], values: NDArray[np.float32]) -> Mode
             planes[level] = add("convolve", level, (level, 3), planes[level])
     for level in range(1, len(levels)):
         light.append(add("pool", level, (level, 2), light[-1], planes[level]))
-    coarser = []
+    coarser: list[int] = []
     for level in reversed(range(len(levels))):
         coarser = [add("blend", level, (level, 4), light[level], planes[level], *coarser)]
 

@@ -48,7 +48,8 @@ class Network:
             from fused_blend import FusedBlend
 
             self.weighted_sum = FusedBlend.apply
-        self.fused = {f: fused(f, is_compiled) for f in (pool, observed_features, textured)}
+        functions: list[Callable[..., Any]] = [pool, observed_features, textured]
+        self.fused = {function: fused(function, is_compiled) for function in functions}
         # One gather makes every kernel and bias, padded to the tensor cores' multiples of 8.
         places, first = [], 1
         for layer in self.layers:

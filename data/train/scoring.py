@@ -30,7 +30,6 @@ class Denoiser:
         self.network = Network(model.operations, device)
         self.weights = torch.from_numpy(model.weights).to(device)
 
-    @torch.no_grad()
     def denoise(self, planes: Tensor, examples: list[Example]) -> tuple[Tensor, Batch]:
         batch = assemble(planes, stack_numbers(examples, False))
         split_count = len(examples) if "diffuse" in examples[0].guides else 0

@@ -1,5 +1,5 @@
 foreach(name accumulate bench compare denoise errors help inspect layers metrics model names options
-        page passes sample scores selftest sequence states stereo upsample variants weight_file)
+        page passes renders sample scores selftest sequence states stereo upsample variants weight_file)
     lobecl_add_command_test(cli ${name})
 endforeach()
 set_property(TEST cli.metrics APPEND PROPERTY ENVIRONMENT_MODIFICATION

@@ -63,6 +63,7 @@ static void every_quality(void **state)
     }
 }
 
+/* The shipped networks ignore most guides, and a random one has weights for all. */
 static void every_kind_of_input(void **state)
 {
     (void)state;
@@ -77,8 +78,10 @@ static void every_kind_of_input(void **state)
                                       NOISY | RGBA | NO_ALBEDO | SPLIT,
                                       ROUGH | GREY | EVERY_GUIDE,
                                       NOISY | ENCODED | FAR_SKY | FOLLOWED};
-    for (size_t i = 0; i < COUNT_OF(INPUTS); i++)
+    for (size_t i = 0; i < COUNT_OF(INPUTS); i++) {
         check_shipped("auto", "balanced", "", USUAL, INPUTS[i]);
+        check_every_operation("auto", USUAL, INPUTS[i]);
+    }
     check_shipped("auto", "balanced", "split=off", USUAL, ROUGH | EVERY_GUIDE);
     check_shipped("auto", "balanced", "fireflies=spread", USUAL, ROUGH | EVERY_GUIDE | RGBA);
     check_shipped("auto", "balanced", "fireflies=replace", USUAL, ROUGH | COLOR_ONLY);
@@ -87,6 +90,7 @@ static void every_kind_of_input(void **state)
 /* `roles` has a bit for each that stays. */
 static void check_guides(unsigned roles, bool has_camera)
 {
+    const ModelFile model = random_listed_model(EVERY_OPERATION, EVERY_OPERATION_COUNT);
     lobecl_filter *filter = shipped_filter("auto", "fast", "", (Size){19, 9}, ROUGH | EVERY_GUIDE);
     describe("roles %#x, %s camera", roles, has_camera ? "with a" : "no");
     for (Role role = ROLE_COLOR + 1; role < STILL_ROLES; role++)
@@ -94,7 +98,8 @@ static void check_guides(unsigned roles, bool has_camera)
             assert_ok(lobecl_filter_input(filter, lcl_role_name(role), NULL, NULL));
     if (!has_camera)
         assert_ok(lobecl_filter_set_camera(filter, NULL));
-    check_filter(filter, network_of(shipped_model("fast")));
+    assert_ok(lobecl_filter_set(filter, "model", saved_model(model)));
+    check_filter(filter, network_of(model));
     release_everything();
 }
 

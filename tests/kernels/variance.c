@@ -99,8 +99,7 @@ static void a_variance_of_zero_is_unknown(void **state)
     scale_rows(frame.passes[ROLE_VARIANCE], 32, 0);
     assert_that(analysed(&frame, VIEW_UNWANTED).variance_fit == VARIANCE_TRUSTED);
     FOR_LISTED (filter)
-        if (!is_learned(*filter))
-            assert_at_most(error_at_top(&frame, *filter) / error_at_top(&plain, *filter), 1.035);
+        assert_at_most(error_at_top(&frame, *filter) / error_at_top(&plain, *filter), 1.035);
 }
 
 static void a_small_variance_leaves_detail_alone(void **state)

@@ -40,7 +40,8 @@ lint_kernels() {
     local cpu=(-D{LANES=8,NATIVE_MATH=0,SPAN=128,TURNS=16,ROWS=1,TILED=0,REACH=3,DENSE=1,TOTAL=0})
     local gpu=(-D{LANES=1,NATIVE_MATH=1,SPAN=1,TURNS=1,ROWS=2,TILED=1,REACH=2,DENSE=0,TOTAL=1}
         -D{SPACING=2,GROUP_WIDTH=32,GROUP_HEIGHT=8} '-DTAP_FLOATS=(sizeof(Tap) / sizeof(float))')
-    sources cl | grep ^kernels/ | grep -v /predict/ |
+    # The meter's last two steps are scalar on every device.
+    sources cl | grep ^kernels/ | grep -Ev '/predict/|/meter/(blocks|corners)' |
         tidy_opencl "${cpu[@]}" -DWEIGHT=WEIGHT_DISTRIBUTION -DTALLY=TALLY_WEIGHT -DPATCH=1
     sources cl | grep ^kernels/ | grep -v /predict/ |
         tidy_opencl "${gpu[@]}" -DWEIGHT=WEIGHT_ASG -DTALLY=TALLY_SPREAD -DPATCH=0
