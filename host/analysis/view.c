@@ -117,7 +117,8 @@ void lcl_view_from_camera(const lobecl_camera *camera, Survey *survey, Analysis 
     pitch_y = pitch_y > 0 ? pitch_y : pitch_x;
     Scene scene = {.survey = survey, .to_camera = IDENTITY};
     scene.view =
-        (View){{-pitch_x * (survey->width - 1) / 2, pitch_y * (survey->height - 1) / 2, -1},
+        (View){{pitch_x * (camera->shift_x * survey->width - (survey->width - 1) / 2.0),
+                pitch_y * (camera->shift_y * survey->height + (survey->height - 1) / 2.0), -1},
                {pitch_x, 0, 0},
                {0, -pitch_y, 0}};
     for (size_t i = 0; i < 3; i++)

@@ -1,5 +1,6 @@
 /* Making a filter and telling it what to do. */
 #include "api/pipeline.h"
+#include "base/camera.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -89,7 +90,7 @@ lobecl_status lobecl_filter_set_tag(lobecl_filter *filter, uint64_t tag)
 
 static lobecl_status check_camera(const lobecl_camera *camera)
 {
-    if (camera->struct_size < sizeof *camera || camera->flags)
+    if (camera->struct_size < offsetof(lobecl_camera, shift_x) || camera->flags)
         return FAIL(LOBECL_ERROR_ARGUMENT,
                     "camera: struct_size must be sizeof(lobecl_camera), and flags 0");
     const double x = camera->fov_x, y = camera->fov_y;
@@ -97,6 +98,8 @@ static lobecl_status check_camera(const lobecl_camera *camera)
         return FAIL(LOBECL_ERROR_ARGUMENT,
                     "camera: expected a field of view between 0 and 180 degrees, not %g",
                     x > 0 && x < 180 ? y : x);
+    if (!isfinite(camera->shift_x + camera->shift_y))
+        return FAIL(LOBECL_ERROR_ARGUMENT, "camera: its shift is NaN or infinite");
     for (int i = 0; i < 16; i++)
         if (!isfinite(camera->camera_to_world[i]))
             return FAIL(LOBECL_ERROR_ARGUMENT, "camera: its matrix holds NaN or infinity");
@@ -107,8 +110,9 @@ lobecl_status lobecl_filter_set_camera(lobecl_filter *filter, const lobecl_camer
 {
     NEEDS_IDLE(filter);
     if (camera) {
-        TRY(check_camera(camera));
-        filter->request.camera = *camera;
+        const lobecl_camera whole = lcl_whole_camera(camera);
+        TRY(check_camera(&whole));
+        filter->request.camera = whole;
     }
     filter->request.has_camera = camera != NULL;
     return LOBECL_OK;

@@ -127,6 +127,10 @@ lobecl_camera lcl_header_camera(const Picture *picture, Renderer renderer, const
                             .fov_x = angle_across(lens.x, color->data.width, color->display.width),
                             .fov_y =
                                 angle_across(lens.y, color->data.height, color->display.height)};
+    const Window data = color->data, display = color->display;
+    camera.shift_x = ((double)data.x - display.x + (data.width - display.width) / 2.0) / data.width;
+    camera.shift_y =
+        ((double)display.y - data.y + (display.height - data.height) / 2.0) / data.height;
     for (int row = 0; row < 3; row++)
         placement.at[row][2] *= -lens.forward;
     memcpy(camera.camera_to_world, placement.at, sizeof camera.camera_to_world);

@@ -80,11 +80,14 @@ static void flatten_rays(const Encoded *pass)
     double pitch_y = 2 * tan(pass->camera->fov_y * half_degree) / view.height;
     pitch_x = pitch_x > 0 ? pitch_x : pitch_y;
     pitch_y = pitch_y > 0 ? pitch_y : pitch_x;
+    /* Where the axis meets the picture. */
+    const double axis_x = view.x + view.width * (0.5 - pass->camera->shift_x);
+    const double axis_y = view.y + view.height * (0.5 + pass->camera->shift_y);
     float *depth = pass->pixels;
     for (int y = 0; y < window.height; y++) {
-        const double down = pitch_y * (y + 0.5 + window.y - view.y - view.height / 2.0);
+        const double down = pitch_y * (y + 0.5 + window.y - axis_y);
         for (int x = 0; x < window.width; x++, depth++) {
-            const double across = pitch_x * (x + 0.5 + window.x - view.x - view.width / 2.0);
+            const double across = pitch_x * (x + 0.5 + window.x - axis_x);
             if (lcl_unmarked(*depth) != 0)
                 *depth /= (float)sqrt(1 + across * across + down * down);
         }

@@ -1,5 +1,6 @@
 #include "io/frame.h"
 
+#include "base/camera.h"
 #include "io/eyes.h"
 #include "io/format.h"
 
@@ -201,12 +202,12 @@ const lobecl_camera *lobecl_frame_camera(const lobecl_frame *frame)
 
 lobecl_status lobecl_frame_set_camera(lobecl_frame *frame, const lobecl_camera *camera)
 {
-    if (!frame || !camera || camera->struct_size < sizeof *camera)
+    if (!frame || !camera || camera->struct_size < offsetof(lobecl_camera, shift_x))
         return FAIL(LOBECL_ERROR_ARGUMENT, "lobecl_frame_set_camera: frame or camera is missing");
     if (!(camera->fov_x >= 0 && camera->fov_x < 180 && camera->fov_y >= 0 && camera->fov_y < 180 &&
           camera->fov_x + camera->fov_y > 0))
         return FAIL(LOBECL_ERROR_ARGUMENT, "the field of view must be between 0 and 180 degrees");
-    frame->camera = *camera;
+    frame->camera = lcl_whole_camera(camera);
     frame->camera.struct_size = sizeof *camera;
     frame->camera_is_given = true;
     lcl_pass_forget(&frame->passes[ROLE_DEPTH]);

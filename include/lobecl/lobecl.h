@@ -186,6 +186,9 @@ typedef struct lobecl_camera {
     uint32_t flags;             /* none is defined: 0 */
     double fov_x, fov_y;        /* degrees across the image; one may be 0, for square pixels */
     double camera_to_world[16]; /* row-major, column vectors; all 0 when unknown */
+    /* For a crop or a shifted lens: how far the image's centre lies right of and above the axis, in
+     * the image's widths and heights. The angles are those that it would span if centred. */
+    double shift_x, shift_y;
 } lobecl_camera;
 
 /* The view for filters that need one; it takes precedence over a position image. NULL removes it.

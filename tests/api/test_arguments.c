@@ -141,14 +141,22 @@ static void bad_cameras(void **state)
 {
     lobecl_filter *filter = ((Fixture *)*state)->filter;
     const uint32_t size = sizeof(lobecl_camera);
+    const uint32_t first_size = offsetof(lobecl_camera, shift_x); /* as in 0.1.0 */
     const lobecl_camera cameras[] = {
-        {size - 1, 0, 40, 0, {0}},    {size, 1, 40, 0, {0}},  {size, 0, 0, 0, {0}},
-        {size, 0, 180, 0, {0}},       {size, 0, 40, -1, {0}}, {size, 0, NAN, 40, {0}},
-        {size, 0, 40, 0, {INFINITY}},
+        {first_size - 1, .fov_x = 40},
+        {size, .flags = 1, .fov_x = 40},
+        {size, .fov_x = 0},
+        {size, .fov_x = 180},
+        {size, .fov_x = 40, .fov_y = -1},
+        {size, .fov_x = NAN, .fov_y = 40},
+        {size, .fov_x = 40, .camera_to_world = {INFINITY}},
+        {size, .fov_x = 40, .shift_y = NAN},
     };
     for (size_t i = 0; i < sizeof cameras / sizeof *cameras; i++)
         assert_refused(lobecl_filter_set_camera(filter, &cameras[i]), "camera: ");
-    assert_ok(lobecl_filter_set_camera(filter, &(lobecl_camera){size, 0, 0, 40, {0}}));
+    assert_ok(lobecl_filter_set_camera(filter, &(lobecl_camera){size, .fov_y = 40}));
+    assert_ok(lobecl_filter_set_camera(filter,
+                                       &(lobecl_camera){first_size, .fov_y = 40, .shift_x = NAN}));
 }
 
 static void one_bad_file_stops_all(void **state)

@@ -72,7 +72,8 @@ static lobecl_camera camera_of(const Shot *shot)
 {
     const Matrix axes = world_to_camera(shot);
     const Vector columns[4] = {axes.rows[0], axes.rows[1], axes.rows[2], shot->eye};
-    lobecl_camera camera = {sizeof camera, 0, shot->fov_x, shot->fov_y, {[15] = 1}};
+    lobecl_camera camera = {sizeof camera, 0, shot->fov_x, shot->fov_y,
+                            .camera_to_world = {[15] = 1}};
     for (int i = 0; i < 4; i++) {
         camera.camera_to_world[i] = columns[i].x;
         camera.camera_to_world[4 + i] = columns[i].y;

@@ -42,7 +42,8 @@ class Report:
             self.pixels[values[0]] = np.fromfile(values[1], np.float32).reshape(shape)
         elif kind == "camera":
             numbers = np.array(values, float)
-            self.fov, self.camera_to_world = tuple(numbers[:2]), numbers[2:].reshape(4, 4)
+            self.fov, self.shift = tuple(numbers[:2]), tuple(numbers[2:4])
+            self.camera_to_world = numbers[4:].reshape(4, 4)
         else:
             {"log": self.logs, "error": self.errors}[kind].append((int(values[0]), values[1]))
 

@@ -105,7 +105,8 @@ static lobecl_status step_describe(Probe *probe, char **arguments)
         printf("pass\t%s\t%s\n", pass->role, pass->source);
     const lobecl_camera *camera = lobecl_frame_camera(probe->frame);
     if (camera) {
-        printf("camera\t%.9g\t%.9g", camera->fov_x, camera->fov_y);
+        printf("camera\t%.9g\t%.9g\t%.9g\t%.9g", camera->fov_x, camera->fov_y, camera->shift_x,
+               camera->shift_y);
         for (int i = 0; i < 16; i++)
             printf("\t%.9g", camera->camera_to_world[i]);
         printf("\n");

@@ -47,6 +47,10 @@ class Camera(Case):
         self.assertAlmostEqual(np.tan(np.radians(report.fov[0] / 2)), TAN_X / 3, 5)
         close(report.camera_to_world, np.zeros((4, 4)))
 
+    def test_a_crop_off_the_centre_is_shifted(self):
+        report = self.camera({"cameraFov": FOV[0]}, origin=(18, 0), display=(0, 0, 27, 21))
+        self.assertEqual(report.shift, (1, 1))
+
     def test_no_perspective_camera(self):
         parallel = {"worldToCamera": WORLD_TO_CAMERA.T, "worldToNDC": WORLD_TO_CAMERA.T}
         singular = {"worldToCamera": np.zeros(16), "worldToNDC": np.zeros(16)}

@@ -145,6 +145,18 @@ static void the_view_comes_from_a_camera(void **state)
     }
 }
 
+static void a_shifted_camera_sees_what_its_crop_did(void **state)
+{
+    (void)state;
+    Frame frame = flat_frame(40, 20, 0.5);
+    frame.passes[ROLE_DEPTH] = (Raster){0};
+    const View centred = analysed(&frame, VIEW_NEEDED).view;
+    frame.camera.shift_x = 0.25;
+    frame.camera.shift_y = 0.1;
+    const Vector expected = moved(moved(centred.origin, centred.right, 10), centred.down, -2);
+    assert_at_most(length_of(moved(analysed(&frame, VIEW_NEEDED).view.origin, expected, -1)), 1e-9);
+}
+
 static void the_view_comes_from_a_field_of_view(void **state)
 {
     (void)state;
@@ -262,6 +274,7 @@ int test_analysis(void)
                                        TEST(depth_is_scaled_by_its_median),
                                        TEST(normal_encodings_are_recognised),
                                        TEST(the_view_comes_from_a_camera),
+                                       TEST(a_shifted_camera_sees_what_its_crop_did),
                                        TEST(the_view_comes_from_a_field_of_view),
                                        TEST(the_view_and_depth_come_from_positions),
                                        TEST(a_plane_is_seen_from_its_own_side_in_either_handedness),

@@ -23,6 +23,8 @@ class Camera:
     fov_x: float = 0  # degrees; one of the two may be left out, for square pixels
     fov_y: float = 0
     camera_to_world: Optional[ArrayLike] = None  # 4x4, for column vectors
+    shift_x: float = 0  # of the image's centre from the axis, in its widths, to the right
+    shift_y: float = 0  # in its heights, upwards
 
 
 def camera_struct(camera: Optional[Camera]) -> Optional[structs.camera]:
@@ -31,6 +33,7 @@ def camera_struct(camera: Optional[Camera]) -> Optional[structs.camera]:
     if not isinstance(camera, Camera):
         raise TypeError(f"camera: is {type(camera).__name__}, expected a lobecl.Camera")
     made = structs.camera(ctypes.sizeof(structs.camera), 0, camera.fov_x, camera.fov_y)
+    made.shift_x, made.shift_y = camera.shift_x, camera.shift_y
     if camera.camera_to_world is not None:
         matrix = np.asarray(camera.camera_to_world, float)
         if matrix.shape != (4, 4):

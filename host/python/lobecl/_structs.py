@@ -45,6 +45,7 @@ class camera(Structure):
         *fields(c_uint32, "struct_size flags"),
         *fields(c_double, "fov_x fov_y"),
         ("camera_to_world", c_double * 16),
+        *fields(c_double, "shift_x shift_y"),
     ]
 
 
