@@ -31,4 +31,4 @@ lobecl_embed(lobecl_cli selftest_answers ${PROJECT_SOURCE_DIR}/data/samples self
 lobecl_embed(lobecl_cli compare_page ${CMAKE_CURRENT_SOURCE_DIR}/compare/page
     head.html body.html page.css common.js pictures.js viewer.js sheets.js plots.js tables.js main.js)
 target_include_directories(lobecl_cli SYSTEM PRIVATE ${XXHASH_HEADERS})
-target_sources(lobecl_cli PRIVATE cmd_generate.c generate/completion.c generate/man_page.c)
+target_sources(lobecl_cli PRIVATE cmd_generate.c crash.c generate/completion.c generate/man_page.c)

@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "crash.h"
 #include "filtering.h"
 #include "json_file.h"
 #include "report.h"
@@ -24,6 +25,9 @@ static const Flag SELFTEST_FLAGS[] = {
 /* NULL after an error. */
 static cJSON *answer(lobecl_context *context, const Check *check)
 {
+    /* Naming the tuning keeps the plain kernels from standing in for ones that fail. */
+    if (!succeeded(lobecl_context_set_tuning(context, lobecl_context_tuning(context))))
+        return NULL;
     Sample frame = {0};
     float result[SAMPLES] = {0};
     const Attempt attempt = {check, context, &frame, result};
@@ -104,6 +108,8 @@ static bool selftest(const Arguments *arguments, lobecl_context **context)
         return REFUSE("--answers is for all checks: leave out '%s'", check);
     if (on_all && (answers || check))
         return REFUSE("--device all is for the whole report: give one device");
+    /* The report names the signal that ended a check. */
+    crash_leave_alone();
     if (!filtering_context(arguments, context))
         return false;
     uint32_t index = lobecl_context_device(*context)->index;

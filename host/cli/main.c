@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "crash.h"
 #include "interruption.h"
 
 #include <glib.h>
@@ -70,6 +71,7 @@ int main(int count, char **words)
     signal(SIGXFSZ, SIG_IGN);
 #endif
     interruption_prepare();
+    crash_explain();
     g_set_prgname(words[0]); /* the self-test runs it again */
     const int status = dispatch(count, (const char **)words);
     if (fflush(stdout) == 0 && !ferror(stdout))

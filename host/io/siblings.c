@@ -10,7 +10,8 @@
 
 /* What stands for the colour in a file's name. */
 static const char BEAUTY_WORDS[] =
-    "beauty|color|colour|RGB|RGBA|image|combined|noisy|noisy image|C|Ci|FinalImage|hdr|ldr";
+    "beauty|color|colour|RGB|RGBA|image|combined|noisy|noisy image|C|Ci|FinalImage|hdr|ldr|"
+    "PathTracer|CShading_Beauty";
 
 typedef struct Sibling {
     const char *path;

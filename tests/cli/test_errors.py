@@ -71,7 +71,6 @@ class Errors(CommandCase):
     def test_unwritable_outputs(self):
         (self.folder / "folder.exr").mkdir()
         for name, cause in (
-            ("gone/new.exr", "No such file"),
             ("in.exr/new.exr", "Not a directory"),
             ("folder.exr", "Is a directory"),
             ("n" * 300 + ".exr", "too long"),

@@ -2,10 +2,13 @@
 
 import os
 import re
+import sys
 import tempfile
 from pathlib import Path
 
 from command import CommandCase
+
+IS_SANITIZED = b"__asan_init" in Path(sys.argv[1]).read_bytes()
 
 
 class MachineCase(CommandCase):

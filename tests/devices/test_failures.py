@@ -1,11 +1,13 @@
 """Devices that fail, and disks that fill up once the work is done."""
 
 import resource
+import shutil
+import unittest
 
 import numpy as np
-from command import DENOISE, SAMPLE
+from command import DENOISE, FAILURE, SAMPLE
 from harness import main
-from machine import MachineCase
+from machine import IS_SANITIZED, MachineCase
 
 CAUSES = {
     "no-open": "opening the device",
@@ -65,6 +67,25 @@ class Failures(MachineCase):
         self.use("gpu+memory=8,cpu")
         self.succeeds(*words)
         self.assertEqual(len(list(self.folder.glob("out.*.exr"))), 8)
+
+    def test_a_crash_names_the_cures(self):
+        self.use("gpu+crash")
+        self.fails(DENOISE, "OpenCL driver", "cache", "--device")
+
+    @unittest.skipIf(IS_SANITIZED, "ASan reports the crash itself")
+    def test_a_damaged_cache_of_pocls_is_named(self):
+        self.register_pocl()
+        cache = self.folder / "pocl"
+        self.environment["POCL_CACHE_DIR"] = str(cache)
+        words = [*DENOISE, "--device", "cpu", "--filter", "gaussian"]
+        self.succeeds(*words)
+        for library in cache.rglob("*.so"):
+            library.write_bytes(library.read_bytes()[:1000])
+        done = self.lobecl(*words)
+        self.assertEqual(done.returncode, FAILURE)
+        self.says(done, "POCL_CACHE_DIR")
+        shutil.rmtree(cache)
+        self.succeeds(*words)
 
     def test_verbose_shows_the_whole_compiler_log(self):
         self.use("gpu+no-build,cpu")

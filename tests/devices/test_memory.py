@@ -1,17 +1,14 @@
 """Memory that a device lists, but that the process cannot have."""
 
 import resource
-import sys
 import unittest
-from pathlib import Path
 
 import numpy as np
 from command import CommandCase
 from harness import main
-from machine import MachineCase
+from machine import IS_SANITIZED, MachineCase
 
 LARGE = ["denoise", "large.exr", "-o", "out.pfm", "--quality", "fast"]
-IS_SANITIZED = b"__asan_init" in Path(sys.argv[1]).read_bytes()
 
 
 class TakenByOtherPrograms(MachineCase):

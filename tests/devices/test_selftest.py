@@ -26,6 +26,10 @@ class Selftest(MachineCase):
         self.assertIn("line 7: error: out of registers", text)
         self.assertNotIn("Mock 1", text)
 
+    def test_the_plain_kernels_do_not_hide_a_failure(self):
+        self.environment["LOBECL_CACHE_DIR"] = ""
+        self.assertIn("does not build", self.report("gpu+no-local"))
+
     def test_a_crash_does_not_end_the_report(self):
         self.assertRegex(self.report("gpu+crash"), r"\naccumulate +FAILED .* signal")
 

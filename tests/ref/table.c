@@ -1,3 +1,4 @@
+#include "ref/temporal.h"
 #include "ref/twin.h"
 
 #include <string.h>
@@ -20,6 +21,9 @@ static const Twin TWINS[] = {
     {"stages/layer.cl", twin_light_layer, 1e-9, 1e-5},
     {"temporal/track.cl", twin_track, 1e-9, 1e-4},
     {"temporal/trust.cl", twin_trust, 1e-9, 1e-4},
+    {"temporal/tally.cl", twin_tally, 1e-9, 1e-4},
+    {"temporal/widen.cl", twin_widen, 1e-9, 1e-4},
+    {"temporal/veto.cl", twin_veto, 1e-9, 1e-5},
     {"temporal/merge.cl", twin_merge, 1e-12, 1e-5},
     {"stages/unpack.cl", twin_unpack, 1e-30, 1e-5},
     {"meter/columns.cl", twin_meter_columns, 1e-30, 1e-5},

@@ -3,20 +3,10 @@
 from __future__ import annotations
 
 from contextlib import ExitStack
-from pathlib import Path
 
 import bpy
 
 from . import command, jobs, settings
-
-# Room for the channels' names, which may follow Cryptomatte's lists of objects.
-HEADER_BYTES = 1 << 22
-
-
-def _holds_composite(path: Path) -> bool:
-    """The file is asked, since the scene may have changed since the render."""
-    with path.open("rb") as file:
-        return b"Composite.Combined." in file.read(HEADER_BYTES)
 
 
 class Denoising:
@@ -47,8 +37,6 @@ class Denoising:
             self.end()
         if any(line.startswith("for more guides") for line in self.run.lines):
             warnings.append("The render lacks guides: press Set Up Passes, and render again")
-        if _holds_composite(self.job.result):
-            warnings.append("The Composite layer stays noisy: view or composite the view layers")
         return warnings
 
     def end(self) -> None:
