@@ -16,7 +16,7 @@ add_executable(lobecl_cli
     bench/accumulate.c bench/check.c bench/stream.c bench/subject.c bench/timing.c bench/tune.c
     compare/drafts.c compare/footprints.c compare/gallery.c compare/page.c compare/results.c
     compare/scenes.c compare/sweep.c compare/trial.c compare/variants.c
-    denoise/shot.c denoise/view.c
+    denoise/catcher.c denoise/shot.c denoise/view.c
     selftest/checks.c selftest/children.c selftest/sketch.c
     sequence/frames.c sequence/lane.c sequence/parcels.c sequence/sequence.c
     sequence/view_layer.c)

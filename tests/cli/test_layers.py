@@ -57,7 +57,7 @@ class LayersCase(CommandCase):
             add(f"{kind}Col", "RGB", (0.1 + self.noise(3, *SIZE)) * (self.noise(3, *SIZE) > 0.4))
             add(f"{kind}Dir", "RGB", self.noise(3, *SIZE))
             add(f"{kind}Ind", "RGB", self.noise(3, *SIZE))
-        for layer in "Emit", "Env", "Shadow Catcher", "CryptoObject00", "AO":
+        for layer in "Emit", "Env", "CryptoObject00", "AO":
             add(layer, "RGB", self.noise(3, *SIZE))
         total = np.float32(blenders_sum(channels, prefix))
         share = self.noise(3, *SIZE)
@@ -234,6 +234,53 @@ class KeptPasses(LayersCase):
             self.succeeds(*DENOISE, *FAST, *flags)
             [(spec, _)] = read_parts(self.folder / "out.exr")
             self.assertEqual(spec.getattribute("acesImageContainerFlag"), expected)
+
+
+class ShadowCatcher(LayersCase):
+    """A soft shadow on a checked floor, which the pass has divided out and the colour lacks."""
+
+    def setUp(self):
+        super().setUp()
+        y, x = np.mgrid[:64, :96]
+        self.shadow = np.dstack([1 - 0.8 * np.exp(-((x - 48) ** 2 + (y - 32) ** 2) / 400)] * 3)
+        self.noisy = self.shadow + (1 - self.shadow) * 0.4 * (self.noise(1, 64, 96) - 0.5)
+        self.albedo = np.dstack([0.2 + 0.6 * ((x // 8 + y // 8) % 2)] * 3)
+
+    def save_catcher(self, *more):
+        layers = {
+            "Combined": ("RGBA", np.zeros((64, 96, 4))),
+            "Denoising Albedo": ("RGB", self.albedo),
+            "Normal": ("XYZ", np.zeros((64, 96, 3)) + [0, 0, 1]),
+            **dict.fromkeys(["Shadow Catcher", *more], ("RGB", self.noisy)),
+        }
+        self.save_input(
+            {
+                f"View.{name}.{letter}": np.float32(pixels[..., i])
+                for name, (letters, pixels) in layers.items()
+                for i, letter in enumerate(letters)
+            }
+        )
+
+    def assert_clean(self, result):
+        self.assertLess((result - self.shadow).std(), (self.noisy - self.shadow).std() / 3)
+
+    def test_a_kept_pass_is_filtered_by_itself(self):
+        self.save_catcher()
+        for flags in [], ["--layers", "Shadow Catcher"]:
+            done = self.succeeds(*DENOISE, "--keep-passes", *flags)
+            self.says(done, "View.Shadow Catcher is filtered by itself")
+            self.assertNotIn("warning", done.stderr)
+            self.assert_clean(rgb(self.channels(), "View.Shadow Catcher"))
+            self.assertEqual(self.changed(), {"View.Shadow Catcher"})
+
+    def test_the_named_pass_takes_no_texture(self):
+        self.save_catcher()
+        self.assert_clean(self.denoise("in.exr:Shadow Catcher"))
+
+    def test_a_pass_that_blender_has_denoised_stays(self):
+        self.save_catcher("Noisy Shadow Catcher")
+        self.succeeds(*DENOISE, "--keep-passes")
+        self.assertEqual(self.changed(), set())
 
 
 class ViewLayers(LayersCase):

@@ -1,5 +1,6 @@
 #include "shot.h"
 
+#include "catcher.h"
 #include "hints.h"
 #include "outputs.h"
 #include "paths.h"
@@ -196,6 +197,39 @@ static bool spare_denoised(const Arguments *arguments, View *view, lobecl_log_fn
     return !view->is_finished || succeeded(lobecl_frame_assign(view->frame, "color", NULL, layer));
 }
 
+/* Adds a view for the Shadow Catcher pass of each view that has a noisy one. */
+static bool add_catchers(Shot *shot, long long number, lobecl_log_fn log)
+{
+    if (!shot->bytes || place_parse(shot->input).layer)
+        return true;
+    for (size_t i = 0, count = shot->view_count; i < count; i++) {
+        if (!catcher_is_noisy(shot->views[i].frame))
+            continue;
+        const lobecl_frame_info *info = lobecl_frame_describe(shot->views[i].frame);
+        const Opening opening = {.number = number,
+                                 .view_layer = info->view_layer,
+                                 .eye = info->eye,
+                                 .opens_every_view_layer = true,
+                                 .opens_every_eye = true,
+                                 .bytes = shot->bytes,
+                                 .size = shot->size};
+        if (!add_view(shot, &opening))
+            return false;
+        View *view = &shot->views[shot->view_count - 1];
+        g_free(view->name);
+        view->name = g_strconcat(shot->views[i].name, "." CATCHER_LAYER, NULL);
+        if (!succeeded(lobecl_frame_assign(view->frame, "color", NULL, CATCHER_LAYER)) ||
+            !succeeded(lobecl_frame_assign(view->frame, "diffuse", NULL, NULL)) ||
+            !succeeded(lobecl_frame_assign(view->frame, "emission", NULL, NULL)) ||
+            !succeeded(lobecl_frame_assign(view->frame, "variance", NULL, NULL)) ||
+            !view_read(shot->arguments, number, view))
+            return false;
+        GString *text = g_string_new(view->name);
+        hint_say(log, LOBECL_LOG_INFO, g_string_append(text, " is filtered by itself"));
+    }
+    return true;
+}
+
 static bool read_views(Shot *shot, long long number, lobecl_log_fn log)
 {
     if (!views_choose_lights(shot->arguments, shot->views, shot->view_count))
@@ -230,7 +264,8 @@ bool shot_read(const Arguments *arguments, long long number, lobecl_log_fn log, 
     name_file(operand(arguments, 0), number, shot->input);
     name_file(argument(arguments, "output"), number, shot->output);
     name_file(argument(arguments, "weight-map"), number, shot->weight_map);
-    return check_outputs(shot) && open_views(shot, number, log) && read_views(shot, number, log);
+    return check_outputs(shot) && open_views(shot, number, log) && read_views(shot, number, log) &&
+           add_catchers(shot, number, log);
 }
 
 void shot_free(Shot *shot)
@@ -302,7 +337,7 @@ static bool write_with_layers(const Shot *shot, const lobecl_image_file *map)
 bool shot_write(const Shot *shot)
 {
     const View *first = shot->views;
-    if (!first->is_finished)
+    if (!first->is_finished && !first->white)
         hint_at_guides(shot->arguments, first->frame);
     const lobecl_image_file files[] = {
         {shot->output, first->clean, &first->layout, first->frame, shot->exposure},

@@ -1,6 +1,7 @@
 #include "view.h"
 
 #include "camera_flags.h"
+#include "catcher.h"
 #include "render.h"
 
 #include <glib.h>
@@ -97,11 +98,16 @@ static bool read_lights(View *view)
 
 bool view_read(const Arguments *arguments, long long number, View *view)
 {
+    if (catcher_is_color(view->frame) &&
+        !succeeded(lobecl_frame_assign(view->frame, "albedo", NULL, NULL)))
+        return false;
     if (!render_read(view->frame) || !read_lights(view) ||
         !succeeded(lobecl_frame_read(view->frame, "color", &view->noisy, &view->layout)) ||
         !camera_choose(arguments, view->frame, render_source(view->frame, "position"), number,
                        &view->camera))
         return false;
+    if (catcher_is_color(view->frame) && !(view->white = catcher_albedo(&view->layout)))
+        return REFUSE("out of memory");
     view->clean = allocate_like(&view->layout);
     if (view->clean && view->is_finished)
         memcpy(view->clean, view->noisy,
@@ -138,7 +144,9 @@ bool view_bind(const Arguments *arguments, const View *view, lobecl_filter *filt
     if (layers_include(arguments, true) && !argument(arguments, "alpha") &&
         !succeeded(lobecl_filter_set(filter, "alpha", "filter")))
         return false;
+    const lobecl_layout grey = lobecl_packed_layout(view->layout.width, view->layout.height, 1);
     return render_bind(view->frame, filter) && bind_lights(view, filter) &&
+           (!view->white || succeeded(lobecl_filter_input(filter, "albedo", view->white, &grey))) &&
            succeeded(lobecl_filter_set_tag(filter, tag_of(view->frame))) &&
            camera_bind(arguments, &view->camera, filter) &&
            succeeded(lobecl_filter_output(filter, "color", view->clean, &view->layout));
@@ -150,6 +158,7 @@ void view_release(View *view)
         free(view->lights[i]);
     g_free(view->lights);
     free(view->clean);
+    free(view->white);
     g_free(view->name);
     lobecl_frame_close(view->frame);
 }

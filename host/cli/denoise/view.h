@@ -17,6 +17,7 @@ typedef struct View {
     lobecl_layout layout;
     float **lights; /* the results of the frame's lights */
     size_t light_count;
+    float *white; /* the albedo of a Shadow Catcher pass; NULL for any other colour */
 } View;
 
 /* Whether --layers asks for more than alpha. */
