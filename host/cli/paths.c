@@ -130,10 +130,13 @@ static bool is_literal(const char *pattern, Mark mark)
 static Mark find_mark(const char *pattern)
 {
     Mark last = {0};
+    bool name_has_hashes = false; /* then a %04d after them is text, as Blender takes it */
     for (int at = 0; pattern[at] && !(last.length && ends_file(pattern + at));) {
         const Mark mark = mark_at(pattern, at);
-        if (mark.length && !is_literal(pattern, mark))
+        name_has_hashes &= !G_IS_DIR_SEPARATOR(pattern[at]);
+        if (mark.length && (pattern[at] == '#' || !name_has_hashes) && !is_literal(pattern, mark))
             last = mark;
+        name_has_hashes |= pattern[at] == '#';
         at += MAX(mark.length, 1);
     }
     return last;
