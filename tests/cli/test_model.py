@@ -43,7 +43,8 @@ class Model(CommandCase):
             (b"", "not a lobecl model"),
             (sound[:-2], "truncated"),
             (sound + b"\n", "too long"),
-            (sound[:8] + b"\2" + sound[9:], "version 2"),
+            (sound[:8] + b"\2" + sound[9:], "operation 0"),
+            (sound[:8] + b"\3" + sound[9:], "version 3"),
             (sound[:12] + b"\xff" * 4 + sound[16:], "4294967295 levels"),
             (sound[:-2] + b"\xff\xff", "NaN"),
         ):

@@ -3,7 +3,7 @@
 import json
 
 import numpy as np
-from command import DENOISE, SAMPLE, CommandCase, layer
+from command import DENOISE, ROOT, SAMPLE, CommandCase, layer
 from harness import close, main, srgb_to_linear
 
 CAMERA = SAMPLE.with_suffix(".json")
@@ -50,10 +50,10 @@ class Passes(CommandCase):
         self.says(done, "does not match the grain")
         close(self.pixels("out.exr"), usual)
 
-    def test_followed_normals(self):
+    def test_followed_normals_reach_a_model_that_reads_them(self):
         self.save("followed.exr", layer("Normal")[::-1].copy())
-        given = self.denoise("in.exr", "--followed-normal", "followed.exr")
-        self.differ(given, self.denoise("in.exr", "--followed-normal", "none"))
+        words = "in.exr", "--model", ROOT / "tests/cli/version1.lobecl", "--followed-normal"
+        self.differ(self.denoise(*words, "followed.exr"), self.denoise(*words, "none"))
 
     def test_a_picture_does_not_stand_in_for_a_pass_that_its_file_lacks(self):
         self.fails([*DENOISE, "--variance", "in.exr"], "name its layer")

@@ -43,20 +43,36 @@ static bool run_with_layer(const Attempt *attempt, lobecl_filter *filter)
     return done;
 }
 
-/* The reference is the frame before, and nothing moves. */
+/* The same scene with other noise: each pixel takes that of the next. The reference itself would
+ * not do, since its light differs from the noisy frame's enough to pass for a flash. */
+static float *other_frame(const Sample *frame)
+{
+    const size_t count = (size_t)frame->width * frame->height * 3;
+    float *color = sample_new_image(frame, 0);
+    for (size_t i = 0; color && i < count; i++) {
+        const size_t next = (i + 3) % count;
+        color[i] = (frame->reference[i] + 0.05F) * (frame->passes[0][next] + 0.05F) /
+                       (frame->reference[next] + 0.05F) -
+                   0.05F;
+    }
+    return color;
+}
+
+/* Nothing moves. */
 static bool run_second_frame(const Attempt *attempt, lobecl_filter *filter)
 {
     const Sample *frame = attempt->frame;
     const lobecl_layout rgb = rgb_of(attempt),
                         vectors = lobecl_packed_layout(frame->width, frame->height, 2);
-    float *motion = sample_new_image(frame, 0);
-    const bool done = motion &&
+    float *motion = sample_new_image(frame, 0), *earlier = other_frame(frame);
+    const bool done = motion && earlier &&
                       succeeded(lobecl_filter_input(filter, "motion", motion, &vectors)) &&
-                      succeeded(lobecl_filter_input(filter, "color", frame->reference, &rgb)) &&
+                      succeeded(lobecl_filter_input(filter, "color", earlier, &rgb)) &&
                       succeeded(lobecl_filter_remember(filter, 1)) &&
                       succeeded(lobecl_filter_input(filter, "color", frame->passes[0], &rgb)) &&
                       succeeded(lobecl_filter_run_frame(filter, 2));
     free(motion);
+    free(earlier);
     return done;
 }
 
