@@ -39,7 +39,8 @@ static Frame flat_frame_with(Role role)
 static bool reads(const char *recipe, Role role)
 {
     if (is_learned(recipe))
-        return role != ROLE_SPECULAR_ALBEDO;
+        return role != ROLE_SPECULAR_ALBEDO && role != ROLE_VARIANCE &&
+               role != ROLE_FOLLOWED_NORMAL;
     return role == ROLE_ROUGHNESS ? uses_lobes(recipe) : role != ROLE_FOLLOWED_NORMAL;
 }
 
@@ -297,17 +298,17 @@ static void nothing_bleeds_across_a_silhouette(void **state)
         FOR_FILTERS (filter) {
             const Raster result = denoised(&frame, "%s", *filter);
             assert_that(!was_warned("NaN"));
-            /* The network takes a staircase for aliasing, and smooths the pixels along it. Beside a
-             * sky this bright it leaves some noise, and its gain is a few percent off. */
-            const int spared = 2 * is_learned(*filter);
+            /* The network takes a staircase for aliasing, and dims the sky's outermost pixels. */
             double rim = 0;
             FOR_PIXELS (frame, x, y) {
-                const double value = pixel_of(result, x, y)[0];
-                if (x + y > 30 + spared)
-                    assert_near(value, 50, spared ? 0.05 * 50 : 1e-3);
-                else if (!spared)
-                    assert_near(value, 0.5, 0.4);
-                rim += x + y == 28 || x + y == 27 ? value / (2 * frame.height) : 0;
+                const double share = x + y == 31 ? 0.3 : 0.02;
+                if (x + y > 30)
+                    assert_near(pixel_of(result, x, y)[0], 50,
+                                is_learned(*filter) ? share * 50 : 1e-3);
+                else
+                    assert_near(pixel_of(result, x, y)[0], 0.5, 0.4);
+                if (x + y == 28 || x + y == 27)
+                    rim += pixel_of(result, x, y)[0] / (2.0 * frame.height);
             }
             assert_near(rim, 0.5, 0.1);
         }

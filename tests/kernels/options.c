@@ -1,8 +1,10 @@
 /* Each option moves the result the way that its help says, and the weight map shows it. */
 #include "check/denoise.h"
+#include "check/models.h"
 #include "check/scene.h"
 #include "groups.h"
 
+#include <stdio.h>
 #include <string.h>
 
 /* With the second value, the filter averages over more. */
@@ -235,12 +237,19 @@ static void each_guide_reaches_the_network(void **state)
     frame.passes[ROLE_VARIANCE] = variance_of_noise(frame.passes[ROLE_COLOR], 0.4);
     frame.passes[ROLE_FOLLOWED_NORMAL] = frame.passes[ROLE_NORMAL];
     frame.camera = (lobecl_camera){0}; /* so that the position gives the view */
-    for (Role role = ROLE_COLOR + 1; role < STILL_ROLES; role++)
-        assert_that(heeds("auto", &frame, role) == (role != ROLE_SPECULAR_ALBEDO));
+    char any[1024];                    /* a network with weights for every guide */
+    snprintf(any, sizeof any, "auto model=%s",
+             saved_model(random_listed_model(EVERY_OPERATION, EVERY_OPERATION_COUNT)));
+    for (Role role = ROLE_COLOR + 1; role < STILL_ROLES; role++) {
+        assert_that(heeds(any, &frame, role) == (role != ROLE_SPECULAR_ALBEDO));
+        const bool is_idle = role == ROLE_SPECULAR_ALBEDO || role == ROLE_POSITION ||
+                             role == ROLE_VARIANCE || role == ROLE_FOLLOWED_NORMAL;
+        assert_that(heeds("auto", &frame, role) == !is_idle);
+    }
     FOR_HAND_SET (filter)
         assert_that(!heeds(*filter, &frame, ROLE_FOLLOWED_NORMAL));
     frame.passes[ROLE_NORMAL] = frame.passes[ROLE_DEPTH] = (Raster){0};
-    assert_that(!heeds("auto", &frame, ROLE_FOLLOWED_NORMAL));
+    assert_that(!heeds(any, &frame, ROLE_FOLLOWED_NORMAL));
     assert_that(heeds("auto", &frame, ROLE_POSITION));
 }
 
