@@ -11,7 +11,8 @@ enum {
     EVIDENCE_VARIANCE = EVIDENCE_CHANGE + 3,
     /* For x and y: the denoised light's change along time, times its gradient. */
     EVIDENCE_SLIDE = EVIDENCE_VARIANCE + 3,
-    EVIDENCE_SLIDE_SQUARE = EVIDENCE_SLIDE + 2, /* each pixel's squared length of that vector */
+    /* Each pixel's squared length of that vector, and GRAIN_SHARE of that of the noisy light's. */
+    EVIDENCE_SLIDE_SQUARE = EVIDENCE_SLIDE + 2,
     EVIDENCE_GRADIENT_SQUARE, /* the slide that a shift of one pixel along the gradient gives */
     EVIDENCE_PIXELS,          /* the neighbours' share of the pixel */
     EVIDENCE_SUMS,
@@ -25,6 +26,9 @@ enum {
  * first in one box of 2,000; the second is higher, as neighbouring denoised pixels share errors. */
 #define SIGNIFICANT_CHANGE 12.0f
 #define SIGNIFICANT_SLIDE 25.0f
+/* A filter spreads a pixel's noise but keeps its sum, so in a still frame the summed slide varies
+ * as much as the noisy light's would, however small each pixel's own is. */
+#define GRAIN_SHARE 0.16f
 /* Pixels. A smaller mean shift blurs less than merging gains. */
 #define HARMFUL_SHIFT 0.2f
 /* No box counts as more pixels than this, so that changes far below the noise are let through. */

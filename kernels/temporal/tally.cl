@@ -40,11 +40,12 @@ INLINE float update(const Job *job, int plane, int at, float share, float value)
     return mean;
 }
 
-INLINE void update_channel(const Job *job, int channel, int at, float share, float change)
+/* Gives the mean change. */
+INLINE float update_channel(const Job *job, int channel, int at, float share, float change)
 {
     const float departure = change - so_far(job, EVIDENCE_CHANGE + channel, at);
-    update(job, EVIDENCE_CHANGE + channel, at, share, change);
     update(job, EVIDENCE_VARIANCE + channel, at, share, (1.0f - share) * square(departure));
+    return update(job, EVIDENCE_CHANGE + channel, at, share, change);
 }
 
 INLINE void process(const Job *job, int x, int y)
@@ -65,9 +66,9 @@ INLINE void process(const Job *job, int x, int y)
         read_triple(raw_image(job->other_color, job->params.color, grid), other_x, other_y, &bad),
         load3(grid, job->places, PLACE_GAIN, at));
     const vf3 change = sub3(toned(own, job->params.exposure), toned(theirs, job->params.exposure));
-    update_channel(job, 0, at, share, change.x);
-    update_channel(job, 1, at, share, change.y);
-    update_channel(job, 2, at, share, change.z);
+    const float grain = update_channel(job, 0, at, share, change.x) +
+                        update_channel(job, 1, at, share, change.y) +
+                        update_channel(job, 2, at, share, change.z);
 
     const float2 gradient =
         0.5f * (float2)(grey_at(job, job->sites, x + 1, y) - grey_at(job, job->sites, x - 1, y),
@@ -77,7 +78,8 @@ INLINE void process(const Job *job, int x, int y)
     const float2 slide = gradient * (DIRECTION * drift);
     const float across = update(job, EVIDENCE_SLIDE, at, share, slide.x);
     const float down = update(job, EVIDENCE_SLIDE + 1, at, share, slide.y);
-    store(grid, job->evidence, EVIDENCE_SLIDE_SQUARE, at, square(across) + square(down));
+    store(grid, job->evidence, EVIDENCE_SLIDE_SQUARE, at,
+          square(across) + square(down) + GRAIN_SHARE * square(grain) * dot(gradient, gradient));
     update(job, EVIDENCE_GRADIENT_SQUARE, at, share, dot(gradient, gradient));
     update(job, EVIDENCE_PIXELS, at, share, 1.0f);
     store(grid, job->evidence, EVIDENCE_SIGNIFICANCE, at, 0.0f);

@@ -221,6 +221,8 @@ void twin_tally(const Call *call, Pixel pixel)
         planes[EVIDENCE_VARIANCE + channel] = (before * square + weight * squared(change)) / total -
                                               squared(planes[EVIDENCE_CHANGE + channel]);
     }
+    const double grain =
+        planes[EVIDENCE_CHANGE] + planes[EVIDENCE_CHANGE + 1] + planes[EVIDENCE_CHANGE + 2];
     double gradient[2];
     for (int axis = 0; axis < 2; axis++)
         gradient[axis] = (denoised_grey(call, TALLY_SITES, beside(call, pixel, !axis, axis)) -
@@ -235,7 +237,8 @@ void twin_tally(const Call *call, Pixel pixel)
         planes[EVIDENCE_SLIDE + axis] = (before * tallied(call, EVIDENCE_SLIDE + axis, pixel) +
                                          weight * change * gradient[axis]) /
                                         total;
-        planes[EVIDENCE_SLIDE_SQUARE] += squared(planes[EVIDENCE_SLIDE + axis]);
+        planes[EVIDENCE_SLIDE_SQUARE] +=
+            squared(planes[EVIDENCE_SLIDE + axis]) + GRAIN_SHARE * squared(grain * gradient[axis]);
         planes[EVIDENCE_GRADIENT_SQUARE] += weight * squared(gradient[axis]) / total;
     }
     for (int plane = 0; plane < EVIDENCE_PLANES; plane++)
