@@ -179,12 +179,15 @@ class Sequence(CommandCase):
         job.mkdir()
         names = [*"RGB", *(f"{name}.{c}" for name in ("key #2", "tint #3") for c in "RGB")]
         for number in 1, 2:
-            self.save(f"job #12/s#a.{number:04}.exr", self.noise(9), names)
+            for name in f"s#a.{number:04}", f"s.{number:04}", f"b{number}_%04d":
+                self.save(f"job #12/{name}.exr", self.noise(9), names)
         flags = ["-f", "geometry", "--albedo", ":tint #3"]
-        for stem, mark in ("nuke", "%04d.exr"), ("layer", "####.exr:key #2"):
-            self.succeeds(
-                "denoise", f"job #12/s#a.{mark}", "-o", f"job #12/{stem}.%02d.exr", *flags
-            )
+        for stem, name in (
+            ("nuke", "s.%04d.exr"),
+            ("layer", "s#a.####.exr:key #2"),
+            ("blender", "b#_%04d.exr"),  # within a name, # goes before %04d
+        ):
+            self.succeeds("denoise", f"job #12/{name}", "-o", f"job #12/{stem}.%02d.exr", *flags)
             self.assertTrue((job / f"{stem}.02.exr").exists())
         self.fails(["denoise", "job #12/s#a.####.exr", "-o", "job #12/a.exr"], "a.exr needs a #")
         self.fails(["denoise", "job #12/typo.exr", "-o", "a.exr"], "#12/typo.exr", "No such file")
