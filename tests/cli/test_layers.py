@@ -57,7 +57,14 @@ class LayersCase(CommandCase):
             add(f"{kind}Col", "RGB", (0.1 + self.noise(3, *SIZE)) * (self.noise(3, *SIZE) > 0.4))
             add(f"{kind}Dir", "RGB", self.noise(3, *SIZE))
             add(f"{kind}Ind", "RGB", self.noise(3, *SIZE))
-        for layer in "Emit", "Env", "CryptoObject00", "AO":
+        for layer in (
+            "Emit",
+            "Env",
+            "Shadow Catcher",
+            "Noisy Shadow Catcher",
+            "CryptoObject00",
+            "AO",
+        ):
             add(layer, "RGB", self.noise(3, *SIZE))
         total = np.float32(blenders_sum(channels, prefix))
         share = self.noise(3, *SIZE)

@@ -301,14 +301,13 @@ static void nothing_bleeds_across_a_silhouette(void **state)
             /* The network takes a staircase for aliasing, and dims the sky's outermost pixels. */
             double rim = 0;
             FOR_PIXELS (frame, x, y) {
+                const double value = pixel_of(result, x, y)[0];
                 const double share = x + y == 31 ? 0.3 : 0.02;
                 if (x + y > 30)
-                    assert_near(pixel_of(result, x, y)[0], 50,
-                                is_learned(*filter) ? share * 50 : 1e-3);
+                    assert_near(value, 50, is_learned(*filter) ? share * 50 : 1e-3);
                 else
-                    assert_near(pixel_of(result, x, y)[0], 0.5, 0.4);
-                if (x + y == 28 || x + y == 27)
-                    rim += pixel_of(result, x, y)[0] / (2.0 * frame.height);
+                    assert_near(value, 0.5, 0.4);
+                rim += x + y == 28 || x + y == 27 ? value / (2 * frame.height) : 0;
             }
             assert_near(rim, 0.5, 0.1);
         }

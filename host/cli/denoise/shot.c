@@ -218,6 +218,7 @@ static bool add_catchers(Shot *shot, long long number, lobecl_log_fn log)
         View *view = &shot->views[shot->view_count - 1];
         g_free(view->name);
         view->name = g_strconcat(shot->views[i].name, "." CATCHER_LAYER, NULL);
+        /* A new colour drops the old one's recognised parts, but not those that flags gave. */
         if (!succeeded(lobecl_frame_assign(view->frame, "color", NULL, CATCHER_LAYER)) ||
             !succeeded(lobecl_frame_assign(view->frame, "diffuse", NULL, NULL)) ||
             !succeeded(lobecl_frame_assign(view->frame, "emission", NULL, NULL)) ||

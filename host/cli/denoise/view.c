@@ -98,15 +98,15 @@ static bool read_lights(View *view)
 
 bool view_read(const Arguments *arguments, long long number, View *view)
 {
-    if (catcher_is_color(view->frame) &&
-        !succeeded(lobecl_frame_assign(view->frame, "albedo", NULL, NULL)))
+    const bool is_catcher = catcher_is_color(view->frame);
+    if (is_catcher && !succeeded(lobecl_frame_assign(view->frame, "albedo", NULL, NULL)))
         return false;
     if (!render_read(view->frame) || !read_lights(view) ||
         !succeeded(lobecl_frame_read(view->frame, "color", &view->noisy, &view->layout)) ||
         !camera_choose(arguments, view->frame, render_source(view->frame, "position"), number,
                        &view->camera))
         return false;
-    if (catcher_is_color(view->frame) && !(view->white = catcher_albedo(&view->layout)))
+    if (is_catcher && !(view->white = catcher_albedo(&view->layout)))
         return REFUSE("out of memory");
     view->clean = allocate_like(&view->layout);
     if (view->clean && view->is_finished)
