@@ -25,28 +25,11 @@ add_library(lobecl_base OBJECT
 target_link_libraries(lobecl_base PUBLIC lobecl_internal)
 
 # The filters, without any file format.
-add_library(lobecl_filters OBJECT
-    analysis/algebra.c analysis/analysis.c analysis/edges.c analysis/energy.c analysis/evidence.c
-    analysis/guide_checks.c analysis/levels.c analysis/normals.c analysis/projection.c
-    analysis/shadows.c analysis/specks.c analysis/subject.c analysis/survey.c
-    analysis/variance.c analysis/view.c
-    api/accumulator.c api/attempts.c api/binding.c api/context.c api/filter.c api/history.c
-    api/interop.c api/limits.c api/measure.c api/pipeline.c api/recording.c api/run.c api/shadow.c
-    api/stream.c api/transfer_check.c api/upsampler.c api/upsampler_run.c
-    cl/advice.c cl/buffer.c cl/cache.c cl/clock.c cl/devices.c cl/eviction.c cl/fault.c cl/loader.c
-    cl/pinned.c cl/program.c cl/runtime.c cl/source.c cl/transfer.c
-    custom/tokens.c custom/weight_file.c
-    engine/accumulation.c engine/chain.c engine/costs.c engine/execution.c engine/fitted.c
-    engine/metering.c engine/passes.c engine/plan.c engine/prediction.c engine/request.c
-    engine/sampler.c engine/schedule.c engine/smoothing.c engine/stages.c engine/tensors.c
-    engine/tiling.c engine/tuning.c engine/upsampling.c engine/variants.c engine/weighing.c
-    measure/band.c measure/flip.c measure/metrics.c measure/ssim.c
-    model/arrange.c model/dependencies.c model/header.c model/levels.c model/model.c
-    model/operations.c
-    spec/filters.c spec/options.c
-    subframes/ledger.c subframes/sampling.c subframes/state.c
-    temporal/merging.c temporal/neighbours.c temporal/signature.c
-    upsample/agreement.c upsample/reshade.c)
+set(folders analysis api cl exec graph measure methods net pipelines spec)
+list(TRANSFORM folders APPEND /*.c OUTPUT_VARIABLE patterns)
+file(GLOB_RECURSE filter_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${patterns})
+list(REMOVE_ITEM filter_sources spec/roles.c)
+add_library(lobecl_filters OBJECT ${filter_sources})
 target_link_libraries(lobecl_filters PUBLIC lobecl_internal)
 target_include_directories(lobecl_filters PUBLIC ${PROJECT_SOURCE_DIR}/kernels)
 target_include_directories(lobecl_filters SYSTEM PUBLIC ${OPENCL_HEADERS} PRIVATE ${XXHASH_HEADERS})

@@ -1,4 +1,4 @@
-"""The local exposure that the network sees light by, as kernels/meter/ finds it."""
+"""The local exposure that the network sees light by, as kernels/net/meter/ finds it."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The network's inputs, as kernels/predict/embed.cl forms them."""
+"""The network's inputs, as kernels/net/embed.cl forms them."""
 
 from __future__ import annotations
 

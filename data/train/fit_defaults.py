@@ -149,7 +149,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=12)
     parser.add_argument("--batch", type=int, default=40, help="scenes for each round's derivatives")
     parser.add_argument("--seed", type=int, default=0)
-    default_output = Path(__file__).parents[2] / "host/engine/fitted.inc"
+    default_output = Path(__file__).parents[2] / "host/methods/classic/fitted.inc"
     parser.add_argument("--output", type=Path, default=default_output)
     arguments = parser.parse_args()
 

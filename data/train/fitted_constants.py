@@ -1,4 +1,4 @@
-"""The layout of host/engine/fitted.h, and the writing of fitted.inc."""
+"""The layout of host/methods/classic/fitted.h, and the writing of fitted.inc."""
 
 from __future__ import annotations
 

@@ -43,7 +43,7 @@ class Library:
         if not self.calls.lobecl_fit_defaults(
             address(self.table), ctypes.c_size_t(self.table.size)
         ):
-            raise RuntimeError("the list of constants differs from host/engine/fitted.h")
+            raise RuntimeError("the list of constants differs from host/methods/classic/fitted.h")
         self.context = ctypes.c_void_p()
         self.check(self.calls.lobecl_context_create(None, None, None, ctypes.byref(self.context)))
 

@@ -1,4 +1,4 @@
-"""The weighted sums that the network steers, as kernels/predict/ has them. Images are
+"""The weighted sums that the network steers, as kernels/net/ has them. Images are
 [batch, height, width, channels], and weights are log2."""
 
 from __future__ import annotations

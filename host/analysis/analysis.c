@@ -29,18 +29,17 @@ static void take_depth_from_position(const Projection *projection, Survey *surve
     }
 }
 
-static void decide_light(const Image inputs[ROLE_COUNT], const Evidence *evidence,
-                         Analysis *analysis)
+static void decide_light(const Image inputs[ROLE_COUNT], const Surveys *surveys, Analysis *analysis)
 {
     const bool has_normals = inputs[ROLE_NORMAL].data && analysis->normal_encoding != NORMALS_EMPTY;
-    analysis->exposure = lcl_exposure(evidence, has_normals);
-    analysis->noise_variance = lcl_noise_variance(evidence, has_normals, analysis->exposure);
-    analysis->is_clean = evidence->is_clean;
-    analysis->has_transparency = lcl_has_transparency(evidence->whole);
-    analysis->alpha_is_noisy = lcl_alpha_is_noisy(evidence->whole);
-    analysis->glows = lcl_glows(evidence);
+    analysis->exposure = lcl_exposure(surveys, has_normals);
+    analysis->noise_variance = lcl_noise_variance(surveys, has_normals, analysis->exposure);
+    analysis->is_clean = surveys->is_clean;
+    analysis->has_transparency = lcl_has_transparency(surveys->whole);
+    analysis->alpha_is_noisy = lcl_alpha_is_noisy(surveys->whole);
+    analysis->glows = lcl_glows(surveys);
     if (inputs[ROLE_VARIANCE].data)
-        analysis->variance_fit = lcl_variance_fit(inputs, evidence);
+        analysis->variance_fit = lcl_variance_fit(inputs, surveys);
 }
 
 static lobecl_status decide_view(const Image inputs[ROLE_COUNT], const lobecl_camera *camera,
@@ -70,19 +69,19 @@ static lobecl_status decide_view(const Image inputs[ROLE_COUNT], const lobecl_ca
 lobecl_status lcl_analyse(const Image inputs[ROLE_COUNT], const lobecl_camera *camera,
                           ViewNeed need, Analysis *analysis)
 {
-    Evidence *evidence = malloc(sizeof *evidence);
-    if (!evidence)
+    Surveys *surveys = malloc(sizeof *surveys);
+    if (!surveys)
         return FAIL_MEMORY();
-    lobecl_status status = lcl_evidence_gather(inputs, evidence);
+    lobecl_status status = lcl_surveys_take(inputs, surveys);
     *analysis = lcl_analysis_neutral();
-    analysis->lacks_pixels = evidence->lacks_pixels;
-    if (status == LOBECL_OK && !evidence->lacks_pixels) {
+    analysis->lacks_pixels = surveys->lacks_pixels;
+    if (status == LOBECL_OK && !surveys->lacks_pixels) {
         if (inputs[ROLE_NORMAL].data)
-            lcl_normals_decode(evidence, analysis);
-        decide_light(inputs, evidence, analysis);
-        status = decide_view(inputs, camera, need, evidence->surfaces, analysis);
+            lcl_normals_decode(surveys, analysis);
+        decide_light(inputs, surveys, analysis);
+        status = decide_view(inputs, camera, need, surveys->surfaces, analysis);
     }
-    free(evidence);
+    free(surveys);
     return status;
 }
 

@@ -50,8 +50,8 @@ typedef struct Analysis {
     double depth_plane[4]; /* depth = plane . (position, 1) */
     ViewSource view_source;
     NormalSpace normal_space;
-    View view;    /* in the normals' space */
-    Area counted; /* whose bad pixels count, where tiles overlap; of no width for all */
+    View view; /* in the normals' space */
+
 } Analysis;
 
 static inline bool lcl_knows_view(const Analysis *analysis)

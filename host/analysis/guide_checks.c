@@ -4,16 +4,16 @@
 #include "analysis/survey.h"
 
 /* Shares of the pixels read. */
-typedef struct Contents {
+typedef struct FrameShape {
     double negative, like_color, unit_length;
-} Contents;
+} FrameShape;
 
-static Contents contents_of(const Image *guide, const Image *color, double scale, double offset)
+static FrameShape shape_of(const Image *guide, const Image *color, double scale, double offset)
 {
-    Contents counts = {0};
+    FrameShape counts = {0};
     double solid = 1e-9;
     for (int i = 0; i < lcl_survey_count(guide->width, guide->height); i++) {
-        const Spot at = lcl_survey_spot(guide->width, guide->height, i, 0);
+        const Point at = lcl_survey_point(guide->width, guide->height, i, 0);
         float own[3], light[3];
         lcl_image_triple(guide, at.x, at.y, own);
         lcl_image_triple(color, at.x, at.y, light);
@@ -26,16 +26,16 @@ static Contents contents_of(const Image *guide, const Image *color, double scale
         counts.unit_length +=
             fabs(length_of(moved((Vector){offset, offset, offset}, value, scale)) - 1) < 0.1;
     }
-    return (Contents){counts.negative / solid, counts.like_color / solid,
-                      counts.unit_length / solid};
+    return (FrameShape){counts.negative / solid, counts.like_color / solid,
+                        counts.unit_length / solid};
 }
 
 /* NULL if it may be what it is called. */
 static const char *fault_of(const Image *guide, bool is_normal, const Image *color,
                             const Analysis *analysis)
 {
-    const Contents found =
-        contents_of(guide, color, analysis->normal_scale, analysis->normal_offset);
+    const FrameShape found =
+        shape_of(guide, color, analysis->normal_scale, analysis->normal_offset);
     if (found.like_color > 0.95 && !analysis->is_clean)
         return "is a copy of the colour";
     if (!is_normal)

@@ -64,31 +64,31 @@ static size_t count_lit(const Survey *survey, bool skips_backdrop, bool has_norm
 }
 
 /* The whole frame's, unless that is nearly black. */
-static Survey *lit_survey(const Evidence *evidence)
+static Survey *lit_survey(const Surveys *surveys)
 {
-    return evidence->grain == evidence->whole ||
-                   count_lit(evidence->whole, false, false) >= ENOUGH_PATCHES
-               ? evidence->whole
-               : evidence->grain;
+    return surveys->grain == surveys->whole ||
+                   count_lit(surveys->whole, false, false) >= ENOUGH_PATCHES
+               ? surveys->whole
+               : surveys->grain;
 }
 
 /* A backdrop can be any number of stops from the subject, and needs no filtering. */
-double lcl_exposure(const Evidence *evidence, bool has_normals)
+double lcl_exposure(const Surveys *surveys, bool has_normals)
 {
-    Survey *subject = evidence->grain;
-    if (evidence->surfaces != subject &&
-        count_lit(evidence->surfaces, true, has_normals) > count_lit(subject, true, has_normals))
-        subject = evidence->surfaces;
+    Survey *subject = surveys->grain;
+    if (surveys->surfaces != subject &&
+        count_lit(surveys->surfaces, true, has_normals) > count_lit(subject, true, has_normals))
+        subject = surveys->surfaces;
     double level;
     if (!typical_level(subject, true, has_normals, &level) &&
-        !typical_level(lit_survey(evidence), false, false, &level))
+        !typical_level(lit_survey(surveys), false, false, &level))
         return 1;
     return 0.18 * exp2(-fmin(fmax(level, -100), 100));
 }
 
-bool lcl_glows(const Evidence *evidence)
+bool lcl_glows(const Surveys *surveys)
 {
-    const Survey *survey = lit_survey(evidence);
+    const Survey *survey = lit_survey(surveys);
     size_t lit = 0, glowing = 0;
     for (size_t i = 0; i < survey->count; i++) {
         const Patch *patch = &survey->patches[i];
@@ -136,11 +136,11 @@ static double smoothness(const Patch *patch)
 /* From each patch's checkerboard pattern, which gradients and straight edges lack. Patches that
  * have none are background or lights, and say nothing of the number of samples. An empty film
  * counts for nothing, however much of the frame it takes. */
-double lcl_noise_variance(const Evidence *evidence, bool has_normals, double exposure)
+double lcl_noise_variance(const Surveys *surveys, bool has_normals, double exposure)
 {
-    const Survey *survey = evidence->grain;
+    const Survey *survey = surveys->grain;
     /* Such a survey has found only edges. */
-    if (evidence->is_clean && survey != evidence->whole)
+    if (surveys->is_clean && survey != surveys->whole)
         return 0;
     double sum = 0, total_weight = 0;
     for (size_t i = 0; i < survey->count; i++) {

@@ -2,15 +2,15 @@
 #ifndef LOBECL_ANALYSIS_LEVELS_H
 #define LOBECL_ANALYSIS_LEVELS_H
 
-#include "analysis/evidence.h"
+#include "analysis/surveys.h"
 
-double lcl_exposure(const Evidence *evidence, bool has_normals);
-bool lcl_glows(const Evidence *evidence);
+double lcl_exposure(const Surveys *surveys, bool has_normals);
+bool lcl_glows(const Surveys *surveys);
 /* Over much of the frame, and the colour follows it. */
 bool lcl_has_transparency(const Survey *survey);
 bool lcl_alpha_is_noisy(const Survey *survey);
 /* The surveys' normals must be decoded. */
-double lcl_noise_variance(const Evidence *evidence, bool has_normals, double exposure);
+double lcl_noise_variance(const Surveys *surveys, bool has_normals, double exposure);
 /* Negative where depth is a camera-space z that points backwards. */
 double lcl_depth_scale(Survey *survey);
 

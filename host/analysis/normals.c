@@ -64,12 +64,12 @@ static void decode(Survey *survey, const Analysis *analysis)
                 survey->patches[i].normal[corner], analysis->normal_scale, analysis->normal_offset);
 }
 
-void lcl_normals_decode(const Evidence *evidence, Analysis *analysis)
+void lcl_normals_decode(const Surveys *surveys, Analysis *analysis)
 {
-    recognise(evidence->surfaces, analysis);
-    decode(evidence->whole, analysis);
-    if (evidence->grain != evidence->whole)
-        decode(evidence->grain, analysis);
-    if (evidence->surfaces != evidence->whole)
-        decode(evidence->surfaces, analysis);
+    recognise(surveys->surfaces, analysis);
+    decode(surveys->whole, analysis);
+    if (surveys->grain != surveys->whole)
+        decode(surveys->grain, analysis);
+    if (surveys->surfaces != surveys->whole)
+        decode(surveys->surfaces, analysis);
 }

@@ -3,9 +3,9 @@
 #define LOBECL_ANALYSIS_NORMALS_H
 
 #include "analysis/analysis.h"
-#include "analysis/evidence.h"
+#include "analysis/surveys.h"
 
 /* Sets the analysis's encoding, scale and offset, and decodes the surveys' normals by them. */
-void lcl_normals_decode(const Evidence *evidence, Analysis *analysis);
+void lcl_normals_decode(const Surveys *surveys, Analysis *analysis);
 
 #endif

@@ -71,8 +71,8 @@ static bool proves_noise(const Image *color, int x, int y)
 static Image read_window(const Image *color, const Survey *survey, int index, float values[3][3][3])
 {
     for (int pixel = 0; pixel < WINDOW_PIXELS; pixel++) {
-        const Spot offset = lcl_window_offset(pixel);
-        const Spot at = lcl_survey_pixel(survey, color, index, pixel);
+        const Point offset = lcl_window_offset(pixel);
+        const Point at = lcl_survey_pixel(survey, color, index, pixel);
         lcl_image_triple(color, at.x, at.y, values[offset.y][offset.x]);
     }
     return lcl_image_packed_like(&(Image){.width = 3, .height = 3, .channels = 3}, values);

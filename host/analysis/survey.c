@@ -67,32 +67,32 @@ int lcl_survey_count(int width, int height)
     return smaller(SURVEY_SIDE, width) * smaller(SURVEY_SIDE, height);
 }
 
-Spot lcl_window_offset(int pixel)
+Point lcl_window_offset(int pixel)
 {
-    static const Spot OFFSETS[WINDOW_PIXELS] = {{0, 0}, {1, 0}, {0, 1}, {1, 1}, {2, 0},
-                                                {2, 1}, {0, 2}, {1, 2}, {2, 2}};
+    static const Point OFFSETS[WINDOW_PIXELS] = {{0, 0}, {1, 0}, {0, 1}, {1, 1}, {2, 0},
+                                                 {2, 1}, {0, 2}, {1, 2}, {2, 2}};
     return OFFSETS[pixel];
 }
 
-Spot lcl_survey_spot(int width, int height, int patch, int pixel)
+Point lcl_survey_point(int width, int height, int patch, int pixel)
 {
     const int columns = smaller(SURVEY_SIDE, width), rows = smaller(SURVEY_SIDE, height);
     const int x = place(patch % columns, columns, width, patch * 0.7548776662);
     const int y = place(patch / columns, rows, height, patch * 0.5698402910);
-    const Spot offset = lcl_window_offset(pixel);
-    return (Spot){smaller(x + offset.x, width - 1), smaller(y + offset.y, height - 1)};
+    const Point offset = lcl_window_offset(pixel);
+    return (Point){smaller(x + offset.x, width - 1), smaller(y + offset.y, height - 1)};
 }
 
-Spot lcl_survey_pixel(const Survey *survey, const Image *image, int patch, int pixel)
+Point lcl_survey_pixel(const Survey *survey, const Image *image, int patch, int pixel)
 {
     if (image->is_mosaic)
-        return (Spot){pixel * (int)survey->count + patch, 0};
-    const Spot offset = lcl_window_offset(pixel);
-    return (Spot){smaller(survey->patches[patch].x + offset.x, survey->width - 1),
-                  smaller(survey->patches[patch].y + offset.y, survey->height - 1)};
+        return (Point){pixel * (int)survey->count + patch, 0};
+    const Point offset = lcl_window_offset(pixel);
+    return (Point){smaller(survey->patches[patch].x + offset.x, survey->width - 1),
+                   smaller(survey->patches[patch].y + offset.y, survey->height - 1)};
 }
 
-static bool has_motion(const Image *image, Spot at)
+static bool has_motion(const Image *image, Point at)
 {
     bool moves = false;
     for (int channel = 0; channel < image->channels; channel++)
@@ -104,7 +104,7 @@ static void read_corner(const Image inputs[ROLE_COUNT], Survey *survey, int inde
 {
     Patch *patch = &survey->patches[index];
     const Image *color = &inputs[ROLE_COLOR];
-    Spot at[ROLE_COUNT];
+    Point at[ROLE_COUNT];
     for (Role role = 0; role < ROLE_COUNT; role++)
         at[role] = lcl_survey_pixel(survey, &inputs[role], index, corner);
 #define PIXEL(role) &inputs[role], at[role].x, at[role].y
@@ -159,7 +159,7 @@ void lcl_survey_take(const Image inputs[ROLE_COUNT], Survey *survey)
         Patch *patch = &survey->patches[i];
         patch->cell =
             i / columns * SURVEY_CELLS / rows * SURVEY_CELLS + i % columns * SURVEY_CELLS / columns;
-        const Spot spot = lcl_survey_spot(width, height, i, 0);
+        const Point spot = lcl_survey_point(width, height, i, 0);
         patch->x = spot.x;
         patch->y = spot.y;
     }

@@ -31,9 +31,9 @@ typedef struct Survey {
 /* The mean of the channels' positive parts; NaN if one is not finite. */
 double lcl_grey_at(const Image *image, int x, int y);
 
-typedef struct Spot {
+typedef struct Point {
     int x, y;
-} Spot;
+} Point;
 
 /* A patch's window is its four corners, and then the five pixels that make it 3x3. A mosaic holds
  * the first of these pixels for every patch, then the second, and so on: the colour's holds whole
@@ -41,13 +41,13 @@ typedef struct Spot {
 enum { PATCH_PIXELS = 4, WINDOW_PIXELS = 9 };
 
 /* From the patch's first corner. */
-Spot lcl_window_offset(int pixel);
+Point lcl_window_offset(int pixel);
 
 int lcl_survey_count(int width, int height);
 /* Of a pixel of a patch's window, kept within the frame. */
-Spot lcl_survey_spot(int width, int height, int patch, int pixel);
+Point lcl_survey_point(int width, int height, int patch, int pixel);
 /* Where an image, mosaic or whole, holds that pixel. */
-Spot lcl_survey_pixel(const Survey *survey, const Image *image, int patch, int pixel);
+Point lcl_survey_pixel(const Survey *survey, const Image *image, int patch, int pixel);
 
 /* The images may be mosaics. */
 void lcl_survey_take(const Image inputs[ROLE_COUNT], Survey *survey);

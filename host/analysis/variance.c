@@ -14,8 +14,8 @@ static double ratio_at(const Image inputs[ROLE_COUNT], const Survey *survey, int
     const Image *color = &inputs[ROLE_COLOR], *pass = &inputs[ROLE_VARIANCE];
     double pattern = 0, level = 0, variance = 0;
     for (int corner = 0; corner < PATCH_PIXELS; corner++) {
-        const Spot own = lcl_survey_pixel(survey, color, index, corner);
-        const Spot given = lcl_survey_pixel(survey, pass, index, corner);
+        const Point own = lcl_survey_pixel(survey, color, index, corner);
+        const Point given = lcl_survey_pixel(survey, pass, index, corner);
         const bool is_grey = color->channels < 3 || pass->channels < 3;
         const double value = is_grey ? lcl_grey_at(color, own.x, own.y)
                                      : lcl_image_sample(color, own.x, own.y, index % 3);
@@ -53,13 +53,13 @@ static bool agree(double *ratios, size_t count)
     return middle > 1.0 / 3 && middle < 2 && high < 3 && high < 3 * low;
 }
 
-VarianceFit lcl_variance_fit(const Image inputs[ROLE_COUNT], const Evidence *evidence)
+VarianceFit lcl_variance_fit(const Image inputs[ROLE_COUNT], const Surveys *surveys)
 {
     /* A clean frame's only grain is at its edges. */
-    Survey *survey = evidence->is_clean ? evidence->whole : evidence->grain;
+    Survey *survey = surveys->is_clean ? surveys->whole : surveys->grain;
     size_t count = take_ratios(inputs, survey);
-    if (count < ENOUGH_PATCHES && evidence->surfaces != evidence->whole)
-        count = take_ratios(inputs, survey = evidence->surfaces);
+    if (count < ENOUGH_PATCHES && surveys->surfaces != surveys->whole)
+        count = take_ratios(inputs, survey = surveys->surfaces);
     if (count < FEWEST_PATCHES && 2 * count <= survey->count)
         return VARIANCE_EMPTY;
     return agree(survey->scratch, count) ? VARIANCE_TRUSTED : VARIANCE_MISMATCHED;

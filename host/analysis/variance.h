@@ -3,8 +3,8 @@
 #define LOBECL_ANALYSIS_VARIANCE_H
 
 #include "analysis/analysis.h"
-#include "analysis/evidence.h"
+#include "analysis/surveys.h"
 
-VarianceFit lcl_variance_fit(const Image inputs[ROLE_COUNT], const Evidence *evidence);
+VarianceFit lcl_variance_fit(const Image inputs[ROLE_COUNT], const Surveys *surveys);
 
 #endif

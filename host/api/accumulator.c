@@ -1,29 +1,27 @@
-/* Adding up subframes: the ledger on the host, and the sums on the device, move together. */
-#include "api/handles.h"
-#include "engine/accumulation.h"
+/* The public functions of an accumulator. */
+#include "pipelines/accumulator.h"
 
-#include <stdio.h>
+#include "api/handles.h"
+
+#include <lobecl/lobecl_cl.h>
 #include <stdlib.h>
 #include <string.h>
 
 struct lobecl_accumulator {
-    lobecl_context *context;
-    Ledger ledger;
-    Image inputs[ROLE_COUNT];
-    Plan plan;
-    Execution execution;
+    Accumulator pipeline;
+    lobecl_accumulator_info info; /* which points to the next three */
     lobecl_sampling sampling;
-    lobecl_accumulator_info info;
     lobecl_run_info last_run;
     char note[MAX_NOTE_BYTES];
+    bool is_started;
 };
 
 static void update_info(lobecl_accumulator *accumulator)
 {
-    const Ledger *ledger = &accumulator->ledger;
-    accumulator->info.width = (uint32_t)ledger->contents.width;
-    accumulator->info.height = (uint32_t)ledger->contents.height;
-    accumulator->info.held = ledger->held_count;
+    const SubframeSet *set = &accumulator->pipeline.set;
+    accumulator->info.width = (uint32_t)set->shape.width;
+    accumulator->info.height = (uint32_t)set->shape.height;
+    accumulator->info.held = set->added_count;
 }
 
 lobecl_status lobecl_accumulator_create(lobecl_context *context, const lobecl_sampling *sampling,
@@ -35,15 +33,16 @@ lobecl_status lobecl_accumulator_create(lobecl_context *context, const lobecl_sa
     lobecl_accumulator *accumulator = calloc(1, sizeof *accumulator);
     if (!accumulator)
         return FAIL_MEMORY();
-    accumulator->context = context;
-    const lobecl_status status = lcl_ledger_open(sampling, &accumulator->ledger);
+    SubframeSet *set = &accumulator->pipeline.set;
+    accumulator->pipeline.executor.backend = &context->backend;
+    const lobecl_status status = lcl_subframe_set_open(sampling, set);
     if (status != LOBECL_OK) {
         lobecl_accumulator_destroy(accumulator);
         return status;
     }
-    accumulator->sampling = lcl_sampling_public(&accumulator->ledger.sampling);
+    accumulator->sampling = lcl_sampling_public(&set->sampling);
     accumulator->info = (lobecl_accumulator_info){.sampling = &accumulator->sampling,
-                                                  .count = accumulator->ledger.sampling.count,
+                                                  .count = set->sampling.count,
                                                   .note = accumulator->note,
                                                   .last_run = &accumulator->last_run};
     *out = accumulator;
@@ -52,10 +51,8 @@ lobecl_status lobecl_accumulator_create(lobecl_context *context, const lobecl_sa
 
 void lobecl_accumulator_destroy(lobecl_accumulator *accumulator)
 {
-    if (!accumulator)
-        return;
-    lcl_execution_release(&accumulator->execution, &accumulator->context->runtime);
-    lcl_ledger_close(&accumulator->ledger);
+    if (accumulator)
+        lcl_accumulator_release(&accumulator->pipeline);
     free(accumulator);
 }
 
@@ -68,84 +65,94 @@ void lobecl_accumulator_reset(lobecl_accumulator *accumulator)
 {
     if (!accumulator)
         return;
-    lcl_ledger_clear(&accumulator->ledger);
+    if (accumulator->is_started)
+        lcl_executor_abandon(&accumulator->pipeline.executor);
+    accumulator->is_started = false;
+    lcl_subframe_set_clear(&accumulator->pipeline.set);
     accumulator->note[0] = '\0';
     update_info(accumulator);
 }
 
 int32_t lobecl_accumulator_holds(const lobecl_accumulator *accumulator, uint32_t index)
 {
-    return accumulator && index < accumulator->info.count && accumulator->ledger.held[index];
+    return accumulator && index < accumulator->info.count && accumulator->pipeline.set.added[index];
+}
+
+lobecl_status lobecl_accumulator_set(lobecl_accumulator *accumulator, const char *key,
+                                     const char *value)
+{
+    NEEDS_IDLE(accumulator);
+    NEEDS(key);
+    if (strcmp(key, "max-memory") != 0)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "an accumulator has no option '%s': expected max-memory",
+                    key);
+    if (accumulator->info.held)
+        return FAIL(LOBECL_ERROR_ARGUMENT,
+                    "max-memory can be set only while the accumulator is empty");
+    Settings settings = lcl_settings_default(FILTER_AUTO);
+    TRY(lcl_settings_set(&settings, key, value));
+    accumulator->pipeline.max_memory = settings.values[OPTION_MAX_MEMORY];
+    return LOBECL_OK;
+}
+
+lobecl_status lobecl_accumulator_set_progress(lobecl_accumulator *accumulator,
+                                              lobecl_progress_fn function, void *user)
+{
+    NEEDS_IDLE(accumulator);
+    accumulator->pipeline.progress = (Progress){function, user, 0, 1};
+    return LOBECL_OK;
+}
+
+static lobecl_status bind_input(Accumulator *pipeline, const char *role, Binding given)
+{
+    if (role && strcmp(role, "variance") == 0 && given.data)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "variance: an accumulator measures its own");
+    return lcl_bind_role(role, given, pipeline->inputs);
 }
 
 lobecl_status lobecl_accumulator_input(lobecl_accumulator *accumulator, const char *role,
                                        const void *data, const lobecl_layout *layout)
 {
-    NEEDS(accumulator);
-    Role found;
-    TRY(lcl_role_find(role, &found));
-    if (found == ROLE_VARIANCE && data)
-        return FAIL(LOBECL_ERROR_ARGUMENT, "variance: an accumulator measures its own");
-    return lcl_bind(role, lcl_role_kind(found), data, layout, &accumulator->inputs[found]);
+    NEEDS_IDLE(accumulator);
+    return bind_input(&accumulator->pipeline, role, lcl_host_binding(data, layout));
 }
 
-/* Work can move to another device only while there are no sums to leave behind. */
-static lobecl_status execute(lobecl_accumulator *accumulator)
+lobecl_status lobecl_accumulator_input_cl(lobecl_accumulator *accumulator, const char *role,
+                                          cl_mem buffer, size_t offset, const lobecl_layout *layout)
 {
-    lobecl_context *context = accumulator->context;
-    Execution *execution = &accumulator->execution;
-    if (accumulator->ledger.weight == 0)
-        return lcl_context_try(context, SCHEDULE_AUTO, &accumulator->plan, execution);
-    if (execution->device != context->runtime.device)
-        return FAIL(LOBECL_ERROR_DEVICE, "the subframes so far were lost when their device failed");
-    const lobecl_status status =
-        lcl_context_execute(context, SCHEDULE_AUTO, &accumulator->plan, execution);
-    if (status == LOBECL_ERROR_DEVICE) {
-        lcl_execution_release(execution, &context->runtime);
-        lcl_context_fall_back(context);
-    }
-    return status;
+    NEEDS_IDLE(accumulator);
+    Accumulator *pipeline = &accumulator->pipeline;
+    return bind_input(pipeline, role,
+                      lcl_device_binding(&pipeline->executor, buffer, offset, layout));
 }
 
-static lobecl_status bound_contents(const lobecl_accumulator *accumulator, Contents *contents)
+static lobecl_status finish(lobecl_accumulator *accumulator)
 {
-    const Image *color = &accumulator->inputs[ROLE_COLOR];
-    if (!color->data)
-        return FAIL(LOBECL_ERROR_MISSING_INPUT, "no color is bound");
-    *contents = (Contents){color->width, color->height, {0}};
-    for (Role role = 0; role < STILL_ROLES; role++) {
-        const Image *image = &accumulator->inputs[role];
-        TRY(lcl_check_same_size(lcl_role_name(role), image, "the colour", color));
-        contents->channels[role] = image->channels;
-    }
+    TRY(lcl_accumulator_finish(&accumulator->pipeline));
+    accumulator->last_run = accumulator->pipeline.stats.info;
+    update_info(accumulator);
     return LOBECL_OK;
 }
 
 lobecl_status lobecl_accumulator_add(lobecl_accumulator *accumulator, uint32_t index)
 {
-    NEEDS(accumulator);
-    Ledger *ledger = &accumulator->ledger;
-    if (index >= ledger->sampling.count)
-        return FAIL(LOBECL_ERROR_ARGUMENT, "there is no subframe %u: they are numbered 0 to %u",
-                    index, ledger->sampling.count - 1);
-    if (ledger->held[index])
-        return FAIL(LOBECL_ERROR_ARGUMENT, "subframe %u has been added already", index);
-    Contents contents;
-    TRY(bound_contents(accumulator, &contents));
-    TRY(lcl_ledger_check_fit(ledger, &contents));
-    lobecl_run_info run = {0};
-    if (ledger->sampling.shutter[index].weight > 0) {
-        lcl_plan_subframe(ledger, &contents, accumulator->inputs, index, &accumulator->plan);
-        TRY(execute(accumulator));
-        run = accumulator->execution.run;
-    }
-    lcl_ledger_enter(ledger, &contents, index);
-    accumulator->last_run = run;
-    char prefix[32];
-    snprintf(prefix, sizeof prefix, "subframe %u: ", index);
-    lcl_warn_of_bad_pixels(accumulator->context, prefix, run.bad_pixels);
-    update_info(accumulator);
+    NEEDS_IDLE(accumulator);
+    TRY(lcl_accumulator_start(&accumulator->pipeline, index, false));
+    return finish(accumulator);
+}
+
+lobecl_status lobecl_accumulator_start(lobecl_accumulator *accumulator, uint32_t index)
+{
+    NEEDS_IDLE(accumulator);
+    TRY(lcl_accumulator_start(&accumulator->pipeline, index, true));
+    accumulator->is_started = true;
     return LOBECL_OK;
+}
+
+lobecl_status lobecl_accumulator_finish(lobecl_accumulator *accumulator)
+{
+    END_START(accumulator);
+    return finish(accumulator);
 }
 
 uint32_t lobecl_accumulator_channels(const lobecl_accumulator *accumulator, const char *role)
@@ -153,97 +160,66 @@ uint32_t lobecl_accumulator_channels(const lobecl_accumulator *accumulator, cons
     Role found;
     if (!accumulator || lcl_role_find(role, &found) != LOBECL_OK)
         return 0;
-    const Ledger *ledger = &accumulator->ledger;
+    const SubframeSet *set = &accumulator->pipeline.set;
     if (found != ROLE_VARIANCE)
-        return ledger->weighed_count ? (uint32_t)ledger->contents.channels[found] : 0;
-    return ledger->weighed_count < 2 ? 0 : ledger->contents.channels[ROLE_COLOR] == 1 ? 1 : 3;
+        return set->weighted_count ? (uint32_t)set->shape.channels[found] : 0;
+    return set->weighted_count < 2 ? 0 : set->shape.channels[ROLE_COLOR] == 1 ? 1 : 3;
 }
 
-static lobecl_status resolve(lobecl_accumulator *accumulator, Role role, int plane, double scale,
-                             const Image *result)
+static lobecl_status read_role(lobecl_accumulator *accumulator, const char *role, Binding given)
 {
-    lcl_plan_resolve(&accumulator->ledger.contents, role, plane, scale, result, &accumulator->plan);
-    return execute(accumulator);
+    const SubframeSet *set = &accumulator->pipeline.set;
+    Role found;
+    Image result;
+    TRY(lcl_role_find(role, &found));
+    TRY(lcl_bind_output(role, lcl_role_kind(found), given, &result));
+    const uint32_t channels = lobecl_accumulator_channels(accumulator, role);
+    if (!channels)
+        return FAIL(LOBECL_ERROR_MISSING_INPUT, "there is no %s: %s", role,
+                    !set->weighted_count     ? "no subframe with any weight has been added"
+                    : found == ROLE_VARIANCE ? "it takes two subframes"
+                                             : "the subframes lack it");
+    if (result.width != set->shape.width || result.height != set->shape.height)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "%s: the output is %dx%d, but the subframes are %dx%d",
+                    role, result.width, result.height, set->shape.width, set->shape.height);
+    if (lcl_role_kind(found) == KIND_RGB && result.channels == 1 && channels > 1)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "%s: the output has 1 channel, expected 3 or 4", role);
+    if (found == ROLE_VARIANCE)
+        return lcl_accumulator_read(&accumulator->pipeline, ROLE_COLOR, SUM_TALLY,
+                                    lcl_variance_scale(set), &result);
+    return lcl_accumulator_read(&accumulator->pipeline, found, SUM_MEAN, 1, &result);
 }
 
 lobecl_status lobecl_accumulator_read(lobecl_accumulator *accumulator, const char *role, void *data,
                                       const lobecl_layout *layout)
 {
-    NEEDS(accumulator);
+    NEEDS_IDLE(accumulator);
     NEEDS(data);
-    const Ledger *ledger = &accumulator->ledger;
-    Role found;
-    Image result;
-    TRY(lcl_role_find(role, &found));
-    TRY(lcl_bind_output(role, lcl_role_kind(found), data, layout, &result));
-    const uint32_t channels = lobecl_accumulator_channels(accumulator, role);
-    if (!channels)
-        return FAIL(LOBECL_ERROR_MISSING_INPUT, "there is no %s: %s", role,
-                    !ledger->weighed_count   ? "no subframe with any weight has been added"
-                    : found == ROLE_VARIANCE ? "it takes two subframes"
-                                             : "the subframes lack it");
-    if (result.width != ledger->contents.width || result.height != ledger->contents.height)
-        return FAIL(LOBECL_ERROR_ARGUMENT, "%s: the output is %dx%d, but the subframes are %dx%d",
-                    role, result.width, result.height, ledger->contents.width,
-                    ledger->contents.height);
-    if (lcl_role_kind(found) == KIND_RGB && result.channels == 1 && channels > 1)
-        return FAIL(LOBECL_ERROR_ARGUMENT, "%s: the output has 1 channel, expected 3 or 4", role);
-    if (found == ROLE_VARIANCE)
-        return resolve(accumulator, ROLE_COLOR, SUM_TALLY, lcl_variance_scale(ledger), &result);
-    return resolve(accumulator, found, SUM_MEAN, 1, &result);
+    return read_role(accumulator, role, lcl_host_binding(data, layout));
 }
 
-static lobecl_status save(lobecl_accumulator *accumulator, const char *path, const char *note,
-                          State *state)
+lobecl_status lobecl_accumulator_read_cl(lobecl_accumulator *accumulator, const char *role,
+                                         cl_mem buffer, size_t offset, const lobecl_layout *layout)
 {
-    const Ledger *ledger = &accumulator->ledger;
-    TRY(lcl_state_make(ledger, note, state));
-    for (Role role = 0; role < ROLE_COUNT && ledger->weighed_count; role++)
-        for (int plane = 0; plane < lcl_planes_of(&ledger->contents, role); plane++)
-            TRY(resolve(accumulator, role, plane, 1, &state->planes[role][plane]));
-    return lcl_state_write(state, path);
+    NEEDS_IDLE(accumulator);
+    NEEDS(buffer);
+    return read_role(accumulator, role,
+                     lcl_device_binding(&accumulator->pipeline.executor, buffer, offset, layout));
 }
 
 lobecl_status lobecl_accumulator_save(lobecl_accumulator *accumulator, const char *path,
                                       const char *note)
 {
-    NEEDS(accumulator);
+    NEEDS_IDLE(accumulator);
     NEEDS(path);
-    State state = {0};
-    const lobecl_status status = save(accumulator, path, note ? note : "", &state);
-    lcl_state_release(&state);
-    return status;
+    return lcl_accumulator_save(&accumulator->pipeline, path, note ? note : "");
 }
 
-static lobecl_status merge(lobecl_accumulator *accumulator, const Ledger *other, const State *state)
+/* Reads a state and adds it. If there is no accumulator yet, it creates one in the context. */
+static lobecl_status add_state(lobecl_context *context, const char *path,
+                               lobecl_accumulator **accumulator)
 {
-    Ledger *ledger = &accumulator->ledger;
-    const char *difference = lcl_sampling_difference(&ledger->sampling, &other->sampling);
-    if (difference)
-        return FAIL(LOBECL_ERROR_ARGUMENT, "it was made with another setting of the %s",
-                    difference);
-    if (other->held_count)
-        TRY(lcl_ledger_check_fit(ledger, &other->contents));
-    for (uint32_t i = 0; i < ledger->sampling.count; i++)
-        if (ledger->held[i] && other->held[i])
-            return FAIL(LOBECL_ERROR_ARGUMENT, "its subframe %u has been added already", i);
-    if (other->weighed_count) {
-        lcl_plan_merge(ledger, other, state, &accumulator->plan);
-        TRY(execute(accumulator));
-    }
-    for (uint32_t i = 0; i < ledger->sampling.count; i++)
-        if (other->held[i])
-            lcl_ledger_enter(ledger, &other->contents, i);
-    memcpy(accumulator->note, state->note, strlen(state->note) + 1);
-    update_info(accumulator);
-    return LOBECL_OK;
-}
-
-/* Creates the accumulator if there is none. */
-static lobecl_status take_in(lobecl_context *context, const char *path,
-                             lobecl_accumulator **accumulator)
-{
-    Ledger other = {0};
+    SubframeSet other = {0};
     State state = {0};
     lobecl_status status = lcl_state_read(path, &other, &state);
     if (status == LOBECL_OK && !*accumulator) {
@@ -251,12 +227,15 @@ static lobecl_status take_in(lobecl_context *context, const char *path,
         status = lobecl_accumulator_create(context, &sampling, accumulator);
     }
     if (status == LOBECL_OK) {
-        status = merge(*accumulator, &other, &state);
-        if (status != LOBECL_OK)
+        status = lcl_accumulator_merge(&(*accumulator)->pipeline, &other, &state);
+        if (status == LOBECL_OK)
+            memcpy((*accumulator)->note, state.note, strlen(state.note) + 1);
+        else
             lcl_set_error("%s: %s", path, lobecl_last_error());
+        update_info(*accumulator);
     }
     lcl_state_release(&state);
-    lcl_ledger_close(&other);
+    lcl_subframe_set_close(&other);
     return status;
 }
 
@@ -267,7 +246,7 @@ lobecl_status lobecl_accumulator_open(lobecl_context *context, const char *path,
     *out = NULL;
     NEEDS(context);
     NEEDS(path);
-    const lobecl_status status = take_in(context, path, out);
+    const lobecl_status status = add_state(context, path, out);
     if (status != LOBECL_OK) {
         lobecl_accumulator_destroy(*out);
         *out = NULL;
@@ -277,7 +256,7 @@ lobecl_status lobecl_accumulator_open(lobecl_context *context, const char *path,
 
 lobecl_status lobecl_accumulator_merge(lobecl_accumulator *accumulator, const char *path)
 {
-    NEEDS(accumulator);
+    NEEDS_IDLE(accumulator);
     NEEDS(path);
-    return take_in(accumulator->context, path, &accumulator);
+    return add_state(NULL, path, &accumulator);
 }

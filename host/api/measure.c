@@ -16,9 +16,10 @@ lobecl_status lobecl_measure(const char *metric, const void *image,
         return FAIL(LOBECL_ERROR_ARGUMENT, "exposure: expected a positive number, not %g",
                     exposure);
     Image measured, expected, errors;
-    TRY(lcl_bind("the image", KIND_RGB, image, image_layout, &measured));
-    TRY(lcl_bind("the reference", KIND_RGB, reference, reference_layout, &expected));
-    TRY(lcl_bind_map("the map", map, map_layout, &errors));
+    TRY(lcl_bind("the image", KIND_RGB, lcl_host_binding(image, image_layout), &measured));
+    TRY(lcl_bind("the reference", KIND_RGB, lcl_host_binding(reference, reference_layout),
+                 &expected));
+    TRY(lcl_bind_map("the map", lcl_host_binding(map, map_layout), &errors));
     TRY(lcl_check_same_size("the image", &measured, "the reference", &expected));
     TRY(lcl_check_same_size("the map", &errors, "the reference", &expected));
     return lcl_measure(metric, &measured, &expected, exposure, &errors, value);

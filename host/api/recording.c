@@ -1,6 +1,6 @@
 /* Counting subframes, and jittering views by them. */
 #include "api/handles.h"
-#include "subframes/sampling.h"
+#include "methods/subframes/sampling.h"
 
 #include <stdlib.h>
 

@@ -15,6 +15,7 @@ typedef struct Image {
     /* For an image on the device, its cl_mem and the bytes before it; `data` is then not read. */
     void *memory;
     ptrdiff_t offset;
+    bool is_scratch; /* the library allocated it, so kernels and the host may use it freely */
 } Image;
 
 typedef struct Area {

@@ -2,6 +2,7 @@
 #ifndef LOBECL_CL_DEVICES_H
 #define LOBECL_CL_DEVICES_H
 
+#include "base/abilities.h"
 #include "base/error.h"
 #include "cl/fault.h"
 
@@ -14,6 +15,7 @@ typedef struct Device {
     cl_platform_id platform;
     cl_device_id id;
     cl_uint vendor_id;
+    unsigned abilities; /* a set of Ability bits */
     bool shares_host_memory;
     bool has_local_memory; /* of its own, and not merely a part of global memory */
     int vector_floats;     /* of a native vector */

@@ -142,7 +142,8 @@ static lobecl_status make_kernel(Runtime *runtime, Program *program)
     if (program->appendix[0])
         lcl_text_add(&source, "#pragma clang diagnostic ignored \"-Weverything\"\n");
     lobecl_status status = lcl_source_assemble(program->file, &source);
-    lcl_text_add(&source, "%s", program->appendix);
+    if (status == LOBECL_OK)
+        status = lcl_source_append_user_code(program->appendix, &source);
     if (status == LOBECL_OK)
         status = source.failed ? FAIL_MEMORY() : compile(runtime, source.characters, program);
     free(source.characters);

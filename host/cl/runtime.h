@@ -12,9 +12,6 @@ typedef struct Program {
     size_t group_limit; /* work-items */
 } Program;
 
-/* The tuned kernels give way to the plain ones when they fail, unless the caller chose them. */
-typedef enum Kernels { KERNELS_TUNED, KERNELS_PLAIN, KERNELS_CHOSEN } Kernels;
-
 typedef struct Runtime {
     const OpenCl *cl;
     const Device *device;
@@ -23,25 +20,34 @@ typedef struct Runtime {
     cl_command_queue queue;
     Program *programs;
     bool has_compiled; /* from source, so that the driver's compiler is loaded */
-    bool copies_later; /* the host's memory must then last until the queue is finished */
-    double tick_ns;    /* of the driver's clock; 0 until opened */
-    /* What failures on this device have taught. */
-    uint64_t tile_bytes; /* the most that a tile's buffers may take; 0 for no such limit */
-    Kernels kernels;
+    double tick_ns;    /* the nanoseconds in a tick of the driver's clock; 0 until opened */
 } Runtime;
 
 /* Does nothing if it is open already. */
 lobecl_status lcl_runtime_open(Runtime *runtime);
-/* Another queue for an open runtime. The caller releases it. */
-lobecl_status lcl_runtime_add_queue(const Runtime *runtime, cl_command_queue *queue);
-/* Both wait for all that is enqueued; the first leaves the last error alone. */
-cl_int lcl_queue_drain(const OpenCl *cl, cl_command_queue queue);
-lobecl_status lcl_runtime_finish(const Runtime *runtime);
 void lcl_runtime_close(Runtime *runtime);
 
-/* The kernel file compiled between `defines` and `appendix`: from memory, from disk or built now.
- * An appendix is the user's, so a program that has one and does not compile is LOBECL_ERROR_FILE,
- * with the compiler's first error as the message. */
+/* An in-order queue of an open runtime. */
+typedef struct Queue {
+    Runtime *runtime;
+    cl_command_queue handle;
+    bool is_async; /* copies return at once, so host memory must last until the queue is finished */
+} Queue;
+
+/* The runtime's own, which lasts until it is closed. */
+Queue lcl_shared_queue(Runtime *runtime);
+/* Another one, which lasts until it is released. A failure leaves `queue` alone. */
+lobecl_status lcl_queue_create(Runtime *runtime, Queue *queue);
+void lcl_queue_release(const Queue *queue);
+/* Sends what is enqueued to the device. `action` starts the message of a failure. */
+lobecl_status lcl_queue_flush(const Queue *queue, const char *action);
+/* Both wait for all that is enqueued. Draining leaves the last error's message alone. */
+lobecl_status lcl_queue_finish(const Queue *queue);
+cl_int lcl_queue_drain(const OpenCl *cl, cl_command_queue queue);
+
+/* The kernel file with `defines` before it and `appendix` after it, found in memory or on disk, or
+ * else built now. An appendix is a user's code, so if a program with one does not compile, the
+ * status is LOBECL_ERROR_FILE and the message is the compiler's first error. */
 lobecl_status lcl_program_get(Runtime *runtime, const char *file, const char *defines,
                               const char *appendix, const Program **program);
 void lcl_programs_release(Runtime *runtime);
@@ -51,21 +57,23 @@ typedef struct Argument {
     size_t size;
 } Argument;
 
-/* Whole work-groups. */
+/* Whole work-groups, across and down. */
 typedef struct Range {
     size_t groups[2], group_size[2];
+    size_t first_row; /* of work-groups, for a launch that is one band of several */
 } Range;
 
-/* The caller passes `event`, unless it is NULL, to lcl_event_finish. */
-lobecl_status lcl_launch(const Runtime *runtime, const Program *program, const Argument *arguments,
-                         size_t argument_count, const Range *range, cl_event *event);
+/* Covers `items` with work-groups of this size, or of the largest that the program allows. */
+Range lcl_range_over(const Runtime *runtime, const Program *program, const size_t items[2],
+                     size_t group_width, size_t group_height);
 
-/* The same for a band: the rows of work-groups from `first_row` on, of which `range` counts. */
-lobecl_status lcl_launch_band(const Runtime *runtime, const Program *program,
-                              const Argument *arguments, size_t argument_count, const Range *range,
-                              size_t first_row, cl_event *event);
+/* The caller finishes or releases `event`, unless it is NULL. */
+lobecl_status lcl_launch(const Queue *queue, const Program *program, const Argument *arguments,
+                         size_t argument_count, const Range *range, cl_event *event);
 
 /* Waits for a launch, gives its start and end in ticks of `tick_ns`, and releases the event. */
 lobecl_status lcl_event_finish(const Runtime *runtime, cl_event event, uint64_t times[2]);
+/* NULL is allowed. */
+void lcl_event_release(const Runtime *runtime, cl_event event);
 
 #endif

@@ -48,6 +48,20 @@ lobecl_status lcl_source_assemble(const char *path, Text *source)
     return source->failed ? FAIL_MEMORY() : LOBECL_OK;
 }
 
+lobecl_status lcl_source_append_user_code(const char *code, Text *source)
+{
+    const char *line = strstr(code, "#include \"");
+    if (line) {
+        bool seen[MAX_FILES] = {false};
+        const char *name = strchr(line, '"') + 1;
+        lcl_text_add(source, "%.*s", (int)(line - code), code);
+        TRY(append_file(name, strcspn(name, "\""), seen, source));
+        code = name + strcspn(name, "\n");
+    }
+    lcl_text_add(source, "%s", code);
+    return LOBECL_OK;
+}
+
 void lcl_source_locate(const char *source, const char *message, Text *located)
 {
     static const char WHOLE[] = "<kernel>:", MARK[] = "#line ";

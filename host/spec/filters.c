@@ -1,46 +1,44 @@
 #include "spec/filters.h"
 
 #include "base/error.h"
+#include "spec/options.h"
 
 #include <stdio.h>
 #include <string.h>
 
-enum {
-    GUIDED = TRAIT_WANTS_NORMAL | TRAIT_WANTS_DEPTH,
-    WEIGHING = TRAIT_WEIGHS | TRAIT_COMPARES | TRAIT_UPSAMPLES | GUIDED,
-};
+#define BILATERAL (TRAIT_COMPARES | TRAIT_UPSAMPLES | TRAIT_WANTS_NORMAL | TRAIT_WANTS_DEPTH)
+
+/* Sets of options. */
+_Static_assert(OPTION_COUNT <= 64, "a set of options is a 64-bit mask");
+#define TAKES(option) (UINT64_C(1) << OPTION_##option)
+#define COMMON                                                                                     \
+    (TAKES(SPLIT) | TAKES(FIREFLIES) | TAKES(FIREFLY_THRESHOLD) | TAKES(TEMPORAL_RADIUS) |         \
+     TAKES(MAX_MEMORY) | TAKES(SCHEDULE))
+#define BLUR_WIDTHS (TAKES(RADIUS) | TAKES(SIGMA_SPATIAL) | TAKES(SIGMA_X) | TAKES(SIGMA_Y))
+#define WINDOWED (BLUR_WIDTHS | TAKES(WINDOW))
+#define SURFACE_SIGMAS (TAKES(SIGMA_DEPTH) | TAKES(SIGMA_NORMAL))
+#define COLOR_TOLERANCE (TAKES(STRENGTH) | TAKES(SIGMA_COLOR))
+#define UPSAMPLING                                                                                 \
+    (TAKES(WEIGHT_FILE) | TAKES(QUALITY) | TAKES(MODEL) | SURFACE_SIGMAS | TAKES(SIGMA_ALBEDO) |   \
+     TAKES(BETA) | TAKES(KAPPA) | TAKES(FIXED_ROUGHNESS) | TAKES(TEXTURE) | TAKES(DENOISE) |       \
+     TAKES(RESHADE_BUDGET))
 
 static const struct {
     lobecl_filter_info info;
     unsigned traits;
-} FILTERS[FILTER_COUNT] = {
-    /* The network finds edges well enough without depth. */
-    [FILTER_AUTO] = {{"auto",
-                      "a small network predicts the weights; the best picture, from any guides"},
-                     TRAIT_WANTS_NORMAL | TRAIT_UPSAMPLES},
-    [FILTER_DISTRIBUTION] = {{"distribution", "weights by the overlap of colour and normal "
-                                              "distributions; fades out as noise falls"},
-                             WEIGHING | TRAIT_IS_FITTED},
-    [FILTER_GEOMETRY] = {{"geometry", "per-pixel Gaussian weights on distance, depth and normal"},
-                         WEIGHING | TRAIT_IS_FITTED},
-    [FILTER_LOBE] = {{"lobe", "weights by the overlap of specular lobes; needs normals, roughness "
-                              "and a view"},
-                     WEIGHING | TRAIT_IS_FITTED},
-    [FILTER_GAUSSIAN] = {{"gaussian", "a Gaussian blur of the light"}, 0},
-    [FILTER_ANISOTROPIC] = {{"anisotropic", "Perona-Malik diffusion, which slows at colour edges"},
-                            TRAIT_COMPARES},
-    [FILTER_TV] = {{"tv", "least total variation, by the model of Rudin, Osher and Fatemi"},
-                   TRAIT_COMPARES},
-    [FILTER_NEIGHBOURHOOD] = {{"neighbourhood", "Yaroslavsky's mean of the pixels of like colour"},
-                              TRAIT_COMPARES},
-    [FILTER_NLMEANS] = {{"nlmeans", "non-local means: pixels are compared by their patches"},
-                        TRAIT_COMPARES},
-    [FILTER_SVGF] = {{"svgf", "the spatial part of SVGF, a variance-guided wavelet filter"},
-                     GUIDED},
-    [FILTER_STATMC] = {{"statmc", "a joint bilateral filter of the pixels that pass a t-test"},
-                       TRAIT_COMPARES | TRAIT_WANTS_NORMAL},
-    [FILTER_CUSTOM] = {{"custom", "a weight of your own"}, WEIGHING},
-};
+    uint64_t options;
+} FILTERS[FILTER_COUNT + 1] = {
+#define NEURAL(id, name, traits, options, summary)                                                 \
+    {{name, summary}, traits, COMMON | TAKES(ALPHA) | (options)},
+#define CLASSIC(id, name, traits, options, summary, planner)                                       \
+    NEURAL(id, name, traits, TAKES(TEXTURE) | (options), summary)
+#include "spec/filters.def"
+    [FILTER_UPSAMPLER] = {.options = COMMON | UPSAMPLING}};
+
+bool lcl_filter_takes(FilterKind filter, Option option)
+{
+    return FILTERS[filter].options >> option & 1;
+}
 
 const lobecl_filter_info *lobecl_filter_at(size_t index)
 {

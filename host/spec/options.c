@@ -7,67 +7,60 @@
 #include <lobecl/lobecl_upsample.h>
 #include <string.h>
 
-#define ONLY(filter) (1U << FILTER_##filter)
-#define METHODS (ONLY(GEOMETRY) | ONLY(DISTRIBUTION) | ONLY(LOBE))
-#define WEIGHING (METHODS | ONLY(CUSTOM))
-#define BY_COLOR (ONLY(ANISOTROPIC) | ONLY(TV) | ONLY(NEIGHBOURHOOD) | ONLY(NLMEANS))
-#define EVERY_FILTER (~0U)
-
-static const struct {
-    lobecl_option_info info;
-    unsigned filters;
-} OPTIONS[OPTION_COUNT] = {
-#define NUMBER(id, key, filters, initial, least, most, help)                                       \
-    {{key, help, initial, NULL, LOBECL_OPTION_NUMBER, least, most}, filters},
-#define INTEGER(id, key, filters, initial, least, most, help)                                      \
-    {{key, help, initial, NULL, LOBECL_OPTION_INTEGER, least, most}, filters},
-#define CHOICE(id, key, filters, initial, choices, help)                                           \
-    {{key, help, initial, choices, LOBECL_OPTION_CHOICE, 0, 0}, filters},
-#define PATH(id, key, filters, help) {{key, help, "auto", NULL, LOBECL_OPTION_PATH, 0, 0}, filters},
-#define SIZE(id, key, filters, help)                                                               \
-    {{key, help, "auto", NULL, LOBECL_OPTION_SIZE, 0x1p20, 0x1p50}, filters},
+static const lobecl_option_info OPTIONS[OPTION_COUNT] = {
+#define NUMBER(id, key, initial, least, most, help)                                                \
+    {key, help, initial, NULL, LOBECL_OPTION_NUMBER, least, most},
+#define INTEGER(id, key, initial, least, most, help)                                               \
+    {key, help, initial, NULL, LOBECL_OPTION_INTEGER, least, most},
+#define CHOICE(id, key, initial, choices, help)                                                    \
+    {key, help, initial, choices, LOBECL_OPTION_CHOICE, 0, 0},
+#define PATH(id, key, help) {key, help, "auto", NULL, LOBECL_OPTION_PATH, 0, 0},
+#define SIZE(id, key, help) {key, help, "auto", NULL, LOBECL_OPTION_SIZE, 0x1p20, 0x1p50},
 #include "spec/options.def"
 };
 
-static bool applies(Option option, FilterKind filter)
+/* The first filter that takes it; FILTER_UPSAMPLER if none does. */
+static FilterKind owner_of(Option option)
 {
-    return OPTIONS[option].filters >> filter & 1;
+    FilterKind owner = 0;
+    while (owner < FILTER_UPSAMPLER && !lcl_filter_takes(owner, option))
+        owner++;
+    return owner;
 }
 
-static const lobecl_option_info *option_of(unsigned filters, size_t index)
+/* A NULL `filter` stands for all filters. */
+static const lobecl_option_info *option_of(const FilterKind *filter, size_t index)
 {
     for (Option option = 0; option < OPTION_COUNT; option++)
-        if (OPTIONS[option].filters & filters && index-- == 0)
-            return &OPTIONS[option].info;
+        if ((filter ? lcl_filter_takes(*filter, option) : owner_of(option) != FILTER_UPSAMPLER) &&
+            index-- == 0)
+            return &OPTIONS[option];
     return NULL;
 }
 
 const lobecl_option_info *lobecl_option_at(const char *filter, size_t index)
 {
     FilterKind kind;
-    if (lcl_filter_find(filter, &kind) != LOBECL_OK)
-        return NULL;
-    return option_of(filter ? 1U << kind : ~ONLY(UPSAMPLER), index);
+    return lcl_filter_find(filter, &kind) == LOBECL_OK ? option_of(filter ? &kind : NULL, index)
+                                                       : NULL;
 }
 
 const lobecl_option_info *lobecl_upsampler_option_at(size_t index)
 {
-    return option_of(ONLY(UPSAMPLER), index);
+    return option_of(&(FilterKind){FILTER_UPSAMPLER}, index);
 }
 
 static lobecl_status find(const Settings *settings, const char *key, Option *option)
 {
     const WeightFile *file = settings->weight_file;
     for (*option = 0; key && *option < OPTION_COUNT; ++*option) {
-        if (strcmp(key, OPTIONS[*option].info.key) != 0)
+        if (strcmp(key, OPTIONS[*option].key) != 0)
             continue;
-        if (applies(*option, settings->filter))
+        if (lcl_filter_takes(settings->filter, *option))
             return LOBECL_OK;
         if (file)
             break;
-        FilterKind owner = 0;
-        while (!applies(*option, owner))
-            owner++;
+        const FilterKind owner = owner_of(*option);
         if (owner == FILTER_UPSAMPLER || settings->filter == FILTER_UPSAMPLER)
             return FAIL(LOBECL_ERROR_ARGUMENT, "%s has no option '%s'",
                         owner == FILTER_UPSAMPLER ? "a filter" : "an upsampler", key);
@@ -75,7 +68,7 @@ static lobecl_status find(const Settings *settings, const char *key, Option *opt
                     lcl_filter_name(settings->filter), key, lcl_filter_name(owner));
     }
     if (file)
-        return FAIL(LOBECL_ERROR_ARGUMENT, "%s has no parameter '%s'", file->path.characters,
+        return FAIL(LOBECL_ERROR_ARGUMENT, "%s has no parameter '%s'", file->code.path.characters,
                     key ? key : "");
     return FAIL(LOBECL_ERROR_ARGUMENT, "unknown option '%s'", key ? key : "");
 }
@@ -165,7 +158,7 @@ Settings lcl_settings_default(FilterKind filter)
 {
     Settings settings = {.filter = filter};
     for (Option option = 0; option < OPTION_COUNT; option++)
-        parse(&OPTIONS[option].info, OPTIONS[option].info.default_value, &settings.values[option]);
+        parse(&OPTIONS[option], OPTIONS[option].default_value, &settings.values[option]);
     return settings;
 }
 
@@ -185,17 +178,18 @@ const lobecl_option_info *lcl_parameter_at(const Settings *settings, size_t inde
 static lobecl_status check_parameter_names(const WeightFile *file)
 {
     for (Option option = 0; file && option < OPTION_COUNT; option++) {
-        const int index = lcl_parameter_find(file, OPTIONS[option].info.key);
-        if (index >= 0 && (OPTIONS[option].filters & (ONLY(CUSTOM) | ONLY(AUTO)) ||
-                           OPTIONS[option].filters == ONLY(UPSAMPLER)))
+        const int index = lcl_parameter_find(file, OPTIONS[option].key);
+        if (index >= 0 &&
+            (lcl_filter_takes(FILTER_CUSTOM, option) || lcl_filter_takes(FILTER_AUTO, option) ||
+             owner_of(option) == FILTER_UPSAMPLER))
             return FAIL(LOBECL_ERROR_FILE, "%s:%d: %s is an option already: choose another name",
-                        file->path.characters, file->parameters[index].line,
-                        OPTIONS[option].info.key);
+                        file->code.path.characters, file->parameters[index].line,
+                        OPTIONS[option].key);
     }
     return LOBECL_OK;
 }
 
-/* NULL for none. */
+/* A NULL `path` removes the file. */
 static lobecl_status replace_weight_file(Settings *settings, const char *path)
 {
     WeightFile *file = NULL;
@@ -208,7 +202,7 @@ static lobecl_status replace_weight_file(Settings *settings, const char *path)
     return status;
 }
 
-/* To the text, or without one to the number. */
+/* Sets an option or a parameter to `text`, or if that is NULL, to `value`. */
 static lobecl_status set(Settings *settings, const char *key, const char *text, double value)
 {
     const int parameter = lcl_parameter_find(settings->weight_file, key);
@@ -216,7 +210,7 @@ static lobecl_status set(Settings *settings, const char *key, const char *text, 
     if (parameter < 0)
         TRY(find(settings, key, &option));
     const lobecl_option_info *info =
-        parameter < 0 ? &OPTIONS[option].info : lcl_parameter_at(settings, (size_t)parameter);
+        parameter < 0 ? &OPTIONS[option] : lcl_parameter_at(settings, (size_t)parameter);
     if (text ? !parse(info, text, &value) : !allows(info, value))
         return refuse(info, text ? text : digits_of(value).text);
     if (option == OPTION_WEIGHT_FILE)
@@ -247,9 +241,9 @@ lobecl_status lcl_settings_check(const Settings *settings)
         const Option option = OF_SMOOTHERS[i];
         const bool is_given = option == OPTION_STRENGTH ? settings->values[option] != 1
                                                         : lcl_is_set(settings, option);
-        if (is_given && !(has_smoother && applies(option, lcl_smoother_of(settings))))
+        if (is_given && !(has_smoother && lcl_filter_takes(lcl_smoother_of(settings), option)))
             return FAIL(LOBECL_ERROR_ARGUMENT, "%s is an option of a smoother, but %s%s%s",
-                        OPTIONS[option].info.key, has_smoother ? "not of " : "",
+                        OPTIONS[option].key, has_smoother ? "not of " : "",
                         has_smoother ? lcl_filter_name(lcl_smoother_of(settings)) : "",
                         has_smoother ? "" : "none is chosen (--smoother NAME)");
     }

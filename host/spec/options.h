@@ -2,8 +2,9 @@
 #ifndef LOBECL_SPEC_OPTIONS_H
 #define LOBECL_SPEC_OPTIONS_H
 
-#include "custom/weight_file.h"
+#include "base/schedules.h"
 #include "spec/filters.h"
+#include "spec/weight_file.h"
 
 #include <math.h>
 #include <stdbool.h>
@@ -31,7 +32,6 @@ enum { SPLIT_AUTO, SPLIT_OFF };
 enum { FIREFLIES_OFF, FIREFLIES_REPLACE, FIREFLIES_SPREAD };
 enum { ALPHA_AUTO, ALPHA_KEEP, ALPHA_FILTER };
 enum { DENOISE_AUTO, DENOISE_OFF };
-enum { SCHEDULE_AUTO, SCHEDULE_LANES, SCHEDULE_TILED, SCHEDULE_DIRECT };
 
 enum { MAX_ITERATIONS = 100 };
 
@@ -41,13 +41,15 @@ typedef struct Settings {
     WeightFile *weight_file;     /* with the values of its parameters; copies share it */
 } Settings;
 
+bool lcl_filter_takes(FilterKind filter, Option option);
+
 Settings lcl_settings_default(FilterKind filter);
 lobecl_status lcl_settings_set(Settings *settings, const char *key, const char *text);
 lobecl_status lcl_settings_set_number(Settings *settings, const char *key, double value);
 void lcl_settings_release(Settings *settings);
 /* Refuses an option that the chosen smoother ignores. */
 lobecl_status lcl_settings_check(const Settings *settings);
-/* NULL past the last. */
+/* The parameters of its weight file; NULL past the last. */
 const lobecl_option_info *lcl_parameter_at(const Settings *settings, size_t index);
 
 static inline bool lcl_is_set(const Settings *settings, Option option)
@@ -60,7 +62,7 @@ static inline int lcl_choice(const Settings *settings, Option option)
     return (int)settings->values[option];
 }
 
-/* Only if there is one. */
+/* The filter that the "smoother" option names, which must not be "none". */
 static inline FilterKind lcl_smoother_of(const Settings *settings)
 {
     return FILTER_GAUSSIAN + lcl_choice(settings, OPTION_SMOOTHER) - 1;

@@ -27,7 +27,7 @@ extern "C" {
 #define LOBECL_VERSION_MINOR 1
 #define LOBECL_VERSION_PATCH 0
 
-/* "MAJOR.MINOR.PATCH" of the library in use. */
+/* The version of the library in use, as "MAJOR.MINOR.PATCH". */
 LOBECL_API const char *lobecl_version(void);
 
 /* ---- Errors and messages ---- */
@@ -41,12 +41,12 @@ enum {
     LOBECL_ERROR_DEVICE = 4,        /* every allowed device failed to build, allocate or run */
     LOBECL_ERROR_MEMORY = 5,        /* host memory ran out */
     LOBECL_ERROR_FILE = 6,          /* a file is missing, damaged, unsupported or unwritable */
-    LOBECL_ERROR_LIMIT =
-        7, /* an image is larger than the limits below, or than max-memory allows */
-    LOBECL_ERROR_CANCELLED = 8, /* by the progress callback */
+    LOBECL_ERROR_LIMIT = 7,         /* an image is too large, or max-memory is too small */
+    LOBECL_ERROR_CANCELLED = 8,     /* by the progress callback */
 };
 
-/* One line naming the cause of this thread's latest failure; valid until its next call. */
+/* One line that names the cause of this thread's latest failure. It is valid until the thread next
+ * calls the library. */
 LOBECL_API const char *lobecl_last_error(void);
 
 enum {
@@ -103,21 +103,22 @@ LOBECL_API lobecl_status lobecl_context_create(const char *device, lobecl_log_fn
                                                lobecl_context **out);
 /* Destroy its filters first. NULL is allowed. */
 LOBECL_API void lobecl_context_destroy(lobecl_context *context);
-/* Every usable device of the machine, chosen or not; NULL past the last. */
+/* Lists every usable device of the machine, whether or not it was chosen. NULL past the last. */
 LOBECL_API const lobecl_device_info *lobecl_context_device_at(const lobecl_context *context,
                                                               size_t index);
 /* The device that work now goes to. */
 LOBECL_API const lobecl_device_info *lobecl_context_device(const lobecl_context *context);
 
-/* Host memory that the device in use copies to and from several times faster than any other. It
- * lasts until it is freed or the context is destroyed. After LOBECL_ERROR_MEMORY, ordinary memory
- * still serves. Finish a started filter before freeing its images. Freeing NULL is allowed. */
+/* Allocates host memory that the device in use copies to and from several times faster than
+ * ordinary memory. It lasts until it is freed or the context is destroyed. If this fails with
+ * LOBECL_ERROR_MEMORY, use ordinary memory. Finish a started run before freeing its images. Freeing
+ * NULL is allowed. */
 LOBECL_API lobecl_status lobecl_context_allocate_pinned(lobecl_context *context, size_t size,
                                                         void **out);
 LOBECL_API void lobecl_context_free_pinned(lobecl_context *context, void *memory);
 
-/* For benchmarks: the most multiply-adds, and bytes read and written, that the device in use gets
- * through in a second. */
+/* For benchmarks: measures the most multiply-adds that the device in use can do in a second, and
+ * the most bytes that it can read and write. */
 LOBECL_API lobecl_status lobecl_context_measure_limits(lobecl_context *context,
                                                        double *operations_per_s,
                                                        double *bytes_per_s);
@@ -126,9 +127,9 @@ LOBECL_API lobecl_status lobecl_context_measure_limits(lobecl_context *context,
  * device in use. LOBECL_ERROR_DEVICE if it comes back changed. */
 LOBECL_API lobecl_status lobecl_context_check_transfers(lobecl_context *context);
 
-/* How the kernels' loops are laid out on the device in use, as words that docs/devices.md defines;
- * "" is the built-in way. No tuning changes a picture beyond rounding. Keeping it makes it that of
- * every later context on this device and driver, for this user. */
+/* A tuning says how the kernels' loops are laid out on the device in use, in the words that
+ * docs/devices.md defines; "" is the built-in tuning. No tuning changes a picture beyond rounding.
+ * Keeping it stores it on disk, for this user's later contexts on the same device and driver. */
 LOBECL_API const char *lobecl_context_tuning(const lobecl_context *context);
 LOBECL_API lobecl_status lobecl_context_set_tuning(lobecl_context *context, const char *tuning);
 LOBECL_API lobecl_status lobecl_context_keep_tuning(lobecl_context *context);
@@ -175,8 +176,8 @@ LOBECL_API lobecl_status lobecl_filter_set(lobecl_filter *filter, const char *ke
                                            const char *value);
 LOBECL_API lobecl_status lobecl_filter_set_number(lobecl_filter *filter, const char *key,
                                                   double value);
-/* The parameters of its weight file, which are set as options are; NULL past the last. They last
- * until the file is set again. */
+/* Lists the parameters of the filter's weight file, which are set as options are. NULL past the
+ * last. They are valid until the option "weight-file" is set again. */
 LOBECL_API const lobecl_option_info *lobecl_filter_parameter_at(const lobecl_filter *filter,
                                                                 size_t index);
 
@@ -191,12 +192,12 @@ typedef struct lobecl_camera {
     double shift_x, shift_y;
 } lobecl_camera;
 
-/* The view for filters that need one; it takes precedence over a position image. NULL removes it.
- */
+/* Gives the view to filters that need one, which would otherwise solve it from the position image.
+ * NULL removes the camera. */
 LOBECL_API lobecl_status lobecl_filter_set_camera(lobecl_filter *filter,
                                                   const lobecl_camera *camera);
 
-/* Binds memory, which must stay valid while it is bound, to a role; NULL `data` unbinds it.
+/* Binds an image to a role. Its memory must stay valid while it is bound; NULL `data` unbinds it.
  * Inputs: "color", and optionally "albedo", "normal", "depth", "position", "roughness",
  * "variance", "diffuse", "diffuse-albedo", "specular-albedo", "emission", "followed-normal"
  * and "motion".
@@ -207,9 +208,10 @@ LOBECL_API lobecl_status lobecl_filter_output(lobecl_filter *filter, const char 
                                               const lobecl_layout *layout);
 
 /* Binds a light layer and its output, which may be the same memory. Layers are filtered with the
- * colour's weights, so those that add up to the colour still do; for that, the light is not split.
- * A fourth channel of the output gets the result's alpha. `index` counts from 0 without gaps, and a
- * NULL `input` unbinds the layers from there on. */
+ * colour's weights, so layers that add up to the colour still do afterwards. To allow that, diffuse
+ * and specular light are then not filtered apart. If the output has a fourth channel, it gets the
+ * result's alpha. `index` counts from 0 without gaps. A NULL `input` unbinds that layer and all
+ * later ones. */
 LOBECL_API lobecl_status lobecl_filter_layer(lobecl_filter *filter, size_t index, const void *input,
                                              const lobecl_layout *input_layout, void *output,
                                              const lobecl_layout *output_layout);
@@ -220,53 +222,59 @@ LOBECL_API lobecl_status lobecl_filter_commit(lobecl_filter *filter);
 /* Filters one frame, and returns when the outputs are written. */
 LOBECL_API lobecl_status lobecl_filter_run(lobecl_filter *filter);
 
-/* A run in two halves: starting returns while the device works. Filters that take turns keep it
- * busy, as one's images move while another's kernels run. In between, leave the bound memory
- * alone; the filter refuses to be set, bound or run. A frame with tiles, layers or a progress
- * function is done when starting returns. */
+/* A run in two halves: the start returns while the device works, and the finish waits for the
+ * outputs. Two or three filters that take turns keep the device busy, because one's images move
+ * while another's kernels run. Between the two calls, leave the bound memory alone; the filter
+ * refuses to be set, bound or run. With a progress function, the start does all the work. */
 LOBECL_API lobecl_status lobecl_filter_start(lobecl_filter *filter);
 LOBECL_API lobecl_status lobecl_filter_finish(lobecl_filter *filter);
 
-/* Called on the caller's thread as a run goes on, with a share that rises to 1. A result other than
- * 0 cancels the run. */
+/* Called on the caller's thread after each kernel, with the share of the run that is done, which
+ * rises to 1. Return 0 to go on, or anything else to cancel the run. */
 typedef int (*lobecl_progress_fn)(void *user, double share);
-/* NULL removes it. */
+/* A NULL `function` removes it. */
 LOBECL_API lobecl_status lobecl_filter_set_progress(lobecl_filter *filter,
                                                     lobecl_progress_fn function, void *user);
 
 /* ---- Animation ---- */
 
-/* As lobecl_filter_run, for the frame of this number. It draws on the remembered frames within the
- * option "temporal-radius" that adjoin it without a gap, and is remembered itself. */
+/* Filters the bound inputs as the frame of this number, and remembers that frame. It draws on the
+ * remembered frames within the option "temporal-radius", as far as their numbers have no gap. */
 LOBECL_API lobecl_status lobecl_filter_run_frame(lobecl_filter *filter, int32_t number);
-/* Remembers the bound inputs as that frame, ahead of its own run, for which they must be bound
- * again. It needs no outputs. Frames more than twice the radius from the latest are forgotten. */
+/* The same in two halves, of which lobecl_filter_finish is the second. The frames are merged within
+ * the start, which returns while the result is filtered and downloaded. */
+LOBECL_API lobecl_status lobecl_filter_start_frame(lobecl_filter *filter, int32_t number);
+/* Remembers the bound inputs as that frame, so that earlier frames can draw on it. It needs no
+ * outputs. Bind the same inputs again when the frame itself is run. Frames more than twice the
+ * radius away from this one are forgotten. */
 LOBECL_API lobecl_status lobecl_filter_remember(lobecl_filter *filter, int32_t number);
-/* Frames draw only on those that had the same tag, which is 0 at first. Change it with whatever
- * makes them unfit for each other but does not show in the bindings: a cut, the meaning of the
- * layers, the place of a cropped region. */
+/* Frames draw only on frames that were remembered under the same tag, which is 0 at first. Change
+ * it when frames stop matching in a way that the bindings do not show: at a cut, when the layers
+ * change their meaning, or when a cropped region moves. */
 LOBECL_API lobecl_status lobecl_filter_set_tag(lobecl_filter *filter, uint64_t tag);
-/* Forgets all frames, and frees their memory. NULL is allowed. */
+/* Forgets all frames, and frees their memory. It does nothing to a NULL filter, or between
+ * lobecl_filter_start_frame and the finish. */
 LOBECL_API void lobecl_filter_forget(lobecl_filter *filter);
 
 /* ---- The latest run ---- */
 
 typedef struct lobecl_step_info {
     const char *name;
-    double device_ms;
-    const char *kernel; /* its file */
-    /* What its formula needs, as lobecl_context_measure_limits counts them; 0 if that is not known.
-     */
+    double device_ms;   /* summed over the tiles */
+    const char *kernel; /* the path of its source under kernels/ */
+    /* The least that its formula needs, in the units of lobecl_context_measure_limits; 0 if that is
+     * not known. */
     double operations, bytes;
 } lobecl_step_info;
 
 typedef struct lobecl_run_info {
-    double device_ms;    /* from the start of the first kernel to the end of the last */
+    double device_ms;    /* from the first kernel to the last, less the transfers between them */
     uint64_t peak_bytes; /* all device buffers, copies of inputs and outputs included */
     uint64_t bad_pixels; /* pixels where an input held NaN or infinity */
 } lobecl_run_info;
 
-/* Describe the latest run until the filter's next call; NULL before one, or past the last step. */
+/* These describe the latest run, and are valid until the filter's next call. They give NULL before
+ * a run has succeeded, and past the last step. */
 LOBECL_API const lobecl_run_info *lobecl_filter_last_run(const lobecl_filter *filter);
 LOBECL_API const lobecl_step_info *lobecl_filter_step_at(const lobecl_filter *filter, size_t index);
 

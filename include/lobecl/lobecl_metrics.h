@@ -17,10 +17,9 @@ typedef struct lobecl_metric_info {
 /* "psnr", "ssim", "relmse", "flip" and "energy"; NULL past the last. */
 LOBECL_API const lobecl_metric_info *lobecl_metric_at(size_t index);
 
-/* Of two linear images of one size, whose light `exposure` multiplies. Alpha is ignored, and NaN or
- * infinity in either is an error. `map`, which may be NULL, gets each pixel's error, in one
- * channel.
- */
+/* Compares two linear images of one size, after multiplying both by `exposure`. Alpha is ignored,
+ * and NaN or infinity in either image is an error. `map`, which may be NULL, gets each pixel's
+ * error in one channel. */
 LOBECL_API lobecl_status lobecl_measure(const char *metric, const void *image,
                                         const lobecl_layout *image_layout, const void *reference,
                                         const lobecl_layout *reference_layout, double exposure,

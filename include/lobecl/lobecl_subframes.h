@@ -22,7 +22,8 @@ typedef struct lobecl_sampling {
     double shutter_interval;  /* share of the frame's time; 0 weighs all subframes alike */
     double shutter_open;      /* share of the interval at which it is fully open */
     double shutter_close;     /* and at which it begins to close */
-    /* In place of those two, if not NULL: pairs of a rising share of the interval and a weight. */
+    /* If not NULL, this replaces those two: pairs of a rising share of the interval and a weight.
+     */
     const double *shutter_curve;
     size_t curve_points;
 } lobecl_sampling;
@@ -49,9 +50,9 @@ typedef struct lobecl_subframe {
 
 LOBECL_API lobecl_status lobecl_recording_begin(const lobecl_sampling *sampling,
                                                 lobecl_recording **out);
-/* Moves to the next subframe, at first number 0. It stays valid until the next call. */
+/* Gives the next subframe, starting with number 0. The result is valid until the next call. */
 LOBECL_API const lobecl_subframe *lobecl_recording_next_subframe(lobecl_recording *recording);
-/* Makes frame * count + index the next one. */
+/* Sets the next subframe. `number` is frame * count + index. */
 LOBECL_API lobecl_status lobecl_recording_seek(lobecl_recording *recording, uint64_t number);
 /* NULL is allowed. */
 LOBECL_API void lobecl_recording_end(lobecl_recording *recording);
@@ -70,15 +71,15 @@ LOBECL_API lobecl_status lobecl_jitter_projection(double offset_x, double offset
 
 /* ---- Adding them up ---- */
 
-/* One camera's frame so far, in device memory that does not grow with the subframes. */
+/* The running mean of one camera's subframes. Its memory does not grow with their number. */
 typedef struct lobecl_accumulator lobecl_accumulator;
 
 typedef struct lobecl_accumulator_info {
-    const lobecl_sampling *sampling; /* with its shutter as a curve */
+    const lobecl_sampling *sampling; /* the shutter is given as a curve */
     uint32_t width, height;          /* 0 while it is empty */
-    uint32_t held, count;            /* subframes: the frame is complete when these are equal */
-    const char *note;                /* of the state that it last took in, or "" */
-    const lobecl_run_info *last_run; /* of the latest subframe; a bad pixel counts in each pass */
+    uint32_t held, count;            /* subframes added, and in a complete frame */
+    const char *note;                /* of the state last opened or merged, or "" */
+    const lobecl_run_info *last_run; /* of the latest subframe; bad pixels count per pass */
 } lobecl_accumulator_info;
 
 LOBECL_API lobecl_status lobecl_accumulator_create(lobecl_context *context,
@@ -86,36 +87,51 @@ LOBECL_API lobecl_status lobecl_accumulator_create(lobecl_context *context,
                                                    lobecl_accumulator **out);
 /* Destroy it before its context. NULL is allowed. */
 LOBECL_API void lobecl_accumulator_destroy(lobecl_accumulator *accumulator);
-/* It stays up to date for as long as the accumulator lasts. */
+/* The result is kept up to date for as long as the accumulator lasts. */
 LOBECL_API const lobecl_accumulator_info *
 lobecl_accumulator_describe(const lobecl_accumulator *accumulator);
 
-/* As lobecl_filter_input, for any role but "variance". */
+/* The one option is "max-memory", which can be set while the accumulator is empty. Sums that do not
+ * fit it stay in host memory, and pass through the device in tiles for each subframe. */
+LOBECL_API lobecl_status lobecl_accumulator_set(lobecl_accumulator *accumulator, const char *key,
+                                                const char *value);
+/* Like lobecl_filter_set_progress, for adding a subframe or a state. Cancelling leaves the sums as
+ * they were. While they are on the device, only the first call, at a share of 0, can cancel. */
+LOBECL_API lobecl_status lobecl_accumulator_set_progress(lobecl_accumulator *accumulator,
+                                                         lobecl_progress_fn function, void *user);
+
+/* Like lobecl_filter_input, for any role but "variance". */
 LOBECL_API lobecl_status lobecl_accumulator_input(lobecl_accumulator *accumulator, const char *role,
                                                   const void *data, const lobecl_layout *layout);
 /* Adds what is bound as the subframe of this index. Subframes may come in any order, each once, and
  * all have the same size, roles and channels. */
 LOBECL_API lobecl_status lobecl_accumulator_add(lobecl_accumulator *accumulator, uint32_t index);
+/* The same in two halves, like lobecl_filter_start and lobecl_filter_finish. */
+LOBECL_API lobecl_status lobecl_accumulator_start(lobecl_accumulator *accumulator, uint32_t index);
+LOBECL_API lobecl_status lobecl_accumulator_finish(lobecl_accumulator *accumulator);
 /* 1 if it has that subframe, else 0. */
 LOBECL_API int32_t lobecl_accumulator_holds(const lobecl_accumulator *accumulator, uint32_t index);
-/* Empties it for another frame. Bindings stay. */
+/* Empties it for another frame, dropping any subframe that was started. The bindings stay. */
 LOBECL_API void lobecl_accumulator_reset(lobecl_accumulator *accumulator);
 
-/* Of a role that can be read, else 0. "variance" can once two subframes have weight. */
+/* The number of channels that a role has, or 0 if it cannot be read. The "variance" can be read
+ * once two subframes with any weight have been added. */
 LOBECL_API uint32_t lobecl_accumulator_channels(const lobecl_accumulator *accumulator,
                                                 const char *role);
-/* The mean of a role so far, or the "variance" of the colour's mean. Grey is repeated, and a
- * missing alpha is 1. */
+/* Writes the mean of a role so far, or for "variance", the variance of the colour's mean. Grey is
+ * repeated to fill the channels, and a missing alpha is 1. */
 LOBECL_API lobecl_status lobecl_accumulator_read(lobecl_accumulator *accumulator, const char *role,
                                                  void *data, const lobecl_layout *layout);
 
-/* Writes its state, whole or not at all, with a `note` of the caller's own or NULL. */
+/* Saves the sums to a file, which is written whole or not at all. `note` is any text that the
+ * caller wants stored with them, or NULL. */
 LOBECL_API lobecl_status lobecl_accumulator_save(lobecl_accumulator *accumulator, const char *path,
                                                  const char *note);
 /* Creates an accumulator from a saved state. */
 LOBECL_API lobecl_status lobecl_accumulator_open(lobecl_context *context, const char *path,
                                                  lobecl_accumulator **out);
-/* Adds a saved state that has the same sampling and none of the same subframes. */
+/* Adds a saved state, which must have the same sampling and none of the same subframes. A state
+ * does not record which frame it belongs to: store that in the note, and check it. */
 LOBECL_API lobecl_status lobecl_accumulator_merge(lobecl_accumulator *accumulator,
                                                   const char *path);
 /* 1 if the file begins as a saved state does, else 0. */

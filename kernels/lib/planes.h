@@ -1,7 +1,7 @@
 /* Loads and stores in working buffers. `at` is y * pitch + x. */
 #pragma once
+#include "lib/params.h"
 #include "lib/vec.h"
-#include "params.h"
 
 INLINE size_t plane_start(const Grid *grid, int plane)
 {

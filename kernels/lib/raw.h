@@ -1,7 +1,7 @@
 /* The user's images: interleaved floats or halves, which may hold NaN and infinity. */
 #pragma once
 #include "lib/math.h"
-#include "params.h"
+#include "lib/params.h"
 
 typedef struct Raw {
     global const float *data;
@@ -9,9 +9,9 @@ typedef struct Raw {
     int width, height;
 } Raw;
 
-/* The buffer and the format that share `name` in a job. A step whose formats lie deeper in its
- * params first defines IMAGES. */
-#define RAW(job, name) raw_image((job)->name, IMAGES(job).name, &(job)->grid)
+/* The buffer and the format that share `name` in the arguments. A step whose formats lie deeper in
+ * its params first defines IMAGES. */
+#define RAW(args, name) raw_image((args)->name, IMAGES(args).name, &(args)->grid)
 
 INLINE Raw raw_image(global const float *data, Format format, const Grid *grid)
 {
@@ -113,7 +113,7 @@ INLINE vf with_overflow_capped(RAW_PARAMETERS, int x, int y, int channel, vf own
 
 /* Where any other value is not finite, the mean of its finite neighbours. Within a clump they are
  * sought 2, 4 and up to 32 pixels away; failing that it is 0. Alpha cannot overflow. */
-RARE vf read_mended(RAW_PARAMETERS, int x, int y, int channel)
+RARE vf read_repaired(RAW_PARAMETERS, int x, int y, int channel)
 {
     vf own = read_by_lane(data, channels, is_half, width, height, x, y, channel);
     if (channel < 3)
@@ -135,7 +135,7 @@ RARE vf read_mended(RAW_PARAMETERS, int x, int y, int channel)
     return IS_BAD(as_vi(own)) ? (vf)0.0f : own;
 }
 
-/* A finite value. Lanes that had to be mended become true in `bad`. */
+/* A finite value. Lanes that had to be repaired become true in `bad`. */
 INLINE vf read_channel(Raw raw, int x, int y, int channel, vi *bad)
 {
     const vf value = read_unchecked(raw, x, y, channel);
@@ -143,7 +143,7 @@ INLINE vf read_channel(Raw raw, int x, int y, int channel, vi *bad)
     if (!any_lane(is_bad))
         return value;
     *bad |= is_bad;
-    return read_mended(RAW_VALUES(raw), x, y, channel);
+    return read_repaired(RAW_VALUES(raw), x, y, channel);
 }
 
 /* The same for three channels. Grey is repeated, and an absent image is 0. */
@@ -157,8 +157,9 @@ INLINE vf3 read_triple(Raw raw, int x, int y, vi *bad)
         return value;
     *bad |= is_bad;
     const int next = raw.format.channels >= 3;
-    return make3(read_mended(RAW_VALUES(raw), x, y, 0), read_mended(RAW_VALUES(raw), x, y, next),
-                 read_mended(RAW_VALUES(raw), x, y, 2 * next));
+    return make3(read_repaired(RAW_VALUES(raw), x, y, 0),
+                 read_repaired(RAW_VALUES(raw), x, y, next),
+                 read_repaired(RAW_VALUES(raw), x, y, 2 * next));
 }
 
 BY_LANE void write_by_lane(global float *data, int channels, int is_half, int first, int count,

@@ -1,5 +1,5 @@
 /* Writing the user's image. For steps whose IMAGES are UnpackParams and whose buffers have the same
- * names; they include this after lib/job.h. */
+ * names; they include this after lib/args.h. */
 #pragma once
 #include "lib/light.h"
 
@@ -14,20 +14,20 @@ INLINE vf opacity_of(vf alpha)
     return between(20.0f * alpha - 19.0f, 0.0f, 1.0f);
 }
 
-INLINE Beauty read_beauty(const Job *job, int x, int y)
+INLINE Beauty read_beauty(const Args *args, int x, int y)
 {
     vi bad = 0;
     Beauty beauty = {all3(0.0f), 1.0f, 1.0f, 1.0f};
-    if (IMAGES(job).color.channels == 4 || IMAGES(job).emission.channels)
-        beauty.color = read_triple(RAW(job, color), x, y, &bad);
-    if (IMAGES(job).color.channels == 4)
-        beauty.alpha = read_channel(RAW(job, color), x, y, 3, &bad);
-    if (IMAGES(job).follows_alpha)
+    if (IMAGES(args).color.channels == 4 || IMAGES(args).emission.channels)
+        beauty.color = read_triple(RAW(args, color), x, y, &bad);
+    if (IMAGES(args).color.channels == 4)
+        beauty.alpha = read_channel(RAW(args, color), x, y, 3, &bad);
+    if (IMAGES(args).follows_alpha)
         beauty.covered = coverage(beauty.color, beauty.alpha);
-    if (IMAGES(job).matte == MATTE_GIVEN) {
-        beauty.alpha = read_unchecked(raw_image(job->matte, (Format){1, 0}, &job->grid), x, y, 0);
+    if (IMAGES(args).matte == MATTE_GIVEN) {
+        beauty.alpha = read_unchecked(raw_image(args->matte, (Format){1, 0}, &args->grid), x, y, 0);
         beauty.solidity = opacity_of(beauty.alpha);
-    } else if (IMAGES(job).matte == MATTE_MAKING) {
+    } else if (IMAGES(args).matte == MATTE_MAKING) {
         beauty.solidity = 0.0f;
     }
     return beauty;
@@ -35,11 +35,11 @@ INLINE Beauty read_beauty(const Job *job, int x, int y)
 
 /* Puts textures back into one part of the filtered light. The specular part comes last, and is
  * added to what the diffuse part wrote. */
-INLINE void write_part(const Job *job, int x, int y, const Beauty *beauty, vf3 light, vf3 albedo,
+INLINE void write_part(const Args *args, int x, int y, const Beauty *beauty, vf3 light, vf3 albedo,
                        vf3 own_albedo, vf t)
 {
-    const UnpackParams *params = &IMAGES(job);
-    const int width = job->grid.width;
+    const UnpackParams *params = &IMAGES(args);
+    const int width = args->grid.width;
     t = beauty->solidity * greater(t, 1.0f - beauty->covered);
     const vf3 part = make3(textured(light.x, albedo.x, own_albedo.x, t),
                            textured(light.y, albedo.y, own_albedo.y, t),
@@ -47,24 +47,24 @@ INLINE void write_part(const Job *job, int x, int y, const Beauty *beauty, vf3 l
     vi bad = 0;
     vf3 rest;
     if (params->part == PART_SPECULAR) {
-        rest = read_triple(RAW(job, result), x, y, &bad);
+        rest = read_triple(RAW(args, result), x, y, &bad);
     } else {
-        const vf3 emission = read_triple(RAW(job, emission), x, y, &bad);
+        const vf3 emission = read_triple(RAW(args, emission), x, y, &bad);
         rest = EACH2(unfiltered, beauty->color, emission);
     }
     vf3 sum = add_scaled3(rest, part, 1.0f / params->exposure);
     /* A mean of ones is 1, whatever the rounding. */
     if (params->matte == MATTE_MAKING)
         sum.x = fabs(sum.x - 1.0f) < 1e-5f ? (vf)1.0f : sum.x;
-    write_triple(job->result, params->result, width, x, y, sum);
+    write_triple(args->result, params->result, width, x, y, sum);
     if (params->result.channels == 4)
-        write_channel(job->result, params->result, width, x, y, 3, beauty->alpha);
+        write_channel(args->result, params->result, width, x, y, 3, beauty->alpha);
 }
 
 /* `total` leaves out the pixel's own weight of 1. */
-INLINE void write_weight(const Job *job, int x, int y, vf total)
+INLINE void write_weight(const Args *args, int x, int y, vf total)
 {
-    const Format format = {1, IMAGES(job).weight_is_half};
-    write_channel(job->weight, format, job->grid.width, x, y, 0,
-                  1.0f + IMAGES(job).weight_scale * total);
+    const Format format = {1, IMAGES(args).weight_is_half};
+    write_channel(args->weight, format, args->grid.width, x, y, 0,
+                  1.0f + IMAGES(args).weight_scale * total);
 }

@@ -1,12 +1,12 @@
 /* For layers of the network, which define
- *     void process(const Job *, Weights, int x, int y, int block);
+ *     void process(const Args *, Weights, int x, int y, int block);
  * to make one block of outputs for ROWS pixels, from (x, y) down. */
 #pragma once
 
-kernel void run(JOB_ARGUMENTS)
+kernel void run(KERNEL_ARGUMENTS)
 {
     align_stack();
-    const Job job = {JOB_VALUES};
+    const Args args = {ARGUMENT_VALUES};
 #if BLOCK_A_GROUP
     /* On a GPU, a work-group reads the same weights throughout, and those launched beside it read
      * the same pixels. */
@@ -27,7 +27,7 @@ kernel void run(JOB_ARGUMENTS)
     const Weights own = weights + block * params.block_floats;
 #endif
     if (x < grid.width && y < grid.height)
-        process(&job, own, x, y, block);
+        process(&args, own, x, y, block);
 #else
     /* On a CPU, a work-item makes all blocks while their inputs are in its cache. */
     const int left = (int)get_global_id(0) * SPAN * LANES;
@@ -35,6 +35,6 @@ kernel void run(JOB_ARGUMENTS)
     for (int y = top; y < top + TURNS * ROWS && y < grid.height; y += ROWS)
         for (int x = left; x < left + SPAN * LANES && x < grid.width; x += LANES)
             for (int block = 0; block < params.blocks; block++)
-                process(&job, weights + block * params.block_floats, x, y, block);
+                process(&args, weights + block * params.block_floats, x, y, block);
 #endif
 }

@@ -8,27 +8,27 @@ typedef struct Taps {
     int x, y;
 } Taps;
 
-INLINE Tap tap_at(const Job *job, Taps centre, int dx, int dy)
+INLINE Tap tap_at(const Args *args, Taps centre, int dx, int dy)
 {
-    const int y = min(max(centre.y + dy * SPACING, 0), job->grid.height - 1);
-    return fetch(job, y * job->grid.pitch + centre.x + dx * SPACING);
+    const int y = min(max(centre.y + dy * SPACING, 0), args->grid.height - 1);
+    return fetch(args, y * args->grid.pitch + centre.x + dx * SPACING);
 }
 
-INLINE void filter_column(const Job *job, Taps taps, int x, int y);
+INLINE void filter_column(const Args *args, Taps taps, int x, int y);
 
-kernel void run(JOB_ARGUMENTS)
+kernel void run(KERNEL_ARGUMENTS)
 {
     align_stack();
-    const Job whole = {JOB_VALUES}, *job = &whole;
+    const Args whole = {ARGUMENT_VALUES}, *args = &whole;
     const int left = (int)get_global_id(0) * SPAN * LANES;
-    const int top = first_row_of_group(job, (int)get_local_size(1) * TURNS * ROWS) +
+    const int top = first_row_of_group(args, (int)get_local_size(1) * TURNS * ROWS) +
                     (int)get_local_id(1) * TURNS * ROWS * SPACING;
     for (int turn = 0; turn < TURNS; turn++) {
         const int y = top + turn * ROWS * SPACING;
         for (int x = left; x < left + SPAN * LANES && x < grid.width && y < grid.height;
              x += LANES) {
             const Taps centre = {x, y};
-            filter_column(job, centre, x, y);
+            filter_column(args, centre, x, y);
         }
     }
 }

@@ -16,20 +16,21 @@ typedef char host_knows_the_size_of_a_tap[sizeof(Tap) == TAP_FLOATS * sizeof(flo
 
 typedef local const Cell *Taps;
 
-INLINE Tap tap_at(const Job *job, Taps centre, int dx, int dy)
+INLINE Tap tap_at(const Args *args, Taps centre, int dx, int dy)
 {
-    (void)job;
+    (void)args;
     return centre[dy * TILE_WIDTH + dx * SPACING].tap;
 }
 
-INLINE void filter_column(const Job *job, Taps taps, int x, int y);
+INLINE void filter_column(const Args *args, Taps taps, int x, int y);
 
-kernel __attribute__((reqd_work_group_size(GROUP_WIDTH, GROUP_HEIGHT, 1))) void run(JOB_ARGUMENTS)
+kernel __attribute__((reqd_work_group_size(GROUP_WIDTH, GROUP_HEIGHT, 1))) void
+run(KERNEL_ARGUMENTS)
 {
     local Cell tile[TILE_WIDTH * TILE_HEIGHT];
-    const Job job = {JOB_VALUES};
+    const Args args = {ARGUMENT_VALUES};
     const int left = (int)get_group_id(0) * GROUP_WIDTH;
-    const int top = first_row_of_group(&job, GROUP_HEIGHT * ROWS);
+    const int top = first_row_of_group(&args, GROUP_HEIGHT * ROWS);
     const int column = (int)get_local_id(0), row = (int)get_local_id(1) * ROWS;
 
     /* Unrolled where it is short, so that all loads are in flight together. */
@@ -40,13 +41,13 @@ kernel __attribute__((reqd_work_group_size(GROUP_WIDTH, GROUP_HEIGHT, 1))) void 
         const int x = clamp(left + cell % TILE_WIDTH - REACH * SPACING, 0, grid.width - 1);
         const int y = clamp(top + (cell / TILE_WIDTH - REACH) * SPACING, 0, grid.height - 1);
         if (cell < TILE_WIDTH * TILE_HEIGHT)
-            tile[cell].tap = fetch(&job, y * grid.pitch + x);
+            tile[cell].tap = fetch(&args, y * grid.pitch + x);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
     const int x = left + column, y = top + row * SPACING;
     if (x < grid.width && y < grid.height)
-        filter_column(&job, tile + (row + REACH) * TILE_WIDTH + column + REACH * SPACING, x, y);
+        filter_column(&args, tile + (row + REACH) * TILE_WIDTH + column + REACH * SPACING, x, y);
 }
 
 #endif

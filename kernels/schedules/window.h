@@ -1,8 +1,8 @@
 /* For steps that visit the taps within REACH of each pixel, SPACING pixels apart. A step defines
- *     Tap fetch(const Job *, int at);                      what is needed of a neighbour
- *     Sums begin(const Job *, const Tap *centre, int at);  counts the centre itself
+ *     Tap fetch(const Args *, int at);                      what is needed of a neighbour
+ *     Sums begin(const Args *, const Tap *centre, int at);  counts the centre itself
  *     void add(Sums *, const Tap *, float dx, float dy, vf penalty);
- *     void finish(const Job *, const Sums *, int at);
+ *     void finish(const Args *, const Sums *, int at);
  * Offsets are in taps. `penalty` is 0, or OUTSIDE for a tap beyond the image, whose values are
  * finite but mean nothing. */
 #pragma once
@@ -20,13 +20,13 @@
 #endif
 
 #ifndef SPACING
-#define SPACING (job->grid.spacing)
+#define SPACING (args->grid.spacing)
 #endif
 
 /* A work-group takes `rows` rows that lie SPACING apart, and so share their taps. */
-INLINE int first_row_of_group(const Job *job, int rows)
+INLINE int first_row_of_group(const Args *args, int rows)
 {
-    (void)job; /* unless SPACING is read from it */
+    (void)args; /* unless SPACING is read from it */
     /* A launch may be one band of several, and get_group_id leaves out a band's offset. */
     const int group = (int)((uint)get_global_id(1) / (uint)get_local_size(1));
     return group / SPACING * rows * SPACING + group % SPACING;
@@ -49,9 +49,9 @@ INLINE int first_row_of_group(const Job *job, int rows)
 #define UNROLL_ROWS _Pragma("unroll")
 #endif
 
-INLINE void visit(const Job *job, Taps taps, int x, int y, bool weighs, Sums *sums)
+INLINE void visit(const Args *args, Taps taps, int x, int y, bool weighs, Sums *sums)
 {
-    const Grid *grid = &job->grid;
+    const Grid *grid = &args->grid;
     UNROLL_ROWS
     for (int dy = -REACH; dy < REACH + ROWS; dy++) {
         const bool row_outside = (uint)(y + dy * SPACING) >= (uint)grid->height;
@@ -61,7 +61,7 @@ INLINE void visit(const Job *job, Taps taps, int x, int y, bool weighs, Sums *su
             const vf column_penalty =
                 ((column < 0) | (column >= grid->width)) ? (vf)OUTSIDE : (vf)0.0f;
             const vf penalty = row_outside ? (vf)OUTSIDE : column_penalty;
-            const Tap tap = tap_at(job, taps, dx, dy);
+            const Tap tap = tap_at(args, taps, dx, dy);
 #pragma unroll
             for (int row = 0; row < ROWS; row++) {
                 if (dy - row < -REACH || dy - row > REACH || (dx == 0 && dy == row))
@@ -76,20 +76,21 @@ INLINE void visit(const Job *job, Taps taps, int x, int y, bool weighs, Sums *su
 }
 
 /* Filters ROWS pixels, from (x, y) down, reading each tap once for all of them. */
-INLINE void filter_column(const Job *job, Taps taps, int x, int y)
+INLINE void filter_column(const Args *args, Taps taps, int x, int y)
 {
-    const Grid *grid = &job->grid;
+    const Grid *grid = &args->grid;
     Sums sums[ROWS];
 #pragma unroll
     for (int row = 0; row < ROWS; row++) {
-        const Tap centre = tap_at(job, taps, 0, row);
-        sums[row] = begin(job, &centre, min(y + row * SPACING, grid->height - 1) * grid->pitch + x);
+        const Tap centre = tap_at(args, taps, 0, row);
+        sums[row] =
+            begin(args, &centre, min(y + row * SPACING, grid->height - 1) * grid->pitch + x);
     }
     if (WEIGHS_FIRST)
-        visit(job, taps, x, y, true, sums);
-    visit(job, taps, x, y, false, sums);
+        visit(args, taps, x, y, true, sums);
+    visit(args, taps, x, y, false, sums);
 #pragma unroll
     for (int row = 0; row < ROWS; row++)
         if (y + row * SPACING < grid->height)
-            finish(job, &sums[row], (y + row * SPACING) * grid->pitch + x);
+            finish(args, &sums[row], (y + row * SPACING) * grid->pitch + x);
 }

@@ -88,10 +88,79 @@ static void buffers_give_what_host_memory_does(void **state)
     assert_result(renderer, renderer->result);
 
     assert_ok(lobecl_filter_output_cl(filter, "color", renderer->frame, TOP_LEFT, &STRIDED));
-    assert_fails(lobecl_filter_run(filter), LOBECL_ERROR_ARGUMENT, "in place");
-    assert_ok(lobecl_filter_set(filter, "max-memory", "auto"));
     assert_ok(lobecl_filter_run(filter));
     assert_result(renderer, renderer->frame);
+
+    clEnqueueWriteBuffer(renderer->queue, renderer->result, CL_TRUE, 0, sizeof pixels, pixels, 0,
+                         NULL, NULL);
+    assert_ok(lobecl_filter_input_cl(filter, "color", renderer->result, TOP_LEFT, &STRIDED));
+    assert_ok(lobecl_filter_output_cl(filter, "color", renderer->result, TOP_LEFT, &STRIDED));
+    assert_ok(lobecl_filter_set(filter, "max-memory", "auto"));
+    assert_ok(lobecl_filter_run(filter));
+    assert_result(renderer, renderer->result);
+}
+
+static void a_layer_in_a_buffer_is_filtered_as_on_the_host(void **state)
+{
+    const Renderer *renderer = *state;
+    lobecl_filter *filter = renderer->filter;
+    float *layer = expected + TOP_LEFT / 4 + 4;
+    assert_ok(lobecl_filter_layer(filter, 0, pixels + TOP_LEFT / 4, &STRIDED, layer, &STRIDED));
+    run_on_host(filter);
+    assert_ok(lobecl_filter_layer_cl(filter, 0, renderer->frame, TOP_LEFT, &STRIDED,
+                                     renderer->result, TOP_LEFT + 16, &STRIDED));
+    assert_ok(lobecl_filter_output_cl(filter, "color", renderer->result, TOP_LEFT, &STRIDED));
+    assert_ok(lobecl_filter_start(filter));
+    assert_ok(lobecl_filter_finish(filter));
+    assert_result(renderer, renderer->result);
+}
+
+/* The small images are the first bytes of the frame, read as packed ones. */
+static void an_upsampler_takes_buffers(void **state)
+{
+    const Renderer *renderer = *state;
+    const lobecl_layout small = lobecl_packed_layout(WIDTH / 2, HEIGHT / 2, 3);
+    lobecl_upsampler *upsampler;
+    assert_ok(lobecl_upsampler_create(renderer->ours, "geometry", &upsampler));
+    assert_ok(lobecl_upsampler_set(upsampler, "quality", "fast"));
+    memcpy(expected, pixels, sizeof pixels);
+    assert_ok(lobecl_upsampler_input(upsampler, "color", pixels, &small));
+    assert_ok(lobecl_upsampler_input(upsampler, "albedo", pixels + 4, &small));
+    assert_ok(lobecl_upsampler_guide(upsampler, "albedo", pixels + TOP_LEFT / 4 + 4, &STRIDED));
+    assert_ok(lobecl_upsampler_guide(upsampler, "emission", pixels + TOP_LEFT / 4 + 3, &STRIDED));
+    assert_ok(lobecl_upsampler_output(upsampler, "color", expected + TOP_LEFT / 4, &STRIDED));
+    assert_ok(lobecl_upsampler_run(upsampler));
+    assert_memory_not_equal(expected, pixels, sizeof pixels);
+    assert_ok(lobecl_upsampler_input_cl(upsampler, "color", renderer->frame, 0, &small));
+    assert_ok(lobecl_upsampler_input_cl(upsampler, "albedo", renderer->frame, 16, &small));
+    assert_ok(
+        lobecl_upsampler_guide_cl(upsampler, "albedo", renderer->frame, TOP_LEFT + 16, &STRIDED));
+    assert_ok(
+        lobecl_upsampler_guide_cl(upsampler, "emission", renderer->frame, TOP_LEFT + 12, &STRIDED));
+    assert_ok(lobecl_upsampler_output_cl(upsampler, "color", renderer->result, TOP_LEFT, &STRIDED));
+    assert_ok(lobecl_upsampler_start(upsampler));
+    assert_fails(lobecl_upsampler_run(upsampler), LOBECL_ERROR_ARGUMENT, "finish it");
+    assert_ok(lobecl_upsampler_finish(upsampler));
+    assert_result(renderer, renderer->result);
+    lobecl_upsampler_destroy(upsampler);
+}
+
+static void an_accumulator_takes_buffers(void **state)
+{
+    const Renderer *renderer = *state;
+    const lobecl_sampling sampling = lobecl_usual_sampling(2);
+    lobecl_accumulator *sum;
+    assert_ok(lobecl_accumulator_create(renderer->ours, &sampling, &sum));
+    for (uint32_t i = 0; i < 2; i++) {
+        assert_ok(lobecl_accumulator_input_cl(sum, "color", renderer->frame, TOP_LEFT + 16 * i,
+                                              &STRIDED));
+        assert_ok(lobecl_accumulator_add(sum, i));
+    }
+    assert_ok(lobecl_accumulator_read_cl(sum, "color", renderer->result, TOP_LEFT, &STRIDED));
+    for (int i = 0; i < COUNT; i++)
+        expected[i] = i % FLOATS < 3 ? (pixels[i] + pixels[i + 4]) / 2 : pixels[i];
+    assert_result(renderer, renderer->result);
+    lobecl_accumulator_destroy(sum);
 }
 
 static void a_shadow_in_alpha_is_filtered_as_on_the_host(void **state)
@@ -181,11 +250,35 @@ static void progress_rises_to_1_and_can_cancel(void **state)
     }
 }
 
+static void an_upsampler_reports_progress_and_can_be_cancelled(void **state)
+{
+    const lobecl_layout small = lobecl_packed_layout(WIDTH / 2, HEIGHT / 2, 3);
+    lobecl_upsampler *upsampler;
+    assert_ok(lobecl_upsampler_create(((const Renderer *)*state)->ours, "geometry", &upsampler));
+    assert_ok(lobecl_upsampler_set(upsampler, "quality", "fast"));
+    assert_ok(lobecl_upsampler_input(upsampler, "color", pixels, &small));
+    assert_ok(lobecl_upsampler_output(upsampler, "color", found + TOP_LEFT / 4, &STRIDED));
+    Watch watch = {.limit = 0.6};
+    assert_ok(lobecl_upsampler_set_progress(upsampler, watch_progress, &watch));
+    assert_fails(lobecl_upsampler_run(upsampler), LOBECL_ERROR_CANCELLED, "cancelled");
+    assert_null(lobecl_upsampler_last_run(upsampler));
+    watch = (Watch){.limit = 1};
+    assert_ok(lobecl_upsampler_run(upsampler));
+    assert_true(watch.share == 1 && watch.calls > 8);
+    lobecl_upsampler_destroy(upsampler);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(buffers_give_what_host_memory_does, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_shadow_in_alpha_is_filtered_as_on_the_host, set_up,
+                                        tear_down),
+        cmocka_unit_test_setup_teardown(a_layer_in_a_buffer_is_filtered_as_on_the_host, set_up,
+                                        tear_down),
+        cmocka_unit_test_setup_teardown(an_upsampler_takes_buffers, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(an_accumulator_takes_buffers, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(an_upsampler_reports_progress_and_can_be_cancelled, set_up,
                                         tear_down),
         cmocka_unit_test_setup_teardown(wrong_buffers_and_queues_are_refused, set_up, tear_down),
         cmocka_unit_test_setup_teardown(progress_rises_to_1_and_can_cancel, set_up, tear_down)};

@@ -7,9 +7,9 @@
 
 enum { RECIPE_BYTES = 256 };
 
-#define HAND_SET "geometry", "distribution", "lobe", "lobe lobe=asg"
-const char *const HAND_SET_FILTERS[] = {HAND_SET, NULL};
-const char *const EVERY_FILTER[] = {HAND_SET, "auto", NULL};
+#define CLASSIC "geometry", "distribution", "lobe", "lobe lobe=asg"
+const char *const CLASSIC_FILTERS[] = {CLASSIC, NULL};
+const char *const EVERY_FILTER[] = {CLASSIC, "auto", NULL};
 
 const char *const *listed_filters(void)
 {

@@ -37,11 +37,11 @@ static inline bool is_learned(const char *recipe)
 }
 
 /* Recipes with default settings; NULL ends them. */
-extern const char *const HAND_SET_FILTERS[], *const EVERY_FILTER[];
+extern const char *const CLASSIC_FILTERS[], *const EVERY_FILTER[];
 const char *const *listed_filters(void);
 #define FOR_RECIPES(recipes, filter)                                                               \
     for (const char *const *(filter) = (recipes); *(filter); (filter)++)
-#define FOR_HAND_SET(filter) FOR_RECIPES (HAND_SET_FILTERS, filter)
+#define FOR_CLASSIC(filter) FOR_RECIPES (CLASSIC_FILTERS, filter)
 #define FOR_FILTERS(filter) FOR_RECIPES (EVERY_FILTER, filter)
 /* The smoothers and baselines too, which need not keep edges. */
 #define FOR_LISTED(filter) FOR_RECIPES (listed_filters(), filter)

@@ -90,7 +90,7 @@ static void spoil(const Frame *frame, unsigned traits)
         if (traits & BAD_VALUES)
             sprinkle(pass, 0.01, BAD, COUNT_OF(BAD));
     }
-    /* A corner too large to be mended from its neighbours. */
+    /* A corner too large to be repaired from its neighbours. */
     for (int i = 0; i < 9 && traits & BAD_VALUES && frame->width > 4 && frame->height > 4; i++)
         set_grey(frame->passes[ROLE_COLOR], i % 3, i / 3, NAN);
     /* And one that overflowed. */

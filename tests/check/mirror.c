@@ -36,12 +36,12 @@ static size_t size_of(SampleType type)
 static Expectation locate(const Call *call, int argument, int plane, Pixel pixel, size_t index,
                           SampleType type)
 {
-    const BufferId buffer = call->step->buffers[argument];
+
     const size_t offset = index * size_of(type);
-    if (buffer == NO_BUFFER || offset + size_of(type) > call->mirror->buffers[buffer].size)
+    if (offset + size_of(type) > call->mirror->buffers[argument].size)
         FAIL_TEST("step '%s': argument %d has no plane %d at (%d, %d)", call->step->name, argument,
                   plane, pixel.x, pixel.y);
-    return (Expectation){buffer, offset, type, {0, 0}, argument, plane, pixel};
+    return (Expectation){argument, offset, type, {0, 0}, argument, plane, pixel};
 }
 
 static Expectation in_plane(const Call *call, int argument, int plane, Pixel pixel)

@@ -1,4 +1,5 @@
-/* The host's copy of a plan's buffers, and what a twin expects one step to do to them. */
+/* The host's copy of the buffers of a step's arguments, and what a twin expects one step to do to
+ * them. */
 #ifndef LOBECL_TESTS_CHECK_MIRROR_H
 #define LOBECL_TESTS_CHECK_MIRROR_H
 
@@ -10,7 +11,7 @@ enum { MARK_DEFINED = 1, MARK_READ = 2, MARK_EXPECTED = 4, MARK_PADDING = 8 };
 typedef enum SampleType { SAMPLE_FLOAT, SAMPLE_HALF, SAMPLE_COUNTER } SampleType;
 
 typedef struct Expectation {
-    BufferId buffer;
+    int buffer;    /* the argument's index */
     size_t offset; /* bytes */
     SampleType type;
     Estimate expected;
@@ -22,7 +23,7 @@ typedef struct Mirror {
     struct {
         size_t size;
         unsigned char *before, *after, *marks;
-    } buffers[MAX_BUFFERS];
+    } buffers[MAX_STEP_TENSORS];
     Expectation *expectations; /* from malloc */
     size_t count, capacity;
 } Mirror;

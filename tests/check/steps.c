@@ -1,50 +1,82 @@
 #include "check/steps.h"
 
-#include "api/handles.h"
 #include "check/denoise.h"
 #include "check/mirror.h"
 
 #include <string.h>
 
+/* The host's copy of one tensor, from the first step that uses it. */
+typedef struct Copy {
+    unsigned char *before, *after, *marks;
+} Copy;
+
 typedef struct Check {
-    Runtime *runtime;
-    const Plan *plan;
     const Network *network;
-    Execution execution;
+    Copy *copies; /* by tensor, for the graph in hand */
     Mirror mirror;
+    int step_count;
 } Check;
 
 static void release_check(void *resource)
 {
     Check *check = resource;
-    lcl_execution_release(&check->execution, check->runtime);
     free(check->mirror.expectations);
 }
 
-/* Constants are left out, so that no twin can take its weights from the host's arrangement.
- * Working buffers last from an earlier plan. */
-static void begin_mirror(Check *check)
+/* Whatever its buffer held before, its padding must be fit to be read. Its planes are filled with
+ * NaN, as they might be, so that a kernel shows if it relies on a plane that no step wrote. */
+static void begin_planes(const Step *step, const Tensor *tensor, float *values)
 {
-    for (BufferId id = 0; id < MAX_BUFFERS; id++) {
-        const Buffer *buffer = &check->execution.buffers[id];
-        if (id >= FIRST_WORKING_BUFFER && !buffer->is_borrowed && check->mirror.buffers[id].size)
-            continue;
-        check->mirror.buffers[id].size = 0;
-        if (!buffer->memory || check->plan->contents[id])
-            continue;
-        check->mirror.buffers[id].size = buffer->bytes;
-        check->mirror.buffers[id].before = test_memory(buffer->bytes);
-        check->mirror.buffers[id].after = test_memory(buffer->bytes);
-        check->mirror.buffers[id].marks = test_memory(buffer->bytes);
-        assert_ok(lcl_buffer_read(check->runtime, buffer, check->mirror.buffers[id].before));
-        const bool is_given = id == BUFFER_BAD_COUNTS || buffer->is_borrowed ||
-                              (id < BUFFER_RESULT && check->plan->images[id].data);
-        memset(check->mirror.buffers[id].marks, is_given ? MARK_DEFINED : 0, buffer->bytes);
+    const Grid *grid = &tensor->grid;
+    for (size_t i = 0; i < (size_t)grid->origin + (size_t)tensor->channels * (size_t)grid->plane;
+         i++) {
+        const size_t at = (i - (size_t)grid->origin) % (size_t)grid->plane;
+        if (i >= (size_t)grid->origin && at / (size_t)grid->pitch < (size_t)grid->height &&
+            at % (size_t)grid->pitch < (size_t)grid->width)
+            values[i] = NAN;
+        else if (tensor->has_zero_border ? values[i] != 0 : !isfinite(values[i]))
+            FAIL_TEST("step '%s' finds %g in the padding of a new tensor", step->name, values[i]);
     }
 }
 
+/* Constants are left out of the mirror, so that no twin can take its weights from the host's
+ * packing of them. */
+static void mirror_argument(Check *check, const Executor *executor, const Step *step, int argument)
+{
+    const TensorId id = step->tensors[argument];
+    const Tensor *tensor = &executor->graph.tensors[id];
+    const Buffer buffer = lcl_executor_buffer(executor, id);
+    Copy *copy = &check->copies[id];
+    check->mirror.buffers[argument].size = 0;
+    if (id == NO_TENSOR)
+        return;
+    const bool is_new = !copy->before;
+    if (is_new)
+        *copy =
+            (Copy){test_memory(buffer.bytes), test_memory(buffer.bytes), test_memory(buffer.bytes)};
+    assert_ok(lcl_buffer_read(&executor->queue, &buffer, is_new ? copy->before : copy->after));
+    if (tensor->kind == TENSOR_CONSTANT) {
+        if (memcmp(is_new ? copy->before : copy->after, tensor->values, buffer.bytes) != 0)
+            FAIL_TEST("the constants of step '%s' have changed", step->name);
+        return;
+    }
+    if (!is_new && memcmp(copy->before, copy->after, buffer.bytes) != 0)
+        FAIL_TEST("argument %d of step '%s' was overwritten in its lifetime", argument, step->name);
+    if (is_new &&
+        (tensor->is_external || tensor->kind == TENSOR_INPUT || tensor->kind == TENSOR_COUNTERS)) {
+        memset(copy->marks, MARK_DEFINED, buffer.bytes);
+    } else if (is_new && tensor->kind == TENSOR_PLANES) {
+        begin_planes(step, tensor, (float *)copy->before);
+        assert_ok(lcl_buffer_write(&executor->queue, &buffer, copy->before));
+    }
+    check->mirror.buffers[argument].size = buffer.bytes;
+    check->mirror.buffers[argument].before = copy->before;
+    check->mirror.buffers[argument].after = copy->after;
+    check->mirror.buffers[argument].marks = copy->marks;
+}
+
 /* Fills with NaN what the step must write and has no need to read. */
-static void poison_outputs(Check *check, BufferId id)
+static void poison_outputs(Check *check, const Executor *executor, const Step *step, int id)
 {
     unsigned char *bytes = check->mirror.buffers[id].before;
     const unsigned char *marks = check->mirror.buffers[id].marks;
@@ -55,8 +87,9 @@ static void poison_outputs(Check *check, BufferId id)
             has_outputs = true;
         }
     }
+    const Buffer buffer = lcl_executor_buffer(executor, step->tensors[id]);
     if (has_outputs)
-        assert_ok(lcl_buffer_write(check->runtime, &check->execution.buffers[id], bytes));
+        assert_ok(lcl_buffer_write(&executor->queue, &buffer, bytes));
 }
 
 static double found_at(const Mirror *mirror, const Expectation *place)
@@ -104,17 +137,17 @@ static void compare_outputs(const Mirror *mirror, const Step *step, const Twin *
 
 /* Vectors may spill into the padding of rows that they write, but later steps read it as taps of
  * weight 0, so it must stay finite. Leaves the mirror ready for the next step. */
-static void compare_the_rest(Mirror *mirror, const Step *step, BufferId id)
+static void compare_the_rest(Mirror *mirror, const Step *step, int id)
 {
     unsigned char *before = mirror->buffers[id].before, *marks = mirror->buffers[id].marks;
     const unsigned char *after = mirror->buffers[id].after;
     for (size_t i = 0; i < mirror->buffers[id].size; i++) {
         if (marks[i] & MARK_PADDING) {
             if (i % sizeof(float) == 0 && !isfinite(decode_sample(after + i, SAMPLE_FLOAT)))
-                FAIL_TEST("step '%s' left padding that is not finite at byte %zu of buffer %d",
+                FAIL_TEST("step '%s' left padding that is not finite at byte %zu of argument %d",
                           step->name, i, id);
         } else if (!(marks[i] & MARK_EXPECTED) && after[i] != before[i]) {
-            FAIL_TEST("step '%s' changed byte %zu of buffer %d, which is no output of it",
+            FAIL_TEST("step '%s' changed byte %zu of argument %d, which is no output of it",
                       step->name, i, id);
         }
         marks[i] = marks[i] & (MARK_DEFINED | MARK_EXPECTED) ? MARK_DEFINED : 0;
@@ -122,75 +155,97 @@ static void compare_the_rest(Mirror *mirror, const Step *step, BufferId id)
     }
 }
 
-static void check_step(Check *check, int index)
+/* A tensor can be two of a step's arguments, and is then checked as the first. */
+static bool is_checked(const Check *check, const Step *step, int argument)
 {
-    const Step *step = &check->plan->steps[index];
-    const Twin *twin = twin_of(step->file);
-    if (!twin)
-        FAIL_TEST("%s has no twin in tests/ref/table.c", step->file);
-    Mirror *mirror = &check->mirror;
-    mirror->count = 0;
-    const Call call = {step, step->grid, mirror,
+    for (int i = 0; i < argument; i++)
+        if (step->tensors[i] == step->tensors[argument])
+            return false;
+    return check->mirror.buffers[argument].size;
+}
+
+static void before_launch(Check *check, const Executor *executor, const Step *step,
+                          const Twin *twin)
+{
+    for (int i = 0; i < MAX_STEP_TENSORS; i++)
+        mirror_argument(check, executor, step, i);
+    check->mirror.count = 0;
+    const Call call = {step, step->grid, &check->mirror,
                        check->network ? weights_named(check->network, step->name) : NULL};
     FOR_PIXELS (step->grid, x, y)
         twin->pixel(&call, (Pixel){x, y});
-    for (BufferId id = 0; id < MAX_BUFFERS; id++)
-        poison_outputs(check, id);
-
-    assert_ok(lcl_execution_run(&check->execution, check->runtime, check->plan, index, 1));
-    for (BufferId id = 0; id < MAX_BUFFERS; id++)
-        if (mirror->buffers[id].size)
-            assert_ok(lcl_buffer_read(check->runtime, &check->execution.buffers[id],
-                                      mirror->buffers[id].after));
-    compare_outputs(mirror, step, twin);
-    for (BufferId id = 0; id < MAX_BUFFERS; id++)
-        compare_the_rest(mirror, step, id);
+    /* The halo is derived from these marks. */
+    for (size_t i = 0; i < check->mirror.count; i++)
+        if (!step->is_written[check->mirror.expectations[i].argument])
+            FAIL_TEST("step '%s' writes argument %d, which its planner does not mark as WRITTEN",
+                      step->name, check->mirror.expectations[i].argument);
+    for (int i = 0; i < step->tensor_count; i++)
+        if (is_checked(check, step, i))
+            poison_outputs(check, executor, step, i);
 }
 
-static void compare_constants(const Check *check)
+static void after_launch(Check *check, const Executor *executor, const Step *step, const Twin *twin)
 {
-    for (BufferId id = 0; id < MAX_BUFFERS; id++) {
-        const Buffer *buffer = &check->execution.buffers[id];
-        if (!check->plan->contents[id])
-            continue;
-        void *found = test_memory(buffer->bytes);
-        assert_ok(lcl_buffer_read(check->runtime, buffer, found));
-        if (memcmp(found, check->plan->contents[id], buffer->bytes) != 0)
-            FAIL_TEST("the constants in buffer %d changed", id);
+    for (int i = 0; i < step->tensor_count; i++) {
+        const Buffer buffer = lcl_executor_buffer(executor, step->tensors[i]);
+        if (is_checked(check, step, i))
+            assert_ok(lcl_buffer_read(&executor->queue, &buffer, check->mirror.buffers[i].after));
     }
+    compare_outputs(&check->mirror, step, twin);
+    for (int i = 0; i < step->tensor_count; i++)
+        if (is_checked(check, step, i))
+            compare_the_rest(&check->mirror, step, i);
+    check->step_count++;
 }
 
-static void check_in_turn(const lobecl_filter *filter, const Plan *plans, int count,
-                          const Network *network)
+static void observe(void *user, Executor *executor, int index, bool is_launched)
 {
-    Runtime *runtime = &filter->context->runtime;
-    const int schedule = lcl_choice(&filter->request.settings, OPTION_SCHEDULE);
+    Check *check = user;
+    const Step *step = &executor->graph.steps[index];
+    const Twin *twin = twin_of(step->file);
+    if (!twin)
+        FAIL_TEST("%s has no twin in tests/ref/table.c", step->file);
+    if (!index && !is_launched)
+        check->copies = test_memory((size_t)executor->graph.tensor_count * sizeof(Copy));
+    (is_launched ? after_launch : before_launch)(check, executor, step, twin);
+}
+
+const int *watch_steps(Executor *executor, const Network *network)
+{
     Check *check = test_memory(sizeof *check);
-    check->runtime = runtime;
-    check->network = network;
     release_later(release_check, check);
-    for (const Plan *plan = plans; plan < plans + count; plan++) {
-        check->plan = plan;
-        assert_ok(lcl_execution_prepare(&check->execution, runtime, schedule, plan));
-        assert_ok(lcl_execution_upload(&check->execution, runtime, plan));
-        begin_mirror(check);
-        for (int i = 0; i < plan->step_count; i++)
-            check_step(check, i);
-        compare_constants(check);
-    }
+    check->network = network;
+    executor->observer = observe;
+    executor->observer_user = check;
+    return &check->step_count;
 }
 
 void check_filter(lobecl_filter *filter, const Network *network)
 {
+    /* A first run leaves the buffers as any later frame finds them. */
     run_filter(filter);
     /* Or no step would read the pass, and its twin would go unchecked. Fewer pixels leave that to
      * chance. */
-    if (filter->request.result.width * filter->request.result.height >= 500)
-        assert_that(filter->analysis.variance_fit == VARIANCE_TRUSTED);
-    check_in_turn(filter, &filter->plan, 1, network);
+    const Image *result = &filter->denoiser.request.result;
+    if (result->width * result->height >= 500)
+        assert_that(filter->denoiser.analysis.variance_fit == VARIANCE_TRUSTED);
+    const int *checked = watch_steps(&filter->executor, network);
+    run_filter(filter);
+    filter->executor.observer = NULL;
+    assert_at_least(*checked, 1);
 }
 
-void check_plans(const lobecl_filter *filter, const Plan *plans, int count)
+void check_task(lobecl_filter *filter, Planner plan, const void *subject, const Image *size)
 {
-    check_in_turn(filter, plans, count, NULL);
+    const Task task = {plan,
+                       subject,
+                       size->width,
+                       size->height,
+                       .schedule = lcl_choice(&filter->denoiser.request.settings, OPTION_SCHEDULE),
+                       .stats = &filter->denoiser.stats};
+    const int *checked = watch_steps(&filter->executor, NULL);
+    assert_ok(lcl_executor_open(&filter->executor, false));
+    assert_ok(lcl_executor_run(&filter->executor, &task, false));
+    filter->executor.observer = NULL;
+    assert_at_least(*checked, 1);
 }

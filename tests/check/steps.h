@@ -1,16 +1,19 @@
-/* Holding each step of a plan to its twin, given the same inputs as the device had. */
+/* Holding each step of a graph to its twin, given the same inputs as the device had. */
 #ifndef LOBECL_TESTS_CHECK_STEPS_H
 #define LOBECL_TESTS_CHECK_STEPS_H
 
+#include "api/handles.h"
 #include "ref/network.h"
 
-/* Runs a filter whose images are bound, then each step of the plan that it followed. Fails the test
- * if a step has no twin, strays from it, reads what no step wrote, or changes any other memory:
- * inputs, constants, other planes, and the zeros around planes. `network` is what the auto filter
- * should be running, and NULL for the others. */
-void check_filter(lobecl_filter *filter, const Network *network);
+/* Checks each step that the executor runs from now on, and gives the place of their count. The test
+ * fails if a step has no twin, strays from it, reads what no step wrote, or changes anything else:
+ * its inputs, other planes, the zeros around planes, or a tensor that a later step needs. `network`
+ * is what the auto filter should be running, and NULL for the others. */
+const int *watch_steps(Executor *executor, const Network *network);
 
-/* The same for plans that share their working buffers, on the filter's device and schedule. */
-void check_plans(const lobecl_filter *filter, const Plan *plans, int count);
+/* Runs a filter whose images are bound, and checks its steps. */
+void check_filter(lobecl_filter *filter, const Network *network);
+/* The same for any graph of this image's size, with the filter's executor and schedule. */
+void check_task(lobecl_filter *filter, Planner plan, const void *subject, const Image *size);
 
 #endif

@@ -90,7 +90,7 @@ class Bench(CommandCase):
     def test_the_plain_result_is_never_tuned(self):
         self.environment["LOBECL_TUNING"] = "lanes=4"
         log = self.succeeds(*SMALL, "-f", "gaussian", "--verbose").stderr
-        self.assertEqual(len(re.findall(r"(?:building|cached:) filters/blur.cl", log)), 2)
+        self.assertEqual(len(re.findall(r"(?:building|cached:) methods/classic/blur.cl", log)), 2)
 
     def test_what_cannot_be_tuned(self):
         self.environment.pop("LOBECL_TUNING", None)

@@ -15,10 +15,10 @@ class Selftest(CommandCase):
         text = self.succeeds("selftest", "--verbose").stdout
         self.assertEqual(re.findall(r"^(\w+) +ok .* dB$", text, re.MULTILINE), list(KNOWN))
         self.assertIn(self.succeeds("--version").stdout.split()[1], text.splitlines()[0])
-        kernels = {path.relative_to(ROOT / "kernels") for path in ROOT.glob("kernels/*/*.cl")}
+        kernels = {path.relative_to(ROOT / "kernels") for path in ROOT.glob("kernels/**/*.cl")}
         ran = set(re.findall(r"(?:building|cached:) (\S+)", text))
         # That one only keeps the device busy, for the benchmark.
-        self.assertEqual({path.as_posix() for path in kernels} - ran, {"measure/limits.cl"})
+        self.assertEqual({path.as_posix() for path in kernels} - ran, {"exec/limits.cl"})
 
     def test_no_check_has_the_answer_of_another(self):
         answers = json.loads(self.succeeds("selftest", "--answers").stdout)

@@ -99,15 +99,10 @@ class Sequence(CommandCase):
             self.succeeds(*words, "--temporal", "--frames=8")
             self.assertEqual(np.array_equal(self.pixels("out.8.exr"), alone), bool(change), change)
 
-    def test_memory_for_the_whole_window_is_asked_for_at_once(self):
+    def test_a_window_that_does_not_fit_stays_on_the_host(self):
         self.succeeds(*denoise("whole", "--temporal"))
-        for size in range(1, 30):
-            done = self.lobecl(*denoise("part", "--temporal", "--max-memory", f"{size}M"))
-            if done.returncode == 0:
-                break
-            self.says(done, "neighbouring frames take", "temporal-radius")
-            self.assertEqual(self.written("part"), [])
-        self.assertGreater(size, 1)
+        done = self.succeeds(*denoise("part", "--temporal", "--max-memory", "8M", "--verbose"))
+        self.says(done, "stay on the host")
         self.same("part", "whole")
 
     def test_other_frames_of_a_pass_are_spared(self):

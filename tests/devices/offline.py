@@ -94,9 +94,9 @@ class Offline:
         self.lobecl("selftest")
         sources = [path.read_text() for path in folder.iterdir()]
         files = {name_of(source).split()[0]: source for source in sorted(sources)}
-        self.assertIn("filters/statmc.cl", files)
+        self.assertIn("methods/classic/statmc.cl", files)
         for file, source in files.items():
-            if not file.startswith(("predict/", "meter/")):
+            if not file.startswith("net/"):
                 with self.subTest(name_of(source)):
                     self.compile(self.TARGETS[-1], source)
 

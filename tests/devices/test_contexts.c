@@ -1,6 +1,8 @@
 /* The library on mock devices: failures in mid-use, and frames too large to really filter. */
 #include "fixture.h"
 
+#include <lobecl/lobecl_subframes.h>
+#include <lobecl/lobecl_upsample.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -116,6 +118,61 @@ static void a_started_run_takes_smaller_tiles(void **state)
     assert_in_range(lobecl_filter_last_run(fixture->filter)->peak_bytes, 50 << 20, 150 << 20);
 }
 
+enum { LARGE = 1536 };
+static float large[LARGE * LARGE * 3];
+
+static void upsampling_takes_smaller_tiles_and_then_the_next_device(void **state)
+{
+    Fixture *fixture = start_with(state, "gpu+free=100,cpu");
+    const lobecl_layout small = lobecl_packed_layout(LARGE / 2, LARGE / 2, 1),
+                        full = lobecl_packed_layout(LARGE, LARGE, 1);
+    lobecl_upsampler *upsampler;
+    assert_ok(lobecl_upsampler_create(fixture->context, "geometry", &upsampler));
+    assert_ok(lobecl_upsampler_set(upsampler, "denoise", "off"));
+    assert_ok(lobecl_upsampler_input(upsampler, "color", large + (size_t)LARGE * LARGE, &small));
+    assert_ok(lobecl_upsampler_output(upsampler, "color", large, &full));
+    assert_ok(lobecl_upsampler_run(upsampler));
+    assert_int_equal(count_warnings(fixture, "trying smaller tiles"), 1);
+    assert_string_equal(lobecl_context_device(fixture->context)->name, "Mock 0");
+
+    setenv("MOCK_DEVICES", "gpu+no-run,cpu", 1);
+    assert_ok(lobecl_upsampler_start(upsampler));
+    assert_ok(lobecl_upsampler_finish(upsampler));
+    assert_string_equal(lobecl_context_device(fixture->context)->name, "Mock 1");
+    lobecl_upsampler_destroy(upsampler);
+}
+
+static void sums_move_to_the_host_and_then_outlast_their_device(void **state)
+{
+    Fixture *fixture = start_with(state, "gpu+free=100,cpu");
+    const lobecl_layout layout = lobecl_packed_layout(LARGE, LARGE, 3);
+    const lobecl_sampling sampling = lobecl_usual_sampling(2);
+    lobecl_accumulator *sum;
+    assert_ok(lobecl_accumulator_create(fixture->context, &sampling, &sum));
+    assert_ok(lobecl_accumulator_input(sum, "color", large, &layout));
+    assert_ok(lobecl_accumulator_input(sum, "albedo", large, &layout));
+    assert_ok(lobecl_accumulator_add(sum, 0));
+    assert_int_equal(count_warnings(fixture, "trying smaller tiles"), 1);
+    assert_string_equal(lobecl_context_device(fixture->context)->name, "Mock 0");
+
+    setenv("MOCK_DEVICES", "gpu+no-run,cpu", 1);
+    assert_ok(lobecl_accumulator_add(sum, 1));
+    assert_string_equal(lobecl_context_device(fixture->context)->name, "Mock 1");
+    lobecl_accumulator_destroy(sum);
+}
+
+static void neighbouring_frames_move_to_the_host_when_memory_runs_out(void **state)
+{
+    enum { SIDE = 700 };
+    Fixture *fixture = start_with(state, "gpu+free=200");
+    lobecl_filter *filter = fixture_use(fixture, "geometry");
+    bind_color(filter, large, large, lobecl_packed_layout(SIDE, SIDE, 3));
+    for (int32_t number = 0; number < 6; number++)
+        assert_ok(lobecl_filter_run_frame(filter, number));
+    assert_int_equal(count_warnings(fixture, "trying smaller tiles"), 1);
+    assert_int_equal(count_warnings(fixture, "were lost"), 0);
+}
+
 /* A commit reads no pixels, so one will do for any size. */
 static lobecl_status commit_size(lobecl_filter *filter, uint32_t width, uint32_t height)
 {
@@ -179,6 +236,12 @@ int main(void)
         cmocka_unit_test_teardown(a_chosen_tuning_is_not_replaced_by_the_plain_kernels,
                                   fixture_tear_down),
         cmocka_unit_test_teardown(a_started_run_takes_smaller_tiles, fixture_tear_down),
+        cmocka_unit_test_teardown(upsampling_takes_smaller_tiles_and_then_the_next_device,
+                                  fixture_tear_down),
+        cmocka_unit_test_teardown(sums_move_to_the_host_and_then_outlast_their_device,
+                                  fixture_tear_down),
+        cmocka_unit_test_teardown(neighbouring_frames_move_to_the_host_when_memory_runs_out,
+                                  fixture_tear_down),
         cmocka_unit_test_teardown(frames_past_the_memory_of_a_device_commit_in_tiles,
                                   fixture_tear_down),
         cmocka_unit_test_teardown(the_largest_frames_commit_where_there_is_room, fixture_tear_down),

@@ -1,8 +1,6 @@
 /* Inputs that have broken other denoisers. */
 #include "check/denoise.h"
 #include "check/scene.h"
-#include "engine/prediction.h"
-#include "engine/smoothing.h"
 #include "groups.h"
 
 /* A network may be 1% off on a constant. */
@@ -91,62 +89,6 @@ static void constants_stay_at_any_size_and_level(void **state)
     }
 }
 
-/* Only planned: few machines could hold it. */
-static void the_largest_frame_overflows_no_size(void **state)
-{
-    (void)state;
-    static const uint32_t SIZES[][2] = {{16384, 16384}, {65536, 4096}, {4097, 65520}};
-    Plan *plan = test_memory(sizeof *plan);
-    for (size_t i = 0; i < COUNT_OF(SIZES); i++) {
-        const lobecl_layout layout = lobecl_packed_layout(SIZES[i][0], SIZES[i][1], 4);
-        const double pixels = (double)layout.width * layout.height;
-        Request request = {.settings = lcl_settings_default(FILTER_DISTRIBUTION)};
-        assert_ok(lcl_image_view("color", plan, &layout, &request.result));
-        request.inputs[ROLE_COLOR] = request.result;
-        const Analysis analysis = lcl_analysis_neutral();
-        assert_ok(lcl_plan_smoothing(&request, &analysis, &lcl_fitted, plan));
-        assert_between(plan->grid.plane, pixels, 1.01 * pixels);
-        assert_near(plan->buffer_bytes[ROLE_COLOR], 16 * pixels, 0);
-        assert_near(plan->buffer_bytes[BUFFER_RESULT], 16 * pixels, 0);
-        for (BufferId id = FIRST_WORKING_BUFFER; id < plan->buffer_count; id++)
-            assert_between(plan->buffer_bytes[id], 16 * pixels, 32 * pixels);
-    }
-}
-
-/* What the device would be asked for, with every pass given as floats. */
-static double planned_bytes_a_pixel(uint32_t width, uint32_t height)
-{
-    Plan *plan = test_memory(sizeof *plan);
-    Request request = {.settings = lcl_settings_default(FILTER_AUTO)};
-    for (Role role = 0; role < STILL_ROLES; role++) {
-        const uint32_t channels = role == ROLE_COLOR                   ? 4
-                                  : lcl_role_kind(role) == KIND_SCALAR ? 1
-                                                                       : 3;
-        const lobecl_layout layout = lobecl_packed_layout(width, height, channels);
-        assert_ok(lcl_image_view("pass", plan, &layout, &request.inputs[role]));
-    }
-    request.result = request.inputs[ROLE_COLOR];
-    Model *model;
-    assert_ok(lcl_model_built_in(QUALITY_BALANCED, &model));
-    release_later(free, model);
-    const Analysis analysis = lcl_analysis_neutral();
-    lcl_plan_prediction(&request, &analysis, model, plan);
-    double bytes = 0;
-    for (BufferId id = 0; id < plan->buffer_count; id++)
-        bytes += (double)plan->buffer_bytes[id];
-    return bytes / width / height;
-}
-
-static void the_network_takes_400_bytes_a_pixel_at_most(void **state)
-{
-    (void)state;
-    const double usual = planned_bytes_a_pixel(1920, 1080);
-    assert_at_most(usual, 400);
-    /* A size that overflowed would show. */
-    assert_near(planned_bytes_a_pixel(16384, 16384) / usual, 1, 0.03);
-    assert_near(planned_bytes_a_pixel(65536, 4096) / usual, 1, 0.03);
-}
-
 static void assert_within_window(Raster result, Raster color, int radius)
 {
     FOR_PIXELS (color, x, y) {
@@ -173,7 +115,7 @@ static void without_albedo_results_stay_within_the_window(void **state)
     FOR_PIXELS (frame, x, y)
         for (int channel = 0; channel < 3; channel++)
             pixel_of(color, x, y)[channel] = (float)(0.8 * (x / 10 % 2) + random_between(0, 0.2));
-    FOR_HAND_SET (filter) {
+    FOR_CLASSIC (filter) {
         assert_within_window(denoised(&frame, "%s radius=2", *filter), color, 2);
         assert_within_window(denoised(&frame, "%s window=dense radius=4", *filter), color, 4);
     }
@@ -194,7 +136,7 @@ static void spreading_fireflies_keeps_their_energy(void **state)
         assert_at_most(mean_in(replaced, whole(color)) / mean, 0.2);
     }
     /* Weights that follow the picture are not symmetric, so only fixed ones keep it all. */
-    FOR_HAND_SET (filter) {
+    FOR_CLASSIC (filter) {
         const Raster fixed = denoised(&frame, "%s fireflies=spread sigma-spatial=4 %s", *filter,
                                       takes_option(*filter, "beta") ? "beta=0" : "");
         assert_near(mean_in(fixed, whole(color)) / mean, 1, 0.02);
@@ -332,8 +274,6 @@ int test_cases(void)
 {
     const struct CMUnitTest tests[] = {TEST(one_bad_value_is_mended_and_counted),
                                        TEST(constants_stay_at_any_size_and_level),
-                                       TEST(the_largest_frame_overflows_no_size),
-                                       TEST(the_network_takes_400_bytes_a_pixel_at_most),
                                        TEST(without_albedo_results_stay_within_the_window),
                                        TEST(spreading_fireflies_keeps_their_energy),
                                        TEST(premultiplied_colour_follows_alpha),

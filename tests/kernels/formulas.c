@@ -26,44 +26,45 @@ enum { ROW_NORMAL = 0, ROW_RAY = 3, ROW_ROUGHNESS = 6, LOBE_ROWS, ROW_SMOOTHING 
 
 static void release_buffer(void *buffer)
 {
-    lcl_buffer_release(&shared_context()->runtime, buffer);
+    lcl_buffer_release(&shared_context()->backend.cl, buffer);
 }
 
 static Buffer *buffer_holding(Raster raster)
 {
-    const Runtime *runtime = &shared_context()->runtime;
+    const Queue queue = lcl_shared_queue(&shared_context()->backend.runtime);
     Buffer *buffer = test_memory(sizeof *buffer);
-    assert_ok(lcl_buffer_create(runtime, sample_count(raster) * sizeof(float), buffer));
+    assert_ok(lcl_buffer_create(&queue, sample_count(raster) * sizeof(float), buffer));
     release_later(release_buffer, buffer);
-    assert_ok(lcl_buffer_write(runtime, buffer, raster.values));
+    assert_ok(lcl_buffer_write(&queue, buffer, raster.values));
     return buffer;
 }
 
 /* One result for each column, by the polynomials whatever the device. */
 static const float *evaluate(Formula formula, Raster rows)
 {
-    Runtime *runtime = &shared_context()->runtime;
+    Runtime *runtime = &shared_context()->backend.runtime;
     assert_ok(lcl_runtime_open(runtime));
+    const Queue queue = lcl_shared_queue(runtime);
     Text source = {0};
     lcl_text_add(&source, "#define LANES 1\n#define NATIVE_MATH 0\n");
-    assert_ok(lcl_source_assemble("weights/lobe.h", &source));
+    assert_ok(lcl_source_assemble("lib/weights/lobe.h", &source));
     lcl_text_add(&source, "%s", PROBE);
     release_later(free, source.characters);
     /* The probe is no kernel file, so it goes in as the preamble of one that holds only types. */
     const Program *program;
-    assert_ok(lcl_program_get(runtime, "params.h", source.characters, "", &program));
+    assert_ok(lcl_program_get(runtime, "lib/params.h", source.characters, "", &program));
 
     const Raster results = filled_raster(rows.width, 1, 1, NAN);
     const Buffer *in = buffer_holding(rows), *out = buffer_holding(results);
     const cl_int choice = formula;
     const Argument arguments[] = {
         {&choice, sizeof choice}, {&in->memory, sizeof(cl_mem)}, {&out->memory, sizeof(cl_mem)}};
-    const Range range = {{(size_t)rows.width, 1}, {1, 1}};
+    const Range range = {{(size_t)rows.width, 1}, {1, 1}, 0};
     cl_event event;
     uint64_t times[2];
-    assert_ok(lcl_launch(runtime, program, arguments, COUNT_OF(arguments), &range, &event));
+    assert_ok(lcl_launch(&queue, program, arguments, COUNT_OF(arguments), &range, &event));
     assert_ok(lcl_event_finish(runtime, event, times));
-    assert_ok(lcl_buffer_read(runtime, out, results.values));
+    assert_ok(lcl_buffer_read(&queue, out, results.values));
     return results.values;
 }
 

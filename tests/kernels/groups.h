@@ -17,6 +17,7 @@ int test_variant_schedules(void);
 int test_small_variants(void);
 int test_light_layers(void);
 int test_tiles(void);
+int test_graphs(void);
 int test_temporal(void);
 int test_models(void);
 int test_cases(void);

@@ -127,7 +127,7 @@ static void grazing_floors_are_filtered_like_walls(void **state)
     FOR_PIXELS (floor, x, y)
         set_grey(floor.passes[ROLE_DEPTH], x, y, 100 / (3 + y + 0.3 * x));
     /* Lobes, and a network, would rightly see that the two face the eye differently. */
-    FOR_HAND_SET (filter)
+    FOR_CLASSIC (filter)
         if (!uses_lobes(*filter))
             assert_at_most(worst_difference(denoised(&floor, "%s", *filter),
                                             denoised(&wall, "%s", *filter), 0.1),
@@ -169,7 +169,7 @@ static void noise_in_the_albedo_is_not_put_back(void **state)
     const Raster clean = mapped_raster(frame.passes[ROLE_COLOR], 1, 0);
     add_noise(frame.passes[ROLE_COLOR], 0.1);
     add_noise(frame.passes[ROLE_ALBEDO], 0.3);
-    FOR_HAND_SET (filter)
+    FOR_CLASSIC (filter)
         assert_at_most(rms_difference(denoised(&frame, "%s", *filter), clean) /
                            rms_difference(denoised(&frame, "%s texture=1", *filter), clean),
                        0.7);
@@ -183,7 +183,7 @@ static void emission_is_left_alone(void **state)
     (void)state;
     Frame frame = noisy_scene(0.4, NULL);
     const Raster color = frame.passes[ROLE_EMISSION] = frame.passes[ROLE_COLOR];
-    FOR_HAND_SET (filter)
+    FOR_CLASSIC (filter)
         assert_at_most(worst_difference(denoised(&frame, "%s", *filter), color, 0.01), 1e-6);
 }
 

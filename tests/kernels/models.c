@@ -3,7 +3,7 @@
 #include "check/denoise.h"
 #include "check/scene.h"
 #include "groups.h"
-#include "model/model.h"
+#include "net/model.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -135,7 +135,7 @@ static void the_weight_map_is_the_sum_of_weights(void **state)
         const Raster weights = weight_map(&frame, "geometry window=dense radius=4 sigma-spatial=2");
         assert_near(*pixel_of(weights, 8, 8), pow(1 + 2 * half, 2), 1e-3);
         assert_near(*pixel_of(weights, 0, 0), pow(1 + half, 2), 1e-3);
-        FOR_HAND_SET (filter)
+        FOR_CLASSIC (filter)
             assert_near(*pixel_of(weight_map(&frame, "%s", *filter), 20, 12), 1, 1e-6);
         frame.passes[ROLE_DIFFUSE] = filled_raster(24, 16, 3, 0.3);
     }
@@ -170,7 +170,7 @@ static void texture_is_put_back_in_proportion(void **state)
         set_grey(frame.passes[ROLE_ALBEDO], x, y, x % 2 ? 0.8 : 0.3);
         set_grey(frame.passes[ROLE_COLOR], x, y, x % 2 ? 0.84 : 0.34);
     }
-    FOR_HAND_SET (filter) {
+    FOR_CLASSIC (filter) {
         const char *others = takes_option(*filter, "tau") ? "sigma-albedo=100" : "";
         for (int quarters = 0; quarters <= 4; quarters++) {
             const Raster result = denoised(&frame, "%s %s sigma-spatial=3 texture=%g", *filter,
@@ -202,7 +202,7 @@ static void fireflies_are_replaced_or_spread(void **state)
     add_noise(color, 0.2);
     set_grey(color, 10, 10, 10);
     const double mean = mean_in(color, whole(color));
-    FOR_HAND_SET (filter) {
+    FOR_CLASSIC (filter) {
         const char *no_blur = "sigma-spatial=0.01";
         const Raster kept = denoised(&frame, "%s %s fireflies=off", *filter, no_blur);
         assert_at_most(worst_difference(kept, color, 0.1), 0.01);
@@ -246,7 +246,7 @@ static void each_guide_reaches_the_network(void **state)
                              role == ROLE_VARIANCE || role == ROLE_FOLLOWED_NORMAL;
         assert_that(heeds("auto", &frame, role) == !is_idle);
     }
-    FOR_HAND_SET (filter)
+    FOR_CLASSIC (filter)
         assert_that(!heeds(*filter, &frame, ROLE_FOLLOWED_NORMAL));
     frame.passes[ROLE_NORMAL] = frame.passes[ROLE_DEPTH] = (Raster){0};
     assert_that(!heeds(any, &frame, ROLE_FOLLOWED_NORMAL));

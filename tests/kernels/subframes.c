@@ -3,14 +3,12 @@
 #include "check/denoise.h"
 #include "check/inputs.h"
 #include "check/steps.h"
-#include "engine/accumulation.h"
 #include "groups.h"
+#include "methods/subframes/planner.h"
 
-enum { PLANS = 7 };
-
-static void close_ledger(void *ledger)
+static void close_set(void *set)
 {
-    lcl_ledger_close(ledger);
+    lcl_subframe_set_close(set);
 }
 
 static Image image_like(Image image, int channels, bool half)
@@ -20,24 +18,46 @@ static Image image_like(Image image, int channels, bool half)
     return lcl_image_packed_like(&image, test_memory((size_t)image.width * image.height * 16));
 }
 
+static void release_sums(void *resource)
+{
+    const Sums *sums = resource;
+    for (Role role = 0; role < ROLE_COUNT; role++)
+        lcl_buffer_release(&shared_context()->backend.cl,
+                           &(Buffer){.memory = sums->on_device[role]});
+}
+
+static void allocate_sums(Sums *sums)
+{
+    Runtime *runtime = &shared_context()->backend.runtime;
+    assert_ok(lcl_runtime_open(runtime));
+    const Queue queue = lcl_shared_queue(runtime);
+    release_later(release_sums, sums);
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        Buffer buffer = {0};
+        if (sums->shape.channels[role])
+            assert_ok(lcl_buffer_create(&queue, lcl_sums_bytes(&sums->shape, role), &buffer));
+        sums->on_device[role] = buffer.memory;
+    }
+}
+
 /* Three subframes, another accumulator's sums, and three ways to read. */
 static void check(const char *schedule, const char *pixel_filter, Size size, unsigned traits)
 {
     lobecl_sampling sampling = lobecl_usual_sampling(3);
     sampling.pixel_filter = pixel_filter;
     sampling.shutter_open = sampling.shutter_close = 0.4;
-    Ledger *ledger = test_memory(sizeof *ledger);
-    release_later(close_ledger, ledger);
-    assert_ok(lcl_ledger_open(&sampling, ledger));
-    Plan *plans = test_memory(PLANS * sizeof *plans);
+    SubframeSet *set = test_memory(sizeof *set);
+    release_later(close_set, set);
+    assert_ok(lcl_subframe_set_open(&sampling, set));
+    Sums *sums = test_memory(sizeof *sums);
     State *other = test_memory(sizeof *other);
-    Contents contents = {size.width, size.height, {0}};
+    FrameShape contents = {size.width, size.height, {0}};
     lobecl_filter *source = NULL;
     for (uint32_t i = 0; i < 4; i++) {
         /* A filter holds the images and the schedule. */
         source = filter_with_inputs(schedule, "geometry", size,
                                     i < 3 ? traits : (traits & (RGBA | GREY)) | NOISY);
-        const Image *inputs = source->request.inputs;
+        const Image *inputs = source->denoiser.request.inputs;
         for (Role role = 0; role < STILL_ROLES; role++) {
             contents.channels[role] = inputs[role].channels;
             other->planes[role][SUM_MEAN] = inputs[role];
@@ -48,19 +68,22 @@ static void check(const char *schedule, const char *pixel_filter, Size size, uns
                 other->planes[role][SUM_TALLY] = lcl_image_packed_like(&inputs[role], tally.values);
             }
         }
-        if (i < 3) {
-            lcl_plan_subframe(ledger, &contents, inputs, 1 + 2 * i, &plans[i]);
-            lcl_ledger_enter(ledger, &contents, 1 + 2 * i);
-        }
+        sums->shape = contents;
+        if (i == 0)
+            allocate_sums(sums);
+        const Addition addition = i < 3 ? lcl_subframe_addition(sums, set, inputs, 1 + 2 * i)
+                                        : lcl_state_addition(sums, set, other, 0.7);
+        check_task(source, lcl_plan_addition, &addition, &inputs[ROLE_COLOR]);
+        lcl_subframe_set_add(set, &contents, 1 + 2 * i);
     }
-    lcl_plan_merge(ledger, &(Ledger){.contents = contents, .weight = 0.7}, other, &plans[3]);
-    const Image color = source->request.inputs[ROLE_COLOR];
+    const Image color = source->denoiser.request.inputs[ROLE_COLOR];
     const Image results[] = {image_like(color, 4, true), image_like(color, 3, false),
                              image_like(color, 1, false)};
-    lcl_plan_resolve(&contents, ROLE_COLOR, SUM_MEAN, 1, &results[0], &plans[4]);
-    lcl_plan_resolve(&contents, ROLE_COLOR, SUM_TALLY, 0.3, &results[1], &plans[5]);
-    lcl_plan_resolve(&contents, ROLE_DEPTH, SUM_MEAN, 1, &results[2], &plans[6]);
-    check_plans(source, plans, PLANS);
+    const Readout readouts[] = {{sums, ROLE_COLOR, SUM_MEAN, 1, &results[0]},
+                                {sums, ROLE_COLOR, SUM_TALLY, 0.3, &results[1]},
+                                {sums, ROLE_DEPTH, SUM_MEAN, 1, &results[2]}};
+    for (size_t i = 0; i < COUNT_OF(readouts); i++)
+        check_task(source, lcl_plan_readout, &readouts[i], &color);
     release_everything();
 }
 

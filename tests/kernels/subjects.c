@@ -1,5 +1,5 @@
 /* No decision about a frame depends on where its subject lies, or on which memory holds it. */
-#include "api/pipeline.h"
+#include "api/handles.h"
 #include "check/analyse.h"
 #include "check/denoise.h"
 #include "check/scene.h"
@@ -227,29 +227,31 @@ static void stars_keep_their_light(void **state)
 static void check_on_device(const Frame *frame, bool needs_download)
 {
     lobecl_filter *filter = make_filter(frame, "auto");
-    Runtime *runtime = &filter->context->runtime;
-    assert_ok(lcl_runtime_open(runtime));
-    Request request = filter->request;
+    assert_ok(lcl_executor_open(&filter->executor, false));
+    const Queue *queue = &filter->executor.queue;
+    Sampler *sampler = &filter->denoiser.sampler;
+    Request request = filter->denoiser.request;
     Analysis expected, found;
-    assert_ok(lcl_filter_analyse(filter, &request, &expected));
+    assert_ok(
+        lcl_sampler_analyse(sampler, queue, &request, lcl_view_need(&request, true), &expected));
     Buffer buffers[ROLE_COUNT] = {{0}};
     for (Role role = 0; role < ROLE_COUNT; role++) {
         Image *image = &request.inputs[role];
         if (!image->data)
             continue;
-        assert_ok(lcl_buffer_create(runtime, lcl_image_packed_bytes(image), &buffers[role]));
-        assert_ok(lcl_transfer_in(runtime, image, &buffers[role]));
+        assert_ok(lcl_buffer_create(queue, lcl_image_packed_bytes(image), &buffers[role]));
+        assert_ok(lcl_transfer_in(queue, image, &buffers[role]));
         *image = lcl_buffer_image(&buffers[role], image);
     }
-    assert_ok(lcl_filter_analyse(filter, &request, &found));
+    assert_ok(lcl_sampler_analyse(sampler, queue, &request, lcl_view_need(&request, true), &found));
     assert_same_decisions(&found, &expected, 0);
 
     Image mosaics[ROLE_COUNT];
-    assert_ok(lcl_sampler_take(&filter->sampler, runtime, request.inputs, mosaics));
+    assert_ok(lcl_sampler_take(sampler, queue, request.inputs, mosaics));
     assert_ok(lcl_analyse(mosaics, NULL, VIEW_UNWANTED, &found));
     assert_that(found.lacks_pixels == needs_download);
     for (Role role = 0; role < ROLE_COUNT; role++)
-        lcl_buffer_release(runtime, &buffers[role]);
+        lcl_buffer_release(queue->runtime->cl, &buffers[role]);
 }
 
 static void device_memory_decides_as_host_memory_does(void **state)

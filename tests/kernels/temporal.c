@@ -1,11 +1,10 @@
 /* Frames that draw on their neighbours. */
-#include "api/history.h"
 #include "check/denoise.h"
 #include "check/scene.h"
 #include "check/steps.h"
 #include "groups.h"
-
 #include <lobecl/lobecl_upsample.h>
+#include <string.h>
 
 enum { FRAMES = 5, MIDDLE = 2 };
 
@@ -14,9 +13,9 @@ typedef struct Film {
     Raster clean[FRAMES];
 } Film;
 
-static Shot shot_at(int width, double step, int number)
+static Shot shot_at(int width, int height, double step, int number)
 {
-    Shot shot = usual_shot(width, 2 * width / 3);
+    Shot shot = usual_shot(width, height);
     shot.eye.x += step * number;
     return shot;
 }
@@ -26,7 +25,7 @@ static void add_motion(Frame *frame, double step, int number, int channels)
     const Raster motion = frame->passes[ROLE_MOTION] =
         filled_raster(frame->width, frame->height, channels, 0);
     for (int side = 0; side < channels / 2; side++) {
-        const Shot other = shot_at(frame->width, step, number + 2 * side - 1);
+        const Shot other = shot_at(frame->width, frame->height, step, number + 2 * side - 1);
         const Matrix to_camera = world_to_camera(&other);
         const double focal_x = frame->width / (2 * tan(other.fov_x * PI / 360));
         const double focal_y = frame->height / (2 * tan(other.fov_y * PI / 360));
@@ -43,11 +42,11 @@ static void add_motion(Frame *frame, double step, int number, int channels)
 }
 
 /* The eye moves by `step` a frame. Without channels of motion, positions must serve. */
-static Film make_film(int width, double step, int motion_channels)
+static Film make_sized_film(int width, int height, double step, int motion_channels)
 {
     Film film;
     for (int i = 0; i < FRAMES; i++) {
-        const Shot shot = shot_at(width, step, i);
+        const Shot shot = shot_at(width, height, step, i);
         Frame *frame = &film.frames[i];
         *frame = render_shot(&shot);
         film.clean[i] = mapped_raster(frame->passes[ROLE_COLOR], 1, 0);
@@ -56,6 +55,11 @@ static Film make_film(int width, double step, int motion_channels)
             add_motion(frame, step, i, motion_channels);
     }
     return film;
+}
+
+static Film make_film(int width, double step, int motion_channels)
+{
+    return make_sized_film(width, 2 * width / 3, step, motion_channels);
 }
 
 static void bind_frame(lobecl_filter *filter, const Frame *frame)
@@ -68,14 +72,19 @@ static void bind_frame(lobecl_filter *filter, const Frame *frame)
     }
 }
 
-static Raster run_among(lobecl_filter *filter, const Film *film, int number)
+static Raster remember_all(lobecl_filter *filter, const Film *film, int number)
 {
     for (int i = 0; i < FRAMES; i++) {
         bind_frame(filter, &film->frames[i]);
         assert_ok(lobecl_filter_remember(filter, i));
     }
     bind_frame(filter, &film->frames[number]);
-    const Raster result = bind_output(filter, "color", &film->frames[number], 3);
+    return bind_output(filter, "color", &film->frames[number], 3);
+}
+
+static Raster run_among(lobecl_filter *filter, const Film *film, int number)
+{
+    const Raster result = remember_all(filter, film, number);
     assert_ok(lobecl_filter_run_frame(filter, number));
     return result;
 }
@@ -83,6 +92,14 @@ static Raster run_among(lobecl_filter *filter, const Film *film, int number)
 static Raster among(const Film *film, const char *recipe, int number)
 {
     return run_among(make_filter(&film->frames[0], recipe), film, number);
+}
+
+static void check_merging(lobecl_filter *filter, const Film *film)
+{
+    remember_all(filter, film, MIDDLE);
+    const int *checked = watch_steps(&filter->executor, NULL);
+    assert_ok(lobecl_filter_run_frame(filter, MIDDLE));
+    assert_at_least(*checked - filter->denoiser.stats.step_count, 3 * 2 + 6);
 }
 
 static void check_twins(const char *recipe, int width)
@@ -95,18 +112,14 @@ static void check_twins(const char *recipe, int width)
         }
         describe("%s, %d channels of motion", recipe, channels);
         lobecl_filter *filter = make_filter(&film.frames[0], recipe);
-        run_among(filter, &film, MIDDLE);
-        assert_at_least(filter->history->plan.step_count, 2 * 2 + 1);
-        check_plans(filter, &filter->history->plan, 1);
+        check_merging(filter, &film);
     }
     Film film = make_film(width, 0.01, 0);
     for (int i = 0; i < FRAMES; i++)
         film.frames[i].passes[ROLE_POSITION] = (Raster){0};
     describe("%s, with motion that is not followed", recipe);
     lobecl_filter *filter = make_filter(&film.frames[0], recipe);
-    run_among(filter, &film, MIDDLE);
-    assert_at_least(filter->history->plan.step_count, 2 * 2 + 1);
-    check_plans(filter, &filter->history->plan, 1);
+    check_merging(filter, &film);
 }
 
 static void kernels_match_their_twins(void **state)
@@ -396,6 +409,52 @@ static void a_cancelled_frame_is_read_afresh(void **state)
     assert_at_most(rms_difference(result, denoised(second, "geometry")), 1e-4);
 }
 
+static void count_merged_tiles(void *count, Executor *executor, int step, bool is_launched)
+{
+    *(int *)count += is_launched && strcmp(executor->graph.steps[step].name, "veto") == 0;
+}
+
+/* The frames then stay on the host. Each way of following pixels has a halo of its own. */
+static void tiles_give_what_the_whole_frames_do(void **state)
+{
+    (void)state;
+    enum { WIDTH = 1400, HEIGHT = 24 };
+    for (int channels = 0; channels <= 4; channels += 2) {
+        Film film = make_sized_film(WIDTH, HEIGHT, 0.05, channels);
+        lobecl_filter *whole = make_filter(&film.frames[0], "geometry temporal-radius=2");
+        const Raster expected = run_among(whole, &film, MIDDLE);
+        assert_at_least(
+            worst_difference(expected, denoised(&film.frames[MIDDLE], "geometry"), 0.01), 0.01);
+        lobecl_filter *tiled = make_filter(&film.frames[0], "geometry temporal-radius=2");
+        const double bytes = 9e6;
+        assert_at_least((double)lobecl_filter_last_run(whole)->peak_bytes, 4 * bytes);
+        assert_ok(lobecl_filter_set_number(tiled, "max-memory", bytes));
+        const Raster result = remember_all(tiled, &film, MIDDLE);
+        int tiles = 0;
+        tiled->executor.observer = count_merged_tiles;
+        tiled->executor.observer_user = &tiles;
+        assert_ok(lobecl_filter_start_frame(tiled, MIDDLE));
+        assert_ok(lobecl_filter_finish(tiled));
+        assert_at_least(tiles, 2);
+        assert_false(was_warned("halo"));
+        assert_at_most((double)lobecl_filter_last_run(tiled)->peak_bytes, bytes);
+        assert_at_most(worst_difference(result, expected, 0.01), 2e-5);
+    }
+}
+
+static void frames_move_to_the_host_when_the_limit_falls(void **state)
+{
+    (void)state;
+    const Film film = make_film(96, 0.1, 4);
+    const Raster expected = among(&film, "geometry", MIDDLE);
+    lobecl_filter *filter = make_filter(&film.frames[0], "geometry");
+    const Raster result = remember_all(filter, &film, MIDDLE);
+    assert_ok(lobecl_filter_set(filter, "max-memory", "4M"));
+    assert_ok(lobecl_filter_run_frame(filter, MIDDLE));
+    assert_at_most((double)lobecl_filter_last_run(filter)->peak_bytes, 4 << 20);
+    assert_at_most(worst_difference(result, expected, 0.01), 2e-5);
+}
+
 int test_temporal(void)
 {
     const struct CMUnitTest tests[] = {
@@ -410,6 +469,8 @@ int test_temporal(void)
         TEST(nothing_crosses_a_cut),
         TEST(a_cancelled_frame_is_read_afresh),
         TEST(layers_still_add_up),
+        TEST(tiles_give_what_the_whole_frames_do),
+        TEST(frames_move_to_the_host_when_the_limit_falls),
         TEST(upsampled_frames_gain_too)};
     return cmocka_run_group_tests_name("temporal", tests, NULL, NULL);
 }

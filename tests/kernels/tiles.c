@@ -3,6 +3,9 @@
 #include "check/scene.h"
 #include "groups.h"
 
+#include <lobecl/lobecl_subframes.h>
+#include <lobecl/lobecl_upsample.h>
+
 /* One half is a thousand times brighter, and a few pixels are NaN. */
 static Frame large_frame(int width, int height)
 {
@@ -60,23 +63,28 @@ static void check(const Frame *frame, const char *recipe, double share, bool has
     assert_int_equal(tiled.run.bad_pixels, whole.run.bad_pixels);
 }
 
-static void hand_set_filters_leave_no_seams(void **state)
+static void classic_filters_leave_no_seams(void **state)
 {
     (void)state;
-    static const char *const RECIPES[] = {"geometry fireflies=spread",
-                                          "lobe",
-                                          "distribution smoother=nlmeans",
-                                          "gaussian sigma-spatial=6",
-                                          "anisotropic",
-                                          "tv",
-                                          "neighbourhood",
-                                          "svgf iterations=4",
-                                          "statmc radius=5",
-                                          NULL};
+    static const char *const RECIPES[] = {
+        "geometry fireflies=spread", "distribution smoother=nlmeans",
+        "gaussian sigma-spatial=6",  "svgf iterations=4",
+        "statmc radius=5",           NULL};
     FOR_RECIPES (RECIPES, recipe) {
         Frame frame = large_frame(301, 263);
         split_light(&frame);
         check(&frame, *recipe, 0.25, false);
+        release_everything();
+    }
+}
+
+static void no_listed_filter_leaves_seams(void **state)
+{
+    (void)state;
+    for (size_t i = 0; lobecl_filter_at(i); i++) {
+        Frame frame = i % 2 ? large_frame(1503, 33) : large_frame(33, 1503);
+        split_light(&frame);
+        check(&frame, lobecl_filter_at(i)->name, 0.6, false);
         release_everything();
     }
 }
@@ -115,6 +123,130 @@ static void clumps_of_nan_are_mended_alike(void **state)
     check(&frame, "geometry", 0.25, false);
 }
 
+static void destroy_upsampler(void *upsampler)
+{
+    lobecl_upsampler_destroy(upsampler);
+}
+
+/* The small frame has only its own albedo, so the other guides are shrunk. */
+static Outputs upsample_within(const Frame *small, const Frame *large, const char *denoise,
+                               double bytes)
+{
+    lobecl_upsampler *upsampler;
+    assert_ok(lobecl_upsampler_create(shared_context(), "distribution", &upsampler));
+    release_later(destroy_upsampler, upsampler);
+    describe("%dx%d to %dx%d within %.0f bytes", small->width, small->height, large->width,
+             large->height, bytes);
+    assert_ok(lobecl_upsampler_set(upsampler, "denoise", denoise));
+    assert_ok(lobecl_upsampler_set_number(upsampler, "max-memory", bytes));
+    for (Role role = ROLE_COLOR; role <= ROLE_DEPTH; role++) {
+        const lobecl_layout low = layout_of(small->passes[role]),
+                            high = layout_of(large->passes[role]);
+        if (role <= ROLE_ALBEDO)
+            assert_ok(lobecl_upsampler_input(upsampler, lcl_role_name(role),
+                                             small->passes[role].values, &low));
+        if (role >= ROLE_ALBEDO)
+            assert_ok(lobecl_upsampler_guide(upsampler, lcl_role_name(role),
+                                             large->passes[role].values, &high));
+    }
+    Outputs outputs = {.color = filled_raster(large->width, large->height, 3, NAN),
+                       .weights = filled_raster(large->width, large->height, 1, NAN)};
+    const lobecl_layout rgb = layout_of(outputs.color), grey = layout_of(outputs.weights);
+    assert_ok(lobecl_upsampler_output(upsampler, "color", outputs.color.values, &rgb));
+    assert_ok(lobecl_upsampler_output(upsampler, "reshade-mask", outputs.weights.values, &grey));
+    assert_ok(bytes > 1e9 ? lobecl_upsampler_run(upsampler) : lobecl_upsampler_start(upsampler));
+    if (bytes <= 1e9)
+        assert_ok(lobecl_upsampler_finish(upsampler));
+    outputs.run = *lobecl_upsampler_last_run(upsampler)->enlarging;
+    return outputs;
+}
+
+static void upsampling_leaves_no_seams(void **state)
+{
+    (void)state;
+    static const struct {
+        int small[2], large[2];
+        const char *denoise;
+        double share;
+    } CASES[] = {{{250, 200}, {500, 400}, "off", 0.3},
+                 {{301, 233}, {509, 431}, "off", 0.3},
+                 {{400, 330}, {400, 330}, "off", 0.3},
+                 {{300, 9}, {2311, 70}, "off", 0.5},
+                 {{1500, 20}, {2999, 41}, "auto", 0.25}};
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        const Frame small = large_frame(CASES[i].small[0], CASES[i].small[1]);
+        const Frame large = large_frame(CASES[i].large[0], CASES[i].large[1]);
+        const Outputs whole = upsample_within(&small, &large, CASES[i].denoise, 0x1p40);
+        const double bytes = CASES[i].share * (double)whole.run.peak_bytes;
+        const Outputs tiled = upsample_within(&small, &large, CASES[i].denoise, bytes);
+        assert_at_most((double)tiled.run.peak_bytes, bytes);
+        assert_at_most(worst_difference(tiled.color, whole.color, 1e-3), 2e-5);
+        assert_at_most(rms_difference(tiled.weights, whole.weights), 0);
+        assert_int_equal(tiled.run.bad_pixels, whole.run.bad_pixels);
+        release_everything();
+    }
+}
+
+static void destroy_accumulator(void *accumulator)
+{
+    lobecl_accumulator_destroy(accumulator);
+}
+
+static int cancel_late(void *user, double share)
+{
+    (void)user;
+    return share > 0.9;
+}
+
+/* Its outputs are the mean colour, its variance and the mean depth. */
+static Outputs accumulate_within(const Frame frames[3], const char *max_memory, bool is_tiled)
+{
+    lobecl_sampling sampling = lobecl_usual_sampling(2);
+    sampling.pixel_filter = "mitchell";
+    lobecl_accumulator *sum;
+    assert_ok(lobecl_accumulator_create(shared_context(), &sampling, &sum));
+    release_later(destroy_accumulator, sum);
+    assert_ok(lobecl_accumulator_set(sum, "max-memory", max_memory));
+    for (uint32_t i = 0; i < 3; i++) {
+        for (Role role = ROLE_COLOR; role <= ROLE_DEPTH; role++) {
+            const lobecl_layout layout = layout_of(frames[i].passes[role]);
+            assert_ok(lobecl_accumulator_input(sum, lcl_role_name(role),
+                                               frames[i].passes[role].values, &layout));
+        }
+        if (is_tiled) {
+            assert_ok(lobecl_accumulator_set_progress(sum, cancel_late, NULL));
+            assert_int_equal(lobecl_accumulator_add(sum, i), LOBECL_ERROR_CANCELLED);
+            assert_ok(lobecl_accumulator_set_progress(sum, NULL, NULL));
+        }
+        assert_ok(lobecl_accumulator_start(sum, i));
+        assert_ok(lobecl_accumulator_finish(sum));
+    }
+    const Outputs outputs = {mapped_raster(frames->passes[ROLE_ALBEDO], 0, 0),
+                             mapped_raster(frames->passes[ROLE_ALBEDO], 0, 0),
+                             mapped_raster(frames->passes[ROLE_DEPTH], 0, 0),
+                             *lobecl_accumulator_describe(sum)->last_run};
+    const lobecl_layout rgb = layout_of(outputs.color), grey = layout_of(outputs.layer);
+    assert_ok(lobecl_accumulator_read(sum, "color", outputs.color.values, &rgb));
+    assert_ok(lobecl_accumulator_read(sum, "variance", outputs.weights.values, &rgb));
+    assert_ok(lobecl_accumulator_read(sum, "depth", outputs.layer.values, &grey));
+    return outputs;
+}
+
+static void accumulation_leaves_no_seams(void **state)
+{
+    (void)state;
+    const Frame frames[3] = {large_frame(401, 303), large_frame(401, 303), large_frame(401, 303)};
+    const Outputs whole = accumulate_within(frames, "auto", false),
+                  tiled = accumulate_within(frames, "2M", true);
+    assert_at_least((double)whole.run.peak_bytes, 8 << 20);
+    assert_at_most((double)tiled.run.peak_bytes, 2 << 20);
+    assert_at_most(worst_difference(tiled.color, whole.color, 1e-3), 0);
+    assert_at_most(worst_difference(tiled.weights, whole.weights, 1e-3), 0);
+    assert_at_most(worst_difference(tiled.layer, whole.layer, 1e-3), 0);
+    assert_at_least((double)whole.run.bad_pixels, 1);
+    assert_int_equal(tiled.run.bad_pixels, whole.run.bad_pixels);
+}
+
 static void a_halo_that_does_not_fit_is_shortened(void **state)
 {
     (void)state;
@@ -139,9 +271,14 @@ static void too_little_memory_is_named(void **state)
 
 int test_tiles(void)
 {
-    const struct CMUnitTest tests[] = {
-        TEST(hand_set_filters_leave_no_seams),  TEST(networks_leave_no_seams),
-        TEST(layers_and_alpha_go_in_tiles_too), TEST(a_halo_that_does_not_fit_is_shortened),
-        TEST(clumps_of_nan_are_mended_alike),   TEST(too_little_memory_is_named)};
+    const struct CMUnitTest tests[] = {TEST(classic_filters_leave_no_seams),
+                                       TEST(networks_leave_no_seams),
+                                       TEST(no_listed_filter_leaves_seams),
+                                       TEST(upsampling_leaves_no_seams),
+                                       TEST(accumulation_leaves_no_seams),
+                                       TEST(layers_and_alpha_go_in_tiles_too),
+                                       TEST(a_halo_that_does_not_fit_is_shortened),
+                                       TEST(clumps_of_nan_are_mended_alike),
+                                       TEST(too_little_memory_is_named)};
     return cmocka_run_group_tests_name("tiles", tests, NULL, NULL);
 }

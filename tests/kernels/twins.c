@@ -1,4 +1,4 @@
-/* The hand-set filters against their twins. Builds take most of the time, so the device's own
+/* The classic filters against their twins. Builds take most of the time, so the device's own
  * schedule gets every variant and input, and each other schedule a few that reach every kernel. */
 #include "check/denoise.h"
 #include "check/inputs.h"
@@ -33,16 +33,25 @@ static void every_kernel_file_has_a_twin(void **state)
     (void)state;
     int kernels = 0;
     for (const struct lcl_kernels_file *file = lcl_kernels; file->name; file++) {
-        /* A plain copy and a load for timing have no formula. */
+        /* Copying, clearing and the load for timing have no formula. */
         if (strcmp(strrchr(file->name, '.'), ".cl") != 0 ||
-            strcmp(file->name, "transfer/move.cl") == 0 ||
-            strcmp(file->name, "measure/limits.cl") == 0)
+            strncmp(file->name, "exec/", 5) == 0)
             continue;
         describe("%s", file->name);
         assert_that(twin_of(file->name));
         kernels++;
     }
     assert_at_least(kernels, 1);
+}
+
+static void every_listed_filter_follows_its_twins(void **state)
+{
+    (void)state;
+    FOR_LISTED (filter) {
+        if (!is_learned(*filter))
+            check_filter(filter_with_inputs("auto", *filter, (Size){37, 19}, ROUGH), NULL);
+        release_everything();
+    }
 }
 
 static void every_kind_of_input(void **state)
@@ -60,7 +69,7 @@ static void every_kind_of_input(void **state)
                                       NOISY | RGBA | NO_ALBEDO,
                                       ROUGH | GREY | SPLIT | VARIANCE,
                                       NOISY | ENCODED | FAR_SKY | SPLIT};
-    FOR_HAND_SET (filter)
+    FOR_CLASSIC (filter)
         for (size_t i = 0; i < COUNT_OF(INPUTS); i++)
             check("auto", with_options(*filter, INPUTS[i] & FIREFLIES ? "fireflies=spread" : ""),
                   USUAL, INPUTS[i]);
@@ -71,7 +80,7 @@ static void every_kind_of_input(void **state)
 static void awkward_sizes(void **state)
 {
     (void)state;
-    FOR_HAND_SET (filter)
+    FOR_CLASSIC (filter)
         for (size_t i = 0; i < COUNT_OF(AWKWARD); i++)
             check("auto", with_options(*filter, "fireflies=spread"), AWKWARD[i], ROUGH);
 }
@@ -79,7 +88,7 @@ static void awkward_sizes(void **state)
 static void dense_windows_and_weight_maps(void **state)
 {
     (void)state;
-    FOR_HAND_SET (filter) {
+    FOR_CLASSIC (filter) {
         check("auto", *filter, USUAL, ROUGH | SPLIT | WEIGHT_MAP);
         check("auto", with_options(*filter, "window=dense radius=4"), USUAL, ROUGH);
         check("auto", with_options(*filter, "window=dense radius=4 sigma-x=3 sigma-y=1.2"), USUAL,
@@ -112,7 +121,8 @@ static void options_fixed_by_the_user(void **state)
 int test_twins(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(every_kernel_file_has_a_twin), TEST(every_kind_of_input), TEST(awkward_sizes),
+        TEST(every_kernel_file_has_a_twin),  TEST(every_listed_filter_follows_its_twins),
+        TEST(every_kind_of_input),           TEST(awkward_sizes),
         TEST(dense_windows_and_weight_maps), TEST(options_fixed_by_the_user)};
     return cmocka_run_group_tests_name("twins", tests, NULL, NULL);
 }
@@ -130,7 +140,7 @@ static void check_every_file(const char *schedule, const char *filter)
 static void sixteen_lanes(void **state)
 {
     (void)state;
-    FOR_HAND_SET (filter)
+    FOR_CLASSIC (filter)
         check_every_file("lanes lanes=16", *filter);
 }
 

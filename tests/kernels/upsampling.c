@@ -1,9 +1,9 @@
 /* An upsampler's kernels against their twins. */
-#include "engine/upsampling.h"
 #include "api/handles.h"
 #include "check/inputs.h"
 #include "check/steps.h"
 #include "groups.h"
+#include "methods/upsample/planner.h"
 #include "ref/custom.h"
 
 static void check(const char *schedule, const char *recipe, Size small_size, Size size,
@@ -11,21 +11,20 @@ static void check(const char *schedule, const char *recipe, Size small_size, Siz
 {
     /* Filters hold the images and the options. */
     const lobecl_filter *small = filter_with_inputs(schedule, recipe, small_size, traits);
-    const lobecl_filter *source = filter_with_inputs(schedule, recipe, size, traits | WEIGHT_MAP);
-    const Request *large = &source->request;
+    lobecl_filter *source = filter_with_inputs(schedule, recipe, size, traits | WEIGHT_MAP);
+    const Request *large = &source->denoiser.request;
     Analysis analysis;
     assert_ok(lcl_analyse(large->inputs, &large->camera, VIEW_WELCOME, &analysis));
-    Plan *plan = test_memory(sizeof *plan);
-    lcl_plan_enlargement(&(Enlargement){large, &analysis, small->request.inputs}, plan);
-    check_plans(source, plan, 1);
+    const Image *inputs = small->denoiser.request.inputs;
+    check_task(source, lcl_plan_enlargement, &(Enlargement){large, &analysis, inputs},
+               &large->result);
 
     static const Role SHRUNK[] = {ROLE_NORMAL, ROLE_DEPTH, ROLE_POSITION};
     for (size_t i = 0; i < COUNT_OF(SHRUNK); i++) {
         if (!lcl_has(large, SHRUNK[i]))
             continue;
-        lcl_plan_shrink(SHRUNK[i], &large->inputs[SHRUNK[i]], &small->request.inputs[SHRUNK[i]],
-                        plan);
-        check_plans(source, plan, 1);
+        const Shrinking shrinking = {SHRUNK[i], &large->inputs[SHRUNK[i]], &inputs[SHRUNK[i]]};
+        check_task(source, lcl_plan_shrinking, &shrinking, shrinking.small);
     }
     release_everything();
 }

@@ -1,3 +1,5 @@
+lobecl_add_test(lint.dependencies ${LOBECL_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_dependencies.py)
+
 set(LOBECL_LINTERS "" CACHE PATH "Virtual environment with ruff and mypy; adds lint to the tests")
 if(NOT LOBECL_LINTERS)
     return()

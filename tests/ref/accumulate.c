@@ -16,7 +16,7 @@ static Estimate filtered(const Call *image, const AccumulateParams *params, Pixe
             const double weight = reach ? params->x_weights[2 + dx] * params->y_weights[2 + dy] : 1;
             const double term =
                 weight *
-                clamped(mended(&reader, IMAGE, params->image, place.x % channels), -1e37, 1e37);
+                clamped(repaired(&reader, IMAGE, params->image, place.x % channels), -1e37, 1e37);
             sum = (Estimate){sum.value + term, sum.doubt + ROUNDING * fabs(term)};
         }
     }
@@ -32,7 +32,7 @@ static Estimate filtered(const Call *image, const AccumulateParams *params, Pixe
 
 static void expect_surface(const Call *call, Pixel place, double mean, double before, double other)
 {
-    const AccumulateParams *params = &call->step->params.accumulate;
+    const AccumulateParams *params = PARAMS_OF(call, AccumulateParams);
     const double value = sample_at(call, IMAGE, (Format){1, params->image.is_half}, place, 0);
     const bool is_background = !(fabs(value) < 1e10) || value == 0 || fabs(value) == 65504;
     const double weight = params->has_other_tally ? other : is_background ? 0 : params->weight;
@@ -50,7 +50,7 @@ static void expect_surface(const Call *call, Pixel place, double mean, double be
 
 void twin_accumulate(const Call *call, Pixel place)
 {
-    const AccumulateParams *params = &call->step->params.accumulate;
+    const AccumulateParams *params = PARAMS_OF(call, AccumulateParams);
     const int kind = define_of(call, "TALLY");
     const double mean = params->is_first ? 0 : plane_at(call, SUMS, SUM_MEAN, place);
     const double tally =
@@ -76,7 +76,7 @@ void twin_accumulate(const Call *call, Pixel place)
 void twin_resolve(const Call *call, Pixel pixel)
 {
     enum { RESOLVED_SUMS, RESULT };
-    const ResolveParams *params = &call->step->params.resolve;
+    const ResolveParams *params = PARAMS_OF(call, ResolveParams);
     const Call sums = on_grid(call, params->sums);
     const Reader writer = {call, pixel, false};
     for (int channel = 0; channel < params->result.channels; channel++) {

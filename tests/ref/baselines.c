@@ -17,7 +17,7 @@ static Estimate demodulated(const Call *call, int argument, Pixel pixel)
 
 static Estimate edge_weight(const Call *call, Pixel pixel, const Neighbour *tap)
 {
-    const VariantParams *params = &call->step->params.variant;
+    const VariantParams *params = PARAMS_OF(call, VariantParams);
     const double own = plane_at(call, GUIDES, GUIDE_NEARNESS, pixel);
     const double across = plane_at(call, GUIDES, GUIDE_SLOPE_X, pixel) * tap->dx,
                  down = plane_at(call, GUIDES, GUIDE_SLOPE_Y, pixel) * tap->dy;
@@ -38,7 +38,7 @@ void twin_moments(const Call *call, Pixel pixel)
     const Estimate own = demodulated(call, LIGHT, pixel);
     expect_plane(call, NEXT_STATISTICS, STATISTIC_MEAN, pixel, own);
     bool is_known = false;
-    for (int channel = 0; channel < 3 && call->step->params.variant.has_variance; channel++)
+    for (int channel = 0; channel < 3 && PARAMS_OF(call, VariantParams)->has_variance; channel++)
         is_known |= plane_at(call, NOISE, channel, pixel) > 0;
     if (is_known) {
         const Estimate deviation = demodulated(call, NOISE, pixel);
@@ -86,7 +86,7 @@ static double blurred_variance(const Call *call, Pixel pixel)
 void twin_svgf(const Call *call, Pixel pixel)
 {
     static const double SPLINE[] = {1.0 / 16, 1.0 / 4, 3.0 / 8, 1.0 / 4, 1.0 / 16};
-    const VariantParams *params = &call->step->params.variant;
+    const VariantParams *params = PARAMS_OF(call, VariantParams);
     const double tolerance = params->phi_color * sqrt(blurred_variance(call, pixel)) + 1e-6;
     Window window;
     window_around(call, pixel, &window);
@@ -129,7 +129,7 @@ static double largest_t(const Call *call, Pixel a, Pixel b)
 
 void twin_statmc(const Call *call, Pixel pixel)
 {
-    const VariantParams *params = &call->step->params.variant;
+    const VariantParams *params = PARAMS_OF(call, VariantParams);
     Window window;
     window_around(call, pixel, &window);
     for (int i = 1; i < window.count; i++) {

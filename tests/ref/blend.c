@@ -33,7 +33,7 @@ typedef struct Taps {
 static Traits traits_at(const Source *source, Pixel pixel)
 {
     const Call *call = &source->call;
-    const bool is_diffuse = call->step->params.blend.images.part == PART_DIFFUSE;
+    const bool is_diffuse = PARAMS_OF(call, BlendParams)->images.part == PART_DIFFUSE;
     Traits traits = {.trust =
                          plane_at(call, source->description, LEARNED_KEYS + is_diffuse, pixel)};
     for (int k = 0; k < LEARNED_KEYS; k++)
@@ -55,7 +55,7 @@ static void add_tap(Taps *taps, const Source *source, Pixel pixel, int output, d
     if (!is_inside(&source->call, pixel))
         return;
     const Traits *own = &taps->centre, other = traits_at(source, pixel);
-    penalty += source->call.step->params.blend.reluctance;
+    penalty += PARAMS_OF(&source->call, BlendParams)->neighbour_penalty;
     double log = taps->head[output].value - penalty + other.trust - own->trust;
     double doubt = taps->head[output].doubt + ROUNDING * (fabs(other.trust) + fabs(own->trust));
     for (int k = 0; k < ALL_KEYS; k++) {
@@ -103,7 +103,7 @@ static double share_of_texture(double output)
 
 static void expect_result(const Call *call, Pixel pixel, const Taps *taps)
 {
-    const BlendParams *params = &call->step->params.blend;
+    const BlendParams *params = PARAMS_OF(call, BlendParams);
     const UnpackParams *images = &params->images;
     Reader reader = {call, pixel, false};
     const Estimate texture = taps->head[TEXTURE], gain = taps->head[GAIN];
@@ -131,7 +131,7 @@ static void expect_result(const Call *call, Pixel pixel, const Taps *taps)
         const Estimate light =
             product(product(mean_of(taps, LIGHT_COLOR + channel), scale), textured);
         const double earlier =
-            images->part == PART_SPECULAR ? mended(&reader, RESULT, images->result, channel) : 0;
+            images->part == PART_SPECULAR ? repaired(&reader, RESULT, images->result, channel) : 0;
         expect_stored(&reader, RESULT, images->result, channel,
                       (Estimate){earlier + light.value, ROUNDING * fabs(earlier) + light.doubt});
     }
@@ -143,7 +143,7 @@ static void expect_result(const Call *call, Pixel pixel, const Taps *taps)
 /* The total leaves out the centre, and goes on from the diffuse part's. */
 static void expect_weight_map(const Call *call, Pixel pixel, const Taps *taps)
 {
-    const UnpackParams *images = &call->step->params.blend.images;
+    const UnpackParams *images = &PARAMS_OF(call, BlendParams)->images;
     Estimate total = {images->part == PART_SPECULAR ? plane_at(call, TOTAL, 0, pixel) : 0,
                       2 * ROUNDING};
     for (int i = 1; i < taps->count; i++) {
@@ -158,7 +158,7 @@ static void expect_weight_map(const Call *call, Pixel pixel, const Taps *taps)
 
 void twin_blend(const Call *call, Pixel pixel)
 {
-    const BlendParams *params = &call->step->params.blend;
+    const BlendParams *params = PARAMS_OF(call, BlendParams);
     const Source own = {*call, DESCRIPTION, LIGHT, LIGHT};
     const Source coarser = {on_grid(call, params->coarser), COARSER_DESCRIPTION, COARSER_LIGHT,
                             COARSER_FILTERED};

@@ -41,7 +41,7 @@ static void add_compressed(Features *features, Estimate light, double modulation
 /* Bilinear between the corners of the pixel's block, in stops. */
 static Estimate local_exposure(const Call *call, Pixel pixel)
 {
-    const Call corners = on_grid(call, call->step->params.embed.corners);
+    const Call corners = on_grid(call, PARAMS_OF(call, EmbedParams)->corners);
     if (!corners.grid.width)
         return exactly(1);
     double stops = 0, largest = 0;
@@ -65,7 +65,7 @@ static Estimate with_exposure_doubt(const Features *features, double value)
 static Estimate exposed(Features *features, int argument, Format format, int channel)
 {
     const double light =
-        mended(&features->reader, argument, format, channel) * features->images->exposure;
+        repaired(&features->reader, argument, format, channel) * features->images->exposure;
     return (Estimate){clamped(light, -BRIGHTEST, BRIGHTEST),
                       ROUNDING * fmin(fabs(light), BRIGHTEST)};
 }
@@ -157,7 +157,7 @@ static void add_depth(Features *features)
 
 static double roughness_of(Features *features)
 {
-    return clamped(mended(&features->reader, ROUGHNESS, features->images->roughness, 0), 0, 1);
+    return clamped(repaired(&features->reader, ROUGHNESS, features->images->roughness, 0), 0, 1);
 }
 
 static void add_roughness(Features *features)
@@ -244,7 +244,7 @@ static void add_emission(Features *features)
 
 void twin_embed(const Call *call, Pixel pixel)
 {
-    const EmbedParams *params = &call->step->params.embed;
+    const EmbedParams *params = PARAMS_OF(call, EmbedParams);
     const PackParams *images = &params->images;
     const struct {
         void (*add)(Features *);

@@ -13,7 +13,7 @@ static Estimate depth_likeness(double a, double b, double sigma)
 
 static void similar_neighbours(const Call *call, Pixel pixel, Window *window)
 {
-    const OutlierParams *params = &call->step->params.outlier;
+    const OutlierParams *params = PARAMS_OF(call, OutlierParams);
     const Vector normal = vector_at(call, GUIDES, GUIDE_NORMAL, pixel);
     const double nearness = plane_at(call, GUIDES, GUIDE_NEARNESS, pixel);
     window_around(call, pixel, window);
@@ -45,8 +45,8 @@ static double firefly_margin(const Call *call, const Window *window, double weig
     for (int i = 1; i < window->count; i++)
         variance += window->taps[i].weight.value / weight *
                     squared(grey_level(call, window->taps[i].pixel) - mean);
-    const double bound =
-        fmax(mean + call->step->params.outlier.threshold * sqrt(variance), sqrt(2) * mean + 0.05);
+    const double bound = fmax(mean + PARAMS_OF(call, OutlierParams)->threshold * sqrt(variance),
+                              sqrt(2) * mean + 0.05);
     return fmin(grey_level(call, window->taps[0].pixel) / bound, weight / 1.5) - 1;
 }
 
@@ -71,7 +71,7 @@ void twin_outliers(const Call *call, Pixel pixel)
             kept.doubt += is_close ? own - kept.value : 0;
         }
         /* The firefly itself is among those that get a share. */
-        const double each = call->step->params.outlier.kept / (weight.value + 1);
+        const double each = PARAMS_OF(call, OutlierParams)->kept / (weight.value + 1);
         expect_plane(call, TARGET, OUTLIER_KEPT + channel, pixel, kept);
         expect_plane(call, TARGET, OUTLIER_SHARE + channel, pixel,
                      product((Estimate){own - kept.value, kept.doubt},

@@ -4,7 +4,7 @@ static const double BACKGROUND = -1e12;
 
 double deviation_of(Reader *reader, const PackParams *params, int channel)
 {
-    const double variance = fmax(mended(reader, VARIANCE, params->variance, channel), 0);
+    const double variance = fmax(repaired(reader, VARIANCE, params->variance, channel), 0);
     return fmin(sqrt(variance) * params->exposure, BRIGHTEST);
 }
 
@@ -12,7 +12,7 @@ Vector decoded_normal(Reader *reader, int argument, Format format, double scale,
 {
     double stored[3];
     for (int i = 0; i < 3; i++)
-        stored[i] = clamped(mended(reader, argument, format, i), -1e6, 1e6);
+        stored[i] = clamped(repaired(reader, argument, format, i), -1e6, 1e6);
     const double shift = length_of(vector_from(stored)) > 0 ? offset : 0;
     const Vector normal = moved((Vector){shift, shift, shift}, vector_from(stored), scale);
     return length_of(normal) > 1 ? unit(normal) : normal;

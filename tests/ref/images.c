@@ -26,7 +26,7 @@ static double overflowed(const Call *call, int argument, Format format, Pixel pi
     return others >= 2 ? level : 0;
 }
 
-double mended(Reader *reader, int argument, Format format, int channel)
+double repaired(Reader *reader, int argument, Format format, int channel)
 {
     if (!format.channels)
         return 0;
@@ -62,14 +62,14 @@ double coverage_of(Reader *reader, int color, Format format, bool follows_alpha)
         return 1;
     double light = 0;
     for (int channel = 0; channel < 3; channel++)
-        light += mended(reader, color, format, channel);
-    const double alpha = mended(reader, color, format, 3);
+        light += repaired(reader, color, format, channel);
+    const double alpha = repaired(reader, color, format, 3);
     return alpha <= 0 && light > 0 ? 1 : clamped(alpha, 0, 1);
 }
 
 double modulation(Reader *reader, int albedo, Format format, int channel, double coverage)
 {
-    const double value = format.channels ? mended(reader, albedo, format, channel) : coverage;
+    const double value = format.channels ? repaired(reader, albedo, format, channel) : coverage;
     return clamped(value, 0, 1) + 0.04 * coverage + 1e-7;
 }
 
@@ -94,5 +94,5 @@ double alpha_of(Reader *reader, int color, int matte, const UnpackParams *params
 {
     if (params->matte == MATTE_GIVEN)
         return sample_at(reader->call, matte, (Format){1, false}, reader->pixel, 0);
-    return params->color.channels == 4 ? mended(reader, color, params->color, 3) : 1;
+    return params->color.channels == 4 ? repaired(reader, color, params->color, 3) : 1;
 }

@@ -16,7 +16,7 @@ Pixel beside(const Call *call, Pixel pixel, int dx, int dy);
 
 /* Grey serves for every channel, an absent image is 0, and a bad value is the mean of its nearest
  * finite neighbours. */
-double mended(Reader *reader, int argument, Format format, int channel);
+double repaired(Reader *reader, int argument, Format format, int channel);
 
 /* Alpha from 0 to 1; but 1 without alpha, and for glow. */
 double coverage_of(Reader *reader, int color, Format format, bool follows_alpha);

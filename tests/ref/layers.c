@@ -36,7 +36,7 @@ void twin_convolve(const Call *call, Pixel pixel)
 
 void twin_descend(const Call *call, Pixel pixel)
 {
-    const Call finer = on_grid(call, call->step->params.layer.finer);
+    const Call finer = on_grid(call, PARAMS_OF(call, LayerParams)->finer);
     Estimate inputs[4 * WIDEST], *next = inputs;
     for (int child = 0; child < 4; child++, next += call->weights->inputs)
         gather(&finer, SOURCE, nearest_child(&finer, pixel, child), next);
@@ -46,15 +46,16 @@ void twin_descend(const Call *call, Pixel pixel)
 
 void twin_ascend(const Call *call, Pixel pixel)
 {
-    const Call finer = on_grid(call, call->step->params.layer.finer);
+    const Call finer = on_grid(call, PARAMS_OF(call, LayerParams)->finer);
     const int planes = call->weights->outputs / 4;
+    const int source = define_of(call, "IN_PLACE") ? TARGET : SOURCE;
     Estimate inputs[WIDEST];
     gather(call, COARSER, pixel, inputs);
     for (int child = 0; child < 4; child++) {
         const Pixel at = child_of(pixel, child);
         for (int plane = 0; plane < planes && is_inside(&finer, at); plane++)
             expect_bordered(&finer, TARGET, plane, at,
-                            added_to(plane_at(&finer, SOURCE, plane, at),
+                            added_to(plane_at(&finer, source, plane, at),
                                      output_of(call, child * planes + plane, inputs)));
     }
 }
@@ -62,7 +63,7 @@ void twin_ascend(const Call *call, Pixel pixel)
 void twin_pool(const Call *call, Pixel pixel)
 {
     enum { DESCRIPTION, FINER_LIGHT, LIGHT };
-    const Call finer = on_grid(call, call->step->params.layer.finer);
+    const Call finer = on_grid(call, PARAMS_OF(call, LayerParams)->finer);
     Estimate inputs[WIDEST], logs[4], weights[4];
     gather(call, DESCRIPTION, pixel, inputs);
     double most = -INFINITY;
@@ -84,7 +85,7 @@ void twin_pool(const Call *call, Pixel pixel)
 void twin_observe(const Call *call, Pixel pixel)
 {
     enum { LIGHT = 3, DIFFUSE_LIGHT, POOLED };
-    const ObserveParams *params = &call->step->params.observe;
+    const ObserveParams *params = PARAMS_OF(call, ObserveParams);
     const double exposure = plane_at(call, POOLED, POOLED_EXPOSURE, pixel);
     Estimate features[16] = {[12] = {1, 2 * ROUNDING}};
     for (int i = 0; i < 3; i++) {

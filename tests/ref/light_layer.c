@@ -4,11 +4,11 @@ enum { LAYER, COLOR, OUTLIERS, LIGHT };
 
 void twin_light_layer(const Call *call, Pixel pixel)
 {
-    const LightLayerParams *params = &call->step->params.light_layer;
+    const LightLayerParams *params = PARAMS_OF(call, LightLayerParams);
     Reader reader = {call, pixel, false};
     for (int channel = 0; channel < 3; channel++) {
         const double layer =
-            clamped(mended(&reader, LAYER, params->layer, params->takes_alpha ? 3 : channel) *
+            clamped(repaired(&reader, LAYER, params->layer, params->takes_alpha ? 3 : channel) *
                         params->exposure,
                     -1e18, 1e18);
         if (!params->color.channels) {
@@ -16,8 +16,8 @@ void twin_light_layer(const Call *call, Pixel pixel)
             continue;
         }
         /* The layer loses the same share as the colour did. */
-        const double color =
-            clamped(mended(&reader, COLOR, params->color, channel) * params->exposure, -1e18, 1e18);
+        const double color = clamped(
+            repaired(&reader, COLOR, params->color, channel) * params->exposure, -1e18, 1e18);
         const double part = color > 1e-9 ? layer / color : 0;
         const double kept = plane_at(call, OUTLIERS, OUTLIER_KEPT + channel, pixel);
         expect_plane(call, LIGHT, OUTLIER_KEPT + channel, pixel,

@@ -6,12 +6,12 @@ enum { SIDE = 16 };
 
 static double level_at(const Call *frame, Pixel pixel)
 {
-    const MeterParams *params = &frame->step->params.meter;
+    const MeterParams *params = PARAMS_OF(frame, MeterParams);
     Reader reader = {frame, pixel, false};
     double level = 0;
     for (int channel = 0; channel < 3; channel++)
         level +=
-            clamped(mended(&reader, SOURCE, params->color, channel) * params->exposure, 0, 1e18);
+            clamped(repaired(&reader, SOURCE, params->color, channel) * params->exposure, 0, 1e18);
     return level / 3;
 }
 
@@ -29,7 +29,7 @@ static double take_largest(double *values, int count, double *largest)
 
 void twin_meter_columns(const Call *call, Pixel place)
 {
-    const Call frame = on_grid(call, call->step->params.meter.source);
+    const Call frame = on_grid(call, PARAMS_OF(call, MeterParams)->source);
     double levels[SIDE] = {0}, contrast = 0, most;
     for (int row = 0; row < SIDE && place.y * SIDE + row < frame.grid.height; row++) {
         levels[row] = level_at(&frame, (Pixel){place.x, place.y * SIDE + row});
@@ -45,7 +45,7 @@ void twin_meter_columns(const Call *call, Pixel place)
 
 void twin_meter_blocks(const Call *call, Pixel block)
 {
-    const MeterParams *params = &call->step->params.meter;
+    const MeterParams *params = PARAMS_OF(call, MeterParams);
     const Call columns = on_grid(call, params->source);
     double tops[SIDE] = {0}, rest = 0, contrast = 0, pixels = 0, most;
     for (int i = 0; i < SIDE && block.x * SIDE + i < columns.grid.width; i++) {
@@ -66,7 +66,7 @@ void twin_meter_blocks(const Call *call, Pixel block)
 void twin_meter_corners(const Call *call, Pixel corner)
 {
     static const double TENT[] = {1, 2, 3, 3, 2, 1};
-    const Call blocks = on_grid(call, call->step->params.meter.source);
+    const Call blocks = on_grid(call, PARAMS_OF(call, MeterParams)->source);
     double stops = 0, magnitude = 0, weight = 0;
     for (int i = 0; i < 36; i++) {
         const Pixel block = {corner.x - 3 + i % 6, corner.y - 3 + i / 6};

@@ -26,7 +26,7 @@ static void expect_statistics(const Call *call, Pixel pixel, Vector noise, doubl
         expect_plane(call, STATISTICS, STATISTIC_MEAN + channel, pixel,
                      compressed(exactly(plane_at(call, LIGHT, LIGHT_COLOR + channel, pixel)),
                                 exactly(plane_at(call, LIGHT, LIGHT_ALBEDO + channel, pixel))));
-    const Adaptive *setting = &call->step->params.noise.variance;
+    const Adaptive *setting = &PARAMS_OF(call, NoiseParams)->variance;
     const double scale = adapted(setting, noise, 0);
     const double doubt = scale * (exp2(fabsf(setting->color_power) * level_doubt) - 1);
     expect_plane(call, STATISTICS, STATISTIC_VARIANCE, pixel,
@@ -35,7 +35,7 @@ static void expect_statistics(const Call *call, Pixel pixel, Vector noise, doubl
 
 void twin_noise(const Call *call, Pixel pixel)
 {
-    const NoiseParams *params = &call->step->params.noise;
+    const NoiseParams *params = PARAMS_OF(call, NoiseParams);
     Window window;
     window_around(call, pixel, &window);
     for (int i = 0; i < window.count; i++) {

@@ -14,11 +14,11 @@ static void pack_light(Reader *reader, const PackParams *params)
     const Call *call = reader->call;
     const double coverage = coverage_of(reader, COLOR, params->color, params->follows_alpha);
     for (int channel = 0; channel < 3; channel++) {
-        const double color = mended(reader, COLOR, params->color, channel);
+        const double color = repaired(reader, COLOR, params->color, channel);
         const double reflected =
-            color - emitted(color, mended(reader, EMISSION, params->emission, channel));
+            color - emitted(color, repaired(reader, EMISSION, params->emission, channel));
         const double diffuse =
-            fmin(mended(reader, DIFFUSE, params->diffuse, channel), fmax(reflected, 0));
+            fmin(repaired(reader, DIFFUSE, params->diffuse, channel), fmax(reflected, 0));
         const double parts[PART_COUNT] = {reflected, diffuse, reflected - diffuse};
         expect_plane(
             call, LIGHT, LIGHT_COLOR + channel, reader->pixel,
@@ -77,7 +77,7 @@ static void pack_lobe(Reader *reader, const PackParams *params, Vector normal, b
     const Vector view = scaled(ray_at(&params->rays, pixel), -1);
     const Vector mirror = moved(scaled(view, -1), normal, 2 * dot(normal, view));
     const double roughness = params->roughness.channels
-                                 ? mended(reader, ROUGHNESS, params->roughness, 0)
+                                 ? repaired(reader, ROUGHNESS, params->roughness, 0)
                                  : params->fixed_roughness;
     const double alpha = clamped(squared(roughness), 1e-3, anisotropic ? 0.95 : 1);
     const double cosine = fmax(fabs(dot(normal, view)), 0.05);
@@ -101,7 +101,7 @@ static void pack_lobe(Reader *reader, const PackParams *params, Vector normal, b
 
 void twin_pack(const Call *call, Pixel pixel)
 {
-    const PackParams *params = &call->step->params.pack;
+    const PackParams *params = PARAMS_OF(call, PackParams);
     Reader reader = {call, pixel, false};
     pack_light(&reader, params);
     pack_depth(&reader, params);

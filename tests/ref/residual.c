@@ -40,7 +40,7 @@ static void add_third(Estimate *sum, Estimate a, Estimate b)
 
 void twin_residual(const Call *call, Pixel pixel)
 {
-    const ResidualParams *params = &call->step->params.residual;
+    const ResidualParams *params = PARAMS_OF(call, ResidualParams);
     const Vector normal = vector_at(call, GUIDES, GUIDE_NORMAL, pixel);
     Window window;
     window_around(call, pixel, &window);

@@ -22,7 +22,7 @@ static double apart(const Centre *centre, int argument, int plane, Pixel other)
 static double sparse_weight(const Call *call, double sigma, int taps)
 {
     const double share =
-        (squared(sigma) - call->step->params.smooth.covered) / squared(call->grid.spacing);
+        (squared(sigma) - PARAMS_OF(call, SmoothParams)->covered) / squared(call->grid.spacing);
     return pow(0.87 * clamped(share, 0, 1), taps * taps);
 }
 
@@ -132,7 +132,7 @@ static Estimate users_weight(const Call *call, Pixel pixel, const Neighbour *tap
                        plane_at(call, GUIDES, GUIDE_SLOPE_Y, pixel) * other.dy -
                        plane_at(call, GUIDES, GUIDE_NEARNESS, tap->pixel)) /
                       (nearness > 0 ? nearness : 1);
-    return probe_weight(&own, &other, &call->step->params.smooth.custom);
+    return probe_weight(&own, &other, &PARAMS_OF(call, SmoothParams)->custom);
 }
 
 static Estimate tap_weight(const Centre *centre, const Neighbour *tap)
@@ -167,7 +167,7 @@ static double lobe_breadth(const Call *call, Pixel pixel)
 
 void twin_smooth(const Call *call, Pixel pixel)
 {
-    const SmoothParams *params = &call->step->params.smooth;
+    const SmoothParams *params = PARAMS_OF(call, SmoothParams);
     const Vector noise = vector_at(call, NOISE, NOISE_COLOR, pixel);
     const double breadth = lobe_breadth(call, pixel);
     const Centre centre = {.call = call,

@@ -7,7 +7,7 @@ static double noise_variance(const Call *call, Pixel pixel)
 
 static double tolerance_for(const Call *call, double variance)
 {
-    const VariantParams *params = &call->step->params.variant;
+    const VariantParams *params = PARAMS_OF(call, VariantParams);
     return clamped(exp2((double)params->tolerance_base) * pow(variance, params->tolerance_power),
                    0x1p-20, 0x1p20);
 }
@@ -21,7 +21,7 @@ static double contrast(const Call *call, Pixel a, Pixel b)
 static void expect_smoothed(const Call *call, Pixel pixel, const Estimate light[LIGHT_PLANES],
                             Estimate gathered)
 {
-    const VariantParams *params = &call->step->params.variant;
+    const VariantParams *params = PARAMS_OF(call, VariantParams);
     const Estimate total = expect_light(call, pixel, light, gathered);
     for (int channel = 0; params->writes_mean && channel < 3; channel++)
         expect_plane(call, NEXT_STATISTICS, STATISTIC_MEAN + channel, pixel,
@@ -54,7 +54,7 @@ static Neighbour *add_tap(const Call *call, Window *window, Pixel centre, int dx
 
 void twin_blur(const Call *call, Pixel pixel)
 {
-    const VariantParams *params = &call->step->params.variant;
+    const VariantParams *params = PARAMS_OF(call, VariantParams);
     Window window;
     add_tap(call, &window, pixel, 0, 0);
     for (int step = -params->reach; step <= params->reach; step++) {
@@ -152,7 +152,7 @@ static double patch_distance(const Call *call, Pixel a, Pixel b)
 
 void twin_nlmeans(const Call *call, Pixel pixel)
 {
-    const int reach = call->step->params.variant.reach;
+    const int reach = PARAMS_OF(call, VariantParams)->reach;
     const double variance = noise_variance(call, pixel), h = tolerance_for(call, variance);
     Window window;
     add_tap(call, &window, pixel, 0, 0);

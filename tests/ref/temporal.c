@@ -1,10 +1,10 @@
 #include "ref/temporal.h"
 
+#include "methods/temporal/evidence.h"
 #include "ref/images.h"
 #include "ref/weights.h"
-#include "temporal/evidence.h"
 
-enum { COLOR, POSITION, MOTION, SITES, OTHER_SITES, EARLIER, PLACES, TRACK };
+enum { COLOR, POSITION, MOTION, DESCRIPTORS, OTHER_DESCRIPTORS, EARLIER, PLACES, TRACK };
 
 static bool lies_within(const Call *call, Vector place)
 {
@@ -26,7 +26,7 @@ static bool is_borderline(Vector place)
 
 static Vector motion_at(const Call *call, Vector place)
 {
-    const TrackParams *params = &call->step->params.track;
+    const TrackParams *params = PARAMS_OF(call, TrackParams);
     return (Vector){
         sample_at(call, MOTION, params->motion, nearest(place), params->motion_channel),
         sample_at(call, MOTION, params->motion, nearest(place), params->motion_channel + 1), 0};
@@ -42,9 +42,9 @@ static Vector seen_by(const float *row, Vector point)
 
 static Vector followed(const Call *call, Pixel pixel)
 {
-    const TrackParams *params = &call->step->params.track;
+    const TrackParams *params = PARAMS_OF(call, TrackParams);
     Vector place = {pixel.x, pixel.y, 0};
-    if (call->step->buffers[EARLIER] != NO_BUFFER)
+    if (call->step->tensors[EARLIER] != NO_TENSOR)
         place = (Vector){plane_at(call, EARLIER, PLACE_X, pixel),
                          plane_at(call, EARLIER, PLACE_Y, pixel), 0};
     if (params->position.channels) {
@@ -65,34 +65,37 @@ static Vector followed(const Call *call, Pixel pixel)
 
 static Vector tone_of(const Call *call, Vector light)
 {
-    const double gain = 8 * call->step->params.track.exposure;
+    const double gain = 8 * PARAMS_OF(call, TrackParams)->exposure;
     return (Vector){log1p(gain * fmax(light.x, 0)), log1p(gain * fmax(light.y, 0)),
                     log1p(gain * fmax(light.z, 0))};
 }
 
-static double between_sites(const Call *call, int plane, Pixel pixel, Pixel other)
+static double between_descriptors(const Call *call, int plane, Pixel pixel, Pixel other)
 {
-    return distance_between(vector_at(call, SITES, plane, pixel),
-                            vector_at(call, OTHER_SITES, plane, other));
+    return distance_between(vector_at(call, DESCRIPTORS, plane, pixel),
+                            vector_at(call, OTHER_DESCRIPTORS, plane, other));
 }
 
 static double likeness_of(const Call *call, Pixel pixel, Pixel other)
 {
-    const TrackParams *params = &call->step->params.track;
-    const double own = plane_at(call, SITES, SITE_NEARNESS, pixel);
-    double theirs = plane_at(call, OTHER_SITES, SITE_NEARNESS, other);
+    const TrackParams *params = PARAMS_OF(call, TrackParams);
+    const double own = plane_at(call, DESCRIPTORS, DESCRIPTOR_NEARNESS, pixel);
+    double theirs = plane_at(call, OTHER_DESCRIPTORS, DESCRIPTOR_NEARNESS, other);
     theirs *= theirs > 0 ? params->nearness_scale : 1;
     double likeness =
-        gaussian(between_sites(call, SITE_NORMAL, pixel, other), params->sigma_normal).value *
-        gaussian(between_sites(call, SITE_TINT, pixel, other), params->sigma_albedo).value *
+        gaussian(between_descriptors(call, DESCRIPTOR_NORMAL, pixel, other), params->sigma_normal)
+            .value *
+        gaussian(between_descriptors(call, DESCRIPTOR_TINT, pixel, other), params->sigma_albedo)
+            .value *
         gaussian((own - theirs) / fmax(fmax(own, theirs), 1e-9), params->sigma_depth).value;
     if (params->beta > 0)
-        likeness *=
-            exp(params->beta *
-                log_spherical_overlap(
-                    between_sites(call, SITE_AXIS, pixel, other),
-                    1 / (plane_at(call, SITES, SITE_VARIANCE, pixel) + params->smoothing),
-                    1 / (plane_at(call, OTHER_SITES, SITE_VARIANCE, other) + params->smoothing)));
+        likeness *= exp(
+            params->beta *
+            log_spherical_overlap(
+                between_descriptors(call, DESCRIPTOR_AXIS, pixel, other),
+                1 / (plane_at(call, DESCRIPTORS, DESCRIPTOR_VARIANCE, pixel) + params->smoothing),
+                1 / (plane_at(call, OTHER_DESCRIPTORS, DESCRIPTOR_VARIANCE, other) +
+                     params->smoothing)));
     return likeness;
 }
 
@@ -109,10 +112,11 @@ static double ratio_at(const Call *call, int plane, Pixel pixel, Vector place, d
     for (int dy = -1; dy <= 2; dy++)
         for (int dx = -1; dx <= 2; dx++)
             value += catmull_rom(corner.x + dx - place.x) * catmull_rom(corner.y + dy - place.y) *
-                     plane_at(call, OTHER_SITES, plane, beside(call, corner, dx, dy));
-    if (call->step->params.track.is_aliased)
-        value = plane_at(call, SITES, plane, pixel);
-    return fmax(value, darkest) / fmax(plane_at(call, OTHER_SITES, plane, nearest(place)), darkest);
+                     plane_at(call, OTHER_DESCRIPTORS, plane, beside(call, corner, dx, dy));
+    if (PARAMS_OF(call, TrackParams)->is_aliased)
+        value = plane_at(call, DESCRIPTORS, plane, pixel);
+    return fmax(value, darkest) /
+           fmax(plane_at(call, OTHER_DESCRIPTORS, plane, nearest(place)), darkest);
 }
 
 void twin_track(const Call *call, Pixel pixel)
@@ -124,17 +128,18 @@ void twin_track(const Call *call, Pixel pixel)
     Reader reader = {call, pixel, false};
     double noisy[3];
     for (int channel = 0; channel < 3; channel++)
-        noisy[channel] = mended(&reader, COLOR, call->step->params.track.color, channel);
-    const Vector own = tone_of(call, vector_at(call, SITES, SITE_COLOR, pixel));
+        noisy[channel] = repaired(&reader, COLOR, PARAMS_OF(call, TrackParams)->color, channel);
+    const Vector own = tone_of(call, vector_at(call, DESCRIPTORS, DESCRIPTOR_COLOR, pixel));
     const Vector change =
-        moved(own, tone_of(call, vector_at(call, OTHER_SITES, SITE_COLOR, other)), -1);
+        moved(own, tone_of(call, vector_at(call, OTHER_DESCRIPTORS, DESCRIPTOR_COLOR, other)), -1);
     expect_plane(call, PLACES, PLACE_X, pixel, (Estimate){is_found ? place.x : LOST, doubt + 5e-4});
     expect_plane(call, PLACES, PLACE_Y, pixel, (Estimate){is_found ? place.y : LOST, doubt + 5e-4});
     for (int channel = 0; channel < 3; channel++) {
-        const double darkest = 1e-6 / call->step->params.track.exposure;
+        const double darkest = 1e-6 / PARAMS_OF(call, TrackParams)->exposure;
         const double a =
-            is_found ? squared(ratio_at(call, SITE_TINT + channel, pixel, place, 0.2)) : 1;
-        const double b = is_found ? ratio_at(call, SITE_COLOR + channel, pixel, place, darkest) : 1;
+            is_found ? squared(ratio_at(call, DESCRIPTOR_TINT + channel, pixel, place, 0.2)) : 1;
+        const double b =
+            is_found ? ratio_at(call, DESCRIPTOR_COLOR + channel, pixel, place, darkest) : 1;
         const double median = 1 + a + b - fmin(1, fmin(a, b)) - fmax(1, fmax(a, b));
         expect_plane(call, PLACES, PLACE_GAIN + channel, pixel,
                      (Estimate){median, doubt + 1e-3 * fmax(median, 1)});
@@ -153,7 +158,7 @@ void twin_track(const Call *call, Pixel pixel)
 void twin_trust(const Call *call, Pixel pixel)
 {
     enum { GIVEN, WEIGHTS };
-    const TrustParams *params = &call->step->params.trust;
+    const TrustParams *params = PARAMS_OF(call, TrustParams);
     Window window;
     window_around(call, pixel, &window);
     for (int i = 0; i < window.count; i++)
@@ -174,8 +179,8 @@ void twin_trust(const Call *call, Pixel pixel)
 enum {
     TALLY_COLOR,
     TALLY_OTHER_COLOR,
-    TALLY_SITES,
-    TALLY_OTHER_SITES,
+    TALLY_DESCRIPTORS,
+    TALLY_OTHER_DESCRIPTORS,
     TALLY_PLACES,
     TALLY_WEIGHTS,
     TALLY_EARLIER,
@@ -184,21 +189,22 @@ enum {
 
 static double tallied(const Call *call, int plane, Pixel pixel)
 {
-    if (call->step->buffers[TALLY_EARLIER] == NO_BUFFER)
+    if (call->step->tensors[TALLY_EARLIER] == NO_TENSOR)
         return plane == EVIDENCE_WEIGHT;
     return plane_at(call, TALLY_EARLIER, plane, pixel);
 }
 
-static double denoised_grey(const Call *call, int sites, Pixel pixel)
+static double denoised_grey(const Call *call, int descriptors, Pixel pixel)
 {
-    const Vector parts = tone_of(call, vector_at(call, sites, SITE_COLOR, pixel));
+    const Vector parts = tone_of(call, vector_at(call, descriptors, DESCRIPTOR_COLOR, pixel));
     return parts.x + parts.y + parts.z;
 }
 
 static double noisy_tone(const Call *call, int image, Pixel pixel, int channel, double gain)
 {
     Reader reader = {call, pixel, false};
-    const double light = gain * mended(&reader, image, call->step->params.track.color, channel);
+    const double light =
+        gain * repaired(&reader, image, PARAMS_OF(call, TrackParams)->color, channel);
     return tone_of(call, (Vector){light, 0, 0}).x;
 }
 
@@ -225,12 +231,13 @@ void twin_tally(const Call *call, Pixel pixel)
         planes[EVIDENCE_CHANGE] + planes[EVIDENCE_CHANGE + 1] + planes[EVIDENCE_CHANGE + 2];
     double gradient[2];
     for (int axis = 0; axis < 2; axis++)
-        gradient[axis] = (denoised_grey(call, TALLY_SITES, beside(call, pixel, !axis, axis)) -
-                          denoised_grey(call, TALLY_SITES, beside(call, pixel, -!axis, -axis))) /
-                         2;
+        gradient[axis] =
+            (denoised_grey(call, TALLY_DESCRIPTORS, beside(call, pixel, !axis, axis)) -
+             denoised_grey(call, TALLY_DESCRIPTORS, beside(call, pixel, -!axis, -axis))) /
+            2;
     const double change =
-        define_of(call, "DIRECTION") *
-        (denoised_grey(call, TALLY_SITES, pixel) - denoised_grey(call, TALLY_OTHER_SITES, other));
+        define_of(call, "DIRECTION") * (denoised_grey(call, TALLY_DESCRIPTORS, pixel) -
+                                        denoised_grey(call, TALLY_OTHER_DESCRIPTORS, other));
     planes[EVIDENCE_GRADIENT_SQUARE] =
         before * tallied(call, EVIDENCE_GRADIENT_SQUARE, pixel) / total;
     for (int axis = 0; axis < 2; axis++) {
@@ -279,7 +286,7 @@ void twin_veto(const Call *call, Pixel pixel)
     for (int i = 0; i < window.count; i++)
         strongest =
             fmax(strongest, plane_at(call, EVIDENCE, EVIDENCE_SIGNIFICANCE, window.taps[i].pixel));
-    for (int i = 0; i < call->step->params.merge.count; i++)
+    for (int i = 0; i < PARAMS_OF(call, MergeParams)->count; i++)
         expect_plane(call, FIRST + i, 0, pixel,
                      exactly(plane_at(call, FIRST + i, 0, pixel) / (1 + pow(strongest, 8))));
 }
@@ -287,7 +294,7 @@ void twin_veto(const Call *call, Pixel pixel)
 void twin_merge(const Call *call, Pixel pixel)
 {
     enum { OWN, RESULT, FIRST };
-    const MergeParams *params = &call->step->params.merge;
+    const MergeParams *params = PARAMS_OF(call, MergeParams);
     const Format result = {params->own.channels, false};
     const int power = params->is_variance ? 2 : 1;
     for (int channel = 0; channel < result.channels; channel++) {

@@ -1,11 +1,17 @@
 /* A twin says, in plain double precision, what a kernel must write for one pixel. To add one, write
- * it in this folder and give it a row in table.c. Twins share only params.h with the kernels, or a
- * wrong formula would agree with itself. check/mirror.c supplies the memory that they see. */
+ * it in this folder and give it a row in table.c. Twins share only the params.h files with the
+ * kernels, or a wrong formula would agree with itself. check/mirror.c supplies the memory that they
+ * see. */
 #ifndef LOBECL_TESTS_REF_TWIN_H
 #define LOBECL_TESTS_REF_TWIN_H
 
 #include "analysis/algebra.h"
-#include "engine/plan.h"
+#include "graph/step.h"
+
+#include <methods/classic/params.h>
+#include <methods/subframes/params.h>
+#include <methods/temporal/params.h>
+#include <net/params.h>
 
 typedef struct Pixel {
     int x, y;
@@ -18,6 +24,8 @@ typedef struct Call {
     struct Mirror *mirror;
     const struct Weights *weights; /* of the step's layer, if it is one of a network */
 } Call;
+
+#define PARAMS_OF(call, Type) ((const Type *)(const void *)(call)->step->params)
 
 /* A value passes within absolute + relative * |expected| + its own doubt. */
 typedef struct Twin {

@@ -4,7 +4,7 @@ enum { COLOR, EMISSION, ALBEDO, LIGHT, NOISE, TOTAL, RESULT, WEIGHT_MAP, MATTE }
 
 void twin_unpack(const Call *call, Pixel pixel)
 {
-    const UnpackParams *params = &call->step->params.unpack;
+    const UnpackParams *params = PARAMS_OF(call, UnpackParams);
     Reader reader = {call, pixel, false};
     const double coverage = coverage_of(&reader, COLOR, params->color, params->follows_alpha);
     const double t = solidity_of(call, MATTE, params, pixel) *
@@ -14,9 +14,9 @@ void twin_unpack(const Call *call, Pixel pixel)
         const double ratio = modulation(&reader, ALBEDO, params->albedo, channel, coverage) /
                              plane_at(call, LIGHT, LIGHT_ALBEDO + channel, pixel);
         const double rest = params->part == PART_SPECULAR
-                                ? mended(&reader, RESULT, params->result, channel)
-                                : emitted(mended(&reader, COLOR, params->color, channel),
-                                          mended(&reader, EMISSION, params->emission, channel));
+                                ? repaired(&reader, RESULT, params->result, channel)
+                                : emitted(repaired(&reader, COLOR, params->color, channel),
+                                          repaired(&reader, EMISSION, params->emission, channel));
         expect_stored(&reader, RESULT, params->result, channel,
                       (Estimate){rest + light * (1 - t + t * ratio),
                                  ROUNDING * (fabs(rest) + fabs(light) * (1 + ratio))});

@@ -2,76 +2,79 @@
 #include "ref/guides.h"
 #include "ref/weights.h"
 
-typedef struct Site {
+typedef struct Descriptor {
     Vector tint, normal, axis;
     Estimate nearness;
     double variance, roughness;
-} Site;
+} Descriptor;
 
 static bool is_custom(const Call *call)
 {
     return define_of(call, "WEIGHT") == WEIGHT_CUSTOM;
 }
 
-static Site site_from_images(Reader *reader, const PackParams *params)
+static Descriptor descriptor_from_images(Reader *reader, const PackParams *params)
 {
     double tint[3];
     for (int channel = 0; channel < 3; channel++)
         tint[channel] = sqrt(modulation(reader, ALBEDO, params->albedo, channel, 1));
-    Site site = {.tint = vector_from(tint),
-                 .normal = decoded_normal(reader, NORMAL, params->normal, params->normal_scale,
-                                          params->normal_offset),
-                 .nearness = params->depth.channels || params->position.channels
-                                 ? nearness_at(reader->call, params, reader->pixel)
-                                 : exactly(1)};
+    Descriptor descriptor = {.tint = vector_from(tint),
+                             .normal = decoded_normal(reader, NORMAL, params->normal,
+                                                      params->normal_scale, params->normal_offset),
+                             .nearness = params->depth.channels || params->position.channels
+                                             ? nearness_at(reader->call, params, reader->pixel)
+                                             : exactly(1)};
     if (define_of(reader->call, "WEIGHT") != WEIGHT_SG && !is_custom(reader->call))
-        return site;
+        return descriptor;
     const Vector view = scaled(ray_at(&params->rays, reader->pixel), -1),
-                 normal = unit(site.normal);
+                 normal = unit(descriptor.normal);
     const double roughness = params->roughness.channels
-                                 ? mended(reader, ROUGHNESS, params->roughness, 0)
+                                 ? repaired(reader, ROUGHNESS, params->roughness, 0)
                                  : params->fixed_roughness;
-    site.roughness = clamped(roughness, 0, 1);
-    site.axis = moved(scaled(view, -1), normal, 2 * dot(normal, view));
-    site.variance =
+    descriptor.roughness = clamped(roughness, 0, 1);
+    descriptor.axis = moved(scaled(view, -1), normal, 2 * dot(normal, view));
+    descriptor.variance =
         2 * squared(clamped(squared(roughness), 1e-3, 1)) * fmax(fabs(dot(normal, view)), 0.05);
-    return site;
+    return descriptor;
 }
 
 void twin_describe(const Call *call, Pixel pixel)
 {
-    enum { SITES = SHARED_IMAGES, BAD_COUNTS };
-    const PackParams *params = &call->step->params.pack;
+    enum { DESCRIPTORS = SHARED_IMAGES, BAD_COUNTS };
+    const PackParams *params = PARAMS_OF(call, PackParams);
     Reader reader = {call, pixel, false};
-    const Site site = site_from_images(&reader, params);
+    const Descriptor descriptor = descriptor_from_images(&reader, params);
     const bool has_lobe = define_of(call, "WEIGHT") == WEIGHT_SG || is_custom(call);
-    const double parts[3][3] = {{site.tint.x, site.tint.y, site.tint.z},
-                                {site.normal.x, site.normal.y, site.normal.z},
-                                {site.axis.x, site.axis.y, site.axis.z}};
+    const double parts[3][3] = {{descriptor.tint.x, descriptor.tint.y, descriptor.tint.z},
+                                {descriptor.normal.x, descriptor.normal.y, descriptor.normal.z},
+                                {descriptor.axis.x, descriptor.axis.y, descriptor.axis.z}};
     for (int i = 0; i < 3; i++) {
-        const double color = mended(&reader, COLOR, params->color, i);
-        const double light = color - emitted(color, mended(&reader, EMISSION, params->emission, i));
-        expect_plane(call, SITES, SITE_COLOR + i, pixel,
+        const double color = repaired(&reader, COLOR, params->color, i);
+        const double light =
+            color - emitted(color, repaired(&reader, EMISSION, params->emission, i));
+        expect_plane(call, DESCRIPTORS, DESCRIPTOR_COLOR + i, pixel,
                      (Estimate){clamped(light * params->exposure, -BRIGHTEST, BRIGHTEST),
                                 ROUNDING * fmin(fabs(color) * params->exposure, BRIGHTEST)});
-        expect_plane(call, SITES, SITE_TINT + i, pixel, exactly(parts[0][i]));
-        expect_plane(call, SITES, SITE_NORMAL + i, pixel, (Estimate){parts[1][i], ROUNDING});
+        expect_plane(call, DESCRIPTORS, DESCRIPTOR_TINT + i, pixel, exactly(parts[0][i]));
+        expect_plane(call, DESCRIPTORS, DESCRIPTOR_NORMAL + i, pixel,
+                     (Estimate){parts[1][i], ROUNDING});
         if (has_lobe)
-            expect_plane(call, SITES, SITE_AXIS + i, pixel, (Estimate){parts[2][i], 4 * ROUNDING});
+            expect_plane(call, DESCRIPTORS, DESCRIPTOR_AXIS + i, pixel,
+                         (Estimate){parts[2][i], 4 * ROUNDING});
     }
     if (params->color.channels == 4)
         expect_plane(
-            call, SITES, SITE_ALPHA, pixel,
-            exactly(clamped(mended(&reader, COLOR, params->color, 3), -BRIGHTEST, BRIGHTEST)));
+            call, DESCRIPTORS, DESCRIPTOR_ALPHA, pixel,
+            exactly(clamped(repaired(&reader, COLOR, params->color, 3), -BRIGHTEST, BRIGHTEST)));
     if (params->color.channels == 4)
-        expect_plane(call, SITES, SITE_COVERAGE, pixel,
-                     (Estimate){length_of(site.normal) + 1e-4, ROUNDING});
-    expect_plane(call, SITES, SITE_NEARNESS, pixel, site.nearness);
+        expect_plane(call, DESCRIPTORS, DESCRIPTOR_COVERAGE, pixel,
+                     (Estimate){length_of(descriptor.normal) + 1e-4, ROUNDING});
+    expect_plane(call, DESCRIPTORS, DESCRIPTOR_NEARNESS, pixel, descriptor.nearness);
     if (has_lobe)
-        expect_plane(call, SITES, SITE_VARIANCE, pixel,
-                     (Estimate){site.variance, 40 * ROUNDING * site.variance});
+        expect_plane(call, DESCRIPTORS, DESCRIPTOR_VARIANCE, pixel,
+                     (Estimate){descriptor.variance, 40 * ROUNDING * descriptor.variance});
     if (is_custom(call))
-        expect_plane(call, SITES, SITE_ROUGHNESS, pixel, exactly(site.roughness));
+        expect_plane(call, DESCRIPTORS, DESCRIPTOR_ROUGHNESS, pixel, exactly(descriptor.roughness));
     if (reader.found_bad)
         expect_increment(call, BAD_COUNTS, params->part);
 }
@@ -96,15 +99,15 @@ static double distance_weight(double centre, int step, double spline_share)
     return spline_share * spline + (1 - spline_share) * fmax(1 - distance, 0);
 }
 
-enum { SITES = SHARED_IMAGES, ESTIMATE, UNLIKENESS, BAD_COUNTS };
+enum { DESCRIPTORS = SHARED_IMAGES, ESTIMATE, DISSIMILARITY, BAD_COUNTS };
 
 /* Minus the log2 of the product of the usual weights. */
-static double surface_penalty(const Call *small, const EnlargeParams *params, const Site *own,
+static double surface_penalty(const Call *small, const EnlargeParams *params, const Descriptor *own,
                               Pixel tap)
 {
     const int weight = define_of(small, "WEIGHT");
-    const Vector normal = vector_at(small, SITES, SITE_NORMAL, tap);
-    const double nearness = plane_at(small, SITES, SITE_NEARNESS, tap);
+    const Vector normal = vector_at(small, DESCRIPTORS, DESCRIPTOR_NORMAL, tap);
+    const double nearness = plane_at(small, DESCRIPTORS, DESCRIPTOR_NEARNESS, tap);
     const double step = fmin(fabs(nearness - (float)own->nearness.value) /
                                  fmax(fmax(nearness, own->nearness.value), 1e-9),
                              1e3);
@@ -118,52 +121,54 @@ static double surface_penalty(const Call *small, const EnlargeParams *params, co
     else
         exponent += squared(turn) / (2 * smoothing);
     if (weight != WEIGHT_GEOMETRY)
-        exponent += squared(distance_between(vector_at(small, SITES, SITE_TINT, tap), own->tint) /
+        exponent += squared(distance_between(vector_at(small, DESCRIPTORS, DESCRIPTOR_TINT, tap),
+                                             own->tint) /
                             params->sigma_albedo) /
                     2;
     return fmin(exponent / log(2), 1e6);
 }
 
-static double lobe_penalty(const Call *small, const EnlargeParams *params, const Site *own,
+static double lobe_penalty(const Call *small, const EnlargeParams *params, const Descriptor *own,
                            Pixel tap)
 {
     if (define_of(small, "WEIGHT") != WEIGHT_SG)
         return 0;
-    const double overlap =
-        log_spherical_overlap(distance_between(vector_at(small, SITES, SITE_AXIS, tap), own->axis),
-                              1 / (own->variance + params->smoothing),
-                              1 / (plane_at(small, SITES, SITE_VARIANCE, tap) + params->smoothing));
+    const double overlap = log_spherical_overlap(
+        distance_between(vector_at(small, DESCRIPTORS, DESCRIPTOR_AXIS, tap), own->axis),
+        1 / (own->variance + params->smoothing),
+        1 / (plane_at(small, DESCRIPTORS, DESCRIPTOR_VARIANCE, tap) + params->smoothing));
     return fmin(-params->beta * overlap / log(2), 1e6);
 }
 
-static UsersPixel users_pixel(const Site *site)
+static UsersPixel users_pixel(const Descriptor *descriptor)
 {
-    const Vector tint = site->tint;
+    const Vector tint = descriptor->tint;
     return (UsersPixel){.albedo = {squared(tint.x), squared(tint.y), squared(tint.z)},
-                        .normal = site->normal,
-                        .lobe_axis = site->axis,
+                        .normal = descriptor->normal,
+                        .lobe_axis = descriptor->axis,
                         .variance = 1,
-                        .depth = depth_from(site->nearness.value),
-                        .roughness = site->roughness,
-                        .lobe_variance = site->variance};
+                        .depth = depth_from(descriptor->nearness.value),
+                        .roughness = descriptor->roughness,
+                        .lobe_variance = descriptor->variance};
 }
 
 /* `dx` and `dy` lead from the large pixel's centre to the tap's. */
-static double users_penalty(const Call *small, const Site *own, Pixel tap, double dx, double dy)
+static double users_penalty(const Call *small, const Descriptor *own, Pixel tap, double dx,
+                            double dy)
 {
-    const Site site = {vector_at(small, SITES, SITE_TINT, tap),
-                       vector_at(small, SITES, SITE_NORMAL, tap),
-                       vector_at(small, SITES, SITE_AXIS, tap),
-                       exactly(plane_at(small, SITES, SITE_NEARNESS, tap)),
-                       plane_at(small, SITES, SITE_VARIANCE, tap),
-                       plane_at(small, SITES, SITE_ROUGHNESS, tap)};
+    const Descriptor descriptor = {vector_at(small, DESCRIPTORS, DESCRIPTOR_TINT, tap),
+                                   vector_at(small, DESCRIPTORS, DESCRIPTOR_NORMAL, tap),
+                                   vector_at(small, DESCRIPTORS, DESCRIPTOR_AXIS, tap),
+                                   exactly(plane_at(small, DESCRIPTORS, DESCRIPTOR_NEARNESS, tap)),
+                                   plane_at(small, DESCRIPTORS, DESCRIPTOR_VARIANCE, tap),
+                                   plane_at(small, DESCRIPTORS, DESCRIPTOR_ROUGHNESS, tap)};
     const UsersPixel centre = users_pixel(own);
-    UsersPixel other = users_pixel(&site);
+    UsersPixel other = users_pixel(&descriptor);
     const double nearness = (float)own->nearness.value;
     other.dx = dx;
     other.dy = dy;
-    other.off_plane = (nearness - site.nearness.value) / (nearness > 0 ? nearness : 1);
-    return -log2(probe_weight(&centre, &other, &small->step->params.enlarge.custom).value);
+    other.off_plane = (nearness - descriptor.nearness.value) / (nearness > 0 ? nearness : 1);
+    return -log2(probe_weight(&centre, &other, &PARAMS_OF(small, EnlargeParams)->custom).value);
 }
 
 /* The cut is steep in the least penalty, so that one's rounding sets the doubt. */
@@ -183,8 +188,8 @@ static Estimate weighted_plane(const Call *small, const Pixel taps[9], const Est
 {
     Estimate sum = {0, 0};
     for (int tap = 0; tap < 9; tap++) {
-        const Estimate term =
-            product(weights[tap], exactly(pow(plane_at(small, SITES, plane, taps[tap]), power)));
+        const Estimate term = product(
+            weights[tap], exactly(pow(plane_at(small, DESCRIPTORS, plane, taps[tap]), power)));
         sum = (Estimate){sum.value + term.value, sum.doubt + term.doubt};
     }
     return sum;
@@ -200,12 +205,12 @@ static Estimate sharpened_alpha(const Call *small, const Pixel taps[9], const Es
 {
     double least = INFINITY, most = -INFINITY;
     for (int tap = 0; tap < 9; tap++) {
-        least = fmin(least, plane_at(small, SITES, SITE_ALPHA, taps[tap]));
-        most = fmax(most, plane_at(small, SITES, SITE_ALPHA, taps[tap]));
+        least = fmin(least, plane_at(small, DESCRIPTORS, DESCRIPTOR_ALPHA, taps[tap]));
+        most = fmax(most, plane_at(small, DESCRIPTORS, DESCRIPTOR_ALPHA, taps[tap]));
     }
     const Estimate alpha =
         product(product(mean, (Estimate){coverage, ROUNDING}),
-                inverse_of(weighted_plane(small, taps, weights, SITE_COVERAGE, 1)));
+                inverse_of(weighted_plane(small, taps, weights, DESCRIPTOR_COVERAGE, 1)));
     return (Estimate){clamped(alpha.value, least, fmin(most + 64 * (most - least), fmax(most, 1))),
                       fmin(alpha.doubt, 65 * (most - least))};
 }
@@ -221,10 +226,10 @@ static Estimate uncovered(Estimate modulation, Estimate coverage)
 
 void twin_enlarge(const Call *call, Pixel pixel)
 {
-    const EnlargeParams *params = &call->step->params.enlarge;
+    const EnlargeParams *params = PARAMS_OF(call, EnlargeParams);
     const Call small = on_grid(call, params->small);
     Reader reader = {call, pixel, false};
-    const Site own = site_from_images(&reader, &params->images);
+    const Descriptor own = descriptor_from_images(&reader, &params->images);
     Pixel taps[9];
     double penalties[9], least = INFINITY, least_by_surface = INFINITY;
     for (int tap = 0; tap < 9; tap++) {
@@ -260,7 +265,7 @@ void twin_enlarge(const Call *call, Pixel pixel)
     }
     Estimate covered = exactly(1), around = exactly(1);
     if (params->has_alpha) {
-        const Estimate mean = weighted_plane(&small, taps, weights, SITE_ALPHA, 1);
+        const Estimate mean = weighted_plane(&small, taps, weights, DESCRIPTOR_ALPHA, 1);
         const Estimate alpha =
             sharpened_alpha(&small, taps, weights, mean, length_of(own.normal) + 1e-4);
         expect_plane(call, ESTIMATE, ESTIMATE_ALPHA, pixel, alpha);
@@ -270,7 +275,7 @@ void twin_enlarge(const Call *call, Pixel pixel)
     const double tints[3] = {own.tint.x, own.tint.y, own.tint.z};
     for (int i = 0; i < 3; i++) {
         Estimate own_albedo = exactly(squared(tints[i])),
-                 albedo = weighted_plane(&small, taps, weights, SITE_TINT + i, 2);
+                 albedo = weighted_plane(&small, taps, weights, DESCRIPTOR_TINT + i, 2);
         if (params->has_alpha && params->images.albedo.channels) {
             own_albedo = uncovered(own_albedo, covered);
             albedo = uncovered(albedo, around);
@@ -279,14 +284,14 @@ void twin_enlarge(const Call *call, Pixel pixel)
         ratio.value += 1 - params->texture;
         expect_plane(
             call, ESTIMATE, ESTIMATE_COLOR + i, pixel,
-            product(product(weighted_plane(&small, taps, weights, SITE_COLOR + i, 1), ratio),
+            product(product(weighted_plane(&small, taps, weights, DESCRIPTOR_COLOR + i, 1), ratio),
                     product(covered, inverse_of(around))));
     }
-    expect_plane(call, ESTIMATE, ESTIMATE_KINSHIP, pixel,
+    expect_plane(call, ESTIMATE, ESTIMATE_AFFINITY, pixel,
                  product(cut_of(call, penalties[4] - least, least_by_surface),
-                         exactly(1 / (1 + KINSHIP_FALL * fmax(penalties[4], 0)))));
-    if (params->unlikeness.channels)
-        expect_stored(&reader, UNLIKENESS, params->unlikeness, 0,
+                         exactly(1 / (1 + AFFINITY_FALL * fmax(penalties[4], 0)))));
+    if (params->dissimilarity.channels)
+        expect_stored(&reader, DISSIMILARITY, params->dissimilarity, 0,
                       (Estimate){least, 1e-4 * fabs(least) + 10 * ROUNDING});
     if (reader.found_bad)
         expect_increment(call, BAD_COUNTS, params->images.part);
@@ -320,7 +325,7 @@ static double next_child(const Grid *small, const Grid *large, Pixel pixel, int 
 void twin_shrink(const Call *call, Pixel pixel)
 {
     enum { IMAGE, RESULT };
-    const ShrinkParams *params = &call->step->params.shrink;
+    const ShrinkParams *params = PARAMS_OF(call, ShrinkParams);
     const Call large = on_grid(call, params->large);
     for (int channel = 0; channel < params->result.channels; channel++) {
         double sum = 0, size = 0, total = 0, area;
@@ -347,22 +352,22 @@ static double covered(const Call *call, bool has_alpha, int argument, int plane,
 
 void twin_shortfall(const Call *call, Pixel pixel)
 {
-    enum { SMALL_SITES, ESTIMATED, SHORTFALL };
-    const Call large = on_grid(call, call->step->params.shortfall.large);
-    const bool has_alpha = call->step->params.shortfall.has_alpha;
+    enum { SMALL_DESCRIPTORS, ESTIMATED, SHORTFALL };
+    const Call large = on_grid(call, PARAMS_OF(call, ShortfallParams)->large);
+    const bool has_alpha = PARAMS_OF(call, ShortfallParams)->has_alpha;
     for (int channel = 0; channel < 3; channel++) {
         double sum = 0, size = 0, total = 0, area;
         Pixel child;
         for (int count = 0;
              (area = next_child(&call->grid, &large.grid, pixel, &count, &child)) > 0;) {
-            const double kinship = plane_at(&large, ESTIMATED, ESTIMATE_KINSHIP, child);
+            const double affinity = plane_at(&large, ESTIMATED, ESTIMATE_AFFINITY, child);
             const double value = plane_at(&large, ESTIMATED, ESTIMATE_COLOR + channel, child);
-            sum += area * kinship * value;
-            size += kinship * fabs(value);
-            total += area * kinship * covered(&large, has_alpha, ESTIMATED, ESTIMATE_ALPHA, child);
+            sum += area * affinity * value;
+            size += affinity * fabs(value);
+            total += area * affinity * covered(&large, has_alpha, ESTIMATED, ESTIMATE_ALPHA, child);
         }
-        total /= covered(call, has_alpha, SMALL_SITES, SITE_ALPHA, pixel);
-        const double own = plane_at(call, SMALL_SITES, SITE_COLOR + channel, pixel);
+        total /= covered(call, has_alpha, SMALL_DESCRIPTORS, DESCRIPTOR_ALPHA, pixel);
+        const double own = plane_at(call, SMALL_DESCRIPTORS, DESCRIPTOR_COLOR + channel, pixel);
         expect_plane(call, SHORTFALL, channel, pixel,
                      (Estimate){own - sum / total, ROUNDING * (fabs(own) + size / total)});
     }
@@ -371,7 +376,7 @@ void twin_shortfall(const Call *call, Pixel pixel)
 void twin_correct(const Call *call, Pixel pixel)
 {
     enum { ESTIMATED, SHORTFALL, LARGE_EMISSION, RESULT };
-    const CorrectParams *params = &call->step->params.correct;
+    const CorrectParams *params = PARAMS_OF(call, CorrectParams);
     const Call small = on_grid(call, params->small);
     Reader reader = {call, pixel, false};
     for (int channel = 0; channel < 3 && channel < params->result.channels; channel++) {
@@ -385,7 +390,7 @@ void twin_correct(const Call *call, Pixel pixel)
             size += fabs(term);
         }
         light = fmax(light, estimate < 0 ? estimate : CORRECTION_FLOOR * estimate);
-        const double emission = mended(&reader, LARGE_EMISSION, params->emission, channel);
+        const double emission = repaired(&reader, LARGE_EMISSION, params->emission, channel);
         expect_stored(&reader, RESULT, params->result, channel,
                       (Estimate){emission + light / params->exposure,
                                  ROUNDING * (fabs(emission) + size / params->exposure)});

@@ -33,7 +33,7 @@ static inline Estimate neighbours_weight(const Window *window)
 static inline Estimate expect_light(const Call *call, Pixel pixel,
                                     const Estimate light[LIGHT_PLANES], Estimate gathered)
 {
-    const VariantParams *params = &call->step->params.variant;
+    const VariantParams *params = PARAMS_OF(call, VariantParams);
     for (int plane = 0; plane < LIGHT_PLANES; plane++)
         expect_plane(call, NEXT_LIGHT, plane, pixel, light[plane]);
     if (!params->has_total)

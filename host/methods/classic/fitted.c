@@ -1,0 +1,5 @@
+#include "methods/classic/fitted.h"
+
+const FittedTable lcl_fitted = {{
+#include "methods/classic/fitted.inc"
+}};

@@ -1,0 +1,18 @@
+/* How a window is covered by passes. */
+#ifndef LOBECL_METHODS_CLASSIC_WINDOW_H
+#define LOBECL_METHODS_CLASSIC_WINDOW_H
+
+#include "spec/options.h"
+
+enum { MAX_PASSES = 8, WIDEST_DENSE_RADIUS = 32 };
+
+typedef struct WindowPasses {
+    int count;
+    struct {
+        int reach, spacing;
+    } at[MAX_PASSES];
+} WindowPasses;
+
+lobecl_status lcl_window_passes(const Settings *settings, WindowPasses *passes);
+
+#endif

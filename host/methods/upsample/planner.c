@@ -1,0 +1,257 @@
+/* Describe the small pixels, estimate the large ones, and correct them once by back-projection. */
+#include "methods/upsample/planner.h"
+
+#include "methods/common/steps.h"
+
+#include <methods/upsample/params.h>
+
+/* Defaults, chosen on our own path tracer's scenes at a factor of 2. */
+#define USUAL_SIGMA_NORMAL 0.2
+#define USUAL_SIGMA_DEPTH 0.15
+#define USUAL_SIGMA_ALBEDO 0.1
+#define USUAL_BETA 0.48
+#define USUAL_KAPPA 28
+#define USUAL_TEXTURE 0.96
+
+typedef struct UpsampleBuilder {
+    const Enlargement *given;
+    Graph *graph;
+    Tile small_tile;
+    Grid small;
+    int scale; /* the most large pixels across a small one */
+    Scaling scaling;
+    TensorId counters, descriptors, estimate, shortfall;
+} UpsampleBuilder;
+
+static int scaled_down(int place, int from, int to)
+{
+    return (int)((int64_t)place * to / from);
+}
+
+static int scaled_up(int place, int from, int to)
+{
+    return (int)(((int64_t)place * to + from - 1) / from);
+}
+
+/* The pixels of `to` that overlap an area of `from`. */
+static Area overlapping(Area area, const Image *from, const Image *to)
+{
+    const int x = scaled_down(area.x, from->width, to->width);
+    const int y = scaled_down(area.y, from->height, to->height);
+    return (Area){x, y, scaled_up(area.x + area.width, from->width, to->width) - x,
+                  scaled_up(area.y + area.height, from->height, to->height) - y};
+}
+
+/* The kept areas of the small tiles do not overlap, so no bad pixel is counted twice. */
+static Tile small_tile_of(Tile tile, const Image *large, const Image *small)
+{
+    const Area read = overlapping(tile.read, large, small);
+    const int left = tile.read.x + tile.kept.x, top = tile.read.y + tile.kept.y;
+    const int x = scaled_up(left, large->width, small->width);
+    const int y = scaled_up(top, large->height, small->height);
+    return (Tile){read,
+                  {x - read.x, y - read.y,
+                   scaled_up(left + tile.kept.width, large->width, small->width) - x,
+                   scaled_up(top + tile.kept.height, large->height, small->height) - y}};
+}
+
+static Scaling scaling_of(const Image *small, Area small_area, const Image *large, Area large_area)
+{
+    return (Scaling){{small->width, small->height},
+                     {large->width, large->height},
+                     {small_area.x, small_area.y},
+                     {large_area.x, large_area.y}};
+}
+
+bool lcl_enlarging_uses(const Enlargement *enlargement, Role role)
+{
+    const Request *large = enlargement->large;
+    if (!lcl_has(large, role))
+        return false;
+    if (role == ROLE_ROUGHNESS)
+        return lcl_lobe_planes(&large->settings, lcl_weight_of(&large->settings)) &&
+               !lcl_is_set(&large->settings, OPTION_FIXED_ROUGHNESS);
+    return role != ROLE_POSITION || enlargement->analysis->has_depth_plane;
+}
+
+static float setting_or(const UpsampleBuilder *builder, Option option, double usual)
+{
+    const Settings *settings = &builder->given->large->settings;
+    return (float)(lcl_is_set(settings, option) ? settings->values[option] : usual);
+}
+
+static TensorId small_input(const UpsampleBuilder *builder, Role role, Format *format)
+{
+    const bool is_used = role == ROLE_COLOR || lcl_enlarging_uses(builder->given, role);
+    return lcl_graph_scaled_input(builder->graph, is_used ? &builder->given->small[role] : NULL,
+                                  builder->small_tile.read, builder->scale, format);
+}
+
+static TensorId large_input(const UpsampleBuilder *builder, Role role, Format *format)
+{
+    const Enlargement *given = builder->given;
+    const bool is_used = lcl_enlarging_uses(given, role) && given->small[role].data;
+    return lcl_graph_input(builder->graph, is_used ? &given->large->inputs[role] : NULL, format);
+}
+
+static TensorId small_planes(const UpsampleBuilder *builder, int planes)
+{
+    return lcl_graph_tensor(
+        builder->graph,
+        &(Tensor){.grid = builder->small, .channels = planes, .scale = builder->scale});
+}
+
+static Step *add_small_step(const UpsampleBuilder *builder, const char *name, const char *file)
+{
+    Step *step = lcl_graph_step(builder->graph, "", name, file);
+    step->grid = builder->small;
+    step->scale = builder->scale;
+    return step;
+}
+
+/* It reads the small pixels beside its parent, which need not line up with the tile. */
+static Step *add_large_step(const UpsampleBuilder *builder, const char *name, const char *file)
+{
+    Step *step = lcl_graph_step(builder->graph, "", name, file);
+    step->coarse_reach = 2 * builder->scale;
+    return step;
+}
+
+static PackParams image_params(const UpsampleBuilder *builder, Tile tile)
+{
+    PackParams params = lcl_pack_params(builder->given->analysis, tile);
+    params.fixed_roughness = setting_or(builder, OPTION_FIXED_ROUGHNESS, 0);
+    return params;
+}
+
+static void add_describe(const UpsampleBuilder *builder)
+{
+    Step *step = add_small_step(builder, "describe", "methods/upsample/describe.cl");
+    step->cost = (Cost){12 * FUNCTION_COST + 120, DESCRIPTOR_PLANES};
+    PackParams *params = STEP_PARAMS(step, PackParams);
+    *params = image_params(builder, (Tile){.kept = builder->small_tile.kept});
+    params->part = PART_DIFFUSE; /* so that its bad pixels have a count of their own */
+    const Scaling *scaling = &builder->scaling;
+    const float across = (float)scaling->large_size[0] / (float)scaling->small_size[0];
+    const float down = (float)scaling->large_size[1] / (float)scaling->small_size[1];
+    Rays *rays = &params->rays;
+    for (int i = 0; i < 3; i++) {
+        rays->origin[i] += (across - 1) / 2 * rays->right[i] + (down - 1) / 2 * rays->down[i];
+        rays->right[i] *= across;
+        rays->down[i] *= down;
+        rays->origin[i] += (float)scaling->small_origin[0] * rays->right[i] +
+                           (float)scaling->small_origin[1] * rays->down[i];
+    }
+    lcl_step_define(step, "WEIGHT", lcl_weight_of(&builder->given->large->settings));
+    STEP_TENSORS(step, small_input(builder, ROLE_COLOR, &params->color), NO_TENSOR,
+                 small_input(builder, ROLE_EMISSION, &params->emission),
+                 small_input(builder, ROLE_ALBEDO, &params->albedo),
+                 small_input(builder, ROLE_NORMAL, &params->normal),
+                 small_input(builder, ROLE_DEPTH, &params->depth),
+                 small_input(builder, ROLE_POSITION, &params->position),
+                 small_input(builder, ROLE_ROUGHNESS, &params->roughness), NO_TENSOR,
+                 WRITTEN(builder->descriptors), WRITTEN(builder->counters));
+}
+
+/* 0 at a factor of 1, and 1 from a factor of 2. */
+static float spline_share(const Scaling *scaling, int axis)
+{
+    const double ratio = (double)scaling->small_size[axis] / scaling->large_size[axis];
+    return (float)fmin((1 - ratio * ratio) / 0.75, 1);
+}
+
+static void add_enlarge(const UpsampleBuilder *builder, bool has_alpha)
+{
+    const Request *large = builder->given->large;
+    Step *step = add_large_step(builder, "enlarge", "methods/upsample/enlarge.cl");
+    step->span = 2; /* they mostly share their parents */
+    step->cost = (Cost){UPSAMPLE_TAPS * (50 + 5 * FUNCTION_COST) + 20 * FUNCTION_COST + 150,
+                        ESTIMATE_PLANES - 1 + DESCRIPTOR_PLANES / 4.0};
+    EnlargeParams *params = STEP_PARAMS(step, EnlargeParams);
+    *params = (EnlargeParams){
+        .images = image_params(builder, builder->graph->tile),
+        .small = builder->small,
+        .has_alpha = has_alpha,
+        .spline_x = spline_share(&builder->scaling, 0),
+        .spline_y = spline_share(&builder->scaling, 1),
+        .sigma_normal = setting_or(builder, OPTION_SIGMA_NORMAL, USUAL_SIGMA_NORMAL),
+        .sigma_depth = setting_or(builder, OPTION_SIGMA_DEPTH, USUAL_SIGMA_DEPTH),
+        .sigma_albedo = setting_or(builder, OPTION_SIGMA_ALBEDO, USUAL_SIGMA_ALBEDO),
+        .beta = setting_or(builder, OPTION_BETA, USUAL_BETA),
+        .smoothing = 1 / setting_or(builder, OPTION_KAPPA, USUAL_KAPPA),
+        .texture = setting_or(builder, OPTION_TEXTURE, USUAL_TEXTURE),
+        .scaling = builder->scaling};
+    PackParams *images = &params->images;
+    if (large->settings.weight_file)
+        params->custom = large->settings.weight_file->values;
+    lcl_step_weight(step, &large->settings, lcl_weight_of(&large->settings));
+    STEP_TENSORS(
+        step, NO_TENSOR, NO_TENSOR, NO_TENSOR, large_input(builder, ROLE_ALBEDO, &images->albedo),
+        large_input(builder, ROLE_NORMAL, &images->normal),
+        large_input(builder, ROLE_DEPTH, &images->depth),
+        large_input(builder, ROLE_POSITION, &images->position),
+        large_input(builder, ROLE_ROUGHNESS, &images->roughness), NO_TENSOR, builder->descriptors,
+        WRITTEN(builder->estimate),
+        WRITTEN(lcl_graph_output(builder->graph, &large->weight_map, &params->dissimilarity)),
+        WRITTEN(builder->counters));
+}
+
+static void add_correction(const UpsampleBuilder *builder, bool has_alpha)
+{
+    Step *step = add_small_step(builder, "shortfall", "methods/upsample/shortfall.cl");
+    step->loop = LOOP_SCALAR;
+    step->reach = 1; /* its children need not line up with it */
+    step->cost = (Cost){FUNCTION_COST + 30, 4 * 4 + 6};
+    *STEP_PARAMS(step, ShortfallParams) =
+        (ShortfallParams){builder->graph->grid, has_alpha, builder->scaling};
+    STEP_TENSORS(step, builder->descriptors, builder->estimate, WRITTEN(builder->shortfall));
+
+    step = add_large_step(builder, "correct", "methods/upsample/correct.cl");
+    step->cost = (Cost){3 * UPSAMPLE_TAPS + 15, UPSAMPLE_TAPS + 3.75};
+    CorrectParams *params = STEP_PARAMS(step, CorrectParams);
+    *params = (CorrectParams){.small = builder->small,
+                              .has_alpha = has_alpha,
+                              .exposure = (float)builder->given->analysis->exposure,
+                              .scaling = builder->scaling};
+    STEP_TENSORS(
+        step, builder->estimate, builder->shortfall,
+        large_input(builder, ROLE_EMISSION, &params->emission),
+        WRITTEN(lcl_graph_output(builder->graph, &builder->given->large->result, &params->result)));
+}
+
+lobecl_status lcl_plan_enlargement(const void *enlargement, Graph *graph)
+{
+    UpsampleBuilder builder = {.given = enlargement, .graph = graph};
+    const Image *color = &builder.given->small[ROLE_COLOR], *result = &builder.given->large->result;
+    builder.small_tile = small_tile_of(graph->tile, result, color);
+    builder.small = lcl_grid(builder.small_tile.read.width, builder.small_tile.read.height);
+    builder.scaling = scaling_of(color, builder.small_tile.read, result, graph->tile.read);
+    /* At least 2, so that the small tensors count as the coarser even at a factor of 1. */
+    builder.scale = (int)fmax(2, fmax(scaled_up(1, color->width, result->width),
+                                      scaled_up(1, color->height, result->height)));
+    lcl_graph_output(graph, result, NULL);
+    builder.counters = lcl_graph_counters(graph);
+    builder.descriptors = small_planes(&builder, DESCRIPTOR_PLANES);
+    builder.estimate = lcl_graph_planes(graph, ESTIMATE_PLANES);
+    builder.shortfall = small_planes(&builder, 3);
+    add_describe(&builder);
+    add_enlarge(&builder, color->channels == 4);
+    add_correction(&builder, color->channels == 4);
+    return LOBECL_OK;
+}
+
+lobecl_status lcl_plan_shrinking(const void *shrinking, Graph *graph)
+{
+    const Shrinking *given = shrinking;
+    const Area area = overlapping(graph->tile.read, given->small, given->large);
+    Step *step = lcl_graph_step(graph, "", "shrink", "methods/upsample/shrink.cl");
+    step->loop = LOOP_SCALAR;
+    ShrinkParams *params = STEP_PARAMS(step, ShrinkParams);
+    *params = (ShrinkParams){
+        .large = lcl_grid(area.width, area.height),
+        .skips_background = given->role == ROLE_DEPTH || given->role == ROLE_POSITION,
+        .scaling = scaling_of(given->small, graph->tile.read, given->large, area)};
+    STEP_TENSORS(step, lcl_graph_scaled_input(graph, given->large, area, 1, &params->image),
+                 WRITTEN(lcl_graph_output(graph, given->small, &params->result)));
+    return LOBECL_OK;
+}

@@ -1,0 +1,28 @@
+/* The graphs of an upsampler. */
+#ifndef LOBECL_METHODS_UPSAMPLE_PLANNER_H
+#define LOBECL_METHODS_UPSAMPLE_PLANNER_H
+
+#include "graph/graph.h"
+#include "methods/common/request.h"
+
+typedef struct Enlargement {
+    /* The guides and the result. Its weight map gets each pixel's dissimilarity from the small
+     * pixels around it, and its filter chooses the weight. */
+    const Request *large;
+    const Analysis *analysis; /* of the guides, with the small colour's exposure */
+    const Image *small;       /* by role; a guide that is absent here is not used */
+} Enlargement;
+
+/* Whether the role's large image is read. */
+bool lcl_enlarging_uses(const Enlargement *enlargement, Role role);
+lobecl_status lcl_plan_enlargement(const void *enlargement, Graph *graph);
+
+/* Makes a small guide from a large one. Its tiles are those of the small image. */
+typedef struct Shrinking {
+    Role role;
+    const Image *large, *small;
+} Shrinking;
+
+lobecl_status lcl_plan_shrinking(const void *shrinking, Graph *graph);
+
+#endif

@@ -1,0 +1,15 @@
+/* Choosing the pixels that a renderer should shade at full size, and taking in its answers. */
+#ifndef LOBECL_METHODS_UPSAMPLE_RESHADE_H
+#define LOBECL_METHODS_UPSAMPLE_RESHADE_H
+
+#include "base/image.h"
+
+/* Marks the most unlike pixels, up to a share `budget` of all. `dissimilarity` is packed. */
+lobecl_status lcl_reshade_choose(const float *dissimilarity, double budget, const Image *mask,
+                                 uint64_t *marked);
+
+/* All three have one size. Gives the count of pixels taken. */
+uint64_t lcl_reshade_merge(const Image *answers, const Image *mask, double budget,
+                           const Image *color);
+
+#endif

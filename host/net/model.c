@@ -1,0 +1,83 @@
+#include "net/model.h"
+
+#include "base/system.h"
+#include "net/packing.h"
+
+#include <errno.h>
+#include <lcl_weights.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Gives the size that the whole file must have, and the floats that its weights will take. */
+static size_t measure(Header *header, size_t *weight_count)
+{
+    Packing counted = {0};
+    lcl_pack_weights(header, &counted);
+    *weight_count = counted.weights_made;
+    return header->bytes + 2 * counted.halves_taken;
+}
+
+static lobecl_status parse_weights(const char *name, const unsigned char *bytes, size_t size,
+                                   Header *header, Model **out)
+{
+    size_t weight_count;
+    const size_t file_size = measure(header, &weight_count);
+    if (size != file_size)
+        return FAIL(LOBECL_ERROR_FILE, "%s: is %s: its header promises %zu bytes", name,
+                    size < file_size ? "truncated" : "too long", file_size);
+    Model *model = malloc(sizeof *model + weight_count * sizeof(float));
+    if (!model)
+        return FAIL_MEMORY();
+    lcl_pack_weights(header,
+                     &(Packing){.halves = bytes + header->bytes, .weights = model->weights});
+    model->topology = header->topology;
+    for (size_t i = 0; i < weight_count; i++) {
+        if (!isfinite(model->weights[i])) {
+            free(model);
+            return FAIL(LOBECL_ERROR_FILE, "%s: its weights hold NaN or infinity", name);
+        }
+    }
+    *out = model;
+    return LOBECL_OK;
+}
+
+lobecl_status lcl_model_built_in(int quality, Model **model)
+{
+    const struct lcl_weights_file *file = &lcl_weights[quality];
+    Header header = {0};
+    TRY(lcl_header_parse(file->name, file->bytes, file->size, &header));
+    return parse_weights(file->name, file->bytes, file->size, &header, model);
+}
+
+/* Reads no more than the header promises, and one byte to notice more. */
+static lobecl_status read_stream(const char *path, FILE *stream, Model **model)
+{
+    unsigned char start[LARGEST_HEADER];
+    size_t size = fread(start, 1, sizeof start, stream), weight_count;
+    if (ferror(stream))
+        return FAIL(LOBECL_ERROR_FILE, "%s: %s", path, strerror(errno));
+    Header header = {0};
+    TRY(lcl_header_parse(path, start, size, &header));
+    const size_t file_size = measure(&header, &weight_count);
+    if (size > file_size)
+        return parse_weights(path, start, size, &header, model);
+    unsigned char *bytes = malloc(file_size + 1);
+    if (!bytes)
+        return FAIL_MEMORY();
+    memcpy(bytes, start, size);
+    size += fread(bytes + size, 1, file_size + 1 - size, stream);
+    const lobecl_status status = parse_weights(path, bytes, size, &header, model);
+    free(bytes);
+    return status;
+}
+
+lobecl_status lcl_model_read(const char *path, Model **model)
+{
+    FILE *stream = lcl_open_file(path, "rb");
+    if (!stream)
+        return FAIL(LOBECL_ERROR_FILE, "%s: %s", path, strerror(errno));
+    const lobecl_status status = read_stream(path, stream, model);
+    fclose(stream);
+    return status;
+}

@@ -1,0 +1,314 @@
+#include "pipelines/upsampler.h"
+
+#include "methods/upsample/agreement.h"
+#include "methods/upsample/planner.h"
+#include "methods/upsample/reshade.h"
+#include "pipelines/history.h"
+
+#include <lobecl/lobecl_upsample.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* What the denoiser would say of the view and the encodings has been said of the large guides. */
+static void log_all_but_info(void *log, int32_t level, const char *message)
+{
+    if (level != LOBECL_LOG_INFO)
+        lcl_log(log, level, "%s", message);
+}
+
+void lcl_upsampler_init(Upsampler *upsampler, Backend *backend, FilterKind filter)
+{
+    upsampler->executor.backend = backend;
+    lcl_denoiser_init(&upsampler->denoiser, &upsampler->executor, FILTER_AUTO,
+                      (Log){log_all_but_info, &backend->log});
+    upsampler->denoiser.request_is_reported = true;
+    upsampler->filter = filter;
+    upsampler->settings = lcl_settings_default(FILTER_UPSAMPLER);
+    upsampler->analysis = lcl_analysis_neutral();
+}
+
+void lcl_upsampler_release(Upsampler *upsampler)
+{
+    const OpenCl *cl = &upsampler->executor.backend->cl;
+    lcl_executor_release(&upsampler->executor);
+    lcl_denoiser_release(&upsampler->denoiser);
+    lcl_sampler_release(&upsampler->sampler, cl);
+    for (Role role = 0; role < ROLE_COUNT; role++)
+        lcl_scratch_release(cl, &upsampler->small[role]);
+    lcl_scratch_release(cl, &upsampler->dissimilarity);
+    lcl_settings_release(&upsampler->settings);
+    free(upsampler->stats.steps);
+}
+
+/* A renderer may round the small size down. */
+static bool is_factor(int small, int large)
+{
+    return large >= small && large / LOBECL_MAX_FACTOR <= small;
+}
+
+static lobecl_status check(const Upsampler *upsampler)
+{
+    const Image *color = &upsampler->inputs[ROLE_COLOR], *result = &upsampler->large.result;
+    if (!color->data || !result->data)
+        return FAIL(LOBECL_ERROR_MISSING_INPUT, "no %s is bound to the role 'color'",
+                    color->data ? "output" : "input");
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        TRY(lcl_check_same_size(lcl_role_name(role), &upsampler->inputs[role], "the colour",
+                                color));
+        TRY(lcl_check_same_size(lcl_role_name(role), &upsampler->large.inputs[role], "the output",
+                                result));
+    }
+    TRY(lcl_check_same_size("reshade-mask", &upsampler->mask, "the output", result));
+    if (!is_factor(color->width, result->width) || !is_factor(color->height, result->height))
+        return FAIL(
+            LOBECL_ERROR_ARGUMENT,
+            "the colour is %dx%d and the guides are %dx%d: they must be 1 to %d times as large",
+            color->width, color->height, result->width, result->height, LOBECL_MAX_FACTOR);
+    if (result->channels < 3 && color->channels >= 3)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "the output has one channel, but the colour has %d",
+                    color->channels);
+    return LOBECL_OK;
+}
+
+static void report(const Upsampler *upsampler)
+{
+    const Log *log = &upsampler->executor.backend->log;
+    const Request *large = &upsampler->large;
+    const Image *color = &upsampler->inputs[ROLE_COLOR], *result = &large->result;
+    const double across = (double)result->width / color->width,
+                 down = (double)result->height / color->height;
+    if (fabs(across / down - 1) > 1.0 / color->width + 1.0 / color->height)
+        lcl_log(log, LOBECL_LOG_WARNING,
+                "the colour is enlarged %.3g times across but %.3g times down: it must show the "
+                "same view as the guides",
+                across, down);
+    if (!lcl_has(large, ROLE_ALBEDO))
+        lcl_log(log, LOBECL_LOG_WARNING,
+                "the guides lack albedo, so textures stay at the low resolution");
+    if (!lcl_has(large, ROLE_NORMAL))
+        lcl_log(log, LOBECL_LOG_WARNING,
+                "the guides lack normals, so edges may stay at the low resolution");
+}
+
+lobecl_status lcl_upsampler_begin(Upsampler *upsampler, Action action, int32_t number)
+{
+    if (action != ACTION_RUN && !lcl_upsampler_denoises(upsampler))
+        return FAIL(LOBECL_ERROR_ARGUMENT,
+                    "frames draw on each other only while they are denoised");
+    upsampler->action = action;
+    upsampler->number = number;
+    upsampler->large.inputs[ROLE_COLOR] = (Image){0};
+    return check(upsampler);
+}
+
+/* Sets the filter of `large`. The guides have no colour, so one grey pixel stands in for it. */
+static lobecl_status analyse(Upsampler *upsampler)
+{
+    static const float GREY = 0.18F;
+    Request *large = &upsampler->large;
+    large->inputs[ROLE_COLOR] = (Image){.data = (unsigned char *)&GREY,
+                                        .width = large->result.width,
+                                        .height = large->result.height,
+                                        .channels = 1};
+    large->settings = upsampler->settings;
+    const FilterKind filter = large->settings.weight_file ? FILTER_CUSTOM : upsampler->filter;
+    large->settings.filter = filter == FILTER_AUTO ? FILTER_LOBE : filter;
+    large->weight_map = (Image){0};
+    const lobecl_status status = lcl_request_check(large);
+    if (filter != FILTER_AUTO)
+        TRY(status);
+    const ViewNeed need = filter != FILTER_AUTO ? lcl_view_need(large, false)
+                          : status == LOBECL_OK ? VIEW_WELCOME
+                                                : VIEW_UNWANTED;
+    Analysis analysis;
+    TRY(lcl_sampler_analyse(&upsampler->sampler, &upsampler->executor.queue, large, need,
+                            &analysis));
+    if (filter == FILTER_AUTO && !lcl_knows_view(&analysis))
+        large->settings.filter = FILTER_DISTRIBUTION;
+    lcl_analysis_report(&analysis, &upsampler->analysis, &upsampler->executor.backend->log);
+    upsampler->analysis = analysis;
+    if (!upsampler->is_reported)
+        report(upsampler);
+    upsampler->is_reported = true;
+    return LOBECL_OK;
+}
+
+static uint64_t scratch_device_bytes(const Upsampler *upsampler)
+{
+    const Image *denoised = &upsampler->small[ROLE_COLOR];
+    return denoised->memory ? lcl_image_packed_bytes(denoised) : 0;
+}
+
+static Task task_of(Upsampler *upsampler, Planner plan, const void *subject, const Image *result,
+                    int workspace)
+{
+    return (Task){.plan = plan,
+                  .subject = subject,
+                  .width = result->width,
+                  .height = result->height,
+                  .workspace = workspace,
+                  .schedule = lcl_choice(&upsampler->settings, OPTION_SCHEDULE),
+                  .max_memory = upsampler->settings.values[OPTION_MAX_MEMORY],
+                  .reserved_bytes = scratch_device_bytes(upsampler) +
+                                    lcl_history_device_bytes(upsampler->denoiser.history),
+                  .stats = &upsampler->stats};
+}
+
+static Image floats_like(const Image *image, int channels)
+{
+    return (Image){.width = image->width, .height = image->height, .channels = channels};
+}
+
+static lobecl_status compare_guides(const Queue *queue, const Image *small, const Image *large,
+                                    int channels, bool *agree)
+{
+    Image rows[2] = {{0}};
+    lobecl_status status = LOBECL_OK;
+    for (int i = 0; i < 2 && status == LOBECL_OK; i++) {
+        int32_t *points;
+        const int count = lcl_agreement_points(small, i ? large : small, &points);
+        status = count ? lcl_gather_pixels(queue, i ? large : small, points, count, &rows[i])
+                       : FAIL_MEMORY();
+        free(points);
+    }
+    *agree = status == LOBECL_OK && lcl_guides_agree(&rows[0], &rows[1], channels);
+    for (int i = 0; i < 2; i++)
+        lcl_scratch_release(queue->runtime->cl, &rows[i]);
+    return status;
+}
+
+/* The small image's own guide is best, as it was sampled with the light. If it has none, or one
+ * that disagrees with the large guide, the large one is shrunk. */
+static lobecl_status complete_guide(Upsampler *upsampler, Role role, Image *small)
+{
+    Executor *executor = &upsampler->executor;
+    const Image *large = &upsampler->large.inputs[role];
+    const int channels = lcl_role_kind(role) == KIND_SCALAR || large->channels == 1 ? 1 : 3;
+    bool agree = false;
+    if (small->data)
+        TRY(compare_guides(&executor->queue, small, large, channels, &agree));
+    if (agree)
+        return LOBECL_OK;
+    if (small->data && !upsampler->has_disagreed[role])
+        lcl_log(&executor->backend->log, LOBECL_LOG_WARNING,
+                "the low-resolution %s differs from the guide's, which is used in its place: check "
+                "that both show the same frame",
+                lcl_role_name(role));
+    upsampler->has_disagreed[role] |= small->data != NULL;
+    const Image like = floats_like(&upsampler->inputs[ROLE_COLOR], channels);
+    TRY(lcl_scratch_resize(&executor->queue, &like, false, &upsampler->small[role]));
+    *small = upsampler->small[role];
+    const Shrinking shrinking = {role, large, small};
+    const Task task = task_of(upsampler, lcl_plan_shrinking, &shrinking, small, WORKSPACE_SHRINK);
+    return lcl_executor_run(executor, &task, false);
+}
+
+/* Emission that the colour never held must not be added to it. */
+static lobecl_status drop_foreign_emission(Upsampler *upsampler, Image small[ROLE_COUNT])
+{
+    if (!lcl_has(&upsampler->large, ROLE_EMISSION))
+        return LOBECL_OK;
+    const Queue *queue = &upsampler->executor.queue;
+    const Image views[2] = {lcl_sparse_view(&small[ROLE_COLOR]),
+                            lcl_sparse_view(&small[ROLE_EMISSION])};
+    Image on_host[2], copies[2] = {{0}};
+    lobecl_status status = LOBECL_OK;
+    for (int i = 0; i < 2 && status == LOBECL_OK; i++)
+        status = lcl_image_on_host(queue, &views[i], &copies[i], &on_host[i]);
+    if (status == LOBECL_OK && !lcl_holds_emission(&on_host[0], &on_host[1])) {
+        if (!upsampler->has_dropped_emission)
+            lcl_log(&upsampler->executor.backend->log, LOBECL_LOG_INFO,
+                    "the colour does not hold the guide's emission, which is left out");
+        upsampler->has_dropped_emission = true;
+        small[ROLE_EMISSION] = (Image){0};
+    }
+    for (int i = 0; i < 2; i++)
+        lcl_scratch_release(queue->runtime->cl, &copies[i]);
+    return status;
+}
+
+/* On the host, the denoised colour can be checked for lost light. It stays on the device for a
+ * caller who works there or must not wait, provided that it leaves most of the memory to tiles. */
+static lobecl_status place_denoised(Upsampler *upsampler, const Image *color, bool is_async)
+{
+    const Image like = floats_like(color, color->channels);
+    const uint64_t bytes = lcl_image_packed_bytes(&like);
+    bool on_device = false;
+    if (is_async || color->memory) {
+        const Task limits = task_of(upsampler, NULL, NULL, color, WORKSPACE_FILTER);
+        const MemoryNeed need = {8 * bytes - (scratch_device_bytes(upsampler) ? bytes : 0), bytes};
+        TRY(lcl_executor_fits(&upsampler->executor, &limits, need, &on_device));
+    }
+    return lcl_scratch_resize(&upsampler->executor.queue, &like, on_device,
+                              &upsampler->small[ROLE_COLOR]);
+}
+
+/* Replaces the colour in `small`. */
+static lobecl_status denoise(Upsampler *upsampler, Image small[ROLE_COUNT], bool is_async,
+                             Progress progress)
+{
+    Denoiser *denoiser = &upsampler->denoiser;
+    TRY(place_denoised(upsampler, &small[ROLE_COLOR], is_async));
+    memcpy(denoiser->request.inputs, small, sizeof denoiser->request.inputs);
+    denoiser->request.result = small[ROLE_COLOR] = upsampler->small[ROLE_COLOR];
+    denoiser->reserved_bytes = scratch_device_bytes(upsampler);
+    denoiser->progress = progress;
+    TRY(lcl_denoiser_begin(denoiser, upsampler->action, upsampler->number, is_async));
+    /* A result on the host must be complete before enlarging reads it. */
+    TRY(lcl_denoiser_attempt(denoiser, is_async && small[ROLE_COLOR].memory));
+    upsampler->analysis.exposure = denoiser->analysis.exposure;
+    return LOBECL_OK;
+}
+
+static lobecl_status enlarge(Upsampler *upsampler, const Enlargement *enlargement, bool is_async,
+                             Progress progress)
+{
+    Request *large = &upsampler->large;
+    const Image like = floats_like(&large->result, upsampler->mask.channels);
+    TRY(lcl_scratch_resize(&upsampler->executor.queue, &like, false, &upsampler->dissimilarity));
+    large->weight_map = upsampler->dissimilarity;
+    Request given = {0};
+    memcpy(given.inputs, upsampler->inputs, sizeof given.inputs);
+    Task task =
+        task_of(upsampler, lcl_plan_enlargement, enlargement, &large->result, WORKSPACE_ENLARGE);
+    task.is_in_place = lcl_writes_over(large, large) || lcl_writes_over(large, &given);
+    task.progress = progress;
+    lcl_stats_reset(&upsampler->stats);
+    return lcl_executor_run(&upsampler->executor, &task, is_async);
+}
+
+lobecl_status lcl_upsampler_attempt(void *upsampler, bool is_async)
+{
+    Upsampler *own = upsampler;
+    if (own->device != own->executor.device)
+        lcl_scratch_release(&own->executor.backend->cl, &own->small[ROLE_COLOR]);
+    own->device = own->executor.device;
+    TRY(analyse(own));
+    Image small[ROLE_COUNT];
+    memcpy(small, own->inputs, sizeof small);
+    const Enlargement enlargement = {&own->large, &own->analysis, small};
+    for (Role role = ROLE_COLOR + 1; role < ROLE_COUNT; role++)
+        if (lcl_enlarging_uses(&enlargement, role))
+            TRY(complete_guide(own, role, &small[role]));
+    TRY(drop_foreign_emission(own, small));
+    if (own->action == ACTION_REMEMBER)
+        return denoise(own, small, false, own->progress);
+    const double denoising_share = lcl_upsampler_denoises(own) ? 0.5 : 0;
+    if (denoising_share > 0)
+        TRY(denoise(own, small, is_async, lcl_progress_part(own->progress, 0, denoising_share)));
+    return enlarge(own, &enlargement, is_async,
+                   lcl_progress_part(own->progress, denoising_share, 1));
+}
+
+lobecl_status lcl_upsampler_end(Upsampler *upsampler)
+{
+    if (lcl_upsampler_denoises(upsampler))
+        lcl_denoiser_report(&upsampler->denoiser);
+    lcl_warn_of_bad_pixels(&upsampler->executor.backend->log, "", upsampler->stats.info.bad_pixels);
+    upsampler->masked_pixels = 0;
+    if (!upsampler->mask.data)
+        return LOBECL_OK;
+    return lcl_reshade_choose((const float *)upsampler->dissimilarity.data,
+                              upsampler->settings.values[OPTION_RESHADE_BUDGET], &upsampler->mask,
+                              &upsampler->masked_pixels);
+}

@@ -1,0 +1,46 @@
+/* Upsampling a frame: analyse the guides, complete and denoise the small images, and enlarge. */
+#ifndef LOBECL_PIPELINES_UPSAMPLER_H
+#define LOBECL_PIPELINES_UPSAMPLER_H
+
+#include "pipelines/denoiser.h"
+
+typedef struct Upsampler {
+    Executor executor;
+    Denoiser denoiser; /* which holds the camera too */
+    FilterKind filter; /* FILTER_AUTO leaves the choice to each frame */
+    Settings settings;
+    Image inputs[ROLE_COUNT], mask;
+    Request large; /* the guides and the result */
+    Progress progress;
+    Sampler sampler; /* for the guides */
+
+    /* Scratch images: the denoised colour and the guides that had to be shrunk, by role. */
+    Image small[ROLE_COUNT], dissimilarity;
+    const Device *device; /* on which the first of those may lie */
+
+    /* The call in hand. */
+    Action action;
+    int32_t number;
+    RunStats stats; /* of enlarging */
+    uint64_t masked_pixels;
+
+    /* What users have been told, so that they hear each thing once. */
+    Analysis analysis; /* of the latest guides */
+    bool has_disagreed[ROLE_COUNT], has_dropped_emission, is_reported;
+} Upsampler;
+
+/* `upsampler` is zeroed. */
+void lcl_upsampler_init(Upsampler *upsampler, Backend *backend, FilterKind filter);
+void lcl_upsampler_release(Upsampler *upsampler);
+
+static inline bool lcl_upsampler_denoises(const Upsampler *upsampler)
+{
+    return lcl_choice(&upsampler->settings, OPTION_DENOISE) != DENOISE_OFF;
+}
+
+/* A call is these in turn: the checks, one or more attempts, and then the mask and the warnings. */
+lobecl_status lcl_upsampler_begin(Upsampler *upsampler, Action action, int32_t number);
+lobecl_status lcl_upsampler_attempt(void *upsampler, bool is_async);
+lobecl_status lcl_upsampler_end(Upsampler *upsampler);
+
+#endif

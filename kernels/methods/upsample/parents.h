@@ -1,0 +1,90 @@
+/* How the pixels of a small and a large image of one view lie over each other. */
+#pragma once
+#include "lib/math.h"
+#include "lib/planes.h"
+#include "methods/upsample/params.h"
+
+/* An alpha that can be divided by. */
+INLINE vf covered_by(vf alpha)
+{
+    return between(alpha, 0.0f, 1.0f) + LEAST_COVERAGE;
+}
+
+/* The small pixel under a large one's centre. The product fits up to LOBECL_MAX_SIDE. */
+INLINE int parent_of(const Scaling *scaling, int axis, int child)
+{
+    const uint parents = (uint)scaling->small_size[axis],
+               children = (uint)scaling->large_size[axis];
+    const uint in_frame = (uint)(child + scaling->large_origin[axis]);
+    return (int)((in_frame * parents + parents / 2) / children) - scaling->small_origin[axis];
+}
+
+/* The columns of a vector's parents, which are no more than LANES apart. */
+typedef struct Parents {
+    int first, row;
+    vi columns;
+} Parents;
+
+INLINE Parents parents_of(const Scaling *scaling, const Grid *large, int x, int y)
+{
+    float columns[LANES];
+#pragma unroll
+    for (int lane = 0; lane < LANES; lane++)
+        columns[lane] = (float)parent_of(scaling, 0, min(x + lane, large->width - 1));
+    const Parents parents = {(int)columns[0], parent_of(scaling, 1, y),
+                             convert_vi(load_lanes(columns))};
+    return parents;
+}
+
+/* One of the 3x3 small pixels around each parent, in rows. The outermost repeat. */
+typedef struct Place {
+    int at;
+    vi lanes;
+} Place;
+
+INLINE Place place_of(const Grid *small, const Parents *parents, int tap)
+{
+    const int dx = tap % 3 - 1, first = clamp(parents->first + dx, 0, small->width - 1);
+    /* Oclgrind misreads scalar bounds on a vector. */
+    const Place place = {clamp(parents->row + tap / 3 - 1, 0, small->height - 1) * small->pitch +
+                             first,
+                         clamp(parents->columns + dx, (vi)0, (vi)(small->width - 1)) - first};
+    return place;
+}
+
+INLINE vf gather(const Grid *small, global const float *buffer, int plane, Place place)
+{
+    return permute(load(small, buffer, plane, place.at), place.lanes);
+}
+
+INLINE vf3 gather3(const Grid *small, global const float *buffer, int plane, Place place)
+{
+    return make3(gather(small, buffer, plane, place), gather(small, buffer, plane + 1, place),
+                 gather(small, buffer, plane + 2, place));
+}
+
+/* The large pixels that a small one overlaps along one axis. */
+typedef struct Children {
+    int first, last;
+    float first_share, last_share; /* that lies inside it */
+} Children;
+
+/* Only those among the `count` that the tile holds. */
+INLINE Children children_of(const Scaling *scaling, int axis, int parent, int count)
+{
+    const int parents = scaling->small_size[axis], children = scaling->large_size[axis];
+    const int origin = scaling->large_origin[axis];
+    const uint start = (uint)(parent + scaling->small_origin[axis]) * (uint)children;
+    const uint end = start + (uint)(children - 1);
+    const Children span = {max((int)(start / (uint)parents) - origin, 0),
+                           min((int)(end / (uint)parents) - origin, count - 1),
+                           1.0f - (float)(start % (uint)parents) / (float)parents,
+                           (float)(end % (uint)parents + 1) / (float)parents};
+    return span;
+}
+
+INLINE float share_of(const Children *span, int child)
+{
+    return (child == span->first ? span->first_share : 1.0f) *
+           (child == span->last ? span->last_share : 1.0f);
+}

@@ -1,0 +1,252 @@
+/* Filters one level's light: a normalised weighted sum of each pixel, its neighbours, and the
+ * nearest filtered pixels of the coarser level. A tap's log2 weight is what the head predicts for
+ * its place, plus how much more it is trusted than the pixel, less the distance between their keys
+ * and normals. At the FINEST level the sum goes to the user's image. */
+#include "net/layer.h"
+#include "net/levels.h"
+
+typedef BlendParams Params;
+#define IMAGES(args) (args)->params.images
+// clang-format off
+#define BUFFERS(IN, OUT)                                                                           \
+    IN(description) IN(light) IN(coarser_description) IN(coarser_light) IN(coarser_filtered) OUT(filtered)              \
+    IN(color) IN(emission) OUT(total) OUT(result) OUT(weight) IN(weights) IN(matte)
+// clang-format on
+#include "lib/args.h"
+
+#include "lib/result.h"
+
+/* Keeps sums of the brightest light finite. */
+#define LARGEST_LOG_WEIGHT 30.0f
+
+/* The normal is compared as three more keys. */
+enum { ALL_KEYS = KEYS + 3 };
+
+typedef struct Tap {
+    vf values[LIGHT_PLANES], keys[ALL_KEYS], trust;
+} Tap;
+
+typedef struct Sums {
+    vf head[HEAD_PITCH];
+    vf keys[ALL_KEYS], trust; /* the centre's; keys times their sharpness */
+    vf3 own_albedo;
+    vf values[LIGHT_PLANES], weight;
+} Sums;
+
+typedef struct Source {
+    const Grid *grid;
+    global const float *values, *light, *description;
+    bool is_coarser;
+} Source;
+
+INLINE vf read_plane(const Source *source, global const float *buffer, int plane, int at)
+{
+    return source->is_coarser ? load_parents(source->grid, buffer, plane, at)
+                              : load(source->grid, buffer, plane, at);
+}
+
+INLINE Tap read_tap(const Args *args, const Source *source, int at)
+{
+    Tap tap;
+    UNROLLED
+    for (int i = 0; i < LIGHT_PLANES; i++)
+        tap.values[i] = read_plane(source, source->values, i, at);
+    UNROLLED
+    for (int k = 0; k < ALL_KEYS; k++)
+        tap.keys[k] = k < KEYS ? read_plane(source, source->description, k, at)
+                               : read_plane(source, source->light, POOLED_NORMAL + k - KEYS, at);
+    tap.trust = read_plane(source, source->description, args->params.trust_plane, at);
+    return tap;
+}
+
+INLINE Tap fetch(const Args *args, int at)
+{
+    const Source own = {&args->grid, args->light, args->light, args->description, false};
+    return read_tap(args, &own, at);
+}
+
+INLINE vf sharpness_of(const Sums *sums, int key)
+{
+    return sums->head[key < KEYS ? HEAD_SHARPNESS + key : HEAD_NORMAL_SHARPNESS];
+}
+
+INLINE vf log_weight_of(const Sums *sums, const Tap *tap, vf predicted)
+{
+    /* Two chains, which a CPU runs side by side. */
+    vf parts[2] = {predicted, tap->trust - sums->trust};
+    UNROLLED
+    for (int k = 0; k < ALL_KEYS; k++) {
+        const vf distance = sharpness_of(sums, k) * tap->keys[k] - sums->keys[k];
+        parts[k % 2] -= distance * distance;
+    }
+    return lesser(parts[0] + parts[1], LARGEST_LOG_WEIGHT);
+}
+
+INLINE void add_tap(Sums *sums, const Tap *tap, vf log_weight)
+{
+    const vf weight = power_of_two(log_weight);
+    UNROLLED
+    for (int i = 0; i < LIGHT_PLANES; i++)
+        sums->values[i] += weight * tap->values[i];
+    sums->weight += weight;
+#if defined(__AMDGCN__) && TILED
+    /* AMD's compiler would put off these sums until they are stored, and hold every tap so long. */
+    UNROLLED
+    for (int i = 0; i < LIGHT_PLANES; i++)
+        __asm__ volatile("" : "+v"(sums->values[i]));
+#endif
+}
+
+#ifdef BAKED_WEIGHTS
+#define INPUTS(args) (BAKED_COUNT / HEAD_PITCH - 1)
+#else
+#define INPUTS(args) (args)->params.inputs
+#endif
+
+INLINE void predict(const Args *args, int at, vf *head)
+{
+    enum { COUNT = SUMS_AT_ONCE(HEAD_PITCH) };
+    UNROLLED
+    for (int first = 0; first < HEAD_PITCH; first += COUNT) {
+        vf sums[COUNT];
+        start_sums(sums, COUNT, WEIGHTS_OF(args) + first);
+        UNROLLED_IF_BAKED
+        for (int next = 0; next < INPUTS(args); next += RUN) {
+            UNROLLED
+            for (int input = next; input < next + RUN; input++)
+                accumulate(sums, COUNT, load(&args->grid, args->description, input, at),
+                           WEIGHTS_OF(args) + (input + 1) * HEAD_PITCH + first);
+        }
+        UNROLLED
+        for (int i = 0; i < COUNT; i++)
+            head[first + i] = sums[i];
+    }
+}
+
+/* Before any learning the two nearest parents weigh 3 to 1, as in bilinear enlargement. */
+INLINE vf parent_penalty(vi child, int side, int parents)
+{
+    const vi parent = ((child - 1) >> 1) + side;
+    const vf penalty = (child & 1) == side ? (vf)1.585f : (vf)0.0f;
+    return ((parent < 0) | (parent >= parents)) ? (vf)1e9f : penalty;
+}
+
+INLINE void add_parents(const Args *args, Sums *sums, int x, int y)
+{
+    const Grid *coarser = &args->params.coarser;
+    const Source parents = {coarser, args->coarser_filtered, args->coarser_light,
+                            args->coarser_description, true};
+    const int first = ((y - 1) >> 1) * coarser->pitch + ((x - 1) >> 1);
+    /* Odd rows are the first to meet a row of parents. */
+    if (y % 2) {
+        const int lower = first + coarser->pitch;
+        load_planes_ahead(coarser, parents.values, 0, LIGHT_PLANES, lower);
+        load_planes_ahead(coarser, parents.light, POOLED_NORMAL, 3, lower);
+        load_planes_ahead(coarser, parents.description, 0, TRUST_DIFFUSE + 1, lower);
+    }
+    vf *log_weights = sums->head + HEAD_COARSE;
+    UNROLLED
+    for (int i = 0; i < 4; i++) {
+        const Tap tap = read_tap(args, &parents, first + i / 2 * coarser->pitch + i % 2);
+        log_weights[i] =
+            log_weight_of(sums, &tap,
+                          log_weights[i] - parent_penalty(LANE_INDEX + x, i % 2, coarser->width) -
+                              parent_penalty(y, i / 2, coarser->height));
+    }
+    UNROLLED
+    for (int i = 0; i < 4; i++) {
+        const Tap tap = read_tap(args, &parents, first + i / 2 * coarser->pitch + i % 2);
+        add_tap(sums, &tap, log_weights[i]);
+    }
+}
+
+INLINE vf3 triple(const vf *values)
+{
+    return make3(values[0], values[1], values[2]);
+}
+
+INLINE Sums begin(const Args *args, const Tap *centre, int at)
+{
+    /* Other rows of taps have been read before. */
+    const int lowest = at + REACH * args->grid.pitch;
+    load_planes_ahead(&args->grid, args->light, 0, POOLED_EXPOSURE, lowest);
+    load_planes_ahead(&args->grid, args->description, 0, BLOCK, lowest);
+    load_planes_ahead(&args->grid, args->description, BLOCK, args->params.inputs - BLOCK, at);
+
+    Sums sums;
+    predict(args, at, sums.head);
+    UNROLLED
+    for (int k = 0; k < ALL_KEYS; k++)
+        sums.keys[k] = sharpness_of(&sums, k) * centre->keys[k];
+    sums.trust = centre->trust + args->params.neighbour_penalty;
+    UNROLLED
+    for (int i = 0; i < LIGHT_PLANES; i++)
+        sums.values[i] = centre->values[i];
+    sums.own_albedo = triple(centre->values + LIGHT_ALBEDO);
+    sums.weight = 1.0f;
+    if (args->params.coarser.width)
+        add_parents(args, &sums, (uint)at % args->grid.pitch, (uint)at / args->grid.pitch);
+    return sums;
+}
+
+INLINE bool is_tap(float dx, float dy)
+{
+    return dx * dx + dy * dy <= 5.0f;
+}
+
+INLINE vf *place_of(Sums *sums, float dx, float dy)
+{
+    /* In integers, or Intel's compiler finds the cell too late to keep the sums in registers. */
+    const int cell = 5 * (int)dy + (int)dx + 12;
+    return &sums->head[HEAD_FINE + cell - 1 - (cell > 4) - (cell > 12) - (cell > 20)];
+}
+
+/* A tap's log2 weight takes the place of the prediction for it. */
+#define WEIGHS_FIRST 1
+INLINE void weigh(Sums *sums, const Tap *tap, float dx, float dy, vf penalty)
+{
+    if (is_tap(dx, dy))
+        *place_of(sums, dx, dy) = log_weight_of(sums, tap, *place_of(sums, dx, dy) - penalty);
+}
+
+INLINE void add(Sums *sums, const Tap *tap, float dx, float dy, vf penalty)
+{
+    (void)penalty;
+    if (is_tap(dx, dy))
+        add_tap(sums, tap, *place_of(sums, dx, dy));
+}
+
+INLINE void finish(const Args *args, const Sums *sums, int at)
+{
+    const Grid *grid = &args->grid;
+    const vf share = reciprocal(sums->weight);
+    const vf3 color = scale3(triple(sums->values + LIGHT_COLOR), share);
+    const vf3 albedo = scale3(triple(sums->values + LIGHT_ALBEDO), share);
+    if (!FINEST) {
+        store3(grid, args->filtered, LIGHT_COLOR, at, color);
+        store3(grid, args->filtered, LIGHT_ALBEDO, at, albedo);
+        return;
+    }
+    const int x = (uint)at % grid->pitch, y = (uint)at / grid->pitch;
+    /* Without an albedo the only texture is alpha, which the network does not see. */
+    const vf t = args->params.has_albedo
+                     ? reciprocal(1.0f + power_of_two(lesser(-sums->head[HEAD_TEXTURE], 60.0f)))
+                     : (vf)1.0f;
+    /* Up to a stop either way: weights that shun bright samples lose light, which this returns. */
+    const vf stops = sums->head[HEAD_GAIN] * reciprocal(4.0f + fabs(sums->head[HEAD_GAIN]));
+    const Beauty beauty = read_beauty(args, x, y);
+    /* The network takes noisy alpha for noisy light, so the gain is for opaque parts alone. */
+    const vf around = args->params.has_albedo ? (vf)1.0f : albedo.x * (1.0f / 1.04f);
+    const vf opaque = beauty.solidity * opacity_of(lesser(beauty.covered, around));
+    write_part(args, x, y, &beauty,
+               scale3(color, power_of_two(args->params.gain_share * opaque * stops)), albedo,
+               sums->own_albedo, t);
+    if (IMAGES(args).weight_scale > 0.0f) {
+        const vf total = sums->weight - 1.0f +
+                         (args->params.is_first ? (vf)0.0f : load(grid, args->total, 0, at));
+        store(grid, args->total, 0, at, total);
+        write_weight(args, x, y, total);
+    }
+}
+
+#include "schedules/window.h"

@@ -1,0 +1,75 @@
+/* What the network's layers share. A level's planes have a border of zeros one pixel wide. The
+ * host lays out each block of a layer's weights as its biases, then a row for each input and tap.
+ */
+#pragma once
+#include "lib/math.h"
+#include "lib/planes.h"
+#include "net/params.h"
+
+#define UNROLLED _Pragma("unroll")
+
+/* Inputs taken in one run of a loop: a GPU wants many loads in flight. Widths are multiples of it.
+ */
+#define RUN (LANES == 1 ? BLOCK : 1)
+
+/* Begins a layer's loop over its inputs. Few rows are taken only where a GPU has too little work to
+ * hide the wait for each load. */
+#if defined(LOCAL_WEIGHTS) && ROWS <= 2
+#define OVER_INPUTS _Pragma("unroll 4")
+#else
+#define OVER_INPUTS
+#endif
+
+/* Of so many sums, those that the registers hold. CPUs with short vectors have 16 registers. */
+#define SUMS_AT_ONCE(all) (LANES == 1 ? (all) : LANES == 16 ? 16 : 8)
+
+/* A GPU has no cheap way to read a weight that it uses once. So small layers get theirs in the
+ * source, as bit patterns, and there they become part of the instructions. */
+#ifdef BAKED_WEIGHTS
+constant uint BAKED[] = {BAKED_WEIGHTS};
+typedef constant uint *Weights;
+#define WEIGHTS_OF(args) ((void)(args), BAKED)
+#define BAKED_COUNT ((int)(sizeof BAKED / sizeof BAKED[0]))
+#define UNROLLED_IF_BAKED UNROLLED
+#elif defined(LOCAL_WEIGHTS)
+typedef local const float *Weights;
+#define FOURS local const float4 *
+#else
+typedef global const float *Weights;
+#define FOURS global const float4 *
+#define WEIGHTS_OF(args) (args)->weights
+#define UNROLLED_IF_BAKED _Pragma("unroll 1")
+#endif
+
+/* sums += value * weights, for `count` of them: a multiple of 4. */
+INLINE void accumulate(vf *sums, int count, vf value, Weights weights)
+{
+    UNROLLED
+    for (int i = 0; i < count; i += 4) {
+#if LANES == 1 && defined(FOURS)
+        /* A GPU loads four as fast as one. A CPU would have to take them apart. */
+        const float4 four = *(FOURS)(weights + i);
+        const float factors[4] = {four.x, four.y, four.z, four.w};
+#else
+        const Weights factors = weights + i;
+#endif
+        UNROLLED
+        for (int k = 0; k < 4; k++)
+            sums[i + k] = value * as_float(factors[k]) + sums[i + k];
+    }
+}
+
+INLINE void start_sums(vf *sums, int count, Weights biases)
+{
+    UNROLLED
+    for (int i = 0; i < count; i++)
+        sums[i] = as_float(biases[i]);
+}
+
+/* Lanes past the right edge belong to the border. */
+INLINE vf within_width(const Grid *grid, int x, vf value)
+{
+    return (LANES == 1 || x + LANES <= grid->width) ? value
+           : LANE_INDEX + x < grid->width           ? value
+                                                    : (vf)0.0f;
+}
