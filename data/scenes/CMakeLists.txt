@@ -1,4 +1,3 @@
-find_package(OpenCL REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(trace_popt REQUIRED IMPORTED_TARGET popt)
 pkg_check_modules(trace_cjson REQUIRED IMPORTED_TARGET libcjson)
@@ -10,7 +9,7 @@ add_library(lobecl_tracer STATIC
     compose/plants.c compose/props.c compose/random_scene.c compose/room.c compose/shapes.c
     compose/studio.c)
 target_include_directories(lobecl_tracer PUBLIC .)
-target_link_libraries(lobecl_tracer PUBLIC lobecl_base OpenCL::OpenCL)
+target_link_libraries(lobecl_tracer PUBLIC lobecl_base lobecl_filters)
 
 # They are compiled as one text, in this order.
 lobecl_embed(lobecl_tracer trace_kernels ${CMAKE_CURRENT_SOURCE_DIR}/kernels

@@ -426,8 +426,7 @@ static void tiles_give_what_the_whole_frames_do(void **state)
         assert_at_least(
             worst_difference(expected, denoised(&film.frames[MIDDLE], "geometry"), 0.01), 0.01);
         lobecl_filter *tiled = make_filter(&film.frames[0], "geometry temporal-radius=2");
-        const double bytes = 9e6;
-        assert_at_least((double)lobecl_filter_last_run(whole)->peak_bytes, 4 * bytes);
+        const double bytes = 0.25 * (double)lobecl_filter_last_run(whole)->peak_bytes;
         assert_ok(lobecl_filter_set_number(tiled, "max-memory", bytes));
         const Raster result = remember_all(tiled, &film, MIDDLE);
         int tiles = 0;

@@ -172,7 +172,7 @@ static void upsampling_leaves_no_seams(void **state)
                  {{301, 233}, {509, 431}, "off", 0.3},
                  {{400, 330}, {400, 330}, "off", 0.3},
                  {{300, 9}, {2311, 70}, "off", 0.5},
-                 {{1500, 20}, {2999, 41}, "auto", 0.25}};
+                 {{4000, 20}, {7999, 41}, "auto", 0.25}};
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         const Frame small = large_frame(CASES[i].small[0], CASES[i].small[1]);
         const Frame large = large_frame(CASES[i].large[0], CASES[i].large[1]);

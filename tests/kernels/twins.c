@@ -34,8 +34,7 @@ static void every_kernel_file_has_a_twin(void **state)
     int kernels = 0;
     for (const struct lcl_kernels_file *file = lcl_kernels; file->name; file++) {
         /* Copying, clearing and the load for timing have no formula. */
-        if (strcmp(strrchr(file->name, '.'), ".cl") != 0 ||
-            strncmp(file->name, "exec/", 5) == 0)
+        if (strcmp(strrchr(file->name, '.'), ".cl") != 0 || strncmp(file->name, "exec/", 5) == 0)
             continue;
         describe("%s", file->name);
         assert_that(twin_of(file->name));

@@ -4,6 +4,8 @@
 
 #include "render/renderer.h"
 
+#include <stdbool.h>
+
 typedef struct Framing {
     float aspect; /* height over width */
     bool large;   /* a frame to take a crop from, rather than a small image */

@@ -3,123 +3,87 @@
 #include "trace_kernels.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
-enum { MAX_PLATFORMS = 16, MAX_SOURCES = 16, GROUP_SIZE = 64 };
+enum { MAX_SOURCES = 16, MAX_ARGUMENTS = 16, GROUP_SIZE = 64 };
 
-lobecl_status device_check(cl_int code, const char *call)
+/* The library builds only its own kernels, one to a program, and with flags that would change the
+ * tracer's pictures. */
+static lobecl_status build_kernels(TracerDevice *device)
 {
-    if (code != CL_SUCCESS)
-        return FAIL(LOBECL_ERROR_DEVICE, "%s failed with OpenCL error %d", call, (int)code);
-    return LOBECL_OK;
-}
-
-static bool find_device(cl_device_type type, cl_device_id *id)
-{
-    cl_platform_id platforms[MAX_PLATFORMS];
-    cl_uint count = 0;
-    if (clGetPlatformIDs(MAX_PLATFORMS, platforms, &count) != CL_SUCCESS)
-        return false;
-    for (cl_uint i = 0; i < count && i < MAX_PLATFORMS; i++)
-        if (clGetDeviceIDs(platforms[i], type, 1, id, NULL) == CL_SUCCESS)
-            return true;
-    return false;
-}
-
-static lobecl_status print_build_log(const Device *device)
-{
-    size_t size = 0;
-    TRY_CL(clGetProgramBuildInfo, device->program, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL,
-           &size);
-    char *text = calloc(size + 1, 1);
-    if (!text)
-        return FAIL_MEMORY();
-    const cl_int code =
-        clGetProgramBuildInfo(device->program, device->id, CL_PROGRAM_BUILD_LOG, size, text, NULL);
-    fputs(text, stderr);
-    free(text);
-    return device_check(code, "clGetProgramBuildInfo");
-}
-
-static lobecl_status build_program(Device *device)
-{
+    static char *const NAMES[TRACER_KERNELS] = {"trace_passes", "trace_reference", "resolve"};
+    const Runtime *runtime = &device->backend.runtime;
+    const OpenCl *cl = runtime->cl;
+    cl_device_id id = runtime->device->id;
     const char *sources[MAX_SOURCES];
     cl_uint count = 0;
     for (; count < MAX_SOURCES && trace_kernels[count].name; count++)
         sources[count] = (const char *)trace_kernels[count].bytes;
-    cl_int code = CL_SUCCESS;
-    device->program = clCreateProgramWithSource(device->context, count, sources, NULL, &code);
-    TRY(device_check(code, "clCreateProgramWithSource"));
-    code = clBuildProgram(device->program, 1, &device->id,
-                          "-cl-std=CL1.2 -cl-mad-enable -cl-denorms-are-zero", NULL, NULL);
-    if (code == CL_BUILD_PROGRAM_FAILURE)
-        TRY(print_build_log(device));
-    return device_check(code, "clBuildProgram");
+    cl_int code;
+    device->program = cl->CreateProgramWithSource(runtime->context, count, sources, NULL, &code);
+    if (code == CL_SUCCESS)
+        code = cl->BuildProgram(device->program, 1, &id,
+                                "-cl-std=CL1.2 -cl-mad-enable -cl-denorms-are-zero", NULL, NULL);
+    if (code == CL_BUILD_PROGRAM_FAILURE) {
+        static char log[1 << 16];
+        cl->GetProgramBuildInfo(device->program, id, CL_PROGRAM_BUILD_LOG, sizeof log - 1, log,
+                                NULL);
+        fputs(log, stderr);
+    }
+    for (int i = 0; i < TRACER_KERNELS && code == CL_SUCCESS; i++) {
+        Program *own = &device->kernels[i];
+        own->file = NAMES[i];
+        own->kernel = cl->CreateKernel(device->program, NAMES[i], &code);
+        if (code == CL_SUCCESS)
+            code = cl->GetKernelWorkGroupInfo(own->kernel, id, CL_KERNEL_WORK_GROUP_SIZE,
+                                              sizeof(size_t), &own->group_limit, NULL);
+    }
+    return CHECK_CL(code, "building the path tracer");
 }
 
-lobecl_status device_open(DeviceChoice choice, Device *device)
+lobecl_status device_open(const char *choice, TracerDevice *device)
 {
-    *device = (Device){0};
-    device->is_gpu = choice != DEVICE_CPU && find_device(CL_DEVICE_TYPE_GPU, &device->id);
-    if (!device->is_gpu && choice == DEVICE_GPU)
-        return FAIL(LOBECL_ERROR_NO_DEVICE, "no OpenCL driver offers a GPU");
-    if (!device->is_gpu && !find_device(CL_DEVICE_TYPE_CPU, &device->id))
-        return FAIL(LOBECL_ERROR_NO_DEVICE, "no OpenCL driver offers a CPU; install PoCL");
-    TRY_CL(clGetDeviceInfo, device->id, CL_DEVICE_NAME, sizeof device->name, device->name, NULL);
-    cl_int code = CL_SUCCESS;
-    device->context = clCreateContext(NULL, 1, &device->id, NULL, NULL, &code);
-    TRY(device_check(code, "clCreateContext"));
-    device->queue = clCreateCommandQueue(device->context, device->id, 0, &code);
-    TRY(device_check(code, "clCreateCommandQueue"));
-    return build_program(device);
+    TRY(lcl_backend_open(&device->backend, choice, (Log){0}));
+    TRY(lcl_runtime_open(&device->backend.runtime));
+    device->queue = lcl_shared_queue(&device->backend.runtime);
+    return build_kernels(device);
 }
 
-void device_close(Device *device)
+void device_close(TracerDevice *device)
 {
+    for (int i = 0; i < TRACER_KERNELS; i++)
+        if (device->kernels[i].kernel)
+            device->backend.cl.ReleaseKernel(device->kernels[i].kernel);
     if (device->program)
-        clReleaseProgram(device->program);
-    if (device->queue)
-        clReleaseCommandQueue(device->queue);
-    if (device->context)
-        clReleaseContext(device->context);
-    *device = (Device){0};
+        device->backend.cl.ReleaseProgram(device->program);
+    lcl_backend_close(&device->backend);
 }
 
-lobecl_status device_reserve(const Device *device, Buffer *buffer, size_t bytes)
+lobecl_status device_reserve(const TracerDevice *device, Buffer *buffer, size_t bytes)
 {
-    if (buffer->memory && bytes <= buffer->capacity)
+    if (buffer->memory && bytes <= buffer->bytes)
         return LOBECL_OK;
-    if (buffer->memory)
-        TRY_CL(clReleaseMemObject, buffer->memory);
-    cl_int code = CL_SUCCESS;
-    buffer->capacity = bytes > 0 ? bytes : 64;
-    buffer->memory =
-        clCreateBuffer(device->context, CL_MEM_READ_WRITE, buffer->capacity, NULL, &code);
-    return device_check(code, "clCreateBuffer");
+    lcl_buffer_release(&device->backend.cl, buffer);
+    return lcl_buffer_create(&device->queue, bytes > 0 ? bytes : 64, buffer);
 }
 
-lobecl_status device_upload(const Device *device, Buffer *buffer, const void *data, size_t bytes)
+lobecl_status device_upload(const TracerDevice *device, Buffer *buffer, const void *data,
+                            size_t bytes)
 {
     TRY(device_reserve(device, buffer, bytes));
-    if (bytes > 0)
-        TRY_CL(clEnqueueWriteBuffer, device->queue, buffer->memory, CL_TRUE, 0, bytes, data, 0,
-               NULL, NULL);
-    return LOBECL_OK;
+    return bytes ? lcl_buffer_write(&device->queue, &(Buffer){buffer->memory, bytes}, data)
+                 : LOBECL_OK;
 }
 
-lobecl_status device_launch(const Device *device, const Launch *launch)
+lobecl_status device_launch(const TracerDevice *device, const TracerLaunch *launch)
 {
-    for (cl_uint i = 0; i < launch->buffer_count; i++)
-        TRY_CL(clSetKernelArg, launch->kernel, i, sizeof(cl_mem), &launch->buffers[i]->memory);
-    for (cl_uint i = 0; i < launch->number_count; i++)
-        TRY_CL(clSetKernelArg, launch->kernel, launch->buffer_count + i, sizeof(cl_uint),
-               &launch->numbers[i]);
-    size_t group = 0;
-    TRY_CL(clGetKernelWorkGroupInfo, launch->kernel, device->id, CL_KERNEL_WORK_GROUP_SIZE,
-           sizeof group, &group, NULL);
-    group = group < GROUP_SIZE ? group : GROUP_SIZE;
-    const size_t items = (launch->items + group - 1) / group * group;
-    TRY_CL(clEnqueueNDRangeKernel, device->queue, launch->kernel, 1, NULL, &items, &group, 0, NULL,
-           NULL);
-    return LOBECL_OK;
+    Argument arguments[MAX_ARGUMENTS];
+    size_t count = 0;
+    for (size_t i = 0; i < launch->buffer_count; i++)
+        arguments[count++] = (Argument){&launch->buffers[i]->memory, sizeof(cl_mem)};
+    for (size_t i = 0; i < launch->number_count; i++)
+        arguments[count++] = (Argument){&launch->numbers[i], sizeof(cl_uint)};
+    const Program *kernel = &device->kernels[launch->kernel];
+    const size_t items[2] = {launch->items, 1};
+    const Range range = lcl_range_over(&device->backend.runtime, kernel, items, GROUP_SIZE, 1);
+    return lcl_launch(&device->queue, kernel, arguments, count, &range, NULL);
 }

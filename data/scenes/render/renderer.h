@@ -2,11 +2,15 @@
 #ifndef TRACE_RENDERER_H
 #define TRACE_RENDERER_H
 
-#include "render/device.h"
+#include "base/error.h"
 #include "render/scene.h"
+
+#include <stdbool.h>
 
 /* They keep the kernels' indices within 32 bits. */
 enum { RENDER_MAX_SIDE = 4096, RENDER_MAX_SAMPLES = 1 << 20 };
+
+typedef enum DeviceChoice { DEVICE_BEST, DEVICE_GPU, DEVICE_CPU } DeviceChoice;
 
 typedef struct Renderer Renderer;
 

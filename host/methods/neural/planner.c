@@ -135,8 +135,8 @@ static void add_blend(const Builder *builder, NetBuilder *net, int index, int pa
     const bool is_clean = builder->analysis->is_clean;
     const Operation *own = &net->topology->operations[index];
     const int coarser = own->operands[2];
-    const ResultArguments out =
-        own->level ? (ResultArguments){0} : lcl_result_arguments(builder, part, false);
+    const ResultArguments out = own->level ? (ResultArguments){.params.part = part}
+                                           : lcl_result_arguments(builder, part, false);
     const TensorId target = lcl_net_new_value(net, index, light);
     Step *step = lcl_net_step(net, index, light);
     *STEP_PARAMS(step, BlendParams) = (BlendParams){
