@@ -70,7 +70,7 @@ Matrix lcl_nearest_orthogonal(const Matrix *matrix)
     return nearest;
 }
 
-/* By selection: sorting would be a third of a frame's analysis. */
+/* It uses selection, since sorting would be a third of a frame's analysis. */
 double lcl_quantile(double *values, size_t count, double share)
 {
     const ptrdiff_t wanted = (ptrdiff_t)(share * (double)(count - 1) + 0.5);

@@ -35,13 +35,14 @@ typedef struct View {
 } View;
 
 typedef struct Analysis {
-    bool lacks_pixels; /* mosaics did not suffice: nothing is decided without the whole images */
+    bool lacks_pixels; /* the mosaics did not suffice, so it must be made again from whole images */
     double exposure;   /* brings the typical level to 0.18 */
-    double noise_variance; /* typical, of compressed colour, where the guides are smooth */
-    bool is_clean;         /* it has no noise anywhere, as specks.h tells it */
-    bool glows;            /* much light lies where alpha is 0, so alpha says nothing of it */
+    double
+        noise_variance; /* the typical variance of compressed colour where the guides are smooth */
+    bool is_clean;      /* the frame has no noise anywhere; see specks.h */
+    bool glows;         /* much light lies where alpha is 0, so alpha says nothing of it */
     bool has_transparency;
-    bool alpha_is_noisy; /* and the colour follows it */
+    bool alpha_is_noisy; /* alpha is noisy over much of the frame, in step with the colour */
     VarianceFit variance_fit;
     NormalEncoding normal_encoding;
     double normal_scale, normal_offset; /* n = scale * stored + offset */
@@ -59,10 +60,10 @@ static inline bool lcl_knows_view(const Analysis *analysis)
     return analysis->view_source != VIEW_NONE && analysis->normal_space != SPACE_UNKNOWN;
 }
 
-/* For planning before the pixels are there. */
+/* An analysis that changes nothing, for planning before any pixels have been read. */
 Analysis lcl_analysis_neutral(void);
 
-/* `camera` may be NULL. */
+/* The images are on the host, and may be mosaics (survey.h). `camera` may be NULL. */
 lobecl_status lcl_analyse(const Image inputs[ROLE_COUNT], const lobecl_camera *camera,
                           ViewNeed need, Analysis *analysis);
 

@@ -4,9 +4,9 @@
 
 #include "base/image.h"
 
-/* The colour's contrast at a full edge of the guide, less that 8 pixels to either side: 0.1 to 0.4
- * for a true guide, and 0 for an unrelated one. The two bounds are three standard errors out, and
- * infinite if the guide has too few edges. */
+/* Bounds on how much more contrast the colour has at a full edge of the guide than 8 pixels to
+ * either side. That is 0.1 to 0.4 for a true guide, and 0 for an unrelated one. The bounds lie
+ * three standard errors from the estimate, and are infinite if the guide has too few edges. */
 typedef struct EdgeMatch {
     double least, most;
 } EdgeMatch;

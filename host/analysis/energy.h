@@ -5,9 +5,9 @@
 #include "base/error.h"
 #include "base/image.h"
 
-/* Of evenly spaced rows. */
+/* The light in evenly spaced rows of an image. */
 typedef struct Energy {
-    int row_step;      /* 0 if nothing was measured, as of an image on the device */
+    int row_step;      /* 0 if nothing was measured, because the image is on the device */
     double sum, error; /* the second is the standard error from the rows left out */
 } Energy;
 

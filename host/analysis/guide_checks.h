@@ -5,7 +5,7 @@
 
 #include "analysis/analysis.h"
 
-/* Warns of them. The images are on the host, and either guide may be absent. */
+/* Warns of such passes. The images are on the host, and either guide may be absent. */
 void lcl_check_guides(const Image *color, const Image *albedo, const Image *normal,
                       const Analysis *analysis, const Log *log);
 

@@ -10,13 +10,14 @@ static double signed_checkerboard(const double values[4])
     return values[0] - values[1] - values[2] + values[3];
 }
 
-/* Edges along the axes and gradients lack it. */
+/* The checkerboard pattern shows noise, since gradients and edges along the axes have none. */
 static double checkerboard(const double values[4])
 {
     return fabs(signed_checkerboard(values)) / 2;
 }
 
-/* Lit, and either smooth to the precision of a half or, beside normals, partly without one. */
+/* A backdrop's patch is lit, and is either smooth to the precision of a half float, or lacks some
+ * of its normals in a frame that has them. */
 static bool is_backdrop(const Patch *patch, bool has_normals)
 {
     bool lacks_normal = false;
@@ -63,7 +64,7 @@ static size_t count_lit(const Survey *survey, bool skips_backdrop, bool has_norm
     return count;
 }
 
-/* The whole frame's, unless that is nearly black. */
+/* Uses the survey of the whole frame, unless that is nearly black. */
 static Survey *lit_survey(const Surveys *surveys)
 {
     return surveys->grain == surveys->whole ||

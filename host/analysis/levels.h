@@ -6,7 +6,6 @@
 
 double lcl_exposure(const Surveys *surveys, bool has_normals);
 bool lcl_glows(const Surveys *surveys);
-/* Over much of the frame, and the colour follows it. */
 bool lcl_has_transparency(const Survey *survey);
 bool lcl_alpha_is_noisy(const Survey *survey);
 /* The surveys' normals must be decoded. */

@@ -3,7 +3,7 @@
 typedef struct Tally {
     size_t solid;                  /* normals that are not 0; their lengths are in the scratch */
     size_t negative;               /* with a part below 0 */
-    size_t unit_signed;            /* of length 1 as they are */
+    size_t unit_signed;            /* that have length 1 as stored */
     size_t unit_offset, mid_grey;  /* of length 1 or 0 as 2n - 1 */
     size_t short_with_a_zero_part; /* as clipping leaves them */
 } Tally;

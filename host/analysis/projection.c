@@ -85,7 +85,7 @@ static void find_axes(Problem *problem)
     problem->is_flat = eigen.values[0] < 1e-5 * eigen.values[2];
 }
 
-/* In frame widths. */
+/* The result is in frame widths. */
 static double miss(const Projection *projection, const Sight *sight)
 {
     const double depth = project(projection->rows[2], sight);

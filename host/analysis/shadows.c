@@ -2,7 +2,8 @@
 
 #include "analysis/survey.h"
 
-/* Exposed, where the usual level is 0.18. Some renderers let a little light into the shadow. */
+/* In exposed light, whose usual level is 0.18. Some renderers let a little light into the shadow.
+ */
 #define BRIGHTEST_SHADOW 0.002
 /* A smooth peak and the rounding of halves stay within this much alpha. */
 #define MARGIN 2e-3F
@@ -38,7 +39,8 @@ static Neighbours neighbours_of(const Image *color, int x, int y, double exposur
     return found;
 }
 
-/* More or less opaque than all around it, as the pixels of edges and gradients are not. */
+/* Whether a pixel is more opaque or less opaque than all around it. Those of edges and gradients
+ * are not. */
 static bool is_speck(const Image *color, int x, int y, float alpha, double exposure)
 {
     if (!is_black(color, x, y, exposure))
@@ -66,8 +68,8 @@ bool lcl_has_noisy_shadow(const Image *color, double exposure)
     return false;
 }
 
-/* Or at an object's rim beside it. Elsewhere a lit pixel's alpha has the same samples as its
- * colour, and the two stay in step. */
+/* Whether a pixel is in the shadow, or at an object's rim beside it. Elsewhere a lit pixel's alpha
+ * has the same samples as its colour, and the two stay in step. */
 static bool is_in_shadow(const Image *color, int x, int y, float alpha, double exposure)
 {
     if (!is_black(color, x, y, exposure))

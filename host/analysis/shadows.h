@@ -6,7 +6,7 @@
 
 /* The colour is on the host and has four channels. `exposure` is the frame's. */
 bool lcl_has_noisy_shadow(const Image *color, double exposure);
-/* Gives `filtered` the colour's own alpha back, except in the shadow. */
+/* Copies the colour's own alpha into `filtered`, everywhere except in the shadow. */
 void lcl_keep_alpha_outside_shadow(const Image *color, double exposure, const Image *filtered);
 
 #endif

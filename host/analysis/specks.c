@@ -5,11 +5,12 @@
 
 enum { LARGEST_SIDE = 8 }; /* of a speck, in pixels */
 
-/* Other specks, within so many of a speck's own sides. Plain noise has 37 there, and lights in 2%
- * of the pixels make a crowd about one in 50. Lights in 0.5% almost never do. */
+/* A crowd is so many other specks within so many of a speck's own sides. Plain noise has 37 there,
+ * and lights in 2% of the pixels make a crowd about one in 50. Lights in 0.5% almost never do. */
 enum { CROWD = 8, CROWD_REACH = 6 };
 
-/* At a survey's patches. That is 4% of the pixels, which makes a crowd all but certain. */
+/* Specks at a survey's patches that settle the question. That is 4% of the pixels, which makes a
+ * crowd all but certain. */
 enum { DENSE_SPECKS = 96 };
 
 typedef struct Speck {
@@ -18,7 +19,8 @@ typedef struct Speck {
     bool is_dark;
 } Speck;
 
-/* Whether one has its top left pixel here. A gradient peaks at the border, so that is left out. */
+/* Whether a speck has its top left pixel here. A gradient peaks at the border, so that is left out.
+ */
 static bool find_speck(const Image *color, int x, int y, Speck *speck)
 {
     const int side = color->width > 2, top = color->height > 2;

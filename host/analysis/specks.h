@@ -9,10 +9,10 @@
 
 #include "analysis/survey.h"
 
-/* In the windows of a whole frame's survey, which settles a usual frame within a few of them. The
- * colour may be a mosaic. False leaves the question open. */
+/* Looks for noise in the 3x3 windows of a whole frame's survey. A usual frame shows it within the
+ * first few. False means only that none was found there. The colour may be a mosaic. */
 bool lcl_has_noise_at(const Image *color, const Survey *survey);
-/* Anywhere, given the colour's subject. The colour is on the host. */
+/* Looks for noise everywhere in the colour's subject. The colour is on the host. */
 bool lcl_has_noise_in(const Image *color, const Subject *subject);
 
 #endif

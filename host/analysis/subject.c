@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Pixels. Sparse noise fills a box of this side, so the black between its specks counts too. */
+/* In pixels. Sparse noise fills a box of this side, so the black between its specks counts too. */
 enum { BLOCK = 32 };
 
 bool lcl_is_grainy(const double greys[4])
@@ -71,7 +71,7 @@ static void scan_guide(const Scan *scan)
     }
 }
 
-/* NaN stays. */
+/* NaN is passed through. */
 static float positive(float value)
 {
     return value < 0 ? 0 : value;

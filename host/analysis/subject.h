@@ -16,13 +16,14 @@ typedef struct Subject {
 /* The largest checkerboard pattern that rounding to halves leaves in a 2x2 patch, over its sum. */
 #define FAINTEST_GRAIN 5e-4
 
-/* Whether a patch of greys has a stronger one. Gradients and edges along the axes have none. */
+/* Whether a 2x2 patch of greys has a stronger pattern than that. Gradients and edges along the axes
+ * have none. */
 bool lcl_is_grainy(const double greys[4]);
 /* Whether a pixel of the normal, depth or position pass, as stored, is other than background. */
 bool lcl_is_solid(Role role, double x, double y, double z);
 
-/* In the colour, the first corners of grainy patches; in a guide, solid pixels. The image is on
- * the host. The caller frees `boxes`, even after a failure. */
+/* Finds the boxes around the colour's grainy patches, or around a guide's solid pixels. The image
+ * is on the host. The caller frees `boxes`, even after a failure. */
 lobecl_status lcl_subject_find(const Image *image, Role role, Subject *subject);
 
 #endif

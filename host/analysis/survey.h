@@ -12,7 +12,8 @@
 enum { SURVEY_SIDE = 48, SURVEY_CELLS = 12, SURVEY_PATCHES = SURVEY_SIDE * SURVEY_SIDE };
 
 /* Corners are in reading order. Background depths, absent images and values that are not finite
- * are 0; but an absent albedo is 1, and bad greys and albedos are mended. */
+ * are 0; but an absent albedo is 1, and bad greys and albedos take the mean of the other corners.
+ */
 typedef struct Patch {
     int x, y, cell;
     double grey[4], alpha[4], albedo[4], depth[4];
@@ -35,23 +36,25 @@ typedef struct Point {
     int x, y;
 } Point;
 
-/* A patch's window is its four corners, and then the five pixels that make it 3x3. A mosaic holds
- * the first of these pixels for every patch, then the second, and so on: the colour's holds whole
- * windows, and another pass's the corners. */
+/* A patch's window is its four corners, and then the five pixels that make it 3x3.
+ *
+ * A mosaic stands in for an image that is on the device. It is one row with only the pixels that a
+ * survey reads: the first pixel of every patch's window, then the second, and so on. The colour's
+ * mosaic holds whole windows, and that of any other pass only the corners. */
 enum { PATCH_PIXELS = 4, WINDOW_PIXELS = 9 };
 
-/* From the patch's first corner. */
+/* The offset of a pixel of a window from the patch's first corner. */
 Point lcl_window_offset(int pixel);
 
 int lcl_survey_count(int width, int height);
-/* Of a pixel of a patch's window, kept within the frame. */
+/* Where a pixel of a patch's window lies, kept within the frame. */
 Point lcl_survey_point(int width, int height, int patch, int pixel);
 /* Where an image, mosaic or whole, holds that pixel. */
 Point lcl_survey_pixel(const Survey *survey, const Image *image, int patch, int pixel);
 
 /* The images may be mosaics. */
 void lcl_survey_take(const Image inputs[ROLE_COUNT], Survey *survey);
-/* Of a subject that is not empty; they may not be. The patches move with it. */
+/* Surveys only the subject, which must not be empty. The images must be whole, not mosaics. */
 void lcl_survey_focus(const Image inputs[ROLE_COUNT], const Subject *subject, Survey *survey);
 
 #endif

@@ -1,6 +1,6 @@
-/* The surveys that a frame's decisions rest on. Usually one of the whole frame serves for all.
- * Where it has too few patches on the grain or on the surfaces, those are sought and surveyed
- * apart. */
+/* The surveys that a frame's decisions rest on. Usually one survey of the whole frame serves for
+ * all of them. If too few of its patches show noise, or surfaces, the parts of the frame that do
+ * are found and surveyed separately. */
 #ifndef LOBECL_ANALYSIS_SURVEYS_H
 #define LOBECL_ANALYSIS_SURVEYS_H
 

@@ -2,7 +2,7 @@
 
 enum { FEWEST_PATCHES = 16 };
 
-/* Of the square of a Gaussian whose variance is 1. */
+/* A quantile of the square of a Gaussian whose variance is 1. */
 #define LOWER_QUARTILE 0.1015
 #define MEDIAN 0.455
 #define UPPER_DECILE 2.706

@@ -14,7 +14,7 @@ enum { ADVICE_BYTES = 1024 };
     "Mesa's rusticl is installed but offers no GPU until its driver is named: set "                \
     "RUSTICL_ENABLE=radeonsi for AMD, or RUSTICL_ENABLE=iris for Intel"
 
-/* Its library can be loaded, but no .icd file that the loader reads names it. */
+/* Whether NVIDIA's library can be loaded, but no .icd file that the loader reads names it. */
 bool lcl_nvidia_is_unregistered(void);
 
 enum {

@@ -18,7 +18,7 @@ typedef struct Device {
     unsigned abilities; /* a set of Ability bits */
     bool shares_host_memory;
     bool has_local_memory; /* of its own, and not merely a part of global memory */
-    int vector_floats;     /* of a native vector */
+    int vector_floats;     /* the floats in a native vector */
     size_t local_bytes, group_limit, group_shape_limit[2];
     uint64_t buffer_limit;     /* bytes */
     double speed;              /* a guess, in millions of multiply-adds a second */
@@ -35,15 +35,15 @@ typedef struct DeviceList {
 /* Loads OpenCL and lists the devices that can compile OpenCL C 1.2. Having none is an error that
  * says what to install. */
 lobecl_status lcl_devices_find(OpenCl *cl, const Log *log, DeviceList *list);
-/* A list of that one device. */
+/* Makes a list of just this device. */
 lobecl_status lcl_devices_adopt(const OpenCl *cl, cl_device_id id, DeviceList *list);
 
 /* The topics for lcl_advise_install when the list has no CPU, and when it has no GPU. */
 unsigned lcl_cpu_advice(const DeviceList *list);
 unsigned lcl_gpu_advice(const DeviceList *list);
 
-/* The bytes that its buffers may still take within the limits on this process, which a driver may
- * not survive meeting. Infinite for a device with memory of its own. */
+/* The bytes that the device's buffers may still take within the limits on this process's memory. A
+ * driver may crash if it meets those limits. Infinite for a device with memory of its own. */
 double lcl_device_room(const Device *device);
 #define ROOM_ADVICE "raise the limit on this process's memory (ulimit -v or -d, or its container's)"
 

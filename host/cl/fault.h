@@ -4,7 +4,7 @@
 
 #include "cl/loader.h"
 
-/* A set of these. Less memory might avoid the first, and plainer kernels the second. */
+/* Bits that say what might avoid a failure: using less memory, or using the plain kernels. */
 enum { FAULT_MEMORY = 1, FAULT_KERNEL = 2 };
 
 /* LOBECL_OK for CL_SUCCESS; otherwise sets the message "`action`: cause", and the faults that the
@@ -13,7 +13,7 @@ enum { FAULT_MEMORY = 1, FAULT_KERNEL = 2 };
     ((code) == CL_SUCCESS ? LOBECL_OK : (lcl_opencl_set_error(code, action), LOBECL_ERROR_DEVICE))
 void lcl_opencl_set_error(cl_int code, const char *action);
 
-/* Those of this thread's latest failure. Taking them clears them. */
+/* The faults of this thread's latest failure. Taking them clears them. */
 void lcl_faults_set(unsigned faults);
 unsigned lcl_faults_take(void);
 

@@ -19,7 +19,7 @@ typedef enum Role {
     ROLE_FOLLOWED_NORMAL,
     ROLE_MOTION,
     ROLE_COUNT,
-    STILL_ROLES = ROLE_MOTION /* the count of those that a single frame is filtered by */
+    STILL_ROLES = ROLE_MOTION /* the roles before this one serve a single frame */
 } Role;
 
 typedef enum RoleKind {

@@ -1,4 +1,4 @@
-/* How a window is covered by passes. */
+/* How the passes of a bilateral filter cover its window: their number, reach and spacing. */
 #ifndef LOBECL_METHODS_CLASSIC_WINDOW_H
 #define LOBECL_METHODS_CLASSIC_WINDOW_H
 

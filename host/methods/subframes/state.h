@@ -15,7 +15,7 @@ typedef struct State {
     const char *note;
 } State;
 
-/* Lays out everything, with planes of zeros for the caller to fill. */
+/* Lays out the whole file, with planes of zeros for the caller to fill. */
 lobecl_status lcl_state_make(const SubframeSet *set, const char *note, State *state);
 lobecl_status lcl_state_write(const State *state, const char *path);
 

@@ -1,4 +1,5 @@
-/* What the surveys of two frames say about drawing one on the other. */
+/* A summary of a frame from its survey. Two summaries show whether the frames can help each other.
+ */
 #ifndef LOBECL_METHODS_TEMPORAL_SUMMARY_H
 #define LOBECL_METHODS_TEMPORAL_SUMMARY_H
 

@@ -8,7 +8,8 @@
 lobecl_status lcl_reshade_choose(const float *dissimilarity, double budget, const Image *mask,
                                  uint64_t *marked);
 
-/* All three have one size. Gives the count of pixels taken. */
+/* Copies the renderer's answers into the colour, and gives their count. The images have one size.
+ */
 uint64_t lcl_reshade_merge(const Image *answers, const Image *mask, double budget,
                            const Image *color);
 
