@@ -10,13 +10,18 @@ const char *lobecl_version(void)
     return LOBECL_VERSION;
 }
 
-static lobecl_status destroy_if_failed(lobecl_status status, lobecl_context **context)
+/* Destroys the context if opening it failed. */
+static lobecl_status finish_opening(lobecl_status status, lobecl_context **context)
 {
     if (status != LOBECL_OK) {
         lobecl_context_destroy(*context);
         *context = NULL;
+        return status;
     }
-    return status;
+    const DeviceList *list = &(*context)->backend.list;
+    for (Device *device = list->devices; device < list->devices + list->count; device++)
+        device->info.network = lcl_expected_implementation(device, SCHEDULE_AUTO)->name;
+    return LOBECL_OK;
 }
 
 lobecl_status lobecl_context_create(const char *device, lobecl_log_fn log, void *user,
@@ -26,7 +31,7 @@ lobecl_status lobecl_context_create(const char *device, lobecl_log_fn log, void 
         return FAIL(LOBECL_ERROR_ARGUMENT, "lobecl_context_create: nowhere to put the context");
     if (!(*out = calloc(1, sizeof **out)))
         return FAIL_MEMORY();
-    return destroy_if_failed(
+    return finish_opening(
         lcl_backend_open(&(*out)->backend, device ? device : "auto", (Log){log, user}), out);
 }
 
@@ -38,7 +43,7 @@ lobecl_status lobecl_context_from_cl(cl_command_queue queue, lobecl_log_fn log, 
     NEEDS(queue);
     if (!(*out = calloc(1, sizeof **out)))
         return FAIL_MEMORY();
-    return destroy_if_failed(lcl_backend_adopt(&(*out)->backend, queue, (Log){log, user}), out);
+    return finish_opening(lcl_backend_adopt(&(*out)->backend, queue, (Log){log, user}), out);
 }
 
 void lobecl_context_destroy(lobecl_context *context)

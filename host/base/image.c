@@ -257,7 +257,7 @@ void lcl_image_prefetch(const Image *image, int x, int y)
 }
 
 /* Rounds to nearest. */
-static uint16_t float_to_half(float value)
+uint16_t lcl_float_to_half(float value)
 {
     const float magnitude = fminf(fabsf(value), 65504);
     const int exponent = magnitude < 0x1p-14F ? -14 : ilogbf(magnitude);
@@ -269,7 +269,7 @@ static uint16_t float_to_half(float value)
 void lcl_image_store(const Image *image, int x, int y, int channel, float value)
 {
     if (image->half) {
-        const uint16_t bits = float_to_half(value);
+        const uint16_t bits = lcl_float_to_half(value);
         memcpy(address(image, x, y, channel), &bits, sizeof bits);
     } else {
         memcpy(address(image, x, y, channel), &value, sizeof value);

@@ -69,5 +69,6 @@ void lcl_image_prefetch(const Image *image, int x, int y);
 /* A finite value; a half stops at its largest. */
 void lcl_image_store(const Image *image, int x, int y, int channel, float value);
 float lcl_half_to_float(uint16_t bits);
+uint16_t lcl_float_to_half(float value);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/memory_limits.h"
 #include "base/process.h"
+#include "cl/abilities.h"
 #include "cl/advice.h"
 
 #include <math.h>
@@ -76,23 +77,6 @@ static bool has_local_memory(const OpenCl *cl, cl_device_id id, const Device *de
     return type == CL_LOCAL;
 }
 
-static unsigned find_abilities(const OpenCl *cl, cl_device_id id)
-{
-    static const struct {
-        const char *extension;
-        Ability ability;
-    } EXTENSIONS[] = {{" cl_khr_fp16 ", ABILITY_HALF_ARITHMETIC},
-                      {" cl_khr_integer_dot_product ", ABILITY_INT8_DOT}};
-    /* A space at each end lets whole names be matched. */
-    char names[16384] = " ";
-    cl->GetDeviceInfo(id, CL_DEVICE_EXTENSIONS, sizeof names - 3, names + 1, NULL);
-    names[strlen(names)] = ' ';
-    unsigned abilities = 0;
-    for (size_t i = 0; i < COUNT_OF(EXTENSIONS); i++)
-        abilities |= strstr(names, EXTENSIONS[i].extension) ? EXTENSIONS[i].ability : 0;
-    return abilities;
-}
-
 static Device describe(const OpenCl *cl, cl_platform_id platform, cl_device_id id)
 {
     Device device = {.platform = platform, .id = id};
@@ -130,7 +114,6 @@ static Device describe(const OpenCl *cl, cl_platform_id platform, cl_device_id i
                                                    : LOBECL_DEVICE_OTHER;
     device.info.compute_units = units;
     device.info.memory_bytes = memory;
-    device.abilities = find_abilities(cl, id);
     device.shares_host_memory = unified;
     device.has_local_memory = has_local_memory(cl, id, &device);
     device.vector_floats = (int)vector_floats;
@@ -139,6 +122,7 @@ static Device describe(const OpenCl *cl, cl_platform_id platform, cl_device_id i
     device.group_shape_limit[0] = shape[0];
     device.group_shape_limit[1] = shape[1];
     device.speed = (double)units * (megahertz ? megahertz : 1000) * unit_width(&device);
+    device.abilities = lcl_find_abilities(cl, &device);
     return device;
 }
 

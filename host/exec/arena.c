@@ -91,7 +91,7 @@ static lobecl_status clear_padding(const Queue *queue, const Tensor *tensor, cl_
 {
     static const char *const DEFINES[] = {[ELEMENT_FLOAT32] = "#define ELEMENT uint\n",
                                           [ELEMENT_FLOAT16] = "#define ELEMENT ushort\n",
-                                          [ELEMENT_INT8] = "#define ELEMENT uchar\n"};
+                                          [ELEMENT_HALF_BLOCK] = "#define ELEMENT uint4\n"};
     enum { ITEMS_ACROSS = 32, ITEMS_DOWN = 16 }; /* the gap after most rows is 32 or less */
     const Program *program;
     TRY(lcl_program_get(queue->runtime, "exec/clear.cl", DEFINES[tensor->element], "", &program));

@@ -63,13 +63,6 @@ lobecl_status lcl_executor_open(Executor *executor, bool overlaps)
     return LOBECL_OK;
 }
 
-unsigned lcl_executor_abilities(const Executor *executor, int schedule)
-{
-    return lcl_schedule_in_force(executor, schedule) == SCHEDULE_DIRECT
-               ? 0
-               : executor->device->abilities;
-}
-
 Buffer lcl_executor_buffer(const Executor *executor, TensorId id)
 {
     const Tensor *tensor = &executor->graph.tensors[id];

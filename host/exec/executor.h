@@ -68,8 +68,6 @@ typedef struct Executor {
 /* Begins an attempt on the device in use. If work is to overlap that of other executors, it gets a
  * queue of its own. After this, `queue` may be used for copies that wait for their result. */
 lobecl_status lcl_executor_open(Executor *executor, bool overlaps);
-/* The bits of base/abilities.h that graphs for this schedule may rely on. */
-unsigned lcl_executor_abilities(const Executor *executor, int schedule);
 /* Whether the task needs no tiles, even with `extra` allocated beside it. A task without a planner
  * stands for its limits alone. */
 lobecl_status lcl_executor_fits(Executor *executor, const Task *task, MemoryNeed extra, bool *fits);

@@ -63,7 +63,7 @@ static Tuning fit_to_step(Tuning tuning, const Step *step)
     /* These leave no registers for a second row. */
     if (step->tap_floats > 14 || step->bakeable)
         tuning.rows = 1;
-    if (step->loop == LOOP_SCALAR || (step->user_code && step->user_code->scalar_line)) {
+    if (step->loop == LOOP_SCALAR || step->needs_one_lane || (step->user_code && step->user_code->scalar_line)) {
         tuning.span *= tuning.lanes;
         tuning.lanes = 1;
     }
@@ -171,9 +171,24 @@ static size_t band_rows(const Tuning *tuning, const Step *step, const Range *ran
     return (size_t)ceil((double)range->groups[1] / fmax(bands, 1));
 }
 
+static lobecl_status lay_out_groups(Runtime *runtime, const Tuning *tuning, const Step *step,
+                                    Launch *launch)
+{
+    const Tuning own = {.lanes = step->needs_one_lane ? 1 : tuning->lanes, .rows = 1, .span = 1, .turns = 1};
+    TRY(get_program(runtime, &own, step, &launch->program));
+    launch->range = (Range){{divide_up(step->grid.width, step->group.width),
+                             divide_up(step->grid.height, step->group.height)},
+                            {(size_t)step->group.items, 1},
+                            0};
+    launch->band_rows = band_rows(tuning, step, &launch->range);
+    return LOBECL_OK;
+}
+
 static lobecl_status lay_out(Runtime *runtime, const Tuning *tuning, const Step *step,
                              Launch *launch)
 {
+    if (step->loop == LOOP_GROUPS)
+        return lay_out_groups(runtime, tuning, step, launch);
     Tuning own = *tuning;
     shrink_group(&own, runtime->device, runtime->device->group_limit);
     own = fit_to_step(own, step);

@@ -30,7 +30,9 @@ static const struct {
               {"layer_rows", offsetof(Tuning, layer_rows), 1, MAX_ROWS},
               {"layer_items", offsetof(Tuning, layer_items), 0, 1L << 30},
               {"bakes", offsetof(Tuning, bakes), 0, 1},
-              {"launch_work", offsetof(Tuning, launch_work), 0, 1L << 30}};
+              {"launch_work", offsetof(Tuning, launch_work), 0, 1L << 30},
+{"portable", offsetof(Tuning, portable), 0, 1},
+{"matrix", offsetof(Tuning, matrix), 0, 1}};
 
 /* Passes over a word's "KERNEL.", and says whether the word is for this file. */
 static bool skip_scope(const char **word, const char *file)
@@ -122,11 +124,23 @@ lobecl_status lcl_tuning_choose(const Device *device, int schedule, const char *
             (int)fmin(ceil(device->speed * LAUNCH_SECONDS_AT_FULL_SPEED), 1 << 30);
     /* Drivers keep a little for themselves. */
     tuning->local_bytes = (int)fmin((double)device->local_bytes, 49152) - 256;
+    tuning->portable = schedule == SCHEDULE_DIRECT;
+    tuning->matrix = 1;
     const char *forced = schedule == SCHEDULE_DIRECT ? "" : lcl_forced_tuning();
     TRY(override("tuning", own, file, tuning));
     TRY(override("LOBECL_TUNING", forced, file, tuning));
     tuning->tiled &= tuning->lanes == 1;
     return LOBECL_OK;
+}
+
+unsigned lcl_tuned_abilities(const Device *device, int schedule)
+{
+    Tuning tuning;
+    /* Words that do not parse are reported when the first kernel is built. */
+    if (lcl_tuning_choose(device, schedule, "", &tuning) != LOBECL_OK || tuning.portable)
+        return 0;
+    const unsigned others = ABILITY_HALVES | (tuning.lanes > 1 ? ABILITY_WINOGRAD : 0);
+    return device->abilities & (others | (tuning.matrix ? ~(unsigned)ABILITY_WINOGRAD : 0));
 }
 
 lobecl_status lcl_tuning_set(Device *device, const char *words)

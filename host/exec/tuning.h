@@ -1,4 +1,4 @@
-/* How loops are best laid out on a device. No choice here changes the picture beyond rounding. */
+/* How loops are best laid out on a device. Choices change the picture only by rounding. */
 #ifndef LOBECL_EXEC_TUNING_H
 #define LOBECL_EXEC_TUNING_H
 
@@ -17,6 +17,8 @@ typedef struct Tuning {
     int bakes;       /* small layers' weights go into the source */
     int launch_work; /* millions of operations, past which a step is launched in bands; 0 for never
                       */
+    int portable; /* networks run in plain floats, whatever else the device offers */
+    int matrix;   /* they may use matrix units */
 } Tuning;
 
 /* The tuning of one kernel file under a choice of the "schedule" option. Words such as "rows=4
@@ -24,6 +26,9 @@ typedef struct Tuning {
  * those of LOBECL_TUNING. The direct schedule takes none, as the others are checked against it. */
 lobecl_status lcl_tuning_choose(const Device *device, int schedule, const char *file,
                                 Tuning *tuning);
+
+/* Those of the device's abilities that the schedule and the tuning let a network use. */
+unsigned lcl_tuned_abilities(const Device *device, int schedule);
 
 /* The words of LOBECL_TUNING; "" if there are none. */
 const char *lcl_forced_tuning(void);

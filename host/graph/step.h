@@ -11,7 +11,13 @@ typedef enum Loop {
     LOOP_SCALAR, /* the same without vectors, for reads that do not line up */
     LOOP_WINDOW, /* over the taps around each pixel */
     LOOP_BLOCKS, /* over pixels and over blocks of a network layer's outputs */
+    LOOP_GROUPS, /* the kernel's own, in the step's `group` */
 } Loop;
+
+/* A work-group of so many work-items in a row, and the pixels that it makes. */
+typedef struct Group {
+    int items, width, height;
+} Group;
 
 /* The least that a formula needs for one pixel, to compare its time with the device's limits. */
 typedef struct Cost {
@@ -22,7 +28,7 @@ typedef struct Cost {
 /* The operations that an exponential, logarithm, root or reciprocal counts as. */
 enum { FUNCTION_COST = 8 };
 
-enum { MAX_DEFINES = 8, MAX_STEP_TENSORS = 26, STEP_NAME_BYTES = 48, PARAMS_BYTES = 384 };
+enum { MAX_DEFINES = 12, MAX_STEP_TENSORS = 26, STEP_NAME_BYTES = 48, PARAMS_BYTES = 384 };
 
 typedef struct Define {
     const char *name; /* NULL ends a list */
@@ -39,6 +45,8 @@ typedef struct Step {
     int coarse_reach; /* the same in its own pixels, for tensors of a larger scale */
     Cost cost;        /* 0 if it is not known */
     bool starts_section;
+    bool needs_one_lane; /* its tensors are laid out for no wider vectors */
+    Group group;
 
     /* Hints for the schedule. Each may be 0. */
     int tap_floats; /* in a window kernel's Tap, which sets the local memory that it needs */

@@ -21,7 +21,7 @@ Grid lcl_bordered_grid(int width, int height)
 
 size_t lcl_element_bytes(ElementType element)
 {
-    return element == ELEMENT_FLOAT32 ? 4 : element == ELEMENT_FLOAT16 ? 2 : 1;
+    return element == ELEMENT_FLOAT32 ? 4 : element == ELEMENT_FLOAT16 ? 2 : 16;
 }
 
 uint64_t lcl_planes_bytes(const Grid *grid, int planes, ElementType element)

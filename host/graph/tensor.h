@@ -10,7 +10,8 @@
 typedef int TensorId;
 enum { NO_TENSOR = 0 };
 
-typedef enum ElementType { ELEMENT_FLOAT32, ELEMENT_FLOAT16, ELEMENT_INT8 } ElementType;
+/* A block is eight halves of one pixel. */
+typedef enum ElementType { ELEMENT_FLOAT32, ELEMENT_FLOAT16, ELEMENT_HALF_BLOCK } ElementType;
 
 typedef enum TensorKind {
     TENSOR_PLANES,   /* one padded plane for each channel, laid out as its grid says */

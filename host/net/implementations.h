@@ -1,4 +1,5 @@
-/* The kernels that can carry out each of the network's operations. */
+/* The ways to run a network. Each names a kernel for every operation and one layout of activations,
+ * which all of its kernels share. */
 #ifndef LOBECL_NET_IMPLEMENTATIONS_H
 #define LOBECL_NET_IMPLEMENTATIONS_H
 
@@ -6,21 +7,38 @@
 #include "graph/step.h"
 #include "net/operations.h"
 
-typedef struct Implementation {
-    unsigned needs;   /* the Ability bits that a device must have */
+/* The order in which a kernel reads its weights. */
+typedef enum WeightOrder { ORDER_BLOCKS, ORDER_WINOGRAD, ORDER_TILES } WeightOrder;
+
+typedef struct Kernel {
     const char *file; /* under kernels/ */
     Loop loop;
-    ElementType element; /* of the activations that it writes */
-    int row_cost;        /* as in a Step */
-    bool can_bake;       /* its weights may be compiled into it */
+    WeightOrder order;
+    int row_cost;  /* as in a Step */
+    bool can_bake; /* its weights may be compiled into it */
+} Kernel;
+
+typedef struct Implementation {
+    const char *name; /* as users see it */
+    unsigned needs;   /* an Ability, or 0 */
+    int activations;  /* the values of the kernels' ACTIVATIONS, UNIT and UNIT_LANES */
+    int unit, unit_lanes;
+    const Kernel *kernels; /* by operation; one without a file is the portable one */
 } Implementation;
 
-/* The first of `rows` that needs no more than these abilities. The last row must need none. */
-const Implementation *lcl_first_supported(const Implementation *rows, unsigned abilities);
-/* For an operation that has weights. */
-const Implementation *lcl_implementation_of(OperationKind kind, unsigned abilities);
+enum { IMPLEMENTATION_COUNT = 10 };
 
-/* What an operation needs for each pixel of its step, however it is implemented. */
-Cost lcl_operation_cost(const Operation *operation);
+/* Fastest first. The last is in plain floats and OpenCL C 1.2, and needs nothing. */
+extern const Implementation lcl_implementations[IMPLEMENTATION_COUNT];
+#define PORTABLE (&lcl_implementations[IMPLEMENTATION_COUNT - 1])
+
+/* The fastest that needs only these abilities and can run the network. A `topology` of NULL stands
+ * for the built-in networks, which all can run. */
+const Implementation *lcl_implementation_for(unsigned abilities, const Topology *topology);
+/* For an operation that has weights. */
+const Kernel *lcl_kernel_of(const Implementation *implementation, const Operation *operation);
+
+/* What an operation needs for each pixel of its step, besides the work of matrix units. */
+Cost lcl_operation_cost(const Implementation *implementation, const Operation *operation);
 
 #endif

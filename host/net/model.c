@@ -1,7 +1,9 @@
 #include "net/model.h"
 
 #include "base/system.h"
+#include "net/matrix.h"
 #include "net/packing.h"
+#include "net/winograd.h"
 
 #include <errno.h>
 #include <lcl_weights.h>
@@ -26,7 +28,7 @@ static lobecl_status parse_weights(const char *name, const unsigned char *bytes,
     if (size != file_size)
         return FAIL(LOBECL_ERROR_FILE, "%s: is %s: its header promises %zu bytes", name,
                     size < file_size ? "truncated" : "too long", file_size);
-    Model *model = malloc(sizeof *model + weight_count * sizeof(float));
+    Model *model = calloc(1, sizeof *model + weight_count * sizeof(float));
     if (!model)
         return FAIL_MEMORY();
     lcl_pack_weights(header,
@@ -47,7 +49,9 @@ lobecl_status lcl_model_built_in(int quality, Model **model)
     const struct lcl_weights_file *file = &lcl_weights[quality];
     Header header = {0};
     TRY(lcl_header_parse(file->name, file->bytes, file->size, &header));
-    return parse_weights(file->name, file->bytes, file->size, &header, model);
+    TRY(parse_weights(file->name, file->bytes, file->size, &header, model));
+    (*model)->is_built_in = true;
+    return LOBECL_OK;
 }
 
 /* Reads no more than the header promises, and one byte to notice more. */
@@ -80,4 +84,34 @@ lobecl_status lcl_model_read(const char *path, Model **model)
     const lobecl_status status = read_stream(path, stream, model);
     fclose(stream);
     return status;
+}
+
+void lcl_model_free(Model *model)
+{
+    for (int row = 0; model && row < IMPLEMENTATION_COUNT; row++)
+        for (int i = 0; i < model->topology.count; i++)
+            free(model->reordered[row][i].weights);
+    free(model);
+}
+
+static size_t reorder(const Implementation *implementation, const Operation *own, float *weights)
+{
+    return lcl_kernel_of(implementation, own)->order == ORDER_TILES
+               ? lcl_matrix_pack(implementation, own, weights)
+               : lcl_winograd_pack(own, weights);
+}
+
+lobecl_status lcl_model_prepare(Model *model, const Implementation *implementation)
+{
+    for (int i = 0; i < model->topology.count; i++) {
+        const Operation *own = &model->topology.operations[i];
+        Reordered *made = &model->reordered[implementation - lcl_implementations][i];
+        if (made->weights || lcl_kernel_of(implementation, own)->order == ORDER_BLOCKS)
+            continue;
+        made->count = reorder(implementation, own, NULL);
+        if (!(made->weights = malloc(made->count * sizeof(float))))
+            return FAIL_MEMORY();
+        reorder(implementation, own, made->weights);
+    }
+    return LOBECL_OK;
 }

@@ -28,7 +28,7 @@ typedef enum ValueType { VALUE_EXPOSURE, VALUE_LIGHT, VALUE_PLANES } ValueType;
 
 /* A layer's weights, in blocks of outputs. */
 typedef struct PackedWeights {
-    int inputs, blocks;
+    int inputs, taps, blocks, block_outputs;
     const float *weights; /* in the order in which its kernel reads them */
     size_t count;         /* 0 for no layer */
 } PackedWeights;

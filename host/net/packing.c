@@ -39,7 +39,7 @@ static PackedWeights take(Packing *packing, Matrix matrix)
 {
     const size_t columns = (size_t)matrix.taps * (size_t)matrix.inputs + 1;
     const int padded = (matrix.outputs + matrix.block - 1) / matrix.block * matrix.block;
-    PackedWeights layer = {matrix.inputs + matrix.lacking, padded / matrix.block, NULL,
+    PackedWeights layer = {matrix.inputs + matrix.lacking, matrix.taps, padded / matrix.block, matrix.block, NULL,
                            (size_t)padded * (columns + (size_t)matrix.lacking)};
     if (packing->halves) {
         layer.weights = packing->weights + packing->weights_made;
@@ -86,4 +86,20 @@ void lcl_pack_weights(Header *header, Packing *packing)
         for (int part = 0; part < parts && matrix.outputs; part++)
             own->layers[part] = take(packing, matrix);
     }
+}
+
+static float entry_of(const PackedWeights *layer, int output, int row)
+{
+    const int each = layer->block_outputs, rows = layer->inputs * layer->taps + 1;
+    return layer->weights[(output / each * rows + row) * each + output % each];
+}
+
+float lcl_layer_bias(const PackedWeights *layer, int output)
+{
+    return entry_of(layer, output, 0);
+}
+
+float lcl_layer_weight(const PackedWeights *layer, int output, int input, int tap)
+{
+    return entry_of(layer, output, 1 + input * layer->taps + tap);
 }

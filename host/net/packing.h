@@ -13,4 +13,8 @@ typedef struct Packing {
 /* Fills in the layers of the header's operations. */
 void lcl_pack_weights(Header *header, Packing *packing);
 
+/* From packed weights. An ascend's outputs are the four children of each plane in turn. */
+float lcl_layer_bias(const PackedWeights *layer, int output);
+float lcl_layer_weight(const PackedWeights *layer, int output, int input, int tap);
+
 #endif

@@ -1,16 +1,27 @@
 #include "net/steps.h"
 
 #include "net/dependencies.h"
-#include "net/implementations.h"
+#include "net/matrix.h"
 
 #include <net/params.h>
 #include <stdio.h>
 
-Grid lcl_level_grid(const NetBuilder *net, int level)
+Grid lcl_grid_at_level(Grid frame, int level)
 {
     const int rest = (1 << level) - 1;
-    return lcl_bordered_grid((net->graph->grid.width + rest) >> level,
-                             (net->graph->grid.height + rest) >> level);
+    return lcl_bordered_grid((frame.width + rest) >> level, (frame.height + rest) >> level);
+}
+
+Tensor lcl_activations(const Implementation *implementation, Grid grid, int planes)
+{
+    const int layout = implementation->activations;
+    return (Tensor){.kind = TENSOR_PLANES,
+                    .element = layout == HALF_BLOCKS   ? ELEMENT_HALF_BLOCK
+                               : layout == HALF_PLANES ? ELEMENT_FLOAT16
+                                                       : ELEMENT_FLOAT32,
+                    .grid = grid,
+                    .channels = layout == HALF_BLOCKS ? planes / BLOCK : planes,
+                    .has_zero_border = true};
 }
 
 TensorId lcl_net_value(const NetBuilder *net, int index, LightPart part)
@@ -22,41 +33,45 @@ TensorId lcl_net_operand(const NetBuilder *net, int index, int place, LightPart 
 {
     return index == NO_OPERAND
                ? NO_TENSOR
-               : lcl_net_value(net, net->topology->operations[index].operands[place], part);
+               : lcl_net_value(net, net->model->topology.operations[index].operands[place], part);
 }
 
 TensorId lcl_net_new_value(NetBuilder *net, int index, LightPart part)
 {
-    const Operation *own = &net->topology->operations[index];
+    const Operation *own = &net->model->topology.operations[index];
     if (own->kind == OPERATION_BLEND && own->level == 0)
         return NO_TENSOR;
-    Tensor like = {.kind = TENSOR_PLANES,
-                   .grid = lcl_level_grid(net, own->level),
-                   .channels = own->kind == OPERATION_BLEND ? LIGHT_PLANES : POOLED_PLANES,
-                   .scale = 1 << own->level};
-    if (own->width) {
-        like.element = lcl_implementation_of(own->kind, net->abilities)->element;
-        like.channels = own->width;
-        like.has_zero_border = true;
-    }
+    const Grid grid = lcl_grid_at_level(net->graph->grid, own->level);
+    const int light_planes = own->kind == OPERATION_BLEND ? LIGHT_PLANES : POOLED_PLANES;
+    Tensor like = own->width ? lcl_activations(net->implementation, grid, own->width)
+                             : (Tensor){.kind = TENSOR_PLANES, .grid = grid, .channels = light_planes};
+    like.scale = 1 << own->level;
     return net->values[index][part] = lcl_graph_tensor(net->graph, &like);
+}
+
+static Reordered reordered(const NetBuilder *net, int index)
+{
+    return net->model->reordered[net->implementation - lcl_implementations][index];
 }
 
 TensorId lcl_net_weights(NetBuilder *net, int index, LightPart part)
 {
-    const PackedWeights *layer = &net->topology->operations[index].layers[part];
+    const PackedWeights *layer = &net->model->topology.operations[index].layers[part];
+    const Reordered other = reordered(net, index);
     if (!net->weights[index][part])
-        net->weights[index][part] = lcl_graph_constant(net->graph, layer->weights, layer->count);
+        net->weights[index][part] = other.weights
+                                        ? lcl_graph_constant(net->graph, other.weights, other.count)
+                                        : lcl_graph_constant(net->graph, layer->weights, layer->count);
     return net->weights[index][part];
 }
 
 /* A step is named by its kind and level, and from the second of those on, by a letter. */
 Step *lcl_net_step(const NetBuilder *net, int index, LightPart part)
 {
-    const Operation *own = &net->topology->operations[index];
-    const Implementation *chosen = lcl_implementation_of(own->kind, net->abilities);
+    const Operation *own = &net->model->topology.operations[index];
+    const Kernel *chosen = lcl_kernel_of(net->implementation, own);
     const PackedWeights *layer = &own->layers[part];
-    const int repeats = lcl_operation_repeats(net->topology, index);
+    const int repeats = lcl_operation_repeats(&net->model->topology, index);
     /* An operation that joins two levels runs over the coarser. */
     const int level = own->level + (own->kind == OPERATION_ASCEND);
     char name[40];
@@ -64,12 +79,15 @@ Step *lcl_net_step(const NetBuilder *net, int index, LightPart part)
              lcl_operation_name(own->kind), own->level, repeats > 0, &"abcdefgh"[repeats]);
     Step *step = lcl_graph_step(net->graph, net->prefix, name, chosen->file);
     step->loop = chosen->loop;
-    step->grid = lcl_level_grid(net, level);
+    step->grid = lcl_grid_at_level(net->graph->grid, level);
     step->scale = 1 << level;
-    step->cost = lcl_operation_cost(own);
+    step->cost = lcl_operation_cost(net->implementation, own);
     step->row_cost = chosen->row_cost;
     step->blocks = layer->blocks;
-    step->block_floats = (int)layer->count / layer->blocks;
+    const size_t count = chosen->order == ORDER_WINOGRAD ? reordered(net, index).count : layer->count;
+    step->block_floats = (int)count / layer->blocks;
+    step->needs_one_lane = net->implementation->activations == HALF_BLOCKS;
+    lcl_step_define(step, "ACTIVATIONS", net->implementation->activations);
     if (chosen->can_bake) {
         step->bakeable = layer->weights;
         step->bakeable_count = layer->count;
@@ -81,7 +99,7 @@ static Step *add_layer(const NetBuilder *net, int index, LightPart part, int fin
 {
     Step *step = lcl_net_step(net, index, part);
     *STEP_PARAMS(step, LayerParams) = (LayerParams){
-        lcl_level_grid(net, finer_level), net->topology->operations[index].layers[part].inputs,
+        lcl_grid_at_level(net->graph->grid, finer_level), net->model->topology.operations[index].layers[part].inputs,
         step->blocks, step->block_floats};
     return step;
 }
@@ -89,36 +107,59 @@ static Step *add_layer(const NetBuilder *net, int index, LightPart part, int fin
 /* Whether an operation that runs after `index` reads the value of `source`. */
 static bool is_read_later(const NetBuilder *net, int source, int index)
 {
-    for (int other = source + 1; other < net->topology->count; other++) {
-        const bool is_light = !net->topology->operations[other].width;
+    for (int other = source + 1; other < net->model->topology.count; other++) {
+        const bool is_light = !net->model->topology.operations[other].width;
         if ((other > index || (net->repeats_light && is_light)) &&
-            lcl_operation_reads(net->topology, other, source))
+            lcl_operation_reads(&net->model->topology, other, source))
             return true;
     }
     return false;
 }
 
-/* It adds to a skip connection, which is where a U-Net holds the most memory, so it does that in
- * place whenever it can. */
-static void add_ascend(NetBuilder *net, int index)
+/* Rounding carries a pixel to all the rows that are made together, so tiles must group them alike. */
+static void shape_winograd(Graph *graph, Step *step)
 {
-    const Operation *own = &net->topology->operations[index];
+    step->group = (Group){1, step->grid.width, WINOGRAD_ROWS};
+    step->reach = WINOGRAD_ROWS;
+    if (graph->alignment < WINOGRAD_ROWS * step->scale)
+        graph->alignment = WINOGRAD_ROWS * step->scale;
+}
+
+void lcl_net_add_layer(NetBuilder *net, int index, TensorId source, TensorId coarser,
+                       TensorId target)
+{
+    const Operation *own = &net->model->topology.operations[index];
+    const TensorId weights = lcl_net_weights(net, index, LIGHT_REST);
+    Step *step = add_layer(net, index, LIGHT_REST, own->level - (own->kind == OPERATION_DESCEND));
+    step->reach = own->kind == OPERATION_CONVOLVE;
+    const WeightOrder order = lcl_kernel_of(net->implementation, own)->order;
+    if (order == ORDER_TILES)
+        lcl_matrix_shape_step(net->implementation, own, step);
+    else if (order == ORDER_WINOGRAD)
+        shape_winograd(net->graph, step);
+    if (own->kind == OPERATION_ASCEND)
+        STEP_TENSORS(step, source == target ? NO_TENSOR : source, WRITTEN(target), weights, coarser);
+    else
+        STEP_TENSORS(step, source, WRITTEN(target), weights);
+}
+
+/* An ascend adds to a skip connection, which is where a U-Net holds the most memory, so it does that
+ * in place whenever it can. */
+static void add_planes(NetBuilder *net, int index)
+{
+    const Operation *own = &net->model->topology.operations[index];
     const TensorId source = lcl_net_operand(net, index, 0, LIGHT_REST);
-    const bool is_in_place = !is_read_later(net, own->operands[0], index);
-    const TensorId target = is_in_place ? source : lcl_net_new_value(net, index, LIGHT_REST);
-    net->values[index][LIGHT_REST] = target;
-    Step *step = add_layer(net, index, LIGHT_REST, own->level);
-    lcl_step_define(step, "IN_PLACE", is_in_place);
-    STEP_TENSORS(step, is_in_place ? NO_TENSOR : source, WRITTEN(target),
-                 lcl_net_weights(net, index, LIGHT_REST),
-                 lcl_net_operand(net, index, 1, LIGHT_REST));
+    const bool is_in_place = own->kind == OPERATION_ASCEND && !is_read_later(net, own->operands[0], index);
+    net->values[index][LIGHT_REST] = is_in_place ? source : lcl_net_new_value(net, index, LIGHT_REST);
+    lcl_net_add_layer(net, index, source, lcl_net_operand(net, index, 1, LIGHT_REST),
+                      net->values[index][LIGHT_REST]);
 }
 
 static void add_observe(NetBuilder *net, int index)
 {
-    const int light = net->topology->operations[index].operands[1];
+    const int light = net->model->topology.operations[index].operands[1];
     /* Filtered light has no normals or exposure of its own. */
-    const bool is_filtered = net->topology->operations[light].kind == OPERATION_BLEND;
+    const bool is_filtered = net->model->topology.operations[light].kind == OPERATION_BLEND;
     const TensorId target = lcl_net_new_value(net, index, LIGHT_REST);
     Step *step = lcl_net_step(net, index, LIGHT_REST);
     *STEP_PARAMS(step, ObserveParams) =
@@ -133,31 +174,19 @@ static void add_observe(NetBuilder *net, int index)
 static void add_pool(NetBuilder *net, int index, LightPart part)
 {
     const TensorId target = lcl_net_new_value(net, index, part);
-    Step *step = add_layer(net, index, part, net->topology->operations[index].level - 1);
+    Step *step = add_layer(net, index, part, net->model->topology.operations[index].level - 1);
     STEP_TENSORS(step, lcl_net_operand(net, index, 1, LIGHT_REST),
                  lcl_net_operand(net, index, 0, part), WRITTEN(target),
                  lcl_net_weights(net, index, part));
 }
 
-static void add_convolve_or_descend(NetBuilder *net, int index)
-{
-    const Operation *own = &net->topology->operations[index];
-    const TensorId target = lcl_net_new_value(net, index, LIGHT_REST);
-    Step *step = add_layer(net, index, LIGHT_REST, own->level - (own->kind == OPERATION_DESCEND));
-    step->reach = own->kind == OPERATION_CONVOLVE;
-    STEP_TENSORS(step, lcl_net_operand(net, index, 0, LIGHT_REST), WRITTEN(target),
-                 lcl_net_weights(net, index, LIGHT_REST));
-}
-
 void lcl_net_add(NetBuilder *net, int index, LightPart part)
 {
-    const OperationKind kind = net->topology->operations[index].kind;
-    if (kind == OPERATION_ASCEND)
-        add_ascend(net, index);
-    else if (kind == OPERATION_OBSERVE)
+    const OperationKind kind = net->model->topology.operations[index].kind;
+    if (kind == OPERATION_OBSERVE)
         add_observe(net, index);
     else if (kind == OPERATION_POOL)
         add_pool(net, index, part);
     else
-        add_convolve_or_descend(net, index);
+        add_planes(net, index);
 }

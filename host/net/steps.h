@@ -4,7 +4,7 @@
 #define LOBECL_NET_STEPS_H
 
 #include "graph/graph.h"
-#include "net/operations.h"
+#include "net/model.h"
 
 /* Where the light is split, it and its operations' weights come in two parts. */
 typedef enum LightPart { LIGHT_REST, LIGHT_DIFFUSE } LightPart;
@@ -12,15 +12,17 @@ typedef enum LightPart { LIGHT_REST, LIGHT_DIFFUSE } LightPart;
 /* The caller sets the fields up to `prefix`, and zeroes the others. */
 typedef struct NetBuilder {
     Graph *graph; /* whose grid must be bordered */
-    const Topology *topology;
-    unsigned abilities;
+    const Model *model; /* prepared for the implementation */
+    const Implementation *implementation;
     bool is_split, has_albedo;
     bool repeats_light; /* the pools and blends will be added again, for alpha or layers */
     const char *prefix; /* of the steps' names */
     TensorId values[MAX_OPERATIONS][2], weights[MAX_OPERATIONS][2];
 } NetBuilder;
 
-Grid lcl_level_grid(const NetBuilder *net, int level);
+Grid lcl_grid_at_level(Grid frame, int level);
+/* Describes a tensor of so many planes of activations. */
+Tensor lcl_activations(const Implementation *implementation, Grid grid, int planes);
 
 /* The latest value of an operation, or of one of its operands. NO_TENSOR for NO_OPERAND. */
 TensorId lcl_net_value(const NetBuilder *net, int index, LightPart part);
@@ -33,5 +35,9 @@ TensorId lcl_net_weights(NetBuilder *net, int index, LightPart part);
 Step *lcl_net_step(const NetBuilder *net, int index, LightPart part);
 /* Adds the whole step of a convolve, descend, ascend, observe or pool. */
 void lcl_net_add(NetBuilder *net, int index, LightPart part);
+/* Adds a convolve, descend or ascend between these tensors. Only an ascend reads `coarser`, and it
+ * may have its source as its target. */
+void lcl_net_add_layer(NetBuilder *net, int index, TensorId source, TensorId coarser,
+                       TensorId target);
 
 #endif

@@ -22,15 +22,16 @@ void lcl_denoiser_release(Denoiser *denoiser)
     lcl_sampler_release(&denoiser->sampler, &denoiser->executor->backend->cl);
     lcl_settings_release(&denoiser->request.settings);
     free(denoiser->request.layers);
-    free(denoiser->model);
+    lcl_model_free(denoiser->model);
     free(denoiser->stats.steps);
 }
 
 static void replace_model(Denoiser *denoiser, Model *model)
 {
     lcl_executor_release(denoiser->executor);
-    free(denoiser->model);
+    lcl_model_free(denoiser->model);
     denoiser->model = model;
+    denoiser->choice = (Choice){0};
 }
 
 lobecl_status lcl_denoiser_set(Denoiser *denoiser, const char *key, const char *value)
@@ -131,6 +132,11 @@ lobecl_status lcl_denoiser_attempt(void *denoiser, bool is_async)
     Filtering filtering = {own, own->request, own->analysis, own->progress};
     lcl_stats_reset(&own->stats);
     lcl_history_follow_device(own);
+    if (own->request.settings.filter == FILTER_AUTO) {
+        TRY(lcl_choose_implementation(own->executor, lcl_choice(&own->request.settings, OPTION_SCHEDULE),
+                                      own->model, &own->choice));
+        own->stats.info.network = own->choice.implementation->name;
+    }
     if (own->action == ACTION_COMMIT) {
         const Task task = lcl_filter_task(&filtering);
         return lcl_executor_prepare(own->executor, &task);

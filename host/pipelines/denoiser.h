@@ -6,8 +6,8 @@
 #include "analysis/energy.h"
 #include "exec/executor.h"
 #include "methods/classic/fitted.h"
-#include "net/model.h"
 #include "pipelines/sampler.h"
+#include "pipelines/verdict.h"
 
 typedef enum Action {
     ACTION_COMMIT,
@@ -22,6 +22,7 @@ typedef struct Denoiser {
     Request request; /* it owns the layers and the settings */
     const FittedTable *fitted;
     Model *model; /* the user's, or once it is needed, the built-in one */
+    Choice choice;
     Progress progress;
     uint64_t tag;
     uint64_t reserved_bytes; /* of the device's memory, which its owner holds */

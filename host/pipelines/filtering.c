@@ -43,9 +43,7 @@ static lobecl_status plan_filter(const void *subject, Graph *graph)
     lcl_request_resolve(&request, &analysis);
     if (request.settings.filter != FILTER_AUTO)
         return lcl_plan_classic(&request, &analysis, denoiser->fitted, graph);
-    const int schedule = lcl_choice(&request.settings, OPTION_SCHEDULE);
-    lcl_plan_neural(&request, &analysis, denoiser->model,
-                    lcl_executor_abilities(denoiser->executor, schedule), graph);
+    lcl_plan_neural(&request, &analysis, denoiser->model, denoiser->choice.implementation, graph);
     return LOBECL_OK;
 }
 

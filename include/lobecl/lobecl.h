@@ -95,6 +95,9 @@ typedef struct lobecl_device_info {
     const char *name, *vendor, *platform, *driver;
     uint32_t compute_units;
     uint64_t memory_bytes;
+    /* How the auto filter's network is to run, such as "portable kernels": the fastest way that the
+     * tuning allowed, and that had not failed its check, when the context was made. */
+    const char *network;
 } lobecl_device_info;
 
 /* `device` is "auto" (or NULL), "gpu", "cpu" or a device's index. When a device fails, work moves
@@ -271,6 +274,7 @@ typedef struct lobecl_run_info {
     double device_ms;    /* from the first kernel to the last, less the transfers between them */
     uint64_t peak_bytes; /* all device buffers, copies of inputs and outputs included */
     uint64_t bad_pixels; /* pixels where an input held NaN or infinity */
+    const char *network; /* how the network ran, as in lobecl_device_info; NULL if none did */
 } lobecl_run_info;
 
 /* These describe the latest run, and are valid until the filter's next call. They give NULL before

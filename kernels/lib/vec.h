@@ -18,6 +18,7 @@ typedef int vi;
 #define load_lanes(pointer) (*(pointer))
 #define store_lanes(value, pointer) (*(pointer) = (value))
 #define load_halves(pointer) vload_half(0, pointer)
+#define store_halves(value, pointer) vstore_half(value, 0, pointer)
 #define any_lane(condition) (condition)
 #define LANE_INDEX 0
 #else
@@ -31,6 +32,7 @@ typedef JOIN(int, LANES) vi;
 #define load_lanes(pointer) JOIN(vload, LANES)(0, pointer)
 #define store_lanes(value, pointer) JOIN(vstore, LANES)(value, 0, pointer)
 #define load_halves(pointer) JOIN(vload_half, LANES)(0, pointer)
+#define store_halves(value, pointer) JOIN(vstore_half, LANES)(value, 0, pointer)
 #define any_lane any
 #define LANE_INDEX_4 (int4)(0, 1, 2, 3)
 #define LANE_INDEX_8 (int8)(LANE_INDEX_4, LANE_INDEX_4 + 4)

@@ -1,6 +1,6 @@
 /* Ends a level: each of a pixel's four children gains its own linear mix of the pixel's planes. A
- * block holds four of the finer level's planes, each for the four children. With IN_PLACE
- * there is no source, and the target is updated. */
+ * block holds four of the finer level's planes, each for the four children. Without a source,
+ * the target is updated in place. */
 #include "net/layer.h"
 #include "net/levels.h"
 
@@ -8,8 +8,10 @@ typedef LayerParams Params;
 #define BUFFERS(IN, OUT) IN(source) OUT(target) IN(weights) IN(coarser)
 #include "lib/args.h"
 
-#define SOURCE(args) (IN_PLACE ? (args)->target : (args)->source)
+#define SOURCE(args) ((args)->source ? (args)->source : (args)->target)
 
+/* Inputs taken in one run of the loop: a GPU wants many loads in flight. */
+enum { RUN = LANES == 1 ? BLOCK : 1 };
 enum { COUNT = SUMS_AT_ONCE(ASCENT_BLOCK) };
 
 INLINE void ascend(const Args *args, Weights weights, int x, int y, int first_plane)
@@ -22,9 +24,9 @@ INLINE void ascend(const Args *args, Weights weights, int x, int y, int first_pl
         const int row = i / COUNT, output = i % COUNT;
         const int fine_y = min(2 * (y + row) + output / 2 % 2, finer->height);
         const int plane = first_plane + output / 4, at = fine_y * finer->pitch + 2 * x;
-        const Pair pair = load_pair(finer, SOURCE(args), plane, at);
-        load_planes_ahead(finer, args->target, plane, 1, at + LANES);
-        load_planes_ahead(finer, args->target, plane, 1, at + 2 * LANES);
+        const Pair pair = load_pair(finer, SOURCE(args), true, plane, at);
+        load_activations_ahead(finer, args->target, plane, 1, at + LANES);
+        load_activations_ahead(finer, args->target, plane, 1, at + 2 * LANES);
         sums[row][output] = pair.even + weights[output];
         sums[row][output + 1] = pair.odd + weights[output + 1];
     }
@@ -36,7 +38,7 @@ INLINE void ascend(const Args *args, Weights weights, int x, int y, int first_pl
             UNROLLED
             for (int row = 0; row < ROWS; row++)
                 accumulate(sums[row], COUNT,
-                           load(grid, args->coarser, input, (y + row) * grid->pitch + x), weights);
+                           load_activation(grid, args->coarser, input, (y + row) * grid->pitch + x), weights);
         }
     }
 
@@ -48,7 +50,7 @@ INLINE void ascend(const Args *args, Weights weights, int x, int y, int first_pl
         const Pair pair = {column < finer->width ? sums[row][output] : (vf)0.0f,
                            column + 1 < finer->width ? sums[row][output + 1] : (vf)0.0f};
         if (fine_y < finer->height)
-            store_pair(finer, args->target, first_plane + output / 4, fine_y * finer->pitch + 2 * x,
+            store_activation_pair(finer, args->target, first_plane + output / 4, fine_y * finer->pitch + 2 * x,
                        pair);
     }
 }
@@ -57,7 +59,7 @@ INLINE void process(const Args *args, Weights weights, int x, int y, int block)
 {
     if (block == 0)
         for (int row = 0; row < ROWS; row++)
-            load_planes_ahead(&args->grid, args->coarser, 0, args->params.inputs,
+            load_activations_ahead(&args->grid, args->coarser, 0, args->params.inputs,
                               (y + row) * args->grid.pitch + x);
     for (int first = 0; first < ASCENT_BLOCK; first += COUNT)
         ascend(args, weights + first, x, y, (block * ASCENT_BLOCK + first) / 4);

@@ -39,23 +39,30 @@ typedef struct Source {
     bool is_coarser;
 } Source;
 
-INLINE vf read_plane(const Source *source, global const float *buffer, int plane, int at)
+INLINE vf in_lanes(const Source *source, vf values)
 {
-    return source->is_coarser ? load_parents(source->grid, buffer, plane, at)
-                              : load(source->grid, buffer, plane, at);
+    return source->is_coarser ? as_parents(values) : values;
 }
 
 INLINE Tap read_tap(const Args *args, const Source *source, int at)
 {
+    const Grid *grid = source->grid;
     Tap tap;
     UNROLLED
     for (int i = 0; i < LIGHT_PLANES; i++)
-        tap.values[i] = read_plane(source, source->values, i, at);
+        tap.values[i] = in_lanes(source, load(grid, source->values, i, at));
     UNROLLED
     for (int k = 0; k < ALL_KEYS; k++)
-        tap.keys[k] = k < KEYS ? read_plane(source, source->description, k, at)
-                               : read_plane(source, source->light, POOLED_NORMAL + k - KEYS, at);
-    tap.trust = read_plane(source, source->description, args->params.trust_plane, at);
+        tap.keys[k] = in_lanes(source, k < KEYS ? load_activation(grid, source->description, k, at)
+                               : load(grid, source->light, POOLED_NORMAL + k - KEYS, at));
+#if ACTIVATIONS == HALF_BLOCKS
+    /* A place in the block that is not constant would keep the block out of the registers. */
+    tap.trust = args->params.trust_plane == TRUST_REST
+                    ? load_activation(grid, source->description, TRUST_REST, at)
+                    : load_activation(grid, source->description, TRUST_DIFFUSE, at);
+#else
+    tap.trust = in_lanes(source, load_activation(grid, source->description, args->params.trust_plane, at));
+#endif
     return tap;
 }
 
@@ -111,12 +118,9 @@ INLINE void predict(const Args *args, int at, vf *head)
         vf sums[COUNT];
         start_sums(sums, COUNT, WEIGHTS_OF(args) + first);
         UNROLLED_IF_BAKED
-        for (int next = 0; next < INPUTS(args); next += RUN) {
-            UNROLLED
-            for (int input = next; input < next + RUN; input++)
-                accumulate(sums, COUNT, load(&args->grid, args->description, input, at),
-                           WEIGHTS_OF(args) + (input + 1) * HEAD_PITCH + first);
-        }
+        for (int block = 0; block < INPUTS(args) / BLOCK; block++)
+            accumulate_block(sums, COUNT, &args->grid, args->description, block, at,
+                             WEIGHTS_OF(args) + HEAD_PITCH + first, HEAD_PITCH);
         UNROLLED
         for (int i = 0; i < COUNT; i++)
             head[first + i] = sums[i];
@@ -142,7 +146,7 @@ INLINE void add_parents(const Args *args, Sums *sums, int x, int y)
         const int lower = first + coarser->pitch;
         load_planes_ahead(coarser, parents.values, 0, LIGHT_PLANES, lower);
         load_planes_ahead(coarser, parents.light, POOLED_NORMAL, 3, lower);
-        load_planes_ahead(coarser, parents.description, 0, TRUST_DIFFUSE + 1, lower);
+        load_activations_ahead(coarser, parents.description, 0, TRUST_DIFFUSE + 1, lower);
     }
     vf *log_weights = sums->head + HEAD_COARSE;
     UNROLLED
@@ -170,8 +174,8 @@ INLINE Sums begin(const Args *args, const Tap *centre, int at)
     /* Other rows of taps have been read before. */
     const int lowest = at + REACH * args->grid.pitch;
     load_planes_ahead(&args->grid, args->light, 0, POOLED_EXPOSURE, lowest);
-    load_planes_ahead(&args->grid, args->description, 0, BLOCK, lowest);
-    load_planes_ahead(&args->grid, args->description, BLOCK, args->params.inputs - BLOCK, at);
+    load_activations_ahead(&args->grid, args->description, 0, BLOCK, lowest);
+    load_activations_ahead(&args->grid, args->description, BLOCK, args->params.inputs - BLOCK, at);
 
     Sums sums;
     predict(args, at, sums.head);

@@ -5,11 +5,6 @@ typedef LayerParams Params;
 #define BUFFERS(IN, OUT) IN(source) OUT(target) IN(weights)
 #include "lib/args.h"
 
-INLINE vf rectified(vf x)
-{
-    return greater(x, 0.1f * x);
-}
-
 INLINE void process(const Args *args, Weights weights, int x, int y, int block)
 {
     const Grid *grid = &args->grid;
@@ -20,7 +15,7 @@ INLINE void process(const Args *args, Weights weights, int x, int y, int block)
     weights += BLOCK;
 
     /* The rows below the border, which only discarded sums read, end within the buffer. */
-    global const float *plane = args->source + plane_start(grid, 0) + (y - 1) * grid->pitch + x - 1;
+    const int corner = (y - 1) * grid->pitch + x - 1;
     OVER_INPUTS
     for (int input = 0; input < args->params.inputs; input++) {
         UNROLLED
@@ -28,7 +23,7 @@ INLINE void process(const Args *args, Weights weights, int x, int y, int block)
             vf column[ROWS + 2];
             UNROLLED
             for (int row = 0; row < ROWS + 2; row++)
-                column[row] = UNALIGNED(plane + row * grid->pitch + dx);
+                column[row] = load_activation(grid, args->source, input, corner + row * grid->pitch + dx);
             UNROLLED
             for (int dy = 0; dy < 3; dy++) {
                 UNROLLED
@@ -37,8 +32,8 @@ INLINE void process(const Args *args, Weights weights, int x, int y, int block)
             }
         }
         /* Blocks share out the rows. */
-        load_ahead(plane + (ROWS + 1 - block % (ROWS + 2)) * grid->pitch);
-        plane += grid->plane;
+        load_activations_ahead(grid, args->source, input, 1,
+ corner + (ROWS + 1 - block % (ROWS + 2)) * grid->pitch);
         weights += 9 * BLOCK;
     }
 
@@ -48,11 +43,9 @@ INLINE void process(const Args *args, Weights weights, int x, int y, int block)
         if (y + row >= grid->height)
             break;
         UNROLLED
-        for (int i = 0; i < BLOCK; i++) {
-            const vf own = load(grid, args->source, block * BLOCK + i, at);
-            store(grid, args->target, block * BLOCK + i, at,
-                  within_width(grid, x, own + rectified(sums[row][i])));
-        }
+        for (int i = 0; i < BLOCK; i++)
+            sums[row][i] = load_activation(grid, args->source, block * BLOCK + i, at) + rectified(sums[row][i]);
+        store_block(grid, args->target, block, x, at, sums[row]);
     }
 }
 

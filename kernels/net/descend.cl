@@ -14,14 +14,14 @@ INLINE void process(const Args *args, Weights weights, int x, int y, int block)
     for (int row = 0; row < ROWS; row++)
         start_sums(sums[row], BLOCK, weights);
     weights += BLOCK;
-    load_planes_ahead(grid, args->target, block * BLOCK, BLOCK, y * grid->pitch + x);
+    load_activations_ahead(grid, args->target, block * BLOCK, BLOCK, y * grid->pitch + x);
 
     OVER_INPUTS
     for (int input = 0; input < args->params.inputs; input++, weights += 4 * BLOCK) {
         UNROLLED
         for (int i = 0; i < 2 * ROWS; i++) {
             const Pair pair =
-                load_children(&args->params.finer, args->source, input, x, y + i / 2, i % 2);
+                load_children(&args->params.finer, args->source, true, input, x, y + i / 2, i % 2);
             accumulate(sums[i / 2], BLOCK, pair.even, weights + i % 2 * 2 * BLOCK);
             accumulate(sums[i / 2], BLOCK, pair.odd, weights + i % 2 * 2 * BLOCK + BLOCK);
         }
@@ -31,10 +31,7 @@ INLINE void process(const Args *args, Weights weights, int x, int y, int block)
     for (int row = 0; row < ROWS; row++) {
         if (y + row >= grid->height)
             break;
-        UNROLLED
-        for (int i = 0; i < BLOCK; i++)
-            store(grid, args->target, block * BLOCK + i, (y + row) * grid->pitch + x,
-                  within_width(grid, x, sums[row][i]));
+        store_block(grid, args->target, block, x, (y + row) * grid->pitch + x, sums[row]);
     }
 }
 

@@ -191,16 +191,15 @@ INLINE void process(const Args *args, int x, int y)
     pixel.x = x, pixel.y = y, pixel.at = y * args->grid.pitch + x, pixel.bad = 0;
     pixel.exposure = local_exposure(args, x, y);
     load_planes_ahead(&args->grid, args->light, 0, POOLED_PLANES, pixel.at);
-    load_planes_ahead(&args->grid, args->description, 0, WIDTH, pixel.at);
+    load_activations_ahead(&args->grid, args->description, 0, WIDTH, pixel.at);
     start_sums(pixel.sums, WIDTH, WEIGHTS_OF(args));
     embed_light(args, &pixel);
     embed_surface(args, &pixel);
     if (IMAGES(args).depth.channels || IMAGES(args).position.channels)
         embed_depth(args, &pixel);
     UNROLLED
-    for (int plane = 0; plane < WIDTH; plane++)
-        store(&args->grid, args->description, plane, pixel.at,
-              within_width(&args->grid, x, pixel.sums[plane]));
+    for (int block = 0; block < WIDTH / BLOCK; block++)
+        store_block(&args->grid, args->description, block, x, pixel.at, pixel.sums + block * BLOCK);
     count_bad(args, x, y, pixel.bad);
 }
 

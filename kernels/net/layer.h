@@ -2,15 +2,7 @@
  * host lays out each block of a layer's weights as its biases, then a row for each input and tap.
  */
 #pragma once
-#include "lib/math.h"
-#include "lib/planes.h"
-#include "net/params.h"
-
-#define UNROLLED _Pragma("unroll")
-
-/* Inputs taken in one run of a loop: a GPU wants many loads in flight. Widths are multiples of it.
- */
-#define RUN (LANES == 1 ? BLOCK : 1)
+#include "net/activations.h"
 
 /* Begins a layer's loop over its inputs. Few rows are taken only where a GPU has too little work to
  * hide the wait for each load. */
@@ -66,10 +58,18 @@ INLINE void start_sums(vf *sums, int count, Weights biases)
         sums[i] = as_float(biases[i]);
 }
 
-/* Lanes past the right edge belong to the border. */
-INLINE vf within_width(const Grid *grid, int x, vf value)
+INLINE vf rectified(vf x)
 {
-    return (LANES == 1 || x + LANES <= grid->width) ? value
-           : LANE_INDEX + x < grid->width           ? value
-                                                    : (vf)0.0f;
+    return greater(x, LEAK * x);
+}
+
+/* Adds one block of a pixel's activations to the sums. Its weights lie `pitch` apart. */
+INLINE void accumulate_block(vf *sums, int count, const Grid *grid, global const float *buffer,
+                             int block, int at, Weights weights, int pitch)
+{
+    vf values[BLOCK];
+    load_block(grid, buffer, block, at, values);
+    UNROLLED
+    for (int i = 0; i < BLOCK; i++)
+        accumulate(sums, count, values[i], weights + (block * BLOCK + i) * pitch);
 }

@@ -58,18 +58,17 @@ INLINE void process(const Args *args, int x, int y)
     UNROLLED_IF_BAKED
     for (int block = 0; block < BLOCKS(args); block++) {
         const Weights weights = WEIGHTS_OF(args) + block * BLOCK_FLOATS;
-        load_planes_ahead(grid, args->source, block * BLOCK, BLOCK, at);
-        load_planes_ahead(grid, args->target, block * BLOCK, BLOCK, at);
+        load_activations_ahead(grid, args->source, block * BLOCK, BLOCK, at);
+        load_activations_ahead(grid, args->target, block * BLOCK, BLOCK, at);
         vf sums[BLOCK];
+        load_block(grid, args->source, block, at, sums);
         UNROLLED
         for (int i = 0; i < BLOCK; i++)
-            sums[i] = load(grid, args->source, block * BLOCK + i, at) + as_float(weights[i]);
+            sums[i] += as_float(weights[i]);
         UNROLLED
         for (int i = 0; i < OBSERVED_FEATURES; i++)
             accumulate(sums, BLOCK, features[i], weights + (i + 1) * BLOCK);
-        UNROLLED
-        for (int i = 0; i < BLOCK; i++)
-            store(grid, args->target, block * BLOCK + i, at, within_width(grid, x, sums[i]));
+        store_block(grid, args->target, block, x, at, sums);
     }
 }
 

@@ -30,6 +30,26 @@ enum { METERED_STOPS /* times the weight */, METERED_WEIGHT, METERED_PLANES };
 /* Layers make their outputs in blocks of this many. */
 enum { BLOCK = 8, ASCENT_BLOCK = 16 };
 
+/* The slope of the rectifier below 0. */
+#define LEAK 0.1f
+
+/* Values of the ACTIVATIONS define. */
+#define FLOAT_PLANES 0
+#define HALF_PLANES 1
+#define HALF_BLOCKS 2
+
+/* Values of the UNIT define. */
+#define UNIT_NONE 0
+#define UNIT_PLAIN 1
+#define UNIT_AMPERE 2
+#define UNIT_TURING 3
+#define UNIT_RDNA3 4
+#define UNIT_RDNA4 5
+#define UNIT_INTEL 6
+
+/* Winograd's convolution makes rows of vectors from their points, for at most so many inputs. */
+enum { WINOGRAD_ROWS = 4, WINOGRAD_VECTORS = 3, WINOGRAD_POINTS = 6, WINOGRAD_INPUTS = 128 };
+
 /* A level's first planes are the keys by which its pixels are compared. One more for each part of
  * the light says how far a pixel is trusted. */
 enum { KEYS = 4 };

@@ -14,12 +14,8 @@ INLINE void process(const Args *args, int x, int y)
     const int at = y * grid->pitch + x;
     vf weights[4];
     start_sums(weights, 4, WEIGHTS_OF(args));
-    for (int first = 0; first < args->params.inputs; first += BLOCK) {
-        UNROLLED
-        for (int input = first; input < first + BLOCK; input++)
-            accumulate(weights, 4, load(grid, args->description, input, at),
-                       WEIGHTS_OF(args) + 4 * input + 4);
-    }
+    for (int block = 0; block < args->params.inputs / BLOCK; block++)
+        accumulate_block(weights, 4, grid, args->description, block, at, WEIGHTS_OF(args) + 4, 4);
     const vf most = greater(greater(weights[0], weights[1]), greater(weights[2], weights[3]));
     UNROLLED
     for (int child = 0; child < 4; child++)
@@ -28,8 +24,8 @@ INLINE void process(const Args *args, int x, int y)
 
     UNROLLED
     for (int plane = 0; plane < POOLED_PLANES; plane++) {
-        const Pair upper = load_children(&args->params.finer, args->finer_light, plane, x, y, 0);
-        const Pair lower = load_children(&args->params.finer, args->finer_light, plane, x, y, 1);
+        const Pair upper = load_children(&args->params.finer, args->finer_light, false, plane, x, y, 0);
+        const Pair lower = load_children(&args->params.finer, args->finer_light, false, plane, x, y, 1);
         store(grid, args->light, plane, at,
               share * (weights[0] * upper.even + weights[1] * upper.odd + weights[2] * lower.even +
                        weights[3] * lower.odd));

@@ -47,9 +47,12 @@ static Expectation locate(const Call *call, int argument, int plane, Pixel pixel
 static Expectation in_plane(const Call *call, int argument, int plane, Pixel pixel)
 {
     const Grid *grid = &call->grid;
-    const size_t index = (size_t)grid->origin + (size_t)plane * (size_t)grid->plane +
+    const ElementType element = call->mirror->buffers[argument].element;
+    const size_t together = element == ELEMENT_HALF_BLOCK ? 8 : 1;
+    const size_t index = (size_t)grid->origin + (size_t)plane / together * (size_t)grid->plane +
                          (size_t)pixel.y * (size_t)grid->pitch + (size_t)pixel.x;
-    return locate(call, argument, plane, pixel, index, SAMPLE_FLOAT);
+    return locate(call, argument, plane, pixel, index * together + (size_t)plane % together,
+                  element == ELEMENT_FLOAT32 ? SAMPLE_FLOAT : SAMPLE_HALF);
 }
 
 static Expectation in_image(const Call *call, int argument, Format format, Pixel pixel, int channel)
@@ -116,7 +119,12 @@ void expect_plane(const Call *call, int argument, int plane, Pixel pixel, Estima
 
 void expect_bordered(const Call *call, int argument, int plane, Pixel pixel, Estimate expected)
 {
-    expect(call, in_plane(call, argument, plane, pixel), expected);
+    const Expectation place = in_plane(call, argument, plane, pixel);
+    if (place.type == SAMPLE_HALF) {
+        expected.value = clamped(expected.value, -65504, 65504);
+        expected.doubt += fmax(0x1p-11 * (fabs(expected.value) + expected.doubt), 0x1p-25);
+    }
+    expect(call, place, expected);
 }
 
 void expect_sample(const Call *call, int argument, Format format, Pixel pixel, int channel,

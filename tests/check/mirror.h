@@ -22,6 +22,7 @@ typedef struct Expectation {
 typedef struct Mirror {
     struct {
         size_t size;
+        ElementType element;
         unsigned char *before, *after, *marks;
     } buffers[MAX_STEP_TENSORS];
     Expectation *expectations; /* from malloc */

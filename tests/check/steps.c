@@ -25,17 +25,20 @@ static void release_check(void *resource)
 
 /* Whatever its buffer held before, its padding must be fit to be read. Its planes are filled with
  * NaN, as they might be, so that a kernel shows if it relies on a plane that no step wrote. */
-static void begin_planes(const Step *step, const Tensor *tensor, float *values)
+static void begin_planes(const Step *step, const Tensor *tensor, unsigned char *bytes)
 {
     const Grid *grid = &tensor->grid;
+    const size_t size = lcl_element_bytes(tensor->element);
     for (size_t i = 0; i < (size_t)grid->origin + (size_t)tensor->channels * (size_t)grid->plane;
-         i++) {
+         i++, bytes += size) {
+        static const unsigned char ZEROS[16];
         const size_t at = (i - (size_t)grid->origin) % (size_t)grid->plane;
         if (i >= (size_t)grid->origin && at / (size_t)grid->pitch < (size_t)grid->height &&
             at % (size_t)grid->pitch < (size_t)grid->width)
-            values[i] = NAN;
-        else if (tensor->has_zero_border ? values[i] != 0 : !isfinite(values[i]))
-            FAIL_TEST("step '%s' finds %g in the padding of a new tensor", step->name, values[i]);
+            memset(bytes, 0xff, size);
+        else if (tensor->has_zero_border ? memcmp(bytes, ZEROS, size) != 0
+                                         : !isfinite(decode_sample(bytes, SAMPLE_FLOAT)))
+            FAIL_TEST("step '%s' finds a wrong value in the padding of a new tensor", step->name);
     }
 }
 
@@ -66,10 +69,11 @@ static void mirror_argument(Check *check, const Executor *executor, const Step *
         (tensor->is_external || tensor->kind == TENSOR_INPUT || tensor->kind == TENSOR_COUNTERS)) {
         memset(copy->marks, MARK_DEFINED, buffer.bytes);
     } else if (is_new && tensor->kind == TENSOR_PLANES) {
-        begin_planes(step, tensor, (float *)copy->before);
+        begin_planes(step, tensor, copy->before);
         assert_ok(lcl_buffer_write(&executor->queue, &buffer, copy->before));
     }
     check->mirror.buffers[argument].size = buffer.bytes;
+    check->mirror.buffers[argument].element = tensor->element;
     check->mirror.buffers[argument].before = copy->before;
     check->mirror.buffers[argument].after = copy->after;
     check->mirror.buffers[argument].marks = copy->marks;

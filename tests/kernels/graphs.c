@@ -49,7 +49,7 @@ static double bytes_a_pixel(FilterKind filter, int width, int height, int color_
     release_later(free, model);
     const Analysis analysis = lcl_analysis_neutral();
     if (filter == FILTER_AUTO)
-        lcl_plan_neural(request, &analysis, model, 0, &planned->graph);
+        lcl_plan_neural(request, &analysis, model, lcl_implementation_for(ABILITY_HALVES, NULL), &planned->graph);
     else
         assert_ok(lcl_plan_classic(request, &analysis, &lcl_fitted, &planned->graph));
     assert_ok(lcl_memory_plan(&planned->graph, &planned->memory));
@@ -128,24 +128,11 @@ static void a_shape_is_compiled_once(void **state)
     assert_that(filter->executor.compiled->next == first);
 }
 
-static void an_implementation_is_chosen_by_the_abilities(void **state)
-{
-    (void)state;
-    const Implementation rows[] = {{.needs = ABILITY_HALF_ARITHMETIC | ABILITY_INT8_DOT},
-                                   {.needs = ABILITY_HALF_ARITHMETIC},
-                                   {.needs = 0}};
-    assert_that(lcl_first_supported(rows, ~0U) == &rows[0]);
-    assert_that(lcl_first_supported(rows, ABILITY_HALF_ARITHMETIC) == &rows[1]);
-    assert_that(lcl_first_supported(rows, ABILITY_INT8_DOT) == &rows[2]);
-    for (OperationKind kind = OPERATION_EMBED; kind < OPERATION_KINDS; kind++)
-        assert_that(twin_of(lcl_implementation_of(kind, 0)->file));
-}
-
 int test_graphs(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(balanced_takes_200_bytes_a_pixel_at_most), TEST(the_largest_frames_overflow_no_size),
         TEST(the_halo_follows_the_longest_path_and_memory_the_lifetimes),
-        TEST(a_shape_is_compiled_once), TEST(an_implementation_is_chosen_by_the_abilities)};
+        TEST(a_shape_is_compiled_once)};
     return cmocka_run_group_tests_name("graphs", tests, NULL, NULL);
 }

@@ -18,6 +18,8 @@ int test_small_variants(void);
 int test_light_layers(void);
 int test_tiles(void);
 int test_graphs(void);
+int test_implementations(void);
+int test_units(void);
 int test_temporal(void);
 int test_models(void);
 int test_cases(void);

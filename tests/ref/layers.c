@@ -48,7 +48,7 @@ void twin_ascend(const Call *call, Pixel pixel)
 {
     const Call finer = on_grid(call, PARAMS_OF(call, LayerParams)->finer);
     const int planes = call->weights->outputs / 4;
-    const int source = define_of(call, "IN_PLACE") ? TARGET : SOURCE;
+    const int source = call->step->tensors[SOURCE] == NO_TENSOR ? TARGET : SOURCE;
     Estimate inputs[WIDEST];
     gather(call, COARSER, pixel, inputs);
     for (int child = 0; child < 4; child++) {

@@ -33,6 +33,11 @@ static const Twin TWINS[] = {
     {"net/convolve.cl", twin_convolve, 1e-9, 1e-6},
     {"net/descend.cl", twin_descend, 1e-9, 1e-6},
     {"net/ascend.cl", twin_ascend, 1e-9, 1e-6},
+    /* These add up their terms in other ways, which lose more where the terms cancel. */
+    {"net/winograd/convolve.cl", twin_convolve, 1e-4, 1e-6},
+    {"net/matrix/convolve.cl", twin_convolve, 1e-4, 1e-6},
+    {"net/matrix/descend.cl", twin_descend, 1e-4, 1e-6},
+    {"net/matrix/ascend.cl", twin_ascend, 1e-4, 1e-6},
     {"net/observe.cl", twin_observe, 1e-9, 1e-6},
     {"net/pool.cl", twin_pool, 1e-12, 1e-5},
     {"net/blend.cl", twin_blend, 1e-30, 1e-5},

@@ -88,10 +88,10 @@ static TensorId add_cleaned_color(Builder *builder)
 static void add_embed(Builder *builder, NetBuilder *net, int index)
 {
     const Analysis *analysis = builder->analysis;
-    const Operation *own = &net->topology->operations[index];
+    const Operation *own = &net->model->topology.operations[index];
     const int read = own->operands[0];
     Grid corners = {0};
-    const bool is_metered = net->topology->operations[read].operands[0] != NO_OPERAND;
+    const bool is_metered = net->model->topology.operations[read].operands[0] != NO_OPERAND;
     const TensorId levels = is_metered ? add_meter(builder, &corners) : NO_TENSOR;
     const TensorId cleaned = add_cleaned_color(builder);
     builder->light = lcl_net_new_value(net, read, LIGHT_REST);
@@ -101,7 +101,7 @@ static void add_embed(Builder *builder, NetBuilder *net, int index)
     const bool has_normals =
         lcl_has(builder->request, ROLE_NORMAL) && analysis->normal_encoding != NORMALS_EMPTY;
     const bool uses_parts = lcl_choice(&builder->request->settings, OPTION_SPLIT) == SPLIT_AUTO;
-    const GuideUse use = lcl_topology_guide_use(net->topology);
+    const GuideUse use = lcl_topology_guide_use(&net->model->topology);
     Step *step = lcl_net_step(net, index, LIGHT_REST);
     EmbedParams *params = STEP_PARAMS(step, EmbedParams);
     *params = (EmbedParams){.images = lcl_pack_params(analysis, builder->graph->tile),
@@ -133,7 +133,7 @@ static void add_blend(const Builder *builder, NetBuilder *net, int index, int pa
     const LightPart light = part == PART_DIFFUSE ? LIGHT_DIFFUSE : LIGHT_REST;
     const double noise = builder->analysis->noise_variance;
     const bool is_clean = builder->analysis->is_clean;
-    const Operation *own = &net->topology->operations[index];
+    const Operation *own = &net->model->topology.operations[index];
     const int coarser = own->operands[2];
     const ResultArguments out = own->level ? (ResultArguments){.params.part = part}
                                            : lcl_result_arguments(builder, part, false);
@@ -141,7 +141,7 @@ static void add_blend(const Builder *builder, NetBuilder *net, int index, int pa
     Step *step = lcl_net_step(net, index, light);
     *STEP_PARAMS(step, BlendParams) = (BlendParams){
         .images = out.params,
-        .coarser = coarser == NO_OPERAND ? (Grid){0} : lcl_level_grid(net, own->level + 1),
+        .coarser = coarser == NO_OPERAND ? (Grid){0} : lcl_grid_at_level(net->graph->grid, own->level + 1),
         .inputs = own->layers[light].inputs,
         .trust_plane = light == LIGHT_DIFFUSE ? TRUST_DIFFUSE : TRUST_REST,
         .has_albedo = net->has_albedo ||
@@ -163,7 +163,7 @@ static void add_blend(const Builder *builder, NetBuilder *net, int index, int pa
 /* Adds the operation if it is a pool or a blend. */
 static void add_light(const Builder *builder, NetBuilder *net, int index, int part)
 {
-    const OperationKind kind = net->topology->operations[index].kind;
+    const OperationKind kind = net->model->topology.operations[index].kind;
     if (kind == OPERATION_POOL)
         lcl_net_add(net, index, part == PART_DIFFUSE ? LIGHT_DIFFUSE : LIGHT_REST);
     else if (kind == OPERATION_BLEND)
@@ -171,7 +171,7 @@ static void add_light(const Builder *builder, NetBuilder *net, int index, int pa
 }
 
 void lcl_plan_neural(const Request *request, const Analysis *analysis, const Model *model,
-                     unsigned abilities, Graph *graph)
+                     const Implementation *implementation, Graph *graph)
 {
     const Topology *topology = &model->topology;
     graph->grid = lcl_bordered_grid(graph->grid.width, graph->grid.height);
@@ -181,8 +181,7 @@ void lcl_plan_neural(const Request *request, const Analysis *analysis, const Mod
     graph->shares_across_layouts = true;
     Builder builder = lcl_builder_begin(graph, request, analysis);
     NetBuilder net = {graph,
-                      topology,
-                      abilities,
+                      model, implementation,
                       .is_split = lcl_splits_light(request),
                       .has_albedo = lcl_has(request, ROLE_ALBEDO),
                       .repeats_light = lcl_has_layers(request),

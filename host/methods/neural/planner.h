@@ -6,8 +6,8 @@
 #include "methods/common/request.h"
 #include "net/model.h"
 
-/* The graph points into the model. `abilities` are the device's. */
+/* The graph points into the model. The model is prepared for the implementation. */
 void lcl_plan_neural(const Request *request, const Analysis *analysis, const Model *model,
-                     unsigned abilities, Graph *graph);
+                     const Implementation *implementation, Graph *graph);
 
 #endif
