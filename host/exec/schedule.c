@@ -63,7 +63,8 @@ static Tuning fit_to_step(Tuning tuning, const Step *step)
     /* These leave no registers for a second row. */
     if (step->tap_floats > 14 || step->bakeable)
         tuning.rows = 1;
-    if (step->loop == LOOP_SCALAR || step->needs_one_lane || (step->user_code && step->user_code->scalar_line)) {
+    if (step->loop == LOOP_SCALAR || step->needs_one_lane ||
+        (step->user_code && step->user_code->scalar_line)) {
         tuning.span *= tuning.lanes;
         tuning.lanes = 1;
     }
@@ -174,7 +175,8 @@ static size_t band_rows(const Tuning *tuning, const Step *step, const Range *ran
 static lobecl_status lay_out_groups(Runtime *runtime, const Tuning *tuning, const Step *step,
                                     Launch *launch)
 {
-    const Tuning own = {.lanes = step->needs_one_lane ? 1 : tuning->lanes, .rows = 1, .span = 1, .turns = 1};
+    const Tuning own = {
+        .lanes = step->needs_one_lane ? 1 : tuning->lanes, .rows = 1, .span = 1, .turns = 1};
     TRY(get_program(runtime, &own, step, &launch->program));
     launch->range = (Range){{divide_up(step->grid.width, step->group.width),
                              divide_up(step->grid.height, step->group.height)},

@@ -31,8 +31,8 @@ static const struct {
               {"layer_items", offsetof(Tuning, layer_items), 0, 1L << 30},
               {"bakes", offsetof(Tuning, bakes), 0, 1},
               {"launch_work", offsetof(Tuning, launch_work), 0, 1L << 30},
-{"portable", offsetof(Tuning, portable), 0, 1},
-{"matrix", offsetof(Tuning, matrix), 0, 1}};
+              {"portable", offsetof(Tuning, portable), 0, 1},
+              {"matrix", offsetof(Tuning, matrix), 0, 1}};
 
 /* Passes over a word's "KERNEL.", and says whether the word is for this file. */
 static bool skip_scope(const char **word, const char *file)

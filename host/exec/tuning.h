@@ -17,8 +17,8 @@ typedef struct Tuning {
     int bakes;       /* small layers' weights go into the source */
     int launch_work; /* millions of operations, past which a step is launched in bands; 0 for never
                       */
-    int portable; /* networks run in plain floats, whatever else the device offers */
-    int matrix;   /* they may use matrix units */
+    int portable;    /* networks run in plain floats, whatever else the device offers */
+    int matrix;      /* they may use matrix units */
 } Tuning;
 
 /* The tuning of one kernel file under a choice of the "schedule" option. Words such as "rows=4

@@ -82,7 +82,8 @@ Cost lcl_operation_cost(const Implementation *implementation, const Operation *o
     const double share = order == ORDER_TILES ? 0 : order == ORDER_WINOGRAD ? 0.5 : 1;
     switch (operation->kind) {
     case OPERATION_EMBED:
-        return (Cost){USUAL_FEATURES * width + 31 * FUNCTION_COST + 140, width * size + POOLED_PLANES};
+        return (Cost){USUAL_FEATURES * width + 31 * FUNCTION_COST + 140,
+                      width * size + POOLED_PLANES};
     case OPERATION_CONVOLVE:
         return (Cost){(9 * width * share + 3) * width, 2 * width * size};
     case OPERATION_DESCEND:
@@ -93,7 +94,8 @@ Cost lcl_operation_cost(const Implementation *implementation, const Operation *o
         return (Cost){(OBSERVED_FEATURES + 1) * width + 12 * FUNCTION_COST + 40,
                       2 * width * size + POOLED_PLANES};
     case OPERATION_POOL:
-        return (Cost){4 * inputs + 5 * (POOLED_PLANES + FUNCTION_COST), inputs * size + 5 * POOLED_PLANES};
+        return (Cost){4 * inputs + 5 * (POOLED_PLANES + FUNCTION_COST),
+                      inputs * size + 5 * POOLED_PLANES};
     default:
         return blend_cost(operation, inputs, size);
     }

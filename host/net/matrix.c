@@ -54,7 +54,8 @@ void lcl_matrix_shape_step(const Implementation *implementation, const Operation
 {
     const Tiles tiles = tiles_of(operation);
     const int level = operation->level + (operation->kind == OPERATION_ASCEND);
-    const bool is_nvidia = implementation->unit == UNIT_AMPERE || implementation->unit == UNIT_TURING;
+    const bool is_nvidia =
+        implementation->unit == UNIT_AMPERE || implementation->unit == UNIT_TURING;
     const int at_once = largest_divisor(tiles.outputs, level < 4 && is_nvidia ? 2 : 1);
     const int teams = largest_divisor(tiles.outputs / at_once, level < 3 ? 4 : 8);
     int rows = level >= 4 ? 2 : tiles.side == 3 ? 4 : 2;
@@ -62,8 +63,8 @@ void lcl_matrix_shape_step(const Implementation *implementation, const Operation
     int bands = teams == 1 ? 4 : teams <= 3 && level < 4 ? 2 : 1;
     while (!fits(tiles, bands * rows))
         *(rows > 1 ? &rows : &bands) /= 2;
-    step->group = (Group){implementation->unit_lanes * bands * teams, TILE << tiles.in_pairs,
-                          bands * rows};
+    step->group =
+        (Group){implementation->unit_lanes * bands * teams, TILE << tiles.in_pairs, bands * rows};
     lcl_step_define(step, "UNIT", implementation->unit);
     lcl_step_define(step, "UNIT_LANES", implementation->unit_lanes);
     lcl_step_define(step, "PAIRS", tiles.in_pairs);
@@ -128,7 +129,8 @@ size_t lcl_matrix_pack(const Implementation *implementation, const Operation *op
     const int biases = tiles.outputs * TILE, taps = tiles.side * tiles.side;
     const int count = tiles.outputs * tiles.inputs * taps;
     for (int output = 0; weights && output < biases; output++)
-        weights[output] = lcl_layer_bias(&operation->layers[0], layer_output(operation, tiles, output));
+        weights[output] =
+            lcl_layer_bias(&operation->layers[0], layer_output(operation, tiles, output));
     for (int tile = 0; weights && tile < count; tile++) {
         uint16_t halves[TILE_HALVES];
         for (int slot = 0; slot < TILE_HALVES; slot++) {

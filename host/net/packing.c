@@ -39,7 +39,11 @@ static PackedWeights take(Packing *packing, Matrix matrix)
 {
     const size_t columns = (size_t)matrix.taps * (size_t)matrix.inputs + 1;
     const int padded = (matrix.outputs + matrix.block - 1) / matrix.block * matrix.block;
-    PackedWeights layer = {matrix.inputs + matrix.lacking, matrix.taps, padded / matrix.block, matrix.block, NULL,
+    PackedWeights layer = {matrix.inputs + matrix.lacking,
+                           matrix.taps,
+                           padded / matrix.block,
+                           matrix.block,
+                           NULL,
                            (size_t)padded * (columns + (size_t)matrix.lacking)};
     if (packing->halves) {
         layer.weights = packing->weights + packing->weights_made;

@@ -49,16 +49,20 @@ static int planes_of(const Tensor *tensor)
     return tensor->element == ELEMENT_HALF_BLOCK ? tensor->channels * BLOCK : tensor->channels;
 }
 
-/* A buffer as one long row of floats or halves, and the place in it of activation number `index`. */
+/* A buffer as one long row of floats or halves, and the place in it of activation number `index`.
+ */
 static Image locate(const Probe *probe, int buffer, const Tensor *tensor, int index, int *place)
 {
     const Grid *grid = &tensor->grid;
     const int each = tensor->element == ELEMENT_HALF_BLOCK ? BLOCK : 1;
     const int plane = index / (grid->width * grid->height), y = index / grid->width % grid->height;
-    *place = (grid->origin + plane / each * grid->plane + y * grid->pitch + index % grid->width) * each +
-             plane % each;
-    const Image row = {
-        .width = *place + 1, .height = 1, .channels = 1, .half = tensor->element != ELEMENT_FLOAT32};
+    *place =
+        (grid->origin + plane / each * grid->plane + y * grid->pitch + index % grid->width) * each +
+        plane % each;
+    const Image row = {.width = *place + 1,
+                       .height = 1,
+                       .channels = 1,
+                       .half = tensor->element != ELEMENT_FLOAT32};
     return lcl_image_packed_like(&row, probe->buffers[buffer].data);
 }
 
@@ -71,11 +75,13 @@ lobecl_status lcl_probe_begin(const Model *model, const Implementation *implemen
         const Tensor tensor = tensor_of(probe, implementation, buffer);
         bytes = bytes > lcl_tensor_bytes(&tensor) ? bytes : lcl_tensor_bytes(&tensor);
     }
-    const Image like = {
-        .width = ROW_FLOATS, .height = (int)(bytes / sizeof(float) / ROW_FLOATS) + 1, .channels = 1};
+    const Image like = {.width = ROW_FLOATS,
+                        .height = (int)(bytes / sizeof(float) / ROW_FLOATS) + 1,
+                        .channels = 1};
     uint32_t state = 1;
     for (int buffer = 0; buffer <= RESULT; buffer++) {
-        probe->buffers[buffer] = lcl_image_packed_like(&like, calloc(1, lcl_image_packed_bytes(&like)));
+        probe->buffers[buffer] =
+            lcl_image_packed_like(&like, calloc(1, lcl_image_packed_bytes(&like)));
         if (!probe->buffers[buffer].data)
             return FAIL_MEMORY();
         const Tensor tensor = tensor_of(probe, implementation, buffer);
@@ -127,7 +133,8 @@ bool lcl_probes_agree(const Probe *portable, const Probe *other)
     for (int i = 0; i < count; i++) {
         const double expected = result_at(portable, &floats, i);
         /* A half is rounded by a part in 2048, and sums that cancel lose a little more. */
-        if (!(fabs(result_at(other, &theirs, i) - expected) <= 1e-3 * fabs(expected) + 1e-4 * largest))
+        if (!(fabs(result_at(other, &theirs, i) - expected) <=
+              1e-3 * fabs(expected) + 1e-4 * largest))
             return false;
     }
     return true;

@@ -1,4 +1,5 @@
-/* One layer on made-up activations, by which an implementation is compared with the portable one. */
+/* One layer on made-up activations, by which an implementation is compared with the portable one.
+ */
 #ifndef LOBECL_NET_PROBE_H
 #define LOBECL_NET_PROBE_H
 

@@ -43,8 +43,9 @@ TensorId lcl_net_new_value(NetBuilder *net, int index, LightPart part)
         return NO_TENSOR;
     const Grid grid = lcl_grid_at_level(net->graph->grid, own->level);
     const int light_planes = own->kind == OPERATION_BLEND ? LIGHT_PLANES : POOLED_PLANES;
-    Tensor like = own->width ? lcl_activations(net->implementation, grid, own->width)
-                             : (Tensor){.kind = TENSOR_PLANES, .grid = grid, .channels = light_planes};
+    Tensor like = own->width
+                      ? lcl_activations(net->implementation, grid, own->width)
+                      : (Tensor){.kind = TENSOR_PLANES, .grid = grid, .channels = light_planes};
     like.scale = 1 << own->level;
     return net->values[index][part] = lcl_graph_tensor(net->graph, &like);
 }
@@ -59,9 +60,9 @@ TensorId lcl_net_weights(NetBuilder *net, int index, LightPart part)
     const PackedWeights *layer = &net->model->topology.operations[index].layers[part];
     const Reordered other = reordered(net, index);
     if (!net->weights[index][part])
-        net->weights[index][part] = other.weights
-                                        ? lcl_graph_constant(net->graph, other.weights, other.count)
-                                        : lcl_graph_constant(net->graph, layer->weights, layer->count);
+        net->weights[index][part] =
+            other.weights ? lcl_graph_constant(net->graph, other.weights, other.count)
+                          : lcl_graph_constant(net->graph, layer->weights, layer->count);
     return net->weights[index][part];
 }
 
@@ -84,7 +85,8 @@ Step *lcl_net_step(const NetBuilder *net, int index, LightPart part)
     step->cost = lcl_operation_cost(net->implementation, own);
     step->row_cost = chosen->row_cost;
     step->blocks = layer->blocks;
-    const size_t count = chosen->order == ORDER_WINOGRAD ? reordered(net, index).count : layer->count;
+    const size_t count =
+        chosen->order == ORDER_WINOGRAD ? reordered(net, index).count : layer->count;
     step->block_floats = (int)count / layer->blocks;
     step->needs_one_lane = net->implementation->activations == HALF_BLOCKS;
     lcl_step_define(step, "ACTIVATIONS", net->implementation->activations);
@@ -98,9 +100,10 @@ Step *lcl_net_step(const NetBuilder *net, int index, LightPart part)
 static Step *add_layer(const NetBuilder *net, int index, LightPart part, int finer_level)
 {
     Step *step = lcl_net_step(net, index, part);
-    *STEP_PARAMS(step, LayerParams) = (LayerParams){
-        lcl_grid_at_level(net->graph->grid, finer_level), net->model->topology.operations[index].layers[part].inputs,
-        step->blocks, step->block_floats};
+    *STEP_PARAMS(step, LayerParams) =
+        (LayerParams){lcl_grid_at_level(net->graph->grid, finer_level),
+                      net->model->topology.operations[index].layers[part].inputs, step->blocks,
+                      step->block_floats};
     return step;
 }
 
@@ -116,7 +119,8 @@ static bool is_read_later(const NetBuilder *net, int source, int index)
     return false;
 }
 
-/* Rounding carries a pixel to all the rows that are made together, so tiles must group them alike. */
+/* Rounding carries a pixel to all the rows that are made together, so tiles must group them alike.
+ */
 static void shape_winograd(Graph *graph, Step *step)
 {
     step->group = (Group){1, step->grid.width, WINOGRAD_ROWS};
@@ -138,19 +142,22 @@ void lcl_net_add_layer(NetBuilder *net, int index, TensorId source, TensorId coa
     else if (order == ORDER_WINOGRAD)
         shape_winograd(net->graph, step);
     if (own->kind == OPERATION_ASCEND)
-        STEP_TENSORS(step, source == target ? NO_TENSOR : source, WRITTEN(target), weights, coarser);
+        STEP_TENSORS(step, source == target ? NO_TENSOR : source, WRITTEN(target), weights,
+                     coarser);
     else
         STEP_TENSORS(step, source, WRITTEN(target), weights);
 }
 
-/* An ascend adds to a skip connection, which is where a U-Net holds the most memory, so it does that
- * in place whenever it can. */
+/* An ascend adds to a skip connection, which is where a U-Net holds the most memory, so it does
+ * that in place whenever it can. */
 static void add_planes(NetBuilder *net, int index)
 {
     const Operation *own = &net->model->topology.operations[index];
     const TensorId source = lcl_net_operand(net, index, 0, LIGHT_REST);
-    const bool is_in_place = own->kind == OPERATION_ASCEND && !is_read_later(net, own->operands[0], index);
-    net->values[index][LIGHT_REST] = is_in_place ? source : lcl_net_new_value(net, index, LIGHT_REST);
+    const bool is_in_place =
+        own->kind == OPERATION_ASCEND && !is_read_later(net, own->operands[0], index);
+    net->values[index][LIGHT_REST] =
+        is_in_place ? source : lcl_net_new_value(net, index, LIGHT_REST);
     lcl_net_add_layer(net, index, source, lcl_net_operand(net, index, 1, LIGHT_REST),
                       net->values[index][LIGHT_REST]);
 }

@@ -11,7 +11,7 @@ typedef enum LightPart { LIGHT_REST, LIGHT_DIFFUSE } LightPart;
 
 /* The caller sets the fields up to `prefix`, and zeroes the others. */
 typedef struct NetBuilder {
-    Graph *graph; /* whose grid must be bordered */
+    Graph *graph;       /* whose grid must be bordered */
     const Model *model; /* prepared for the implementation */
     const Implementation *implementation;
     bool is_split, has_albedo;

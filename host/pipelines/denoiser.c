@@ -133,7 +133,8 @@ lobecl_status lcl_denoiser_attempt(void *denoiser, bool is_async)
     lcl_stats_reset(&own->stats);
     lcl_history_follow_device(own);
     if (own->request.settings.filter == FILTER_AUTO) {
-        TRY(lcl_choose_implementation(own->executor, lcl_choice(&own->request.settings, OPTION_SCHEDULE),
+        TRY(lcl_choose_implementation(own->executor,
+                                      lcl_choice(&own->request.settings, OPTION_SCHEDULE),
                                       own->model, &own->choice));
         own->stats.info.network = own->choice.implementation->name;
     }

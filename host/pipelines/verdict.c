@@ -117,7 +117,8 @@ static lobecl_status check(Backend *backend, int schedule, Model *model, const I
     TRY(compare(backend, schedule, model, own, matches));
     /* A want of memory may pass, and a user's model or tuning may be at fault itself. */
     const bool is_lasting = lcl_faults_take() != FAULT_MEMORY && model->is_built_in &&
-                            schedule == SCHEDULE_AUTO && !device->tuning[0] && !lcl_forced_tuning()[0];
+                            schedule == SCHEDULE_AUTO && !device->tuning[0] &&
+                            !lcl_forced_tuning()[0];
     if (*matches || is_lasting)
         record(device, own, *matches ? &model->topology : NULL);
     if (!*matches)
@@ -130,7 +131,8 @@ lobecl_status lcl_choose_implementation(Executor *executor, int schedule, Model 
                                         Choice *choice)
 {
     const Device *device = executor->device;
-    const unsigned abilities = lcl_tuned_abilities(device, lcl_schedule_in_force(executor, schedule));
+    const unsigned abilities =
+        lcl_tuned_abilities(device, lcl_schedule_in_force(executor, schedule));
     if (choice->device == device && choice->abilities == abilities)
         return LOBECL_OK;
     const Implementation *own = NULL;

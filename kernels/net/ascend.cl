@@ -38,7 +38,8 @@ INLINE void ascend(const Args *args, Weights weights, int x, int y, int first_pl
             UNROLLED
             for (int row = 0; row < ROWS; row++)
                 accumulate(sums[row], COUNT,
-                           load_activation(grid, args->coarser, input, (y + row) * grid->pitch + x), weights);
+                           load_activation(grid, args->coarser, input, (y + row) * grid->pitch + x),
+                           weights);
         }
     }
 
@@ -50,8 +51,8 @@ INLINE void ascend(const Args *args, Weights weights, int x, int y, int first_pl
         const Pair pair = {column < finer->width ? sums[row][output] : (vf)0.0f,
                            column + 1 < finer->width ? sums[row][output + 1] : (vf)0.0f};
         if (fine_y < finer->height)
-            store_activation_pair(finer, args->target, first_plane + output / 4, fine_y * finer->pitch + 2 * x,
-                       pair);
+            store_activation_pair(finer, args->target, first_plane + output / 4,
+                                  fine_y * finer->pitch + 2 * x, pair);
     }
 }
 
@@ -60,7 +61,7 @@ INLINE void process(const Args *args, Weights weights, int x, int y, int block)
     if (block == 0)
         for (int row = 0; row < ROWS; row++)
             load_activations_ahead(&args->grid, args->coarser, 0, args->params.inputs,
-                              (y + row) * args->grid.pitch + x);
+                                   (y + row) * args->grid.pitch + x);
     for (int first = 0; first < ASCENT_BLOCK; first += COUNT)
         ascend(args, weights + first, x, y, (block * ASCENT_BLOCK + first) / 4);
 }

@@ -53,15 +53,17 @@ INLINE Tap read_tap(const Args *args, const Source *source, int at)
         tap.values[i] = in_lanes(source, load(grid, source->values, i, at));
     UNROLLED
     for (int k = 0; k < ALL_KEYS; k++)
-        tap.keys[k] = in_lanes(source, k < KEYS ? load_activation(grid, source->description, k, at)
-                               : load(grid, source->light, POOLED_NORMAL + k - KEYS, at));
+        tap.keys[k] =
+            in_lanes(source, k < KEYS ? load_activation(grid, source->description, k, at)
+                                      : load(grid, source->light, POOLED_NORMAL + k - KEYS, at));
 #if ACTIVATIONS == HALF_BLOCKS
     /* A place in the block that is not constant would keep the block out of the registers. */
     tap.trust = args->params.trust_plane == TRUST_REST
                     ? load_activation(grid, source->description, TRUST_REST, at)
                     : load_activation(grid, source->description, TRUST_DIFFUSE, at);
 #else
-    tap.trust = in_lanes(source, load_activation(grid, source->description, args->params.trust_plane, at));
+    tap.trust =
+        in_lanes(source, load_activation(grid, source->description, args->params.trust_plane, at));
 #endif
     return tap;
 }

@@ -23,7 +23,8 @@ INLINE void process(const Args *args, Weights weights, int x, int y, int block)
             vf column[ROWS + 2];
             UNROLLED
             for (int row = 0; row < ROWS + 2; row++)
-                column[row] = load_activation(grid, args->source, input, corner + row * grid->pitch + dx);
+                column[row] =
+                    load_activation(grid, args->source, input, corner + row * grid->pitch + dx);
             UNROLLED
             for (int dy = 0; dy < 3; dy++) {
                 UNROLLED
@@ -33,7 +34,7 @@ INLINE void process(const Args *args, Weights weights, int x, int y, int block)
         }
         /* Blocks share out the rows. */
         load_activations_ahead(grid, args->source, input, 1,
- corner + (ROWS + 1 - block % (ROWS + 2)) * grid->pitch);
+                               corner + (ROWS + 1 - block % (ROWS + 2)) * grid->pitch);
         weights += 9 * BLOCK;
     }
 
@@ -44,7 +45,8 @@ INLINE void process(const Args *args, Weights weights, int x, int y, int block)
             break;
         UNROLLED
         for (int i = 0; i < BLOCK; i++)
-            sums[row][i] = load_activation(grid, args->source, block * BLOCK + i, at) + rectified(sums[row][i]);
+            sums[row][i] = load_activation(grid, args->source, block * BLOCK + i, at) +
+                           rectified(sums[row][i]);
         store_block(grid, args->target, block, x, at, sums[row]);
     }
 }

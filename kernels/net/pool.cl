@@ -24,8 +24,10 @@ INLINE void process(const Args *args, int x, int y)
 
     UNROLLED
     for (int plane = 0; plane < POOLED_PLANES; plane++) {
-        const Pair upper = load_children(&args->params.finer, args->finer_light, false, plane, x, y, 0);
-        const Pair lower = load_children(&args->params.finer, args->finer_light, false, plane, x, y, 1);
+        const Pair upper =
+            load_children(&args->params.finer, args->finer_light, false, plane, x, y, 0);
+        const Pair lower =
+            load_children(&args->params.finer, args->finer_light, false, plane, x, y, 1);
         store(grid, args->light, plane, at,
               share * (weights[0] * upper.even + weights[1] * upper.odd + weights[2] * lower.even +
                        weights[3] * lower.odd));

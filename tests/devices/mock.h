@@ -9,6 +9,7 @@
  *              which each kernel takes 1 ms), lazy (buffers take memory only at a launch)
  *     numbers  vendor=ID, units=N, local=BYTES, memory=MIB, free=MIB (that others have left),
  *              watchdog=N (the millions of taps between two flushes that reset the device)
+ *     units    rdna3, rdna4 (these set the name), xmx=SUB_GROUP_SIZE, capability=NVIDIA_MAJOR
  *     faults   no-open, no-allocate, no-build, no-binary, no-kernel, no-upload, no-launch, no-run,
  *              no-download, crash (at a launch), stale (binaries build, but give no kernel),
  *              no-local (programs with local memory do not build), lax-fill (a fill without an

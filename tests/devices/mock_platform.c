@@ -9,6 +9,7 @@
 #define VALUE(type, value) mock_answer(&(type){value}, sizeof(type), room, to, size)
 
 enum { MAX_DEVICES = 10 };
+enum { CAPABILITY_MAJOR_NV = 0x4000, SUB_GROUP_SIZES_INTEL = 0x4108 };
 
 static cl_icd_dispatch dispatch;
 static Object platform = {&dispatch, .device = 0}, devices[MAX_DEVICES];
@@ -113,7 +114,16 @@ static cl_int device_info(cl_device_id id, cl_device_info key, size_t room, void
     *strchr(name, '?') = (char)('0' + ((const Object *)id)->device);
     switch (key) {
     case CL_DEVICE_NAME:
-        return TEXT(name);
+        return mock_has(id, "rdna3")   ? TEXT("gfx1100")
+               : mock_has(id, "rdna4") ? TEXT("gfx1201")
+                                       : TEXT(name);
+    case CL_DEVICE_EXTENSIONS:
+        return mock_has(id, "xmx=") ? TEXT("cl_intel_subgroup_matrix_multiply_accumulate")
+                                    : TEXT("");
+    case SUB_GROUP_SIZES_INTEL:
+        return VALUE(size_t, mock_number(id, "xmx=", 0));
+    case CAPABILITY_MAJOR_NV:
+        return VALUE(cl_uint, mock_number(id, "capability=", 0));
     case CL_DRIVER_VERSION:
         return TEXT(mock_has(id, "updated") ? "2.0" : "1.0");
     case CL_DEVICE_OPENCL_C_VERSION:

@@ -35,7 +35,7 @@ def name_of(source):
 
 def largest_of_each_kind(sources):
     """Levels differ in the number of their weights, and more weights take more registers."""
-    numbers = r"\b(BAKED|LOCAL_WEIGHTS)=(\d+)"
+    numbers = r"\b(BAKED|LOCAL_WEIGHTS|INPUT_TILES|OUTPUT_TILES|TEAMS|BANDS)=(\d+)"
 
     def weights(name):
         return sum(int(number) for _, number in re.findall(numbers, name))
@@ -46,8 +46,8 @@ def largest_of_each_kind(sources):
 
 
 class Offline:
-    """A vendor's class has DEVICE for the mock, its TARGETS with the newest last, `command` and
-    `spills`."""
+    """A vendor's class has DEVICE for the mock, its TARGETS with the newest last, the mock's trait
+    for each target with matrix UNITS, `command` and `spills`."""
 
     def setUp(self):
         super().setUp()
@@ -82,7 +82,20 @@ class Offline:
                 + self.sources("denoise", "in.exr", *words)
             )
         self.assertTrue(any("FINEST=1" in name for name in programs), programs.keys())
+        # Those in floats ran only to check the others.
+        programs = {name: text for name, text in programs.items() if "ACTIVATIONS=0" not in name}
         for target in self.TARGETS:
+            for name, source in programs.items():
+                with self.subTest(name, target=target):
+                    printed = self.compile(target, source)
+                    self.assertFalse(self.spills(printed), printed)
+
+    def test_the_matrix_units_do_not_spill(self):
+        for target, trait in self.UNITS.items():
+            self.use(f"{self.DEVICE}+{trait}")
+            sources = self.sources("denoise", "in.exr", "-o", "out.pfm", "--quality", "high")
+            programs = largest_of_each_kind(text for text in sources if "ACTIVATIONS 2" in text)
+            self.assertTrue(any("matrix/convolve" in name for name in programs), programs.keys())
             for name, source in programs.items():
                 with self.subTest(name, target=target):
                     printed = self.compile(target, source)

@@ -1,4 +1,4 @@
-"""The kernels, compiled for AMD's GPUs from Polaris to RDNA 3."""
+"""The kernels, compiled for AMD's GPUs from Polaris to RDNA 4."""
 
 import re
 
@@ -11,6 +11,7 @@ CLANG, BUILT_INS = "/usr/bin/clang-22", COMPILERS / "lib/clc/amdgcn-amd-amdhsa.b
 class Amd(Offline, MachineCase):
     DEVICE = "gpu+vendor=0x1002+units=36+local=65536"
     TARGETS = "gfx803", "gfx906", "gfx1030", "gfx1100"
+    UNITS = {"gfx1100": "rdna3", "gfx1201": "rdna4"}
 
     def command(self, target, path, flags):
         machine = "-target", "amdgcn-amd-amdhsa", f"-mcpu={target}", "-nogpulib"

@@ -9,6 +9,7 @@ OCLOC = COMPILERS / "bin/ocloc"
 class Intel(Offline, MachineCase):
     DEVICE = "gpu+integrated+vendor=0x8086+units=96+local=65536"
     TARGETS = "skl", "tgllp", "acm-g10"
+    UNITS = {"acm-g10": "xmx=8", "pvc": "xmx=16"}
 
     def command(self, target, path, flags):
         return [OCLOC, "compile", "-file", path, "-device", target, "-options", " ".join(flags)]

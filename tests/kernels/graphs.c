@@ -49,7 +49,8 @@ static double bytes_a_pixel(FilterKind filter, int width, int height, int color_
     release_later(free, model);
     const Analysis analysis = lcl_analysis_neutral();
     if (filter == FILTER_AUTO)
-        lcl_plan_neural(request, &analysis, model, lcl_implementation_for(ABILITY_HALVES, NULL), &planned->graph);
+        lcl_plan_neural(request, &analysis, model, lcl_implementation_for(ABILITY_HALVES, NULL),
+                        &planned->graph);
     else
         assert_ok(lcl_plan_classic(request, &analysis, &lcl_fitted, &planned->graph));
     assert_ok(lcl_memory_plan(&planned->graph, &planned->memory));

@@ -79,11 +79,13 @@ static void each_gives_the_portable_picture(void **state)
     (void)state;
     FOR_FAST_IMPLEMENTATIONS (own) {
         give_abilities(0);
-        lobecl_filter *filter = filter_with_inputs("auto", "auto quality=fast", (Size){90, 50}, NOISY);
+        lobecl_filter *filter =
+            filter_with_inputs("auto", "auto quality=fast", (Size){90, 50}, NOISY);
         run_filter(filter);
         assert_that(used_by(filter) == PORTABLE);
         const Image *result = &filter->denoiser.request.result;
-        const Image portable = lcl_image_packed_like(result, test_memory(lcl_image_packed_bytes(result)));
+        const Image portable =
+            lcl_image_packed_like(result, test_memory(lcl_image_packed_bytes(result)));
         memcpy(portable.data, result->data, lcl_image_packed_bytes(result));
         device_in_use()->abilities = own->needs;
         run_filter(filter);
@@ -109,7 +111,8 @@ static void the_tuning_and_the_widths_rule_some_out(void **state)
     static const LevelShape UNEVEN[] = {{8, 0, 0}, {24, 0, 0}, {0}};
     Model *model;
     assert_ok(lcl_model_read(saved_model(random_model(UNEVEN, 1)), &model));
-    assert_int_equal(lcl_implementation_for(device.abilities, &model->topology)->needs, ABILITY_HALVES);
+    assert_int_equal(lcl_implementation_for(device.abilities, &model->topology)->needs,
+                     ABILITY_HALVES);
     lcl_model_free(model);
     for (int quality = 0; quality < 3; quality++) {
         assert_ok(lcl_model_built_in(quality, &model));
@@ -145,7 +148,8 @@ static void use_empty_cache(void)
 {
     const char *usual = getenv("LOBECL_CACHE_DIR"), *temporary = getenv("TMPDIR");
     Cache *cache = test_memory(sizeof *cache);
-    snprintf(cache->folder, sizeof cache->folder, "%s/lobecl-XXXXXX", temporary ? temporary : "/tmp");
+    snprintf(cache->folder, sizeof cache->folder, "%s/lobecl-XXXXXX",
+             temporary ? temporary : "/tmp");
     assert_that(mkdtemp(cache->folder));
     cache->usual = usual ? strdup(usual) : NULL;
     release_later(forget_cache, cache);
@@ -161,7 +165,8 @@ static const Implementation *choice_for_fast(bool spoils_a_weight)
     const Implementation *unit = lcl_implementation_for(ABILITY_PLAIN_UNIT, NULL);
     assert_ok(lcl_model_prepare(model, unit));
     /* The last weight of the last convolution, as a unit with another layout might misplace it. */
-    const Reordered *last = &model->reordered[unit - lcl_implementations][model->topology.count - 2];
+    const Reordered *last =
+        &model->reordered[unit - lcl_implementations][model->topology.count - 2];
     if (spoils_a_weight)
         ((uint16_t *)(last->weights + last->count))[-1] = lcl_float_to_half(0.25F);
     run_filter(filter);
@@ -173,10 +178,12 @@ static void a_wrong_one_is_not_used_nor_tried_again(void **state)
     (void)state;
     use_empty_cache();
     give_abilities(ABILITY_PLAIN_UNIT | ABILITY_HALVES);
-    assert_int_equal(lcl_expected_implementation(device_in_use(), SCHEDULE_AUTO)->needs, ABILITY_PLAIN_UNIT);
+    assert_int_equal(lcl_expected_implementation(device_in_use(), SCHEDULE_AUTO)->needs,
+                     ABILITY_PLAIN_UNIT);
     assert_int_equal(choice_for_fast(true)->needs, ABILITY_HALVES);
     assert_int_equal(choice_for_fast(false)->needs, ABILITY_HALVES);
-    assert_int_equal(lcl_expected_implementation(device_in_use(), SCHEDULE_AUTO)->needs, ABILITY_HALVES);
+    assert_int_equal(lcl_expected_implementation(device_in_use(), SCHEDULE_AUTO)->needs,
+                     ABILITY_HALVES);
 }
 
 static void a_right_one_is_not_checked_again(void **state)

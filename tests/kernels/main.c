@@ -36,7 +36,9 @@ static const struct {
               {"small_variants", test_small_variants},
               {"light_layers", test_light_layers},
               {"tiles", test_tiles},
-              {"graphs", test_graphs},{"implementations", test_implementations},{"units", test_units},
+              {"graphs", test_graphs},
+              {"implementations", test_implementations},
+              {"units", test_units},
               {"temporal", test_temporal},
               {"models", test_models}};
 

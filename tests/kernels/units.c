@@ -1,6 +1,6 @@
 /* The index arithmetic of AMD's and Intel's matrix units, against emulations of their instructions.
- * One work-item plays every lane twice: first each records its operands, and then each gets its share
- * of the product. */
+ * One work-item plays every lane twice: first each records its operands, and then each gets its
+ * share of the product. */
 #include "api/handles.h"
 #include "check/denoise.h"
 #include "groups.h"
@@ -20,9 +20,9 @@ static const char PRELUDE[] =
     "float8 emulate(State *s, ushort *a, int a_size, ushort *b, int b_size, float8 c);\n";
 
 /* From AMD's RDNA 3 and RDNA 4 instruction set manuals, for waves of 32, and from Intel's
- * specification of the extension. ROW is that of element i of a lane's result; A and B give the lane
- * and the element that hold a row's or a column's input k. On RDNA 3 both halves of the wave must
- * hold the operands, and each half uses its own. */
+ * specification of the extension. ROW is that of element i of a lane's result; A and B give the
+ * lane and the element that hold a row's or a column's input k. On RDNA 3 both halves of the wave
+ * must hold the operands, and each half uses its own. */
 static const struct {
     Ability ability;
     const char *layout;
@@ -45,7 +45,8 @@ static const char KERNEL[] =
     "    vstore8(c, 0, d);\n"
     "    for (int i = 0; i < 8; i++)\n"
     "        for (int k = 0; k < 16; k++)\n"
-    "            d[i] += vload_half(0, (half *)&s->a[call] A) * vload_half(0, (half *)&s->b[call] B);\n"
+    "            d[i] += vload_half(0, (half *)&s->a[call] A) * vload_half(0, (half *)&s->b[call] "
+    "B);\n"
     "    return vload8(0, d);\n"
     "}\n"
     "kernel void run(global const uint4 *halves, global float4 *sums) {\n"
@@ -56,7 +57,8 @@ static const char KERNEL[] =
     "        const int lane = s.lane = turn % UNIT_LANES;\n"
     "        s.call = 0;\n"
     "        float4 runs[RUNS];\n"
-    "        for (int r = 0; r < RUNS; r++) runs[r] = output_of_run(lane, r) + (float4)(0, 1, 2, 3);\n"
+    "        for (int r = 0; r < RUNS; r++) runs[r] = output_of_run(lane, r) + (float4)(0, 1, 2, "
+    "3);\n"
     "        multiply_add(&s, runs, load_pixels(copy, 21, lane), load_matrix(halves + 32, lane));\n"
     "        for (int r = 0; r < RUNS; r++)\n"
     "            sums[pixel_of_run(lane, r) * 4 + output_of_run(lane, r) / 4] = runs[r];\n"

@@ -41,9 +41,10 @@ lint_kernels() {
     local gpu=(-D{LANES=1,NATIVE_MATH=1,SPAN=1,TURNS=1,ROWS=2,TILED=1,REACH=2,DENSE=0,TOTAL=1}
         -D{SPACING=2,GROUP_WIDTH=32,GROUP_HEIGHT=8} '-DTAP_FLOATS=(sizeof(Tap) / sizeof(float))')
     # The meter's last two steps are scalar on every device.
-    sources cl | grep ^kernels/ | grep -Ev '/net/([a-z]+|meter/(blocks|corners))\.cl' |
+    local layers='/net/((matrix|winograd)/)?[a-z]+\.cl'
+    sources cl | grep ^kernels/ | grep -Ev "$layers|/meter/(blocks|corners)" |
         tidy_opencl "${cpu[@]}" -DWEIGHT=WEIGHT_DISTRIBUTION -DTALLY=TALLY_WEIGHT -D{PATCH=1,ELEMENT=uint}
-    sources cl | grep ^kernels/ | grep -Ev '/net/[a-z]+\.cl' |
+    sources cl | grep ^kernels/ | grep -Ev "$layers" |
         tidy_opencl "${gpu[@]}" -DWEIGHT=WEIGHT_ASG -DTALLY=TALLY_SPREAD -D{PATCH=0,ELEMENT=ushort}
     echo tests/lint/weight_file.cl | tidy_opencl "${cpu[@]}" -D{WEIGHT=WEIGHT_CUSTOM,USES=7}
     echo tests/lint/weight_file.cl | tidy_opencl "${gpu[@]}" -D{WEIGHT=WEIGHT_CUSTOM,USES=1}
@@ -51,14 +52,17 @@ lint_kernels() {
         echo kernels/methods/classic/smooth.cl | tidy_opencl "${cpu[@]}" -DWEIGHT=WEIGHT_$weight
     done
 
+    sources cl | grep -E '/net/(winograd/)?[a-z]+\.cl' |
+        tidy_opencl "${cpu[@]}" -D{ACTIVATIONS=HALF_PLANES,WIDTH=8,FINEST=1,BLOCK_A_GROUP=0}
     sources cl | grep -E '/net/[a-z]+\.cl' |
-        tidy_opencl "${cpu[@]}" -D{IN_PLACE=0,WIDTH=8,FINEST=1,BLOCK_A_GROUP=0}
-    sources cl | grep -E '/net/[a-z]+\.cl' |
-        tidy_opencl "${gpu[@]}" -D{IN_PLACE=1,WIDTH=16,FINEST=0,BLOCK_A_GROUP=1}
+        tidy_opencl "${gpu[@]}" -D{ACTIVATIONS=FLOAT_PLANES,WIDTH=16,FINEST=0,BLOCK_A_GROUP=1}
     printf 'kernels/net/%s.cl\n' ascend convolve descend |
-        tidy_opencl "${gpu[@]}" -D{IN_PLACE=1,BLOCK_A_GROUP=1,LOCAL_WEIGHTS=2560}
-    printf 'kernels/net/%s.cl\n' blend embed |
-        tidy_opencl "${gpu[@]}" -D{WIDTH=8,FINEST=1} "-DBAKED_WEIGHTS=$(seq -s , 544)"
+        tidy_opencl "${gpu[@]}" -D{ACTIVATIONS=HALF_PLANES,BLOCK_A_GROUP=1,LOCAL_WEIGHTS=2560}
+    printf 'kernels/net/%s.cl\n' blend embed | tidy_opencl "${gpu[@]}" \
+        -D{ACTIVATIONS=HALF_BLOCKS,WIDTH=8,FINEST=1} "-DBAKED_WEIGHTS=$(seq -s , 544)"
+    # The vendors' units need their own compilers, which tests/devices/ uses.
+    sources cl | grep /net/matrix/ | tidy_opencl "${gpu[@]}" -D{ACTIVATIONS=HALF_BLOCKS,PAIRS=0} \
+        -D{UNIT=UNIT_PLAIN,UNIT_LANES=32,UNIT_ROWS=2,BANDS=2,TEAMS=2,TILES=1} -D{IN,OUT}PUT_TILES=2
 
     # The path tracer's files are one text, in the order in which CMake embeds them.
     local parts

@@ -141,7 +141,8 @@ static void add_blend(const Builder *builder, NetBuilder *net, int index, int pa
     Step *step = lcl_net_step(net, index, light);
     *STEP_PARAMS(step, BlendParams) = (BlendParams){
         .images = out.params,
-        .coarser = coarser == NO_OPERAND ? (Grid){0} : lcl_grid_at_level(net->graph->grid, own->level + 1),
+        .coarser =
+            coarser == NO_OPERAND ? (Grid){0} : lcl_grid_at_level(net->graph->grid, own->level + 1),
         .inputs = own->layers[light].inputs,
         .trust_plane = light == LIGHT_DIFFUSE ? TRUST_DIFFUSE : TRUST_REST,
         .has_albedo = net->has_albedo ||
@@ -181,7 +182,8 @@ void lcl_plan_neural(const Request *request, const Analysis *analysis, const Mod
     graph->shares_across_layouts = true;
     Builder builder = lcl_builder_begin(graph, request, analysis);
     NetBuilder net = {graph,
-                      model, implementation,
+                      model,
+                      implementation,
                       .is_split = lcl_splits_light(request),
                       .has_albedo = lcl_has(request, ROLE_ALBEDO),
                       .repeats_light = lcl_has_layers(request),

@@ -1,6 +1,6 @@
-/* AMD's WMMA, in waves of 32. Weights are operand A and pixels are the columns of operand B, so that
- * a lane holds eight outputs of one pixel. On RDNA 3 it supplies all sixteen inputs of its row or
- * column, and on RDNA 4 one half of them. */
+/* AMD's WMMA, in waves of 32. Weights are operand A and pixels are the columns of operand B, so
+ * that a lane holds eight outputs of one pixel. On RDNA 3 it supplies all sixteen inputs of its row
+ * or column, and on RDNA 4 one half of them. */
 #pragma once
 #if UNIT == UNIT_RDNA3 || UNIT == UNIT_RDNA4
 

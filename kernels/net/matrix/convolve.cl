@@ -1,5 +1,5 @@
-/* net/convolve.cl on matrix units. A level whose width is no multiple of 16 is convolved in PAIRS of
- * pixels, with zeros among its weights. */
+/* net/convolve.cl on matrix units. A level whose width is no multiple of 16 is convolved in PAIRS
+ * of pixels, with zeros among its weights. */
 #include "net/matrix/layer.h"
 
 #define BUFFERS(IN, OUT) IN(source) OUT(target) IN(weights)

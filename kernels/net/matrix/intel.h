@@ -1,5 +1,5 @@
-/* cl_intel_subgroup_matrix_multiply_accumulate, in sub-groups of 8 or 16. Eight outputs are the rows
- * of operand a, and each lane's pixel is a column of operand b. */
+/* cl_intel_subgroup_matrix_multiply_accumulate, in sub-groups of 8 or 16. Eight outputs are the
+ * rows of operand a, and each lane's pixel is a column of operand b. */
 #pragma once
 #if UNIT == UNIT_INTEL
 

@@ -1,11 +1,10 @@
-/* The matrix unit that UNIT names. UNIT_LANES work-items together multiply 16 pixels of 16 inputs by
- * a tile of weights, and add that to 16 outputs of each pixel. Each holds RUNS runs of the sums, a
- * run being four adjacent outputs of one pixel. Every unit gives
- *     int pixel_of_run(int lane, int run), output_of_run(int lane, int run);
- *     Pixels load_pixels(local const uint4 *first, int to_second_block, int lane);
- *     Matrix load_matrix(global const uint4 *tile, int lane);
- *     void multiply_add(float4 *runs, Pixels, Matrix);
- * host/net/matrix.c lays out each tile of weights in the order that its unit loads it. */
+/* The matrix unit that UNIT names. UNIT_LANES work-items together multiply 16 pixels of 16 inputs
+ * by a tile of weights, and add that to 16 outputs of each pixel. Each holds RUNS runs of the sums,
+ * a run being four adjacent outputs of one pixel. Every unit gives int pixel_of_run(int lane, int
+ * run), output_of_run(int lane, int run); Pixels load_pixels(local const uint4 *first, int
+ * to_second_block, int lane); Matrix load_matrix(global const uint4 *tile, int lane); void
+ * multiply_add(float4 *runs, Pixels, Matrix); host/net/matrix.c lays out each tile of weights in
+ * the order that its unit loads it. */
 #pragma once
 #include "net/activations.h"
 

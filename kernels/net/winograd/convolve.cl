@@ -88,7 +88,8 @@ INLINE void make_outputs(const Args *args, local const float *points, int first,
 {
     const Grid *grid = &args->grid;
     const int inputs = args->params.inputs;
-    const Weights biases = args->weights + first / BLOCK * args->params.block_floats + first % BLOCK;
+    const Weights biases =
+        args->weights + first / BLOCK * args->params.block_floats + first % BLOCK;
     vf products[POINTS][OUTPUTS * VECTORS];
 #pragma unroll 1
     for (int point = 0; point < POINTS; point++) {
