@@ -10,12 +10,12 @@ typedef struct Image {
     unsigned char *data;
     int width, height, channels;
     bool half;
-    bool is_mosaic; /* it holds only the pixels that a survey reads, in one row */
+    bool is_mosaic;  /* it holds only the pixels that a survey reads, in one row */
+    bool is_scratch; /* the library allocated it, so kernels and the host may use it freely */
     ptrdiff_t channel_stride, pixel_stride, row_stride; /* bytes */
     /* For an image on the device, its cl_mem and the bytes before it; `data` is then not read. */
     void *memory;
     ptrdiff_t offset;
-    bool is_scratch; /* the library allocated it, so kernels and the host may use it freely */
 } Image;
 
 typedef struct Area {
