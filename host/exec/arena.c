@@ -92,13 +92,16 @@ static lobecl_status clear_padding(const Queue *queue, const Tensor *tensor, cl_
     static const char *const DEFINES[] = {[ELEMENT_FLOAT32] = "#define ELEMENT uint\n",
                                           [ELEMENT_FLOAT16] = "#define ELEMENT ushort\n",
                                           [ELEMENT_INT8] = "#define ELEMENT uchar\n"};
-    enum { ITEMS_ACROSS = 32, ITEMS_DOWN = 16 }; /* the gap after most rows is 32 or less */
+    /* The gap after most rows is 32 elements or less. A GPU clears it with one store by as many
+     * work-items, and a CPU with one work-item's loop. */
+    const bool is_cpu = queue->runtime->device->info.type == LOBECL_DEVICE_CPU;
+    const size_t across = is_cpu ? 1 : 32, down = is_cpu ? 256 : 16;
     const Program *program;
     TRY(lcl_program_get(queue->runtime, "exec/clear.cl", DEFINES[tensor->element], "", &program));
     const ClearParams params = {tensor->grid, tensor->channels};
     const Argument arguments[] = {{&params, sizeof params}, {&memory, sizeof(cl_mem)}};
-    const size_t items[2] = {ITEMS_ACROSS, 1 + (size_t)params.planes * (size_t)params.grid.height};
-    const Range range = lcl_range_over(queue->runtime, program, items, ITEMS_ACROSS, ITEMS_DOWN);
+    const size_t items[2] = {across, 1 + (size_t)params.planes * (size_t)params.grid.height};
+    const Range range = lcl_range_over(queue->runtime, program, items, across, down);
     return lcl_launch(queue, program, arguments, COUNT_OF(arguments), &range, NULL);
 }
 
