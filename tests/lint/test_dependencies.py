@@ -9,7 +9,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 
 # The other folders whose headers each may include. All may include the public headers.
-CLIENT = set()
+CLIENT = {"base"}
 ALLOWED = {
     "base": set(),
     "spec": {"base"},
@@ -83,10 +83,10 @@ class Dependencies(unittest.TestCase):
         self.assertEqual(set(TopologicalSorter(ALLOWED).static_order()), set(ALLOWED))
 
     def test_each_kind_of_fault_is_seen(self):
-        headers = "cl/runtime.h", "base/error.h", "io/passes/roles.h", "methods/neural/planner.h"
+        headers = "cl/runtime.h", "io/passes/roles.h", "methods/neural/planner.h"
         for name, text in (
             ("spec/a.c", '#include "cl/runtime.h"'),
-            ("cli/a.c", '#include "../base/error.h"'),
+            ("cli/a.c", '#include "../cl/runtime.h"'),
             ("job/a.c", "#include <cl/runtime.h>"),
             ("io/codecs/a.c", '#include "io/passes/roles.h"'),
             ("methods/classic/a.c", '#include "methods/neural/planner.h"'),
