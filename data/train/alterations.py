@@ -10,6 +10,7 @@ import torch
 import torch.nn.functional as functional
 from example import Example
 from foliage import add_foliage
+from relief import add_relief
 from torch import Tensor
 from variation import gamma_noise, shape, stops, tint, turned
 
@@ -198,7 +199,8 @@ def misjudge_variance(example: Example) -> None:
 # Each with its probability, in the order that they could happen to a render.
 ALTERATIONS: list[tuple[Callable[[Example], None], float]] = [
     (flatten, 0.03),
-    (add_foliage, 0.06),
+    (add_relief, 0.12),
+    (add_foliage, 0.04),
     (add_noise, 0.05),
     (mislead_albedo, 0.04),
     (brighten_part, 0.04),

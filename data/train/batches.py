@@ -18,8 +18,8 @@ from set_layout import GUIDES, PLANES
 from torch import Tensor
 from variation import stops
 
-NEARLY_CLEAN_SHARE, HALVED_SHARE = 0.08, 0.4
-WHOLE_SCENE_SHARE = 0.55  # of examples that are not split, from scenes that cannot be
+NEARLY_CLEAN_SHARE, HALVED_SHARE = 0.07, 0.3
+WHOLE_SCENE_SHARE = 0.75  # of examples that are not split, from scenes that cannot be
 
 # How often a file has each guide: one with more than albedo and normal, and one with split light.
 GUIDE_SHARES = {
@@ -63,7 +63,7 @@ def vary_guides(example: Example) -> None:
 def draw_example(scenes: SceneSet, planes: Tensor, is_split: bool) -> Example:
     is_whole = not is_split and random.random() < WHOLE_SCENE_SHARE
     choices = is_whole and scenes.whole or scenes.split or scenes.whole
-    rank, kept = random.random(), 1.0  # among a scene's versions, from the noisiest
+    rank, kept = random.random() ** 1.25, 1.0  # among a scene's versions, from the noisiest
     if random.random() < NEARLY_CLEAN_SHARE:
         rank, kept = 0.99, 0.08 + 0.6 * random.random() ** 1.5
 
@@ -102,7 +102,7 @@ def numbers_of(example: Example, is_varied: bool) -> list[float]:
     flips = [is_varied and random.random() < 0.5 for _ in range(3)]
     stray = stops(-1, 1) if is_varied else 1
     gains = [stray * stops(-0.25, 0.25) if is_varied else 1 for _ in range(3)]
-    display = example.display / stray * (stops(-0.8, 0.8) if is_varied else 1)
+    display = example.display / stray * (stops(-0.8, 1.3) if is_varied else 1)
     depth_scale = example.scene.depth_scale * (stops(-1.5, 1.5) if is_varied else 1)
     present = [guide in example.guides for guide in GUIDES]
     matrices = np.ravel([*spaces, example.scene.rays])

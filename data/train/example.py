@@ -31,8 +31,8 @@ class Example:
         self["variance"].sqrt_()
         if kept < 1:
             self["variance"].mul_(kept)
-            for name, clean in zip(REFERENCE_PLANES, scene.reference.float().split(3)):
-                self[name].lerp_(clean, 1 - kept)
+            for name, clean in zip(REFERENCE_PLANES, scene.reference.split(3)):
+                self[name].lerp_(clean.float(), 1 - kept)
         self.scale_light(scene.exposure)
 
     def __getitem__(self, name: str) -> Tensor:

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 ERROR_FLOOR = 1.5e-5  # mean square; about the noise of the best references
-STRUCTURE_WEIGHT = 0.35
+STRUCTURE_WEIGHT = 0.6
 ENERGY_WEIGHT = 6.0
 BLOTCH_WEIGHT = 0.15
 

@@ -16,12 +16,13 @@ from torch import Tensor
 
 HELD_OUT_EVERY = 20
 REFERENCE_PLANES = ("color", "diffuse", "emission")
+REFERENCE_GUIDES = ("albedo", "normal")
 
 
 class Scene(NamedTuple):
     versions: Tensor  # [versions, planes, side, side], fewest samples first
     planes: Tensor  # the place of each in PLANES
-    reference: Tensor  # [REFERENCE_PLANES, side, side]
+    reference: Tensor  # [REFERENCE_PLANES and perhaps REFERENCE_GUIDES, side, side]
     samples: list[int]
     guides: frozenset[str]
     rays: NDArray[np.float64]  # through the first pixel, and the steps right and down
@@ -59,7 +60,8 @@ def read_scene(path: Path, facts: dict[str, Any], device: torch.device) -> Scene
     if "planes" in facts:  # then the reference has the versions' planes
         whole = np.zeros((sum(PLANES.values()), *reference.shape[1:]), reference.dtype)
         whole[planes] = reference
-        reference = np.concatenate([whole[planes_named(name)] for name in REFERENCE_PLANES])
+        kept = *REFERENCE_PLANES, *REFERENCE_GUIDES
+        reference = np.concatenate([whole[planes_named(name)] for name in kept])
     depths = versions[0, planes.index(planes_named("depth").start), ::4, ::4].astype(np.float32)
     depths = depths[depths > 0]
     return Scene(

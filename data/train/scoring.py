@@ -11,7 +11,7 @@ from example import Example
 from features import inputs_of
 from model_file import Model
 from network import Network
-from scene_set import Scene
+from scene_set import REFERENCE_GUIDES, REFERENCE_PLANES, Scene
 from set_layout import GUIDES
 from torch import Tensor
 
@@ -37,18 +37,20 @@ class Denoiser:
         return self.network.denoise(self.weights, inputs), batch
 
     def clean_reference(self, scene: Scene) -> None:
-        """In place. The guides are those of all versions together."""
+        """In place. A reference without guides takes those of all versions together."""
         planes = blank_planes(1, scene.reference.shape[1], scene.reference.device)
         example = Example(planes[0], scene, 0)
         shares = torch.tensor(scene.samples, device=planes.device) / sum(scene.samples)
         planes[0, scene.planes] = (scene.versions * shares.view(-1, 1, 1, 1)).sum(0)
+        for name, own in zip(REFERENCE_GUIDES, scene.reference.split(3)[len(REFERENCE_PLANES) :]):
+            example[name].copy_(own)
         example["color"].copy_(example["target"])
         example.guides &= set(USUAL_GUIDES)
         cleaned = self.denoise(planes, [example])[0][0] / scene.exposure
         raw = scene.reference[:3].float()
         cleaned = cleaned.lerp(raw, RAW_SHARE).clamp(0, 6e4)
-        parts = scene.reference[3:].unflatten(0, (2, 3))
-        parts[0] = (parts[0] / (raw + 1e-20)).clamp(0, 1) * cleaned  # diffuse keeps its share
+        diffuse = scene.reference[3:6]
+        diffuse.copy_((diffuse / (raw + 1e-20)).clamp(0, 1) * cleaned)  # it keeps its share
         scene.reference[:3] = cleaned
 
     def psnr(self, scenes: list[Scene], samples: int, guides: Collection[str]) -> float:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import joinery
 import materials
 import numpy as np
 from interiors import tabletop
@@ -36,6 +37,7 @@ def street(stage: Stage, night: bool = False) -> None:
         distance = rng.uniform(6, 15)
         target = rng.uniform([-2, 0.6, -2], [2, 2, 0])
         stage.orbit(target, distance, distance * rng.uniform(0.5, 1.2), rng.uniform(0, 0.35))
+    stage.orbit(rng.uniform([-4, 1.5, -7], [3, 3, -6]), 14, rng.uniform(6, 20), rng.uniform(0, 0.2))
 
 
 def _house(stage: Stage, origin: Array, lit: bool) -> None:
@@ -46,11 +48,17 @@ def _house(stage: Stage, origin: Array, lit: bool) -> None:
     wall.block(trim, (-0.5, top, -6.5), (width + 0.5, top + 0.2, rng.uniform(0.2, 1.5)))
     edges, margin = np.linspace(0, width, rng.integers(3, 6)), rng.uniform(0.2, 0.6)
     glass, panes = Material("glossy", (0.02, 0.03, 0.04), 0.05), int(rng.integers(1, 4))
+    if stage.chance(0.5):
+        glass = Material("pane")
+    boards = (rng.uniform(0.08, 0.3), log_uniform(rng, 0.004, 0.03)) if stage.chance(0.5) else None
     for y in range(0, top, 3):
         for left, right in zip(edges, edges[1:]):
             opening = np.array([left + margin, y + 0.8, right - margin, y + 2.5])
-            wall.pierced(facing, np.array([left, y, right, y + 3]), opening)
+            for area in wall.pierced(facing, np.array([left, y, right, y + 3]), opening):
+                if boards:
+                    joinery.siding(wall, facing, area, *boards)
             wall.window(trim, opening, (panes, 2))
+            joinery.trim_around(wall, trim, opening + [-0.06, -0.06, 0.06, 0.06], 0.12)
             if lit and stage.chance(0.4):
                 stage.panels.meshes.append(wall.sheet(opening, -0.18))
             else:
@@ -60,6 +68,8 @@ def _house(stage: Stage, origin: Array, lit: bool) -> None:
             wall.block(trim, (0, y + 0.95, 1.04), (width, y + 1, 1.1))
             for x in np.arange(0, width, 0.13):
                 wall.block(trim, (x, y, 1.06), (x + 0.025, y + 0.95, 1.085))
+    if stage.chance(0.3):
+        joinery.railing(wall, materials.metal(rng) if stage.chance(0.5) else trim, 1, 2)
     stage.bounds.append((origin - [0, 0, 6], origin + [width, top, 0]))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import joinery
 import materials
 import numpy as np
 from camera import Camera
@@ -68,6 +69,12 @@ def _shell(stage: Stage, size: Array, lighting: str) -> list[Wall]:
         wall.block(surface, (0, 0, -THICKNESS), (wall.length, height, 0))
         if panelled:
             wall.panelling(trim, 0, wall.length, float(rng.choice([0.9, 0.9, 2.1])))
+        if stage.chance(0.35):
+            joinery.cabinets(wall)
+        if stage.chance(0.12):
+            joinery.railing(
+                wall, materials.metal(rng), rng.uniform(0.7, 1.1), rng.uniform(0.1, 1.2)
+            )
         _decorate(wall, trim, height)
     return walls
 
@@ -77,12 +84,14 @@ def _windows(wall: Wall, surface: Material, trim: Material, height: float, panel
     edges = np.linspace(0, wall.length, max(2, int(wall.length / rng.uniform(1.4, 3)) + 1))
     margin, sill, lintel = rng.uniform([0.1, 0.15, 0.2], [0.45, 1.1, 0.45])
     panes = (int(rng.integers(1, 5)), int(rng.integers(1, 5)))
-    blinds, curtains = stage.chance(0.3), stage.chance(0.4)
+    blinds, curtains, is_moulded = (stage.chance(share) for share in (0.3, 0.4, 0.5))
     cloth = Material(str(rng.choice(["translucent", "diffuse"])), materials.hue(rng, 0.6, 0.5))
     for left, right in zip(edges, edges[1:]):
         opening = np.array([left + margin, sill, right - margin, height - lintel])
         wall.pierced(surface, np.array([left, 0, right, height]), opening)
         wall.window(trim, opening, panes)
+        if is_moulded:
+            joinery.trim_around(wall, trim, opening + [-0.06, -0.06, 0.06, 0.06], 0.07)
         if panels:
             stage.panels.meshes.append(wall.sheet(opening, -THICKNESS + 0.01))
         if blinds:

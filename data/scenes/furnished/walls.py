@@ -36,14 +36,17 @@ class Wall:
         for y in (bottom - width, top):
             self.block(material, (left - width, y, -0.01), (right + width, y + width, depth))
 
-    def pierced(self, material: Material, bay: Array, opening: Array) -> None:
-        for x0, y0, x1, y1 in (
+    def pierced(self, material: Material, bay: Array, opening: Array) -> Array:
+        """Builds the four parts of a bay around an opening, and gives their rectangles."""
+        parts = (
             (bay[0], bay[1], opening[0], bay[3]),
             (opening[2], bay[1], bay[2], bay[3]),
             (opening[0], bay[1], opening[2], opening[1]),
             (opening[0], opening[3], opening[2], bay[3]),
-        ):
+        )
+        for x0, y0, x1, y1 in parts:
             self.block(material, (x0, y0, -THICKNESS), (x1, y1, 0))
+        return np.array(parts)
 
     def sheet(self, opening: Array, z: float) -> Mesh:
         left, bottom, right, top = opening
