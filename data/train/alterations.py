@@ -215,7 +215,7 @@ ALTERATIONS: list[tuple[Callable[[Example], None], float]] = [
     (resize, 0.05),
     (bake, 0.025),
     (burn_in, 0.04),
-    (misplace_guides, 0.02),
+    (misplace_guides, 0.03),
 ]
 # These would leave the diffuse light out of step with the colour.
 NOT_FOR_SPLIT_LIGHT = {flatten, remove_noise, add_stars, bake, burn_in, misplace_guides}
