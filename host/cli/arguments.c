@@ -1,7 +1,8 @@
 #include "arguments.h"
 
+#include "cleanup.h"
+
 #include <glib.h>
-#include <lobecl/lobecl_upsample.h>
 #include <popt.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,25 +16,29 @@ struct Arguments {
     int word_count, operand_count, flag_count;
     const char *names[MAX_FLAGS];
     GPtrArray *values[MAX_FLAGS]; /* NULL for a flag that was not given */
-    bool is_list[MAX_FLAGS];
+    bool is_list[MAX_FLAGS], is_switch[MAX_FLAGS];
+    bool is_for_job[MAX_FLAGS];
+    lobecl_job *job;
     /* What the parser points into: */
     char help[MAX_FLAGS][HELP_BYTES];
     struct poptOption rows[MAX_FLAGS + MAX_GROUPS + 1], tables[MAX_GROUPS + 2];
     int row_count, table_count;
 };
 
-const Flag FILTER_OPTIONS[] = {{0}}, UPSAMPLER_OPTIONS[] = {{0}};
+const Flag FILTER_OPTIONS[] = {{0}}, UPSAMPLER_OPTIONS[] = {{0}}, PASS_FLAGS[] = {{0}};
 
 static const Flag COMMON_FLAGS[] = {
     {"quiet", 'q', NULL, "print only errors"},
-    {"verbose", 'v', NULL, "also print builds and compiler logs"},
+    {"verbose", 'v', NULL, "also print each stage's time, builds and compiler logs"},
     {"help", 'h', NULL, "show this help"},
     {0},
 };
 const FlagGroup COMMON_GROUP = {"Messages:", COMMON_FLAGS};
 
-static void add_flag(Arguments *arguments, const Flag *flag)
+static void add_flag(Arguments *arguments, const Flag *flag, bool is_for_job)
 {
+    arguments->is_for_job[arguments->flag_count] = is_for_job;
+    arguments->is_switch[arguments->flag_count] = !flag->value_name;
     arguments->is_list[arguments->flag_count] =
         flag->value_name && strstr(flag->value_name, ",...");
     arguments->names[arguments->flag_count++] = flag->name;
@@ -61,12 +66,25 @@ static void add_options(Arguments *arguments, bool of_filters)
         const char *value = option->type == LOBECL_OPTION_PATH   ? "FILE"
                             : option->type == LOBECL_OPTION_SIZE ? "SIZE"
                                                                  : "N";
-        add_flag(arguments, &(Flag){option->key, 0,
-                                    is_wide           ? "NAME"
-                                    : option->choices ? option->choices
-                                                      : value,
-                                    help});
+        add_flag(arguments,
+                 &(Flag){option->key, 0,
+                         is_wide           ? "NAME"
+                         : option->choices ? option->choices
+                                           : value,
+                         help},
+                 true);
     }
+}
+
+/* The option that the flag names, or with PASS_FLAGS, every pass. */
+static void add_job_options(Arguments *arguments, const Flag *flag)
+{
+    const lobecl_job_option_info *option;
+    for (size_t i = 0; (option = lobecl_job_option_at(i)); i++)
+        if (flag == PASS_FLAGS ? g_strcmp0(option->value_name, "PASS") == 0
+                               : strcmp(option->key, flag->name) == 0)
+            add_flag(arguments,
+                     &(Flag){option->key, flag->letter, option->value_name, option->help}, true);
 }
 
 static void add_group(Arguments *arguments, const FlagGroup *group)
@@ -77,8 +95,14 @@ static void add_group(Arguments *arguments, const FlagGroup *group)
                             .descrip = group->title};
     if (group->flags == FILTER_OPTIONS || group->flags == UPSAMPLER_OPTIONS)
         add_options(arguments, group->flags == FILTER_OPTIONS);
-    for (const Flag *flag = group->flags; flag->name; flag++)
-        add_flag(arguments, flag);
+    if (group->flags == PASS_FLAGS)
+        add_job_options(arguments, PASS_FLAGS);
+    for (const Flag *flag = group->flags; flag->name; flag++) {
+        if (flag->help)
+            add_flag(arguments, flag, false);
+        else
+            add_job_options(arguments, flag);
+    }
     arguments->row_count++; /* an empty row ends the table */
 }
 
@@ -146,6 +170,21 @@ static bool parse(Arguments *arguments, const Command *command)
     return !extra || REFUSE("unexpected '%s': lobecl %s %s", extra, command->name, command->usage);
 }
 
+static bool make_job(Arguments *arguments)
+{
+    bool done = succeeded(lobecl_job_create(console_log, NULL, &arguments->job)) &&
+                succeeded(lobecl_job_set_output_listener(arguments->job, cleanup_watch, NULL));
+    for (int i = 0; done && i < arguments->flag_count; i++) {
+        const char *name = arguments->names[i], *value = argument(arguments, name);
+        if (value && arguments->is_for_job[i] && strcmp(name, "param") != 0)
+            done = succeeded(
+                lobecl_job_set(arguments->job, name, arguments->is_switch[i] ? "on" : value));
+    }
+    /* These come last, so that they override the flags of the same names. */
+    const char *parameters = argument(arguments, "param");
+    return done && (!parameters || succeeded(lobecl_job_set(arguments->job, "param", parameters)));
+}
+
 static int parse_and_run(Arguments *arguments, const Command *command)
 {
     if (!parse(arguments, command))
@@ -156,10 +195,12 @@ static int parse_and_run(Arguments *arguments, const Command *command)
         return EXIT_SUCCESS;
     }
     if (argument(arguments, "quiet"))
-        console_set_level(-1);
+        console_set_level(LOBECL_LOG_ERROR);
     if (argument(arguments, "verbose"))
         console_set_level(LOBECL_LOG_DEBUG);
-    const bool done = command->run(arguments);
+    const bool done = make_job(arguments) && command->run(arguments);
+    if (!done)
+        cleanup_remove_empty_folders();
     console_flush();
     return done ? EXIT_SUCCESS : EXIT_FAILURE;
 }
@@ -182,34 +223,16 @@ int command_run(const Command *command, int count, const char **words)
     poptSetOtherOptionHelp(arguments->parser, usage);
     const int status = parse_and_run(arguments, command);
     poptFreeContext(arguments->parser);
-    arguments_free(arguments);
-    return status;
-}
-
-Arguments *arguments_copy(const Arguments *arguments)
-{
-    Arguments *copy = g_memdup2(arguments, sizeof *arguments);
-    for (int i = 0; i < arguments->flag_count; i++) {
-        const GPtrArray *values = arguments->values[i];
-        copy->values[i] = NULL;
-        for (guint k = 0; values && k < values->len; k++)
-            add_value(copy, i, values->pdata[k]);
-    }
-    return copy;
-}
-
-void arguments_add(Arguments *arguments, const char *flag, const char *value)
-{
-    for (int i = 0; i < arguments->flag_count; i++)
-        if (strcmp(arguments->names[i], flag) == 0)
-            add_value(arguments, i, value);
-}
-
-void arguments_free(Arguments *arguments)
-{
+    lobecl_job_destroy(arguments->job);
     for (int i = 0; i < arguments->flag_count; i++)
         g_clear_pointer(&arguments->values[i], g_ptr_array_unref);
     g_free(arguments);
+    return status;
+}
+
+lobecl_job *arguments_job(const Arguments *arguments)
+{
+    return arguments->job;
 }
 
 char *arguments_command_line(const Arguments *arguments)
@@ -250,6 +273,12 @@ const char *operand(const Arguments *arguments, int index)
 {
     return arguments->operands && index < arguments->operand_count ? arguments->operands[index]
                                                                    : NULL;
+}
+
+const char *const *operands(const Arguments *arguments, size_t *count)
+{
+    *count = (size_t)arguments->operand_count;
+    return arguments->operands;
 }
 
 bool argument_number(const Arguments *arguments, const char *flag, double least, double most,

@@ -4,15 +4,21 @@
 
 #include "console.h"
 
+#include <lobecl/lobecl_job.h>
+
 typedef struct Flag {
     const char *name; /* NULL ends a list */
     char letter;
     const char *value_name; /* NULL for a switch; a final ",..." makes repeats add to a list */
-    const char *help;
+    const char *help;       /* NULL for an option of jobs, which the library describes */
 } Flag;
 
+// clang-format off
+#define JOB_FLAG(name) {name, 0, NULL, NULL}
+// clang-format on
+
 /* These stand for the options in the library's tables. */
-extern const Flag FILTER_OPTIONS[], UPSAMPLER_OPTIONS[];
+extern const Flag FILTER_OPTIONS[], UPSAMPLER_OPTIONS[], PASS_FLAGS[];
 
 typedef struct FlagGroup {
     const char *title;
@@ -41,11 +47,8 @@ typedef struct Command {
  * 2 for wrong usage. */
 int command_run(const Command *command, int count, const char **words);
 
-/* A copy to add flags to. It must not outlive the original. */
-Arguments *arguments_copy(const Arguments *arguments);
-/* As if one of the command's flags had been given last. */
-void arguments_add(Arguments *arguments, const char *flag, const char *value);
-void arguments_free(Arguments *arguments);
+/* A job that has every flag which comes from the library's tables. */
+lobecl_job *arguments_job(const Arguments *arguments);
 
 /* The whole command, quoted for a POSIX shell; for g_free. */
 char *arguments_command_line(const Arguments *arguments);
@@ -56,6 +59,7 @@ const char *argument_at(const Arguments *arguments, const char *flag, int index)
 const char *argument(const Arguments *arguments, const char *flag);
 /* NULL past the last. */
 const char *operand(const Arguments *arguments, int index);
+const char *const *operands(const Arguments *arguments, size_t *count);
 
 /* These leave `value` alone if the flag was not given. */
 bool argument_number(const Arguments *arguments, const char *flag, double least, double most,

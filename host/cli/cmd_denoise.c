@@ -1,54 +1,51 @@
-#include "camera_flags.h"
 #include "commands.h"
-#include "filtering.h"
-#include "paths.h"
-#include "render.h"
-#include "sequence/frames.h"
-#include "sequence/sequence.h"
+#include "setup.h"
 
-static bool denoise_one(const Arguments *arguments)
+#include <limits.h>
+
+static const Flag OUTPUT_FLAGS[] = {
+    {"output", 'o', "FILE", "the clean picture: .exr, .tif, .pfm or .png; or a folder for several"},
+    JOB_FLAG("exposure"),
+    JOB_FLAG("sample-type"),
+    JOB_FLAG("compression"),
+    JOB_FLAG("weight-map"),
+    JOB_FLAG("layers"),
+    JOB_FLAG("keep-passes"),
+    JOB_FLAG("view-layer"),
+    {0},
+};
+
+static const Flag SEQUENCE_FLAGS[] = {
+    JOB_FLAG("frames"), JOB_FLAG("skip-existing"), JOB_FLAG("temporal"), {0}};
+
+static int show_progress(void *job, double share)
 {
-    lobecl_context *context = NULL;
-    lobecl_filter *filter = NULL;
-    Shot *shot = NULL;
-    bool done = shot_read(arguments, -1, console_log, &shot) &&
-                filtering_context(arguments, &context) &&
-                filtering_filter(arguments, context, &filter);
-    for (size_t view = 0; done && view < shot_view_count(shot); view++)
-        done = shot_bind(shot, view, filter) && succeeded(lobecl_filter_run(filter));
-    done = done && shot_write(shot);
-    lobecl_filter_destroy(filter);
-    lobecl_context_destroy(context);
-    shot_free(shot);
-    return done;
+    const lobecl_job_info *info = lobecl_job_describe(job);
+    if (!info->is_batch)
+        return 0;
+    console_stop_holding();
+    if (share > 0 && share < 1)
+        console_progress(info->written + info->failed, info->frames, "denoising");
+    return 0;
 }
 
 static bool run(const Arguments *arguments)
 {
-    const char *output = argument(arguments, "output");
-    if (argument(arguments, "temporal-radius") && !argument(arguments, "temporal"))
-        return REFUSE("--temporal-radius is for --temporal");
-    if (frames_are_named(arguments))
-        return sequence_run(arguments);
-    if (argument(arguments, "temporal"))
-        return REFUSE("--temporal needs numbered frames, as in shot.####.exr --frames 1-100");
-    if (path_has_mark(path_name(output)) && !path_has_mark(path_name(operand(arguments, 0))))
-        return REFUSE("%s has a place for a frame's number, but %s has none", output,
-                      operand(arguments, 0));
-    if (!shot_is_skipped(arguments, -1))
-        return denoise_one(arguments);
-    console_info("%s is there already", output);
-    return true;
+    lobecl_job *job = arguments_job(arguments);
+    size_t count;
+    const char *const *inputs = operands(arguments, &count);
+    return succeeded(lobecl_job_set_progress(job, show_progress, job)) &&
+           succeeded(lobecl_job_denoise(job, inputs, count, argument(arguments, "output")));
 }
 
 const Command DENOISE_COMMAND = {
     .name = "denoise",
-    .usage = "FILE[:LAYER] -o FILE",
+    .usage = "FILE[:LAYER]... -o FILE",
     .summary = "remove the noise from a render",
     .fewest_operands = 1,
-    .most_operands = 1,
+    .most_operands = INT_MAX,
     .required_flag = "output",
-    .groups = {{"Output:", SHOT_FLAGS},
+    .groups = {{"Output:", OUTPUT_FLAGS},
                {"Animation:", SEQUENCE_FLAGS},
                {"Filter:", FILTER_FLAGS},
                {"Passes, found in the file unless given as FILE, FILE:LAYER, :LAYER or none:",

@@ -1,5 +1,4 @@
 #include "commands.h"
-#include "recipe.h"
 #include "report.h"
 
 #include <glib.h>
@@ -21,7 +20,7 @@ static void add_option(cJSON *options, const lobecl_option_info *option)
     cJSON_AddItemToArray(options, item);
     cJSON_AddStringToObject(item, "name", option->key);
     cJSON_AddStringToObject(item, "type", TYPES[option->type]);
-    cJSON_AddItemToObject(item, "default", recipe_typed_value(option->key, option->default_value));
+    cJSON_AddItemToObject(item, "default", json_option_value(option->key, option->default_value));
     if (option->choices) {
         char **choices = g_strsplit(option->choices, "|", -1);
         cJSON_AddItemToObject(

@@ -1,11 +1,10 @@
 #include "commands.h"
-#include "hints.h"
-#include "render.h"
+#include "setup.h"
 
 #include <stdio.h>
 #include <string.h>
 
-static const Flag INSPECT_FLAGS[] = {VIEW_LAYER_FLAG, {0}};
+static const Flag INSPECT_FLAGS[] = {JOB_FLAG("view-layer"), {0}};
 
 static void print_pass(const char *role, const char *source)
 {
@@ -16,9 +15,9 @@ static void print_pass(const char *role, const char *source)
 
 static void print_view(const lobecl_frame *frame)
 {
-    const char *view = render_source(frame, "position") ? "from the position pass"
-                       : lobecl_frame_camera(frame)     ? "from the camera in the header"
-                                                        : NULL;
+    const char *view = pass_source(frame, "position") ? "from the position pass"
+                       : lobecl_frame_camera(frame)   ? "from the camera in the header"
+                                                      : NULL;
     print_pass("view", view);
 }
 
@@ -57,23 +56,20 @@ static void print_layers(const lobecl_frame *frame)
 static bool run(const Arguments *arguments)
 {
     lobecl_frame *frame = NULL;
-    const Opening opening = {.log = console_log,
-                             .number = -1,
-                             .view_layer = argument(arguments, "view-layer"),
-                             .opens_every_eye = true,
-                             .keeps_motion = true,
-                             .finds_passes = true};
-    const bool opened = render_open_as(arguments, operand(arguments, 0), &opening, &frame) &&
-                        render_read(frame) && succeeded(lobecl_frame_add_light(frame, NULL));
+    const bool opened =
+        succeeded(lobecl_job_open(arguments_job(arguments), operand(arguments, 0), -1,
+                                  LOBECL_OPEN_INSPECT, console_log, NULL, &frame)) &&
+        succeeded(lobecl_frame_add_light(frame, NULL));
     if (opened) {
         const bool has_color = lobecl_frame_check_color(frame) == LOBECL_OK;
-        hint_at_encodings(arguments, frame, console_log);
         const lobecl_frame_info *info = lobecl_frame_describe(frame);
         printf("%s, %ux%u%s%s\n\nPasses:\n", info->format, info->width, info->height,
                info->renderer ? ", from " : "", info->renderer ? info->renderer : "");
-        print_pass("color", has_color ? render_source(frame, "color") : NULL);
-        for (const Flag *flag = PASS_FLAGS; flag->name; flag++)
-            print_pass(flag->name, render_source(frame, flag->name));
+        print_pass("color", has_color ? pass_source(frame, "color") : NULL);
+        const lobecl_job_option_info *option;
+        for (size_t i = 0; (option = lobecl_job_option_at(i)); i++)
+            if (option->value_name && strcmp(option->value_name, "PASS") == 0)
+                print_pass(option->key, pass_source(frame, option->key));
         print_view(frame);
         print_eyes(frame);
         print_layers(frame);

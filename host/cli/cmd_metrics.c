@@ -1,6 +1,5 @@
+#include "base/paths.h"
 #include "commands.h"
-#include "outputs.h"
-#include "paths.h"
 #include "report.h"
 #include "scoring.h"
 
@@ -17,12 +16,12 @@ static const Flag METRICS_FLAGS[] = {
     {0},
 };
 
-typedef struct Job {
+typedef struct Measuring {
     const char *image_file, *reference_file, *map_file, *mapped_metric;
     lobecl_frame *image, *reference;
     float *map;
     cJSON *report;
-} Job;
+} Measuring;
 
 /* Near enough in linear light. */
 static float ramp_at(float share, int channel)
@@ -34,72 +33,74 @@ static float ramp_at(float share, int channel)
 }
 
 /* In place, from the end: there is room for three channels. Squared errors show as their roots. */
-static void colour_map(const Job *job, size_t pixels)
+static void colour_map(const Measuring *own, size_t pixels)
 {
     const bool is_squared =
-        strcmp(job->mapped_metric, "psnr") == 0 || strcmp(job->mapped_metric, "relmse") == 0;
+        strcmp(own->mapped_metric, "psnr") == 0 || strcmp(own->mapped_metric, "relmse") == 0;
     for (size_t i = pixels; i-- > 0;) {
-        const float share = is_squared ? sqrtf(job->map[i]) : fabsf(job->map[i]);
+        const float share = is_squared ? sqrtf(own->map[i]) : fabsf(own->map[i]);
         for (int channel = 0; channel < 3; channel++)
-            job->map[3 * i + (size_t)channel] = ramp_at(share, channel);
+            own->map[3 * i + (size_t)channel] = ramp_at(share, channel);
     }
 }
 
-static bool check_map(const Arguments *arguments, Job *job)
+static bool check_map(const Arguments *arguments, Measuring *own)
 {
-    if (job->mapped_metric && !job->map_file)
+    if (own->mapped_metric && !own->map_file)
         return REFUSE("--map-metric is for --error-map");
-    if (!job->mapped_metric)
-        job->mapped_metric = "flip";
-    return !job->map_file || (metric_named("map-metric", job->mapped_metric) &&
-                              output_is_allowed(arguments, job->image_file, job->map_file) &&
-                              output_is_allowed(arguments, job->reference_file, job->map_file));
+    if (!own->mapped_metric)
+        own->mapped_metric = "flip";
+    const char *const inputs[] = {own->image_file, own->reference_file};
+    return !own->map_file ||
+           (metric_named("map-metric", own->mapped_metric) &&
+            succeeded(lobecl_job_check_output(arguments_job(arguments), own->map_file, inputs, 2)));
 }
 
-static bool measure(const Arguments *arguments, Job *job)
+static bool measure(const Arguments *arguments, Measuring *own)
 {
     double exposure = 1;
-    Picture image, reference;
+    FloatImage image, reference;
     if (!argument_number(arguments, "exposure", 1e-30, 1e30, &exposure) ||
-        !check_map(arguments, job) || !picture_open(job->image_file, console_log, &job->image) ||
-        !picture_open(job->reference_file, console_log, &job->reference) ||
-        !picture_fit(job->reference_file, job->reference, job->image_file, job->image) ||
-        !picture_read(job->image, &image) || !picture_read(job->reference, &reference))
+        !check_map(arguments, own) || !image_open(own->image_file, console_log, &own->image) ||
+        !image_open(own->reference_file, console_log, &own->reference) ||
+        !image_fit(own->reference_file, own->reference, own->image_file, own->image) ||
+        !image_read(own->image, &image) || !image_read(own->reference, &reference))
         return false;
-    const uint32_t channels = job->map_file && path_ends_in(job->map_file, ".png") ? 3 : 1;
-    if (job->map_file && !(job->map = calloc(picture_pixels(&image), channels * sizeof(float))))
+    const uint32_t channels = own->map_file && lcl_path_ends_in(own->map_file, ".png") ? 3 : 1;
+    if (own->map_file && !(own->map = calloc(image_pixels(&image), channels * sizeof(float))))
         return REFUSE("out of memory");
-    if (score(&image, &reference, exposure, job->mapped_metric, job->map, job->report) != LOBECL_OK)
-        return REFUSE("%s against %s: %s", job->image_file, job->reference_file,
+    if (score(&image, &reference, exposure, own->mapped_metric, own->map, own->report) != LOBECL_OK)
+        return REFUSE("%s against %s: %s", own->image_file, own->reference_file,
                       lobecl_last_error());
-    if (!job->map)
+    if (!own->map)
         return true;
     if (channels == 3)
-        colour_map(job, picture_pixels(&image));
+        colour_map(own, image_pixels(&image));
     const lobecl_layout layout =
         lobecl_packed_layout(image.layout.width, image.layout.height, channels);
     /* False colours are sRGB, whatever the image is. */
-    return succeeded(
-        lobecl_image_write(job->map_file, job->map, &layout, channels == 3 ? NULL : job->image, 1));
+    return succeeded(lobecl_job_write(arguments_job(arguments), own->map_file,
+                                      &(lobecl_pass_image){"color", own->map, &layout}, 1,
+                                      channels == 3 ? NULL : own->image, NULL));
 }
 
 static bool run(const Arguments *arguments)
 {
-    Job job = {.image_file = operand(arguments, 0),
-               .reference_file = operand(arguments, 1),
-               .map_file = argument(arguments, "error-map"),
-               .mapped_metric = argument(arguments, "map-metric"),
-               .report = cJSON_CreateObject()};
-    bool done = measure(arguments, &job);
+    Measuring own = {.image_file = operand(arguments, 0),
+                     .reference_file = operand(arguments, 1),
+                     .map_file = argument(arguments, "error-map"),
+                     .mapped_metric = argument(arguments, "map-metric"),
+                     .report = cJSON_CreateObject()};
+    bool done = measure(arguments, &own);
     if (done && argument(arguments, "json"))
-        done = report_print_json(job.report);
+        done = report_print_json(own.report);
     else if (done)
-        for (const cJSON *figure = job.report->child; figure; figure = figure->next)
+        for (const cJSON *figure = own.report->child; figure; figure = figure->next)
             printf("%-8s%.6g\n", figure->string, figure->valuedouble);
-    lobecl_frame_close(job.image);
-    lobecl_frame_close(job.reference);
-    free(job.map);
-    cJSON_Delete(job.report);
+    lobecl_frame_close(own.image);
+    lobecl_frame_close(own.reference);
+    free(own.map);
+    cJSON_Delete(own.report);
     return done;
 }
 

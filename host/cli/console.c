@@ -10,10 +10,7 @@ enum { LINE_BYTES = 8192 };
 static int shown_level = LOBECL_LOG_INFO;
 static char held[2 * LINE_BYTES];
 static int progress_width; /* of the line that a terminal now shows */
-static GHashTable *said;   /* NULL until the console is shared */
-G_LOCK_DEFINE_STATIC(console);
-static _Thread_local char frame_name[32];
-static _Thread_local FramePart frame_part;
+static bool holds_messages = true;
 
 static char harmless(char character)
 {
@@ -39,50 +36,36 @@ static void erase_progress(void)
     progress_width = 0;
 }
 
-static void flush(void)
+void console_flush(void)
 {
     erase_progress();
     fputs(held, stderr);
     held[0] = '\0';
 }
 
-void console_flush(void)
+void console_stop_holding(void)
 {
-    G_LOCK(console);
-    flush();
-    G_UNLOCK(console);
-}
-
-void console_share(void)
-{
-    console_flush();
-    said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-}
-
-void console_set_frame(int number, FramePart part)
-{
-    frame_name[0] = '\0';
-    if (number >= 0)
-        snprintf(frame_name, sizeof frame_name, "frame %d: ", number);
-    frame_part = part;
+    if (holds_messages)
+        console_flush();
+    holds_messages = false;
 }
 
 void console_log(void *user, int32_t level, const char *message)
 {
     (void)user;
-    if (level > shown_level || (level == LOBECL_LOG_INFO && frame_part != FRAME_FIRST))
+    if (level > shown_level)
         return;
-    const bool warns = level == LOBECL_LOG_WARNING;
-    const char *kind = warns ? "warning: " : "";
-    G_LOCK(console);
+    const char *kind = level == LOBECL_LOG_ERROR     ? "error: "
+                       : level == LOBECL_LOG_WARNING ? "warning: "
+                                                     : "";
     const size_t used = strlen(held);
-    if (!said && shown_level < LOBECL_LOG_DEBUG && used + strlen(message) + 32 < sizeof held) {
+    if (holds_messages && shown_level < LOBECL_LOG_DEBUG &&
+        used + strlen(message) + 32 < sizeof held) {
         snprintf(held + used, sizeof held - used, "lobecl: %s%s\n", kind, message);
-    } else if (!said || g_hash_table_add(said, g_strdup(message))) {
-        flush();
-        fprintf(stderr, "lobecl: %s%s%s\n", kind, warns ? frame_name : "", message);
+    } else {
+        console_flush();
+        fprintf(stderr, "lobecl: %s%s\n", kind, message);
     }
-    G_UNLOCK(console);
 }
 
 static void log_line(int32_t level, const char *format, va_list arguments)
@@ -115,15 +98,9 @@ void console_error(const char *format, ...)
     va_start(arguments, format);
     format_line(line, format, arguments);
     va_end(arguments);
-    if (frame_part == FRAME_NEIGHBOUR) {
-        console_warning("%s; the frames beside it go without it", line);
-        return;
-    }
-    G_LOCK(console);
     held[0] = '\0';
     erase_progress();
-    fprintf(stderr, "lobecl: error: %s%s\n", frame_name, line);
-    G_UNLOCK(console);
+    fprintf(stderr, "lobecl: error: %s\n", line);
 }
 
 void console_progress(size_t done, size_t count, const char *format, ...)
@@ -146,13 +123,11 @@ void console_progress(size_t done, size_t count, const char *format, ...)
         (double)(now - started) / G_USEC_PER_SEC * (double)(count - done) / (double)MAX(done, 1);
     char *line =
         g_strdup_printf("lobecl: %zu of %zu, about %.0f s left: %s", done + 1, count, left, what);
-    G_LOCK(console);
-    flush();
+    console_flush();
     if (is_terminal)
         progress_width = fprintf(stderr, "%.*s", TERMINAL_COLUMNS, line);
     else
         fprintf(stderr, "%s\n", line);
-    G_UNLOCK(console);
     g_free(line);
 }
 

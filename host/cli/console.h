@@ -2,7 +2,7 @@
 #ifndef LOBECL_CLI_CONSOLE_H
 #define LOBECL_CLI_CONSOLE_H
 
-#include <lobecl/lobecl.h>
+#include <lobecl/lobecl_job.h>
 #include <stdbool.h>
 
 #ifdef __GNUC__
@@ -14,7 +14,7 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-/* Messages above this LOBECL_LOG_ level are dropped; -1 drops all but errors. */
+/* Messages above this LOBECL_LOG_ level are dropped. */
 void console_set_level(int level);
 
 /* A lobecl_log_fn. Messages wait for console_flush, and an error drops them, so that a failure is
@@ -22,13 +22,8 @@ void console_set_level(int level);
 void console_log(void *user, int32_t level, const char *message);
 void console_flush(void);
 
-/* From here on, several threads may speak: no message is held back, and none is said twice. */
-void console_share(void);
-/* Decisions are mostly the same for all frames, so only the first tells of them. A neighbour is
- * only drawn on, so its errors are warnings. */
-typedef enum FramePart { FRAME_FIRST, FRAME_LATER, FRAME_NEIGHBOUR } FramePart;
-/* This thread's warnings and errors name that frame, or none for -1. */
-void console_set_frame(int number, FramePart part);
+/* For a long run: from here on, messages are printed as they come. */
+void console_stop_holding(void);
 
 void console_info(const char *format, ...) PRINTF_LIKE;
 void console_warning(const char *format, ...) PRINTF_LIKE;

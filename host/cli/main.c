@@ -1,6 +1,6 @@
+#include "cleanup.h"
 #include "commands.h"
 #include "crash.h"
-#include "interruption.h"
 
 #include <glib.h>
 #include <signal.h>
@@ -70,7 +70,7 @@ int main(int count, char **words)
     /* Past a limit on file sizes, a write then fails and is tidied up. */
     signal(SIGXFSZ, SIG_IGN);
 #endif
-    interruption_prepare();
+    cleanup_catch_signals();
     crash_explain();
     g_set_prgname(words[0]); /* the self-test runs it again */
     const int status = dispatch(count, (const char **)words);

@@ -1,6 +1,6 @@
 #include "sample.h"
 
-#include "camera_file.h"
+#include "base/json.h"
 
 #include <lobecl/lobecl_io.h>
 #include <sample_files.h>
@@ -24,6 +24,14 @@ static bool open_embedded(int index, lobecl_frame **file)
     const struct sample_files_file *embedded = &sample_files[index];
     return succeeded(lobecl_frame_open_memory(embedded->name, embedded->bytes, embedded->size, NULL,
                                               NULL, file));
+}
+
+static bool read_camera(lobecl_camera *camera)
+{
+    cJSON *root = cJSON_Parse((const char *)sample_files[CAMERA_FILE].bytes);
+    const char *problem = lcl_json_camera(root, camera);
+    cJSON_Delete(root);
+    return !problem || REFUSE("%s: %s", sample_files[CAMERA_FILE].name, problem);
 }
 
 /* Every other copy is mirrored, so that the seams are no edges. */
@@ -68,9 +76,7 @@ bool sample_make(uint32_t width, uint32_t height, uint32_t step, Sample *frame)
     frame->height = height;
     lobecl_frame *noisy = NULL, *reference = NULL;
     bool done = open_embedded(NOISY_FILE, &noisy) && open_embedded(REFERENCE_FILE, &reference) &&
-                repeat(reference, 0, step, frame, &frame->reference) &&
-                camera_parse(sample_files[CAMERA_FILE].name,
-                             (const char *)sample_files[CAMERA_FILE].bytes, &frame->camera);
+                repeat(reference, 0, step, frame, &frame->reference) && read_camera(&frame->camera);
     for (int pass = 0; pass < SAMPLE_PASSES && done; pass++)
         done = repeat(noisy, pass, step, frame, &frame->passes[pass]);
     lobecl_frame_close(noisy);

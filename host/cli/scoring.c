@@ -1,18 +1,16 @@
 #include "scoring.h"
 
-#include "render.h"
-
 #include <string.h>
 
 const int RAMP[RAMP_STOPS][3] = {{0, 0, 6},     {52, 18, 104},  {136, 38, 122},
                                  {220, 74, 84}, {252, 158, 66}, {252, 250, 196}};
 
-bool picture_open(const char *place, lobecl_log_fn log, lobecl_frame **frame)
+bool image_open(const char *place, lobecl_log_fn log, lobecl_frame **frame)
 {
-    return render_open(NULL, place, log, frame);
+    return succeeded(lobecl_job_open(NULL, place, -1, 0, log, NULL, frame));
 }
 
-bool picture_read(lobecl_frame *frame, Picture *picture)
+bool image_read(lobecl_frame *frame, FloatImage *picture)
 {
     return succeeded(lobecl_frame_read(frame, "color", &picture->data, &picture->layout));
 }
@@ -24,8 +22,8 @@ static bool holds(const lobecl_window *outer, const lobecl_window *inner)
            (int64_t)inner->y + inner->height <= (int64_t)outer->y + outer->height;
 }
 
-bool picture_fit(const char *name, lobecl_frame *frame, const char *other_name,
-                 const lobecl_frame *other)
+bool image_fit(const char *name, lobecl_frame *frame, const char *other_name,
+               const lobecl_frame *other)
 {
     const lobecl_windows own = lobecl_frame_describe(frame)->windows,
                          wanted = lobecl_frame_describe(other)->windows;
@@ -48,7 +46,7 @@ const lobecl_metric_info *metric_named(const char *flag, const char *name)
     return NULL;
 }
 
-lobecl_status score(const Picture *picture, const Picture *reference, double exposure,
+lobecl_status score(const FloatImage *picture, const FloatImage *reference, double exposure,
                     const char *mapped_metric, float *map, cJSON *report)
 {
     const lobecl_layout map_layout =

@@ -62,7 +62,7 @@ class Errors(CommandCase):
     def test_wrong_usage(self):
         self.refused("--radios 3", "--radios", "unknown option", status=USAGE)
         self.refused("--radius", "--radius", "missing argument", status=USAGE)
-        self.refused("other.exr", "unexpected 'other.exr'", status=USAGE)
+        self.fails(["inspect", "in.exr", "other.exr"], "unexpected 'other.exr'", status=USAGE)
         self.fails(["denoise", "in.exr"], "--output is missing", status=USAGE)
         self.fails(["denoise", "-o", "out.exr"], "a file is missing", status=USAGE)
         self.fails(["devices", "all"], "unexpected 'all'", status=USAGE)

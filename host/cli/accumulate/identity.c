@@ -16,12 +16,12 @@ void identity_of(const Series *series, const Numbered *file, Identity *identity)
 {
     char pattern[PATH_BYTES];
     const size_t mark = series_pattern(series, file, pattern);
-    char *extension = strrchr(path_name(pattern), '.');
+    char *extension = strrchr(lcl_path_name(pattern), '.');
     if (extension && extension > pattern + mark)
         *extension = '\0';
     /* The number may be in a folder's name, which then counts as part of the file's. */
     char *before = g_strndup(pattern, mark);
-    g_strlcpy(identity->name, pattern + (path_name(before) - before), PATH_BYTES);
+    g_strlcpy(identity->name, pattern + (lcl_path_name(before) - before), PATH_BYTES);
     char *folders = g_path_get_dirname(before), *folder = g_path_get_basename(folders);
     g_strlcpy(identity->folder, holds_frame_number(folder) ? folder : "", PATH_BYTES);
     g_free(folder);

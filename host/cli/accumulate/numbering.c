@@ -1,6 +1,6 @@
 #include "numbering.h"
 
-#include "outputs.h"
+#include "console.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -29,7 +29,7 @@ static Digits digits_at(const char *path, int field)
 /* -1 for none. */
 static long long number_of(const Numbered *file, int field)
 {
-    const Place place = place_parse(file->text);
+    const LayerPath place = lcl_layer_path(file->text);
     const Digits digits = digits_at(place.file, field);
     return digits.length && digits.length <= MOST_DIGITS
                ? strtoll(place.file + digits.start, NULL, 10)
@@ -72,7 +72,7 @@ bool series_number(Series *series, bool needs_number)
     if (files->number < 0)
         return REFUSE("%s: its name has no number to say which subframe it is", files->text);
     for (int i = 0; i < series->count; i++) {
-        files[i].identity = path_identity(place_parse(files[i].text).file);
+        files[i].identity = lcl_path_identity(lcl_layer_path(files[i].text).file);
         if (i && files[i].number == files[i - 1].number)
             return REFUSE("%s and %s both have the number %lld: give one series at a time",
                           files[i - 1].text, files[i].text, files[i].number);
@@ -82,7 +82,7 @@ bool series_number(Series *series, bool needs_number)
 
 void series_name(const Series *series, long long number, char name[PATH_BYTES])
 {
-    const Place place = place_parse(series->files->text);
+    const LayerPath place = lcl_layer_path(series->files->text);
     const Digits digits = digits_at(place.file, series->field);
     if (snprintf(name, PATH_BYTES, "%.*s%0*lld%s", digits.start, place.file, digits.length, number,
                  place.file + digits.start + digits.length) >= PATH_BYTES)
@@ -91,28 +91,29 @@ void series_name(const Series *series, long long number, char name[PATH_BYTES])
 
 size_t series_pattern(const Series *series, const Numbered *file, char pattern[PATH_BYTES])
 {
-    const Place place = place_parse(file->text);
+    const LayerPath place = lcl_layer_path(file->text);
     const Digits digits = digits_at(place.file, series->field);
     g_snprintf(pattern, PATH_BYTES, "%.*s%s%s", digits.start, place.file, digits.length ? "#" : "",
                place.file + digits.start + digits.length);
-    return digits.length ? (size_t)digits.start : (size_t)(path_name(pattern) - pattern);
+    return digits.length ? (size_t)digits.start : (size_t)(lcl_path_name(pattern) - pattern);
 }
 
 bool series_spares(const Series *series, const char *path)
 {
-    const unsigned long long identity = path_identity(path);
+    const unsigned long long identity = lcl_path_identity(path);
     for (const Numbered *file = series->files; file < series->files + series->count; file++)
-        if (file->identity == identity && paths_are_same(place_parse(file->text).file, path))
-            return output_refuse_input(path);
+        if (file->identity == identity && lcl_paths_are_same(lcl_layer_path(file->text).file, path))
+            return REFUSE("%s is an input, and writing there would lose it: choose another name",
+                          path);
     return true;
 }
 
 void frame_path(const char *pattern, long long number, bool is_alone, char path[PATH_BYTES])
 {
-    const char *dot = strrchr(path_name(pattern), '.');
+    const char *dot = strrchr(lcl_path_name(pattern), '.');
     const char *end = dot ? dot : pattern + strlen(pattern);
-    if (path_has_mark(path_name(pattern)))
-        path_fill_number(pattern, number, path);
+    if (lcl_path_has_mark(lcl_path_name(pattern)))
+        lcl_path_fill_number(pattern, number, path);
     else if (is_alone)
         snprintf(path, PATH_BYTES, "%s", pattern);
     else

@@ -2,7 +2,7 @@
 #ifndef LOBECL_CLI_NUMBERING_H
 #define LOBECL_CLI_NUMBERING_H
 
-#include "paths.h"
+#include "base/paths.h"
 
 #include <stddef.h>
 

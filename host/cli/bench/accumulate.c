@@ -1,6 +1,6 @@
 /* Times the addition of a subframe's colour, against the device's bandwidth. */
 #include "bench.h"
-#include "filtering.h"
+#include "setup.h"
 
 #include <lobecl/lobecl_subframes.h>
 #include <math.h>
@@ -54,7 +54,7 @@ static bool measure(Bench *bench, lobecl_accumulator *accumulator, float *mean)
 
 bool bench_accumulate(Bench *bench)
 {
-    const char *unused = filtering_first_given(bench->arguments);
+    const char *unused = first_filter_flag(bench->arguments);
     if (unused)
         return REFUSE("--%s does not apply to accumulate", unused);
     const lobecl_sampling sampling = lobecl_usual_sampling(STRATA);

@@ -21,7 +21,7 @@ typedef struct Bench {
 
 /* Before the first timed frame. Later calls do nothing. */
 bool bench_take_limits(Bench *bench);
-bool bench_name_filter(Bench *bench);
+void bench_name_filter(Bench *bench);
 
 /* Whether an RGB result is that of the plain kernels, to rounding. */
 bool bench_agrees(const Sample *frame, const float *result, const float *expected);

@@ -1,7 +1,7 @@
 /* Times a stream of half-float frames from host memory to host memory, as a renderer would feed
  * them: from pinned memory, through three filters that take turns. */
-#include "filtering.h"
-#include "subject.h"
+#include "setup.h"
+#include "workload.h"
 
 #include <lobecl/lobecl_subframes.h>
 
@@ -49,7 +49,7 @@ static bool allocate(const Bench *bench, const lobecl_layout *layout, void **mem
 /* The frame's floats are rounded too, so that the plain result is of the same numbers. */
 static bool prepare(Bench *bench, Turn *turn)
 {
-    if (!filtering_filter(bench->arguments, bench->context, &turn->filter))
+    if (!make_filter(bench->arguments, bench->context, &turn->filter))
         return false;
     for (int pass = 0; pass < WHOLE_PASSES; pass++) {
         const lobecl_layout layout = half_layout(&bench->frame, pass);
@@ -89,17 +89,18 @@ static bool flow(Bench *bench, const Turn *turns)
 bool bench_stream(Bench *bench)
 {
     Turn turns[TURNS] = {{0}};
-    Subject plain = {0};
-    bool done = bench_name_filter(bench);
+    Workload plain = {0};
+    bench_name_filter(bench);
+    bool done = true;
     for (int i = 0; i < TURNS; i++)
         done = done && prepare(bench, &turns[i]);
-    done = done && subject_open(bench, WORK_WHOLE_LIGHT, &plain) && bench_take_limits(bench) &&
+    done = done && workload_open(bench, WORK_WHOLE_LIGHT, &plain) && bench_take_limits(bench) &&
            flow(bench, turns);
     for (int i = 0; i < TURNS; i++) {
         done = done && convert(bench, 0, false, turns[i].result, plain.result) &&
                bench_check(&bench->frame, plain.result, plain.expected, i ? NULL : bench->report);
         lobecl_filter_destroy(turns[i].filter);
     }
-    subject_close(&plain);
+    workload_close(&plain);
     return done;
 }

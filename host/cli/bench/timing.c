@@ -1,6 +1,6 @@
 /* Times a filter or an upsampler, step by step. */
-#include "filtering.h"
-#include "subject.h"
+#include "setup.h"
+#include "workload.h"
 
 #include <glib.h>
 #include <math.h>
@@ -12,28 +12,28 @@ typedef struct Times {
     double step_ms[MAX_TIMED_STEPS][MAX_RUNS];
 } Times;
 
-static const lobecl_step_info *timed_step(const Subject *subject, size_t index)
+static const lobecl_step_info *timed_step(const Workload *workload, size_t index)
 {
-    return index < MAX_TIMED_STEPS ? subject_step_at(subject, index) : NULL;
+    return index < MAX_TIMED_STEPS ? workload_step_at(workload, index) : NULL;
 }
 
 /* NULL if there is none. */
-static const lobecl_run_info *denoising_of(const Subject *subject)
+static const lobecl_run_info *denoising_of(const Workload *workload)
 {
-    return subject->upsampler ? lobecl_upsampler_last_run(subject->upsampler)->denoising : NULL;
+    return workload->upsampler ? lobecl_upsampler_last_run(workload->upsampler)->denoising : NULL;
 }
 
-static bool time_runs(const Subject *subject, Times *times)
+static bool time_runs(const Workload *workload, Times *times)
 {
     const lobecl_step_info *step;
-    for (int run = 0; run < subject->bench->runs; run++) {
+    for (int run = 0; run < workload->bench->runs; run++) {
         const double start = now_ms();
-        if (!succeeded(subject_run(subject)))
+        if (!succeeded(workload_run(workload)))
             return false;
         times->total_ms[run] = now_ms() - start;
-        times->device_ms[run] = subject_last_run(subject)->device_ms;
-        times->denoise_ms[run] = denoising_of(subject) ? denoising_of(subject)->device_ms : 0;
-        for (size_t i = 0; (step = timed_step(subject, i)); i++)
+        times->device_ms[run] = workload_last_run(workload)->device_ms;
+        times->denoise_ms[run] = denoising_of(workload) ? denoising_of(workload)->device_ms : 0;
+        for (size_t i = 0; (step = timed_step(workload, i)); i++)
             times->step_ms[i][run] = step->device_ms;
     }
     return true;
@@ -53,55 +53,52 @@ static void add_step(const Bench *bench, const lobecl_step_info *step, double ms
     }
 }
 
-static void add_figures(const Subject *subject, Times *times, cJSON *figures)
+static void add_figures(const Workload *workload, Times *times, cJSON *figures)
 {
-    const int runs = subject->bench->runs;
-    const lobecl_run_info *denoising = denoising_of(subject);
+    const int runs = workload->bench->runs;
+    const lobecl_run_info *denoising = denoising_of(workload);
     report_add(figures, "device_ms", median_of(times->device_ms, runs));
     if (denoising)
         report_add(figures, "denoise_ms", median_of(times->denoise_ms, runs));
     report_add(figures, "total_ms", median_of(times->total_ms, runs));
-    report_add(
-        figures, "peak_bytes",
-        (double)(subject_last_run(subject)->peak_bytes + (denoising ? denoising->peak_bytes : 0)));
-    if (subject->upsampler)
+    report_add(figures, "peak_bytes",
+               (double)(workload_last_run(workload)->peak_bytes +
+                        (denoising ? denoising->peak_bytes : 0)));
+    if (workload->upsampler)
         cJSON_AddStringToObject(figures, "filter",
-                                lobecl_upsampler_last_run(subject->upsampler)->filter);
+                                lobecl_upsampler_last_run(workload->upsampler)->filter);
     cJSON *steps = cJSON_AddObjectToObject(figures, "steps");
     const lobecl_step_info *step;
-    for (size_t i = 0; (step = timed_step(subject, i)); i++)
-        add_step(subject->bench, step, median_of(times->step_ms[i], runs), steps);
+    for (size_t i = 0; (step = timed_step(workload, i)); i++)
+        add_step(workload->bench, step, median_of(times->step_ms[i], runs), steps);
 }
 
 /* The first and the last result are both checked. */
 static bool measure(Bench *bench, Work work, cJSON *figures)
 {
-    Subject subject = {0};
+    Workload workload = {0};
     Times *times = g_new(Times, 1);
-    const bool done = subject_open(bench, work, &subject) && succeeded(subject_run(&subject)) &&
-                      bench_check(&bench->frame, subject.result, subject.expected, NULL) &&
-                      bench_take_limits(bench) && time_runs(&subject, times) &&
-                      bench_check(&bench->frame, subject.result, subject.expected, figures);
+    const bool done = workload_open(bench, work, &workload) && succeeded(workload_run(&workload)) &&
+                      bench_check(&bench->frame, workload.result, workload.expected, NULL) &&
+                      bench_take_limits(bench) && time_runs(&workload, times) &&
+                      bench_check(&bench->frame, workload.result, workload.expected, figures);
     if (done)
-        add_figures(&subject, times, figures);
+        add_figures(&workload, times, figures);
     g_free(times);
-    subject_close(&subject);
+    workload_close(&workload);
     return done;
 }
 
-bool bench_name_filter(Bench *bench)
+void bench_name_filter(Bench *bench)
 {
-    Recipe recipe = {0};
-    const bool done = filtering_recipe(bench->arguments, &recipe);
-    cJSON_AddStringToObject(bench->report, "filter",
-                            recipe.filter ? recipe.filter : lobecl_filter_at(0)->name);
-    recipe_release(&recipe);
-    return done;
+    const char *name = lobecl_job_filter_name(arguments_job(bench->arguments));
+    cJSON_AddStringToObject(bench->report, "filter", name ? name : lobecl_filter_at(0)->name);
 }
 
 bool bench_denoise(Bench *bench)
 {
-    return bench_name_filter(bench) && (!bench->tunes || tune_for(bench, WORK_WHOLE_LIGHT)) &&
+    bench_name_filter(bench);
+    return (!bench->tunes || tune_for(bench, WORK_WHOLE_LIGHT)) &&
            measure(bench, WORK_WHOLE_LIGHT, bench->report) &&
            measure(bench, WORK_SPLIT_LIGHT, cJSON_AddObjectToObject(bench->report, "split"));
 }

@@ -1,7 +1,7 @@
 /* Tries one change of tuning after another. Each is tried on all kernels at once, as their steps
  * are timed apart, and kept for those that it makes faster. */
-#include "paths.h"
-#include "subject.h"
+#include "base/paths.h"
+#include "workload.h"
 
 #include <string.h>
 
@@ -20,16 +20,16 @@ static const char *const CPU_CHANGES[] = {
     "turns=64",     NULL};
 
 typedef struct Search {
-    Subject subject;
+    Workload workload;
     const char *kernels[MAX_KERNELS];
     int kernel_count;
     GPtrArray *words; /* of the best tuning so far, each KERNEL.FIELD=VALUE */
 } Search;
 
-typedef struct Contest {
+typedef struct Timings {
     int losses;
     double least_before, least_after; /* ms */
-} Contest;
+} Timings;
 
 /* A smaller gain is taken for noise. */
 static bool is_faster(double ms, double other_ms)
@@ -56,19 +56,19 @@ static bool apply(const Search *search, const char *change)
     for (guint i = 0; i < search->words->len; i++)
         g_string_append_printf(text, "%s ", (const char *)search->words->pdata[i]);
     g_string_append(text, change);
-    const bool done =
-        succeeded(lobecl_context_set_tuning(search->subject.bench->context, g_strchomp(text->str)));
+    const bool done = succeeded(
+        lobecl_context_set_tuning(search->workload.bench->context, g_strchomp(text->str)));
     g_string_free(text, true);
     return done;
 }
 
 static bool time_kernels(Search *search, const char *change, double ms[MAX_KERNELS])
 {
-    if (!apply(search, change) || subject_run(&search->subject) != LOBECL_OK)
+    if (!apply(search, change) || workload_run(&search->workload) != LOBECL_OK)
         return false;
     memset(ms, 0, MAX_KERNELS * sizeof *ms);
     const lobecl_step_info *step;
-    for (size_t i = 0; (step = subject_step_at(&search->subject, i)); i++) {
+    for (size_t i = 0; (step = workload_step_at(&search->workload, i)); i++) {
         const int kernel = kernel_index(search, step->kernel);
         if (kernel >= 0)
             ms[kernel] += step->device_ms;
@@ -80,7 +80,7 @@ static bool time_kernels(Search *search, const char *change, double ms[MAX_KERNE
  * removes them. */
 static void replace(Search *search, int kernel, const char *word, size_t start)
 {
-    const char *name = path_name(search->kernels[kernel]);
+    const char *name = lcl_path_name(search->kernels[kernel]);
     const int length = (int)strcspn(name, ".");
     char *prefix = g_strdup_printf("%.*s.%.*s", length, name, (int)start, word ? word : "");
     for (guint i = search->words->len; i-- > 0;)
@@ -95,38 +95,38 @@ static void replace(Search *search, int kernel, const char *word, size_t start)
  * pair, and by the least times too, which other programs disturb least. */
 static void try_change(Search *search, const char *change)
 {
-    const Subject *subject = &search->subject;
+    const Workload *workload = &search->workload;
     double before[MAX_KERNELS], after[MAX_KERNELS];
     if (!time_kernels(search, change, after) ||
-        !bench_agrees(&subject->bench->frame, subject->result, subject->expected)) {
+        !bench_agrees(&workload->bench->frame, workload->result, workload->expected)) {
         console_warning("%s fails or gives a wrong picture on this device, and is left out",
                         change);
         return;
     }
-    Contest contests[MAX_KERNELS] = {{0}};
+    Timings timings[MAX_KERNELS] = {{0}};
     bool has_hope = true;
     for (int pair = 0; pair < PAIRS && has_hope; pair++) {
         if (!time_kernels(search, "", before) || !time_kernels(search, change, after))
             return;
         has_hope = false;
         for (int i = 0; i < search->kernel_count; i++) {
-            Contest *contest = &contests[i];
-            contest->losses += !is_faster(after[i], before[i]);
-            contest->least_before = pair ? MIN(contest->least_before, before[i]) : before[i];
-            contest->least_after = pair ? MIN(contest->least_after, after[i]) : after[i];
-            has_hope |= contest->losses <= MOST_LOSSES;
+            Timings *timing = &timings[i];
+            timing->losses += !is_faster(after[i], before[i]);
+            timing->least_before = pair ? MIN(timing->least_before, before[i]) : before[i];
+            timing->least_after = pair ? MIN(timing->least_after, after[i]) : after[i];
+            has_hope |= timing->losses <= MOST_LOSSES;
         }
     }
     for (int i = 0; i < search->kernel_count; i++)
-        if (contests[i].losses <= MOST_LOSSES &&
-            is_faster(contests[i].least_after, contests[i].least_before))
+        if (timings[i].losses <= MOST_LOSSES &&
+            is_faster(timings[i].least_after, timings[i].least_before))
             replace(search, i, change, strcspn(change, "=") + 1);
 }
 
 /* Other kernels keep the words that they have. */
 static bool search_all(Search *search)
 {
-    const lobecl_context *context = search->subject.bench->context;
+    const lobecl_context *context = search->workload.bench->context;
     char **kept = g_strsplit_set(lobecl_context_tuning(context), " ,", 0);
     for (char **word = kept; *word; word++)
         if (strchr(*word, '.'))
@@ -149,8 +149,8 @@ static bool search_all(Search *search)
 bool tune_for(Bench *bench, Work work)
 {
     Search search = {.words = g_ptr_array_new_with_free_func(g_free)};
-    const bool done = subject_open(bench, work, &search.subject) && search_all(&search);
-    subject_close(&search.subject);
+    const bool done = workload_open(bench, work, &search.workload) && search_all(&search);
+    workload_close(&search.workload);
     g_ptr_array_unref(search.words);
     return done;
 }

@@ -3,7 +3,7 @@
 #ifndef LOBECL_CLI_COMPARISON_H
 #define LOBECL_CLI_COMPARISON_H
 
-#include "recipe.h"
+#include "preset.h"
 #include "scoring.h"
 
 #include <glib.h>
@@ -22,7 +22,7 @@ typedef struct Scene {
 
 typedef struct Variant {
     char *name;
-    Recipe recipe;
+    Preset preset;
     char *source; /* of its weight file, as the run found it; or NULL */
 } Variant;
 
@@ -31,12 +31,6 @@ typedef struct Point {
 } Point;
 
 enum { MAX_POINTS = 16, MAX_TIMED_RUNS = 1000 };
-
-/* A file that takes its name once all are complete. */
-typedef struct Draft {
-    char *path, *temporary;
-    FILE *stream;
-} Draft;
 
 typedef struct Comparison {
     const Arguments *arguments;
@@ -49,7 +43,7 @@ typedef struct Comparison {
     lobecl_context *context;
     cJSON *results;  /* what results.json holds */
     cJSON *pictures; /* for each scene, where the page holds them */
-    GPtrArray *drafts;
+    GPtrArray *output_files;
     FILE *page;
     int blob_count;
     size_t steps_done, step_count;
@@ -77,12 +71,12 @@ void scene_release(void *item);
 /* variants.c: from --filters and the options' flags. Each is checked. */
 bool variants_choose(Comparison *comparison);
 void variant_release(void *item);
-/* Whether it is an option of the recipe's filter, or a parameter of its weight. */
-bool variant_takes(const Comparison *comparison, const Recipe *recipe, const char *key);
-bool variant_check(const Comparison *comparison, const Recipe *recipe);
+/* Whether it is an option of the preset's filter, or a parameter of its weight. */
+bool variant_takes(const Comparison *comparison, const Preset *preset, const char *key);
+bool variant_check(const Comparison *comparison, const Preset *preset);
 bool variant_is_unchanged(const Variant *variant);
 /* Adds a setting of that variant, named by the values of the keys. */
-void variant_add_tuned(Comparison *comparison, guint index, const Recipe *recipe,
+void variant_add_tuned(Comparison *comparison, guint index, const Preset *preset,
                        const cJSON *keys);
 /* With every parameter. */
 bool variants_record(const Comparison *comparison);
@@ -93,19 +87,19 @@ bool sweeps_plan(Comparison *comparison, Sweeps **sweeps);
 bool sweeps_run(Comparison *comparison, Sweeps *sweeps);
 void sweeps_release(Sweeps *sweeps);
 
-/* gallery.c: every picture of one scene, scored and put into the page. */
-bool gallery_make(Comparison *comparison, const Scene *scene);
+/* scene_results.c: every picture of one scene, scored and put into the page. */
+bool scene_results_add(Comparison *comparison, const Scene *scene);
 
-/* drafts.c. NULL after an error. */
-FILE *draft_open(Comparison *comparison, const char *name);
-bool drafts_commit(Comparison *comparison);
-void draft_release(void *item);
+/* output_files.c. NULL after an error. */
+FILE *output_file_open(Comparison *comparison, const char *name);
+bool output_files_commit(const Comparison *comparison);
+void output_file_release(void *item);
 
 /* results.c */
 void results_begin(Comparison *comparison);
-/* `kind` is "input", "filter", "other" or "sweep". `recipe` may be NULL. */
+/* `kind` is "input", "filter", "other" or "sweep". `preset` may be NULL. */
 cJSON *results_add_row(const Comparison *comparison, const Scene *scene, const char *name,
-                       const char *kind, const Recipe *recipe);
+                       const char *kind, const Preset *preset);
 /* Adds each figure's mean, over the rows that have it. */
 void results_average(const GPtrArray *rows, cJSON *mean);
 bool results_write(Comparison *comparison);

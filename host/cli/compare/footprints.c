@@ -13,7 +13,7 @@ enum { COLUMNS = 3, ROWS = 2, EDGE_DISTANCE = 3, SEARCH_REACH = 20 };
 enum { LEAST_GAP = 3 * FOOTPRINT_REACH };
 
 /* Against the four pixels that far away. */
-static float contrast_at(const Picture *guide, Point point, int distance)
+static float contrast_at(const FloatImage *guide, Point point, int distance)
 {
     const int width = (int)guide->layout.width, height = (int)guide->layout.height;
     const size_t channels = guide->layout.channels;
@@ -30,7 +30,7 @@ static float contrast_at(const Picture *guide, Point point, int distance)
 }
 
 /* Beside an edge of the guide, yet not on it. */
-static Point near_edge(const Picture *guide, Point start)
+static Point near_edge(const FloatImage *guide, Point start)
 {
     Point best = start;
     float most = 0;
@@ -58,7 +58,7 @@ bool footprints_choose(const Trial *trial, Points *points)
     memcpy(points->at, comparison->points, sizeof points->at);
     if (points->count)
         return true;
-    Picture guide;
+    FloatImage guide;
     if (!succeeded(lobecl_frame_read(trial->frame, "normal", &guide.data, &guide.layout)))
         return false;
     for (int i = 0; i < COLUMNS * ROWS; i++) {
@@ -86,7 +86,7 @@ static int assign_layers(const Points *points, int layers[MAX_POINTS])
 }
 
 /* Leaves the root of each weight against the largest. */
-static void cut_out(const Picture *layer, Point point, float *footprint, cJSON *figures)
+static void cut_out(const FloatImage *layer, Point point, float *footprint, cJSON *figures)
 {
     const int width = (int)layer->layout.width, height = (int)layer->layout.height;
     double sum = 0, squares = 0;
@@ -112,7 +112,7 @@ static bool filter_layers(const Trial *trial, const Points *points, const int la
 {
     const lobecl_layout layout =
         lobecl_packed_layout(trial->input.layout.width, trial->input.layout.height, 1);
-    const size_t pixels = picture_pixels(&trial->input);
+    const size_t pixels = image_pixels(&trial->input);
     for (int i = 0; i < points->count; i++)
         memory[(size_t)layers[i] * pixels + (size_t)points->at[i].y * layout.width +
                (size_t)points->at[i].x] = 1;
@@ -128,7 +128,7 @@ bool footprints_add(const Trial *trial, const Points *points, cJSON *entry)
 {
     int layers[MAX_POINTS];
     const int layer_count = assign_layers(points, layers);
-    const size_t pixels = picture_pixels(&trial->input),
+    const size_t pixels = image_pixels(&trial->input),
                  area = (size_t)FOOTPRINT_SIDE * FOOTPRINT_SIDE;
     float *memory = calloc(pixels * (size_t)layer_count + area * MAX_POINTS, sizeof(float));
     if (!memory)
@@ -137,9 +137,9 @@ bool footprints_add(const Trial *trial, const Points *points, cJSON *entry)
     bool done = filter_layers(trial, points, layers, layer_count, memory);
     cJSON *figures = cJSON_AddArrayToObject(entry, "footprint_figures");
     for (int i = 0; done && i < points->count; i++)
-        cut_out(&(Picture){memory + (size_t)layers[i] * pixels, trial->input.layout}, points->at[i],
-                strip + (size_t)i * area, add_object(figures));
-    const Picture picture = {
+        cut_out(&(FloatImage){memory + (size_t)layers[i] * pixels, trial->input.layout},
+                points->at[i], strip + (size_t)i * area, add_object(figures));
+    const FloatImage picture = {
         strip, lobecl_packed_layout(FOOTPRINT_SIDE, FOOTPRINT_SIDE * (uint32_t)points->count, 1)};
     done = done && page_add(trial->comparison, &picture, CODING_SHARE, 1, entry, "footprints");
     free(memory);

@@ -18,7 +18,7 @@ static void write_files(const Comparison *comparison, const char *ending, const 
 
 bool page_begin(Comparison *comparison)
 {
-    comparison->page = draft_open(comparison, "index.html");
+    comparison->page = output_file_open(comparison, "index.html");
     if (!comparison->page)
         return false;
     write_files(comparison, "head.html", "", "");
@@ -50,10 +50,10 @@ static void fold_plane(const int16_t *codes, size_t width, size_t count, unsigne
     }
 }
 
-static void fold(const Picture *picture, Coding coding, float gain, size_t planes, int16_t *codes,
-                 unsigned char *bytes)
+static void fold(const FloatImage *picture, Coding coding, float gain, size_t planes,
+                 int16_t *codes, unsigned char *bytes)
 {
-    const size_t count = picture_pixels(picture), channels = picture->layout.channels;
+    const size_t count = image_pixels(picture), channels = picture->layout.channels;
     int16_t *first = codes + count;
     for (size_t plane = 0; plane < planes; plane++) {
         for (size_t i = 0; i < count; i++) {
@@ -68,10 +68,10 @@ static void fold(const Picture *picture, Coding coding, float gain, size_t plane
     }
 }
 
-bool page_add(Comparison *comparison, const Picture *picture, Coding coding, double gain,
+bool page_add(Comparison *comparison, const FloatImage *picture, Coding coding, double gain,
               cJSON *entry, const char *key)
 {
-    const size_t count = picture_pixels(picture), planes = coding == CODING_LIGHT ? 3 : 1;
+    const size_t count = image_pixels(picture), planes = coding == CODING_LIGHT ? 3 : 1;
     const uLong size = (uLong)(2 * planes * count);
     uLongf packed_size = compressBound(size);
     int16_t *codes = calloc(count, 2 * sizeof *codes);

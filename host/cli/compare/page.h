@@ -13,7 +13,7 @@ typedef enum Coding {
 
 bool page_begin(Comparison *comparison);
 /* Adds the picture, times `gain`, and names it in `entry` under the key. */
-bool page_add(Comparison *comparison, const Picture *picture, Coding coding, double gain,
+bool page_add(Comparison *comparison, const FloatImage *picture, Coding coding, double gain,
               cJSON *entry, const char *key);
 bool page_end(const Comparison *comparison);
 

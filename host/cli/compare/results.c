@@ -1,7 +1,6 @@
 /* The figures of a comparison: as JSON, as CSV and on the terminal. */
 #include "comparison.h"
 
-#include "json_file.h"
 #include "report.h"
 
 #include <math.h>
@@ -36,14 +35,14 @@ void results_begin(Comparison *comparison)
 }
 
 cJSON *results_add_row(const Comparison *comparison, const Scene *scene, const char *name,
-                       const char *kind, const Recipe *recipe)
+                       const char *kind, const Preset *preset)
 {
     cJSON *row = add_object(results_list(comparison, "results"));
     json_add_text(row, "scene", scene->name);
     json_add_text(row, "set", scene->set);
     json_add_text(row, "filter", name);
     json_add_text(row, "kind", kind);
-    cJSON_AddItemToObject(row, "options", recipe_typed_options(recipe ? recipe : &(Recipe){0}));
+    cJSON_AddItemToObject(row, "options", preset_typed_options(preset ? preset : &(Preset){0}));
     return row;
 }
 
@@ -73,9 +72,9 @@ static void add_means(const Comparison *comparison)
     GPtrArray *groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     cJSON *row;
     cJSON_ArrayForEach (row, results_list(comparison, "results")) {
-        if (strcmp(json_text(row, "kind"), "sweep") == 0)
+        if (strcmp(lcl_json_text(row, "kind"), "sweep") == 0)
             continue;
-        char *key = g_strconcat(json_text(row, "set"), "/", json_text(row, "filter"), NULL);
+        char *key = g_strconcat(lcl_json_text(row, "set"), "/", lcl_json_text(row, "filter"), NULL);
         GPtrArray *rows = g_hash_table_lookup(by_key, key);
         if (!rows)
             g_ptr_array_add(groups, rows = g_ptr_array_new());
@@ -87,7 +86,7 @@ static void add_means(const Comparison *comparison)
         cJSON *mean = add_object(results_list(comparison, "means"));
         static const char *const NAMES[] = {"set", "filter", "kind"};
         for (size_t k = 0; k < COUNT_OF(NAMES); k++)
-            json_add_text(mean, NAMES[k], json_text(rows->pdata[0], NAMES[k]));
+            json_add_text(mean, NAMES[k], lcl_json_text(rows->pdata[0], NAMES[k]));
         results_average(rows, mean);
     }
     g_ptr_array_unref(groups);
@@ -132,8 +131,8 @@ static void write_table(const Comparison *comparison, FILE *stream)
     const cJSON *row;
     cJSON_ArrayForEach (row, results_list(comparison, "results")) {
         char *options = options_text(cJSON_GetObjectItem(row, "options"));
-        const char *const texts[] = {json_text(row, "scene"), json_text(row, "filter"),
-                                     json_text(row, "kind"), options};
+        const char *const texts[] = {lcl_json_text(row, "scene"), lcl_json_text(row, "filter"),
+                                     lcl_json_text(row, "kind"), options};
         for (size_t i = 0; i < COUNT_OF(texts); i++)
             write_text_cell(stream, texts[i], ",");
         g_free(options);
@@ -142,15 +141,15 @@ static void write_table(const Comparison *comparison, FILE *stream)
                 fprintf(stream, "%.8g", report_number(row, key));
             fputc(',', stream);
         }
-        write_text_cell(stream, json_text(row, "note"), "\r\n");
+        write_text_cell(stream, lcl_json_text(row, "note"), "\r\n");
     }
 }
 
 bool results_write(Comparison *comparison)
 {
     add_means(comparison);
-    FILE *table = draft_open(comparison, "results.csv");
-    FILE *json = table ? draft_open(comparison, "results.json") : NULL;
+    FILE *table = output_file_open(comparison, "results.csv");
+    FILE *json = table ? output_file_open(comparison, "results.json") : NULL;
     if (!json)
         return false;
     write_table(comparison, table);
@@ -168,14 +167,14 @@ static void print_means(const cJSON *means, int width)
     double scenes = 0;
     const cJSON *mean;
     cJSON_ArrayForEach (mean, means) {
-        if (g_strcmp0(set, json_text(mean, "set")) != 0) {
+        if (g_strcmp0(set, lcl_json_text(mean, "set")) != 0) {
             printf("%s", set ? "\n" : "");
-            console_print_cell(set = json_text(mean, "set"), width);
+            console_print_cell(set = lcl_json_text(mean, "set"), width);
             for (size_t i = 0; (key = figure_at(i)); i++)
                 printf("%11s", key);
             putchar('\n');
         }
-        console_print_cell(json_text(mean, "filter"), width);
+        console_print_cell(lcl_json_text(mean, "filter"), width);
         for (size_t i = 0; (key = figure_at(i)); i++) {
             const double value = report_number(mean, key);
             if (isfinite(value))
@@ -184,7 +183,7 @@ static void print_means(const cJSON *means, int width)
                 printf("%11s", "-");
         }
         /* A set starts with its input. */
-        if (strcmp(json_text(mean, "kind"), "input") == 0)
+        if (strcmp(lcl_json_text(mean, "kind"), "input") == 0)
             scenes = report_number(mean, "scenes");
         if (report_number(mean, "scenes") < scenes)
             printf("  (only %.0f of %.0f scenes)", report_number(mean, "scenes"), scenes);
@@ -197,16 +196,17 @@ void results_print(const Comparison *comparison)
     const cJSON *means = results_list(comparison, "means"), *item;
     size_t width = 0;
     cJSON_ArrayForEach (item, means)
-        width = MAX(width, MAX(strlen(json_text(item, "filter")), strlen(json_text(item, "set"))));
+        width = MAX(width,
+                    MAX(strlen(lcl_json_text(item, "filter")), strlen(lcl_json_text(item, "set"))));
     print_means(means, (int)MIN(width, 48));
     cJSON_ArrayForEach (item, results_list(comparison, "sweeps")) {
-        if (!json_text(item, "preset"))
+        if (!lcl_json_text(item, "preset"))
             continue;
         char *options =
             options_text(cJSON_GetObjectItem(cJSON_GetObjectItem(item, "best"), "options"));
-        char *preset = g_build_filename(comparison->folder, json_text(item, "preset"), NULL);
-        char *line = g_strdup_printf("%s is best by %s at %s: %s", json_text(item, "filter"),
-                                     json_text(item, "best_by"), options, preset);
+        char *preset = g_build_filename(comparison->folder, lcl_json_text(item, "preset"), NULL);
+        char *line = g_strdup_printf("%s is best by %s at %s: %s", lcl_json_text(item, "filter"),
+                                     lcl_json_text(item, "best_by"), options, preset);
         putchar('\n');
         console_print_cell(line, 0);
         putchar('\n');

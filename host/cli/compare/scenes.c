@@ -1,9 +1,8 @@
 /* Finding the renders to compare, and the files that go with them. */
 #include "comparison.h"
 
-#include "json_file.h"
-#include "paths.h"
-#include "render.h"
+#include "base/paths.h"
+#include "report.h"
 
 #include <string.h>
 
@@ -24,7 +23,7 @@ void scene_release(void *item)
 static bool is_picture(const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(EXTENSIONS); i++)
-        if (path_ends_in(name, EXTENSIONS[i]))
+        if (lcl_path_ends_in(name, EXTENSIONS[i]))
             return true;
     return false;
 }
@@ -69,7 +68,7 @@ static char *file_in(const char *folder, const char *stem, const char *extension
 /* Takes the input's memory. */
 static Scene *add_scene(Comparison *comparison, char *input)
 {
-    const Place place = place_parse(input);
+    const LayerPath place = lcl_layer_path(input);
     char *whole = g_canonicalize_filename(place.file, NULL), *parent = g_path_get_dirname(whole);
     const Scene scene = {.input = input,
                          .folder_name = g_path_get_basename(parent),
@@ -132,7 +131,7 @@ static char *file_for(const Scene *scene, const char *pattern)
     g_string_replace(path, "{scene}", scene->folder_name, 0);
     g_string_replace(path, "{input}", scene->stem, 0);
     char *within = scene->folder ? g_build_filename(scene->folder, path->str, NULL) : NULL;
-    if (within && g_file_test(place_parse(within).file, G_FILE_TEST_IS_REGULAR))
+    if (within && g_file_test(lcl_layer_path(within).file, G_FILE_TEST_IS_REGULAR))
         g_string_assign(path, within);
     g_free(within);
     return g_string_free(path, false);
@@ -152,7 +151,8 @@ static bool read_exposure(Scene *scene)
 static bool check_sizes(const Comparison *comparison, const Scene *scene)
 {
     lobecl_frame *input = NULL;
-    bool done = render_open(comparison->arguments, scene->input, NULL, &input) &&
+    bool done = succeeded(lobecl_job_open(arguments_job(comparison->arguments), scene->input, -1, 0,
+                                          NULL, NULL, &input)) &&
                 succeeded(lobecl_frame_check_color(input));
     const lobecl_frame_info *size = done ? lobecl_frame_describe(input) : NULL;
     for (const Point *point = comparison->points;
@@ -163,7 +163,7 @@ static bool check_sizes(const Comparison *comparison, const Scene *scene)
     for (guint i = 0; done && i < scene->others->len + (scene->reference != NULL); i++) {
         const char *file = i < scene->others->len ? scene->others->pdata[i] : scene->reference;
         lobecl_frame *frame = NULL;
-        done = picture_open(file, NULL, &frame) && picture_fit(file, frame, scene->input, input);
+        done = image_open(file, NULL, &frame) && image_fit(file, frame, scene->input, input);
         lobecl_frame_close(frame);
     }
     lobecl_frame_close(input);
@@ -233,7 +233,7 @@ bool scenes_find(Comparison *comparison)
     const char *input;
     for (int i = 0; (input = operand(comparison->arguments, i)); i++) {
         if (!g_file_test(input, G_FILE_TEST_IS_DIR))
-            add_scene(comparison, g_strdup(input))->name = g_strdup(path_name(input));
+            add_scene(comparison, g_strdup(input))->name = g_strdup(lcl_path_name(input));
         else if (!add_folder(comparison, input))
             return false;
     }

@@ -1,7 +1,6 @@
 /* Every combination of the swept values, for each variant that has any of their options. */
 #include "trial.h"
 
-#include "json_file.h"
 #include "report.h"
 
 #include <math.h>
@@ -10,7 +9,7 @@
 enum { MAX_SETTINGS = 10000 };
 
 typedef struct Setting {
-    Recipe recipe;
+    Preset preset;
     GPtrArray *rows; /* one for each scene */
 } Setting;
 
@@ -28,7 +27,7 @@ struct Sweeps {
 static void release_setting(void *item)
 {
     Setting *setting = item;
-    recipe_release(&setting->recipe);
+    preset_release(&setting->preset);
     g_ptr_array_unref(setting->rows);
 }
 
@@ -71,17 +70,17 @@ static bool parse_axes(const char *text, cJSON *axes)
 
 /* The last option changes fastest. */
 static bool add_settings(const Comparison *comparison, Sweep *sweep, const cJSON *axis,
-                         Recipe *recipe)
+                         Preset *preset)
 {
     if (!axis) {
-        const Setting setting = {recipe_copy(recipe), g_ptr_array_new()};
+        const Setting setting = {preset_copy(preset), g_ptr_array_new()};
         g_array_append_val(sweep->settings, setting);
-        return variant_check(comparison, recipe);
+        return variant_check(comparison, preset);
     }
     const cJSON *value;
     cJSON_ArrayForEach (value, axis) {
-        recipe_set(recipe, axis->string, value->valuestring);
-        if (!add_settings(comparison, sweep, axis->next, recipe))
+        preset_set(preset, axis->string, value->valuestring);
+        if (!add_settings(comparison, sweep, axis->next, preset))
             return false;
     }
     return true;
@@ -95,11 +94,11 @@ static bool add_sweep(Comparison *comparison, Sweeps *sweeps, guint index, const
     double count = 1;
     const cJSON *axis;
     cJSON_ArrayForEach (axis, axes) {
-        char *pinned = g_strconcat(":", axis->string, "=", NULL), *name = recipe_key(variant->name);
+        char *pinned = g_strconcat(":", axis->string, "=", NULL), *name = preset_key(variant->name);
         const bool is_pinned = strstr(name, pinned);
         g_free(pinned);
         g_free(name);
-        if (is_pinned || !variant_takes(comparison, &variant->recipe, axis->string))
+        if (is_pinned || !variant_takes(comparison, &variant->preset, axis->string))
             continue;
         cJSON_AddItemToObject(sweep.axes, axis->string, cJSON_Duplicate(axis, true));
         count *= cJSON_GetArraySize(axis);
@@ -113,9 +112,9 @@ static bool add_sweep(Comparison *comparison, Sweeps *sweeps, guint index, const
         return REFUSE("sweep: %s would have %.0f settings, and the limit is %d", variant->name,
                       count, MAX_SETTINGS);
     comparison->step_count += ((size_t)count + 1) * comparison->scenes->len;
-    Recipe recipe = recipe_copy(&variant->recipe);
-    const bool done = add_settings(comparison, &sweep, sweep.axes->child, &recipe);
-    recipe_release(&recipe);
+    Preset preset = preset_copy(&variant->preset);
+    const bool done = add_settings(comparison, &sweep, sweep.axes->child, &preset);
+    preset_release(&preset);
     return done;
 }
 
@@ -162,9 +161,9 @@ static bool run_on_scene(Comparison *comparison, const Sweeps *sweeps, const Sce
         for (guint k = 0; done && k < sweep->settings->len; k++) {
             const Setting *setting = &g_array_index(sweep->settings, Setting, k);
             cJSON *row =
-                results_add_row(comparison, scene, variant->name, "sweep", &setting->recipe);
+                results_add_row(comparison, scene, variant->name, "sweep", &setting->preset);
             g_ptr_array_add(setting->rows, row);
-            done = trial_run(&trial, &setting->recipe, false, row) && variant_is_unchanged(variant);
+            done = trial_run(&trial, &setting->preset, false, row) && variant_is_unchanged(variant);
             if (done && trial.filter)
                 trial_score(&trial, &trial.result, row);
         }
@@ -173,10 +172,10 @@ static bool run_on_scene(Comparison *comparison, const Sweeps *sweeps, const Sce
     return done;
 }
 
-static bool write_preset(Comparison *comparison, const char *name, const Recipe *recipe)
+static bool write_preset(Comparison *comparison, const char *name, const Preset *preset)
 {
-    FILE *stream = draft_open(comparison, name);
-    char *text = stream ? recipe_preset(recipe) : NULL;
+    FILE *stream = output_file_open(comparison, name);
+    char *text = stream ? preset_text(preset) : NULL;
     if (text)
         fprintf(stream, "%s\n", text);
     cJSON_free(text);
@@ -184,22 +183,22 @@ static bool write_preset(Comparison *comparison, const char *name, const Recipe 
 }
 
 /* How well a setting did. One that ran on fewer scenes cannot be compared, and is worse. */
-typedef struct Standing {
-    const Recipe *recipe; /* NULL if it was never measured */
+typedef struct SettingScore {
+    const Preset *preset; /* NULL if it was never measured */
     double scenes, gap;   /* to the ideal */
-} Standing;
+} SettingScore;
 
-static bool is_ahead(Standing a, Standing b)
+static bool is_ahead(SettingScore a, SettingScore b)
 {
-    return isfinite(a.gap) && a.recipe &&
-           (!b.recipe || a.scenes > b.scenes || (a.scenes == b.scenes && a.gap < b.gap));
+    return isfinite(a.gap) && a.preset &&
+           (!b.preset || a.scenes > b.scenes || (a.scenes == b.scenes && a.gap < b.gap));
 }
 
-static void warn_of_ends(const char *name, const Sweep *sweep, const Recipe *best)
+static void warn_of_ends(const char *name, const Sweep *sweep, const Preset *best)
 {
     const cJSON *axis, *value;
     cJSON_ArrayForEach (axis, sweep->axes) {
-        const char *chosen = json_text(best->options, axis->string);
+        const char *chosen = lcl_json_text(best->options, axis->string);
         int below = 0, above = 0;
         cJSON_ArrayForEach (value, axis) {
             below += g_ascii_strtod(value->valuestring, NULL) < g_ascii_strtod(chosen, NULL);
@@ -211,13 +210,13 @@ static void warn_of_ends(const char *name, const Sweep *sweep, const Recipe *bes
     }
 }
 
-static Standing conclude(Comparison *comparison, const lobecl_metric_info *judge,
-                         const Sweep *sweep, cJSON *report)
+static SettingScore summarise(Comparison *comparison, const lobecl_metric_info *judge,
+                              const Sweep *sweep, cJSON *report)
 {
     json_add_text(report, "filter", VARIANT_AT(comparison, sweep->variant)->name);
     cJSON_AddStringToObject(report, "best_by", judge->name);
     cJSON *points = cJSON_AddArrayToObject(report, "settings");
-    Standing best = {0};
+    SettingScore best = {0};
     for (guint i = 0; i < sweep->settings->len; i++) {
         const Setting *setting = &g_array_index(sweep->settings, Setting, i);
         cJSON *point = add_object(points), *values = cJSON_AddObjectToObject(point, "options");
@@ -225,19 +224,20 @@ static Standing conclude(Comparison *comparison, const lobecl_metric_info *judge
         cJSON_ArrayForEach (axis, sweep->axes)
             cJSON_AddItemToObject(
                 values, axis->string,
-                recipe_typed_value(axis->string, json_text(setting->recipe.options, axis->string)));
+                json_option_value(axis->string,
+                                  lcl_json_text(setting->preset.options, axis->string)));
         results_average(setting->rows, point);
-        const Standing standing = {&setting->recipe, report_number(point, "scenes"),
-                                   fabs(report_number(point, judge->name) - judge->ideal)};
-        if (!is_ahead(standing, best))
+        const SettingScore setting_score = {&setting->preset, report_number(point, "scenes"),
+                                            fabs(report_number(point, judge->name) - judge->ideal)};
+        if (!is_ahead(setting_score, best))
             continue;
-        best = standing;
+        best = setting_score;
         cJSON_DeleteItemFromObject(report, "best");
         cJSON_AddItemToObject(report, "best", cJSON_Duplicate(point, true));
     }
-    if (best.recipe) {
-        warn_of_ends(json_text(report, "filter"), sweep, best.recipe);
-        variant_add_tuned(comparison, sweep->variant, best.recipe, sweep->axes);
+    if (best.preset) {
+        warn_of_ends(lcl_json_text(report, "filter"), sweep, best.preset);
+        variant_add_tuned(comparison, sweep->variant, best.preset, sweep->axes);
     }
     return best;
 }
@@ -248,21 +248,21 @@ bool sweeps_run(Comparison *comparison, Sweeps *sweeps)
     for (guint i = 0; count && i < comparison->scenes->len; i++)
         if (!run_on_scene(comparison, sweeps, SCENE_AT(comparison, i)))
             return false;
-    Standing winner = {0};
+    SettingScore winner = {0};
     for (guint i = 0; i < count; i++) {
         cJSON *report = add_object(results_list(comparison, "sweeps"));
-        const Standing best =
-            conclude(comparison, sweeps->judge, &g_array_index(sweeps->list, Sweep, i), report);
-        if (!best.recipe)
+        const SettingScore best =
+            summarise(comparison, sweeps->judge, &g_array_index(sweeps->list, Sweep, i), report);
+        if (!best.preset)
             continue;
         if (is_ahead(best, winner))
             winner = best;
         char name[64] = "preset.json";
         if (count > 1)
-            snprintf(name, sizeof name, "preset-%u-%s.json", i + 1, best.recipe->filter);
+            snprintf(name, sizeof name, "preset-%u-%s.json", i + 1, best.preset->filter);
         cJSON_AddStringToObject(report, "preset", name);
-        if (count > 1 && !write_preset(comparison, name, best.recipe))
+        if (count > 1 && !write_preset(comparison, name, best.preset))
             return false;
     }
-    return !winner.recipe || write_preset(comparison, "preset.json", winner.recipe);
+    return !winner.preset || write_preset(comparison, "preset.json", winner.preset);
 }

@@ -1,10 +1,7 @@
 #include "trial.h"
 
-#include "camera_file.h"
-#include "camera_flags.h"
-#include "json_file.h"
-#include "render.h"
 #include "report.h"
+#include "setup.h"
 
 #include <stdlib.h>
 
@@ -24,26 +21,27 @@ static bool choose_camera(Trial *trial)
 {
     const Arguments *arguments = trial->comparison->arguments;
     const char *path = trial->scene->description;
-    const bool has_position = render_source(trial->frame, "position");
-    if (!camera_choose(arguments, trial->frame, has_position, -1, &trial->camera))
+    const bool has_position = pass_source(trial->frame, "position");
+    if (!succeeded(lobecl_job_camera(arguments_job(arguments), trial->frame, &trial->camera)))
         return false;
     if (!path || has_position || argument(arguments, "camera") || argument(arguments, "fov"))
         return true;
     cJSON *root = json_read(path, "a scene's description");
-    const bool has_camera = cJSON_HasObjectItem(root, "camera");
+    const char *problem =
+        cJSON_HasObjectItem(root, "camera") ? lcl_json_camera(root, &trial->camera) : NULL;
     cJSON_Delete(root);
-    return root && (!has_camera || camera_read(path, &trial->camera));
+    return root && (!problem || REFUSE("%s: %s", path, problem));
 }
 
 static bool read_reference(Trial *trial)
 {
     const Scene *scene = trial->scene;
     double energy;
-    if (!picture_open(scene->reference, trial_log, &trial->reference_frame) ||
-        !picture_fit(scene->reference, trial->reference_frame, scene->input, trial->frame) ||
-        !picture_read(trial->reference_frame, &trial->reference))
+    if (!image_open(scene->reference, trial_log, &trial->reference_frame) ||
+        !image_fit(scene->reference, trial->reference_frame, scene->input, trial->frame) ||
+        !image_read(trial->reference_frame, &trial->reference))
         return false;
-    const Picture *own = &trial->reference;
+    const FloatImage *own = &trial->reference;
     return lobecl_measure("energy", own->data, &own->layout, own->data, &own->layout, 1, &energy,
                           NULL, NULL) == LOBECL_OK ||
            REFUSE("%s: %s", scene->reference, lobecl_last_error());
@@ -52,16 +50,18 @@ static bool read_reference(Trial *trial)
 bool trial_begin(Comparison *comparison, const Scene *scene, Trial *trial)
 {
     *trial = (Trial){.comparison = comparison, .scene = scene};
-    if (!render_open(comparison->arguments, scene->input, trial_log, &trial->frame) ||
-        !picture_read(trial->frame, &trial->input) || !choose_camera(trial) ||
+    if (!succeeded(lobecl_job_open(arguments_job(comparison->arguments), scene->input, -1, 0,
+                                   trial_log, NULL, &trial->frame)) ||
+        !image_read(trial->frame, &trial->input) || !choose_camera(trial) ||
         (scene->reference && !read_reference(trial)))
         return false;
-    const size_t pixels = picture_pixels(&trial->input);
+    const size_t pixels = image_pixels(&trial->input);
     trial->pixels = calloc(pixels, 3 * sizeof(float));
     trial->weights = calloc(pixels, sizeof(float));
     trial->errors = calloc(pixels, sizeof(float));
-    trial->result = (Picture){trial->pixels, lobecl_packed_layout(trial->input.layout.width,
-                                                                  trial->input.layout.height, 3)};
+    trial->result =
+        (FloatImage){trial->pixels, lobecl_packed_layout(trial->input.layout.width,
+                                                         trial->input.layout.height, 3)};
     return (trial->pixels && trial->weights && trial->errors) || REFUSE("out of memory");
 }
 
@@ -79,6 +79,19 @@ void trial_end(Trial *trial)
     free(trial->pixels);
     free(trial->weights);
     free(trial->errors);
+}
+
+static bool bind_passes(lobecl_frame *frame, lobecl_filter *filter)
+{
+    const char *role;
+    for (size_t i = 0; (role = lobecl_role_at(i)); i++) {
+        const float *data;
+        lobecl_layout layout;
+        if (!succeeded(lobecl_frame_read(frame, role, &data, &layout)) ||
+            !succeeded(lobecl_filter_input(filter, role, data, &layout)))
+            return false;
+    }
+    return true;
 }
 
 static bool time_runs(const Trial *trial, cJSON *row)
@@ -101,18 +114,18 @@ static bool time_runs(const Trial *trial, cJSON *row)
     return true;
 }
 
-bool trial_run(Trial *trial, const Recipe *recipe, bool wants_weights, cJSON *row)
+bool trial_run(Trial *trial, const Preset *preset, bool wants_weights, cJSON *row)
 {
     Comparison *comparison = trial->comparison;
-    const char *name = json_text(row, "filter");
+    const char *name = lcl_json_text(row, "filter");
     console_progress(comparison->steps_done++, comparison->step_count, "%s, %s", trial->scene->name,
                      name);
     drop_filter(trial);
     const lobecl_layout map =
         lobecl_packed_layout(trial->input.layout.width, trial->input.layout.height, 1);
-    if (!recipe_make_filter(recipe, comparison->context, &trial->filter) ||
-        !render_bind(trial->frame, trial->filter) ||
-        !camera_bind(comparison->arguments, &trial->camera, trial->filter) ||
+    if (!preset_make_filter(preset, comparison->context, &trial->filter) ||
+        !bind_passes(trial->frame, trial->filter) ||
+        !bind_camera(comparison->arguments, &trial->camera, trial->filter) ||
         !succeeded(
             lobecl_filter_output(trial->filter, "color", trial->pixels, &trial->result.layout)) ||
         !succeeded(lobecl_filter_output(trial->filter, "weight",
@@ -126,14 +139,14 @@ bool trial_run(Trial *trial, const Recipe *recipe, bool wants_weights, cJSON *ro
         return REFUSE("%s: %s", name, lobecl_last_error());
     json_add_text(row, "note", lobecl_last_error());
     char *warning = g_strdup_printf("%s is left out for %s: %s", name, trial->scene->name,
-                                    json_text(row, "note"));
+                                    lcl_json_text(row, "note"));
     trial_log(NULL, LOBECL_LOG_WARNING, warning);
     g_free(warning);
     drop_filter(trial);
     return true;
 }
 
-bool trial_score(const Trial *trial, const Picture *picture, cJSON *row)
+bool trial_score(const Trial *trial, const FloatImage *picture, cJSON *row)
 {
     if (!trial->reference.data)
         return false;
@@ -141,7 +154,7 @@ bool trial_score(const Trial *trial, const Picture *picture, cJSON *row)
         LOBECL_OK)
         return true;
     json_add_text(row, "note", lobecl_last_error());
-    console_warning("%s of %s is not measured: %s", json_text(row, "filter"), trial->scene->name,
-                    lobecl_last_error());
+    console_warning("%s of %s is not measured: %s", lcl_json_text(row, "filter"),
+                    trial->scene->name, lobecl_last_error());
     return false;
 }

@@ -9,10 +9,10 @@ typedef struct Trial {
     Comparison *comparison;
     const Scene *scene;
     lobecl_frame *frame, *reference_frame;
-    Picture input, reference; /* the second has no data if there is none */
-    lobecl_camera camera;     /* struct_size is 0 if there is none */
-    lobecl_filter *filter;    /* of the latest variant */
-    Picture result;
+    FloatImage input, reference; /* the second has no data if there is none */
+    lobecl_camera camera;        /* struct_size is 0 if there is none */
+    lobecl_filter *filter;       /* of the latest variant */
+    FloatImage result;
     float *pixels;           /* the result's */
     float *weights, *errors; /* one channel each */
 } Trial;
@@ -25,9 +25,9 @@ void trial_end(Trial *trial);
 
 /* Leaves the result, and the weights if they are wanted, and adds the times to the row. If the
  * scene lacks what the filter needs, the row gets a note and `filter` is NULL. */
-bool trial_run(Trial *trial, const Recipe *recipe, bool wants_weights, cJSON *row);
+bool trial_run(Trial *trial, const Preset *preset, bool wants_weights, cJSON *row);
 /* Adds the metrics to the row, and leaves FLIP's errors. False without a reference, or with a note
  * in the row for a picture that cannot be measured. */
-bool trial_score(const Trial *trial, const Picture *picture, cJSON *row);
+bool trial_score(const Trial *trial, const FloatImage *picture, cJSON *row);
 
 #endif

@@ -3,42 +3,41 @@
 #include <lobecl/lobecl_subframes.h>
 #include <stdlib.h>
 
-static lobecl_layout rgb_of(const Attempt *attempt)
+static lobecl_layout rgb_of(const CheckRun *run)
 {
-    return sample_layout(attempt->frame, 0);
+    return sample_layout(run->frame, 0);
 }
 
-static bool with_filter(const Attempt *attempt, bool split,
-                        bool (*work)(const Attempt *, lobecl_filter *))
+static bool with_filter(const CheckRun *run, bool split,
+                        bool (*work)(const CheckRun *, lobecl_filter *))
 {
-    const Check *check = attempt->check;
-    const lobecl_layout rgb = rgb_of(attempt);
+    const Check *check = run->check;
+    const lobecl_layout rgb = rgb_of(run);
     lobecl_filter *filter = NULL;
     const bool done =
-        succeeded(lobecl_filter_create(attempt->context, check->filter, &filter)) &&
+        succeeded(lobecl_filter_create(run->context, check->filter, &filter)) &&
         (!check->key || succeeded(lobecl_filter_set(filter, check->key, check->value))) &&
-        sample_bind(attempt->frame, split, filter) &&
-        succeeded(lobecl_filter_output(filter, "color", attempt->result, &rgb)) &&
-        work(attempt, filter);
+        sample_bind(run->frame, split, filter) &&
+        succeeded(lobecl_filter_output(filter, "color", run->result, &rgb)) && work(run, filter);
     lobecl_filter_destroy(filter);
     return done;
 }
 
-static bool run_in_halves(const Attempt *attempt, lobecl_filter *filter)
+static bool run_in_halves(const CheckRun *run, lobecl_filter *filter)
 {
-    (void)attempt;
+    (void)run;
     return succeeded(lobecl_filter_start(filter)) && succeeded(lobecl_filter_finish(filter));
 }
 
 /* The reference is the layer. */
-static bool run_with_layer(const Attempt *attempt, lobecl_filter *filter)
+static bool run_with_layer(const CheckRun *run, lobecl_filter *filter)
 {
-    const lobecl_layout rgb = rgb_of(attempt);
-    float *beauty = sample_new_image(attempt->frame, 0);
-    const bool done = beauty && succeeded(lobecl_filter_output(filter, "color", beauty, &rgb)) &&
-                      succeeded(lobecl_filter_layer(filter, 0, attempt->frame->reference, &rgb,
-                                                    attempt->result, &rgb)) &&
-                      succeeded(lobecl_filter_run(filter));
+    const lobecl_layout rgb = rgb_of(run);
+    float *beauty = sample_new_image(run->frame, 0);
+    const bool done =
+        beauty && succeeded(lobecl_filter_output(filter, "color", beauty, &rgb)) &&
+        succeeded(lobecl_filter_layer(filter, 0, run->frame->reference, &rgb, run->result, &rgb)) &&
+        succeeded(lobecl_filter_run(filter));
     free(beauty);
     return done;
 }
@@ -59,10 +58,10 @@ static float *other_frame(const Sample *frame)
 }
 
 /* Nothing moves. */
-static bool run_second_frame(const Attempt *attempt, lobecl_filter *filter)
+static bool run_second_frame(const CheckRun *run, lobecl_filter *filter)
 {
-    const Sample *frame = attempt->frame;
-    const lobecl_layout rgb = rgb_of(attempt),
+    const Sample *frame = run->frame;
+    const lobecl_layout rgb = rgb_of(run),
                         vectors = lobecl_packed_layout(frame->width, frame->height, 2);
     float *motion = sample_new_image(frame, 0), *earlier = other_frame(frame);
     const bool done = motion && earlier &&
@@ -76,68 +75,66 @@ static bool run_second_frame(const Attempt *attempt, lobecl_filter *filter)
     return done;
 }
 
-static bool whole(const Attempt *attempt)
+static bool whole(const CheckRun *run)
 {
-    return with_filter(attempt, false, run_in_halves);
+    return with_filter(run, false, run_in_halves);
 }
 
-static bool split(const Attempt *attempt)
+static bool split(const CheckRun *run)
 {
-    return with_filter(attempt, true, run_in_halves);
+    return with_filter(run, true, run_in_halves);
 }
 
-static bool layer(const Attempt *attempt)
+static bool layer(const CheckRun *run)
 {
-    return with_filter(attempt, false, run_with_layer);
+    return with_filter(run, false, run_with_layer);
 }
 
-static bool temporal(const Attempt *attempt)
+static bool temporal(const CheckRun *run)
 {
-    return with_filter(attempt, false, run_second_frame);
+    return with_filter(run, false, run_second_frame);
 }
 
 /* Without a small albedo, the guide is shrunk. */
-static bool upsample(const Attempt *attempt)
+static bool upsample(const CheckRun *run)
 {
-    const Check *check = attempt->check;
-    const lobecl_layout rgb = rgb_of(attempt);
+    const Check *check = run->check;
+    const lobecl_layout rgb = rgb_of(run);
     Sample small = {0};
     lobecl_upsampler *upsampler = NULL;
-    const bool done =
-        sample_halve(attempt->frame, WHOLE_PASSES, &small) &&
-        succeeded(lobecl_upsampler_create(attempt->context, check->filter, &upsampler)) &&
-        succeeded(lobecl_upsampler_set(upsampler, check->key, check->value)) &&
-        sample_bind_upsampler(&small, attempt->frame, upsampler) &&
-        succeeded(lobecl_upsampler_input(upsampler, "albedo", NULL, NULL)) &&
-        succeeded(lobecl_upsampler_output(upsampler, "color", attempt->result, &rgb)) &&
-        succeeded(lobecl_upsampler_run(upsampler));
+    const bool done = sample_halve(run->frame, WHOLE_PASSES, &small) &&
+                      succeeded(lobecl_upsampler_create(run->context, check->filter, &upsampler)) &&
+                      succeeded(lobecl_upsampler_set(upsampler, check->key, check->value)) &&
+                      sample_bind_upsampler(&small, run->frame, upsampler) &&
+                      succeeded(lobecl_upsampler_input(upsampler, "albedo", NULL, NULL)) &&
+                      succeeded(lobecl_upsampler_output(upsampler, "color", run->result, &rgb)) &&
+                      succeeded(lobecl_upsampler_run(upsampler));
     lobecl_upsampler_destroy(upsampler);
     sample_release(&small);
     return done;
 }
 
 /* The subframes are the frame and its reference. Their variance depends on their mean too. */
-static bool accumulate(const Attempt *attempt)
+static bool accumulate(const CheckRun *run)
 {
-    const lobecl_layout rgb = rgb_of(attempt);
+    const lobecl_layout rgb = rgb_of(run);
     const lobecl_sampling sampling = lobecl_usual_sampling(2);
     lobecl_accumulator *accumulator = NULL;
-    bool done = succeeded(lobecl_accumulator_create(attempt->context, &sampling, &accumulator));
+    bool done = succeeded(lobecl_accumulator_create(run->context, &sampling, &accumulator));
     for (uint32_t i = 0; i < 3 && done; i++) {
-        const float *color = i % 2 ? attempt->frame->reference : attempt->frame->passes[0];
+        const float *color = i % 2 ? run->frame->reference : run->frame->passes[0];
         done = succeeded(lobecl_accumulator_input(accumulator, "color", color, &rgb)) &&
                succeeded(lobecl_accumulator_add(accumulator, i));
     }
-    done =
-        done && succeeded(lobecl_accumulator_read(accumulator, "variance", attempt->result, &rgb));
+    done = done && succeeded(lobecl_accumulator_read(accumulator, "variance", run->result, &rgb));
     lobecl_accumulator_destroy(accumulator);
     return done;
 }
 
 /* It judges itself, and leaves the picture black. */
-static bool transfers(const Attempt *attempt)
+static bool transfers(const CheckRun *run)
 {
-    return succeeded(lobecl_context_check_transfers(attempt->context));
+    return succeeded(lobecl_context_check_transfers(run->context));
 }
 
 /* Compiling takes nearly all of the time, so checks share programs where they can. */

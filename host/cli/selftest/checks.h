@@ -7,16 +7,16 @@
 typedef struct Check Check;
 
 /* What a check works with. It fills `result`, which is like the frame's colour. */
-typedef struct Attempt {
+typedef struct CheckRun {
     const Check *check;
     lobecl_context *context;
     const Sample *frame;
     float *result;
-} Attempt;
+} CheckRun;
 
 struct Check {
     const char *name;
-    bool (*run)(const Attempt *attempt); /* false after printing an error */
+    bool (*run)(const CheckRun *run); /* false after printing an error */
     const char *filter;
     const char *key, *value; /* of an option, or NULL */
 };

@@ -1,0 +1,220 @@
+#include "base/paths.h"
+
+#include <glib/gstdio.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char DIGITS[] = "0123456789";
+
+static bool is_file(const char *path)
+{
+    GStatBuf status;
+    return g_stat(path, &status) == 0 && (status.st_mode & S_IFMT) != S_IFDIR;
+}
+
+LayerPath lcl_layer_path(const char *text)
+{
+    LayerPath parsed = {.layer = NULL};
+    /* The longest start that names a file wins: "a:b.exr:N" is not a layer of a file "a". */
+    for (size_t length = is_file(text) ? 0 : strlen(text); length-- > 0;) {
+        if (text[length] != ':')
+            continue;
+        snprintf(parsed.file, sizeof parsed.file, "%.*s", (int)length, text);
+        const bool is_drive = length == 1 && (text[2] == '\\' || text[2] == '/');
+        if (length == 0 || (!is_drive && is_file(parsed.file))) {
+            parsed.layer = text + length + 1;
+            return parsed;
+        }
+    }
+    snprintf(parsed.file, sizeof parsed.file, "%s", text);
+    return parsed;
+}
+
+#ifdef _WIN32
+
+bool lcl_paths_are_same(const char *a, const char *b)
+{
+    char full_a[PATH_BYTES], full_b[PATH_BYTES];
+    return _fullpath(full_a, a, PATH_BYTES) && _fullpath(full_b, b, PATH_BYTES) &&
+           _stricmp(full_a, full_b) == 0;
+}
+
+#else
+
+static bool exist_as_one(const char *a, const char *b)
+{
+    GStatBuf first, second;
+    return g_stat(a, &first) == 0 && g_stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+/* Gives the name within the folder. */
+static const char *split(const char *path, char folder[PATH_BYTES])
+{
+    const char *name = lcl_path_name(path);
+    snprintf(folder, PATH_BYTES, "%.*s.", (int)(name - path), path);
+    return name;
+}
+
+bool lcl_paths_are_same(const char *a, const char *b)
+{
+    char folder_a[PATH_BYTES], folder_b[PATH_BYTES];
+    if (exist_as_one(a, b))
+        return true;
+    if (strcmp(split(a, folder_a), split(b, folder_b)) != 0)
+        return false;
+    if (lcl_path_identity(folder_a) || lcl_path_identity(folder_b))
+        return exist_as_one(folder_a, folder_b);
+    /* Neither folder has been made yet, so their parents decide. */
+    char *first = g_canonicalize_filename(folder_a, NULL);
+    char *second = g_canonicalize_filename(folder_b, NULL);
+    const bool are_same = lcl_paths_are_same(first, second);
+    g_free(first);
+    g_free(second);
+    return are_same;
+}
+
+#endif
+
+unsigned long long lcl_path_identity(const char *path)
+{
+    GStatBuf status;
+    return g_stat(path, &status) == 0 ? status.st_ino + 1ULL : 0;
+}
+
+bool lcl_path_has_contents(const char *path)
+{
+    GStatBuf status;
+    return g_stat(path, &status) == 0 && (status.st_size || !is_file(path));
+}
+
+const char *lcl_path_name(const char *path)
+{
+    const char *name = path;
+    for (; *path; path++)
+        if (G_IS_DIR_SEPARATOR(*path))
+            name = path + 1;
+    return name;
+}
+
+bool lcl_path_ends_in(const char *path, const char *extension)
+{
+    const char *ending = strrchr(path, '.');
+    return ending && g_ascii_strcasecmp(ending, extension) == 0;
+}
+
+/* A place for a number: a run of #, or such as %04d. */
+typedef struct Mark {
+    int start, length; /* a length of 0 if there is none */
+    int digits;
+} Mark;
+
+static Mark mark_at(const char *pattern, int start)
+{
+    const char *text = pattern + start;
+    if (text[0] == '%' && text[1] == '0' && g_ascii_isdigit(text[2]) && text[3] == 'd')
+        return (Mark){start, 4, text[2] - '0'};
+    const int length = (int)strspn(text, "#");
+    return (Mark){start, length, length};
+}
+
+/* As in "shot.exr:Light #2", where a layer's name follows. */
+static bool ends_file(const char *text)
+{
+    const size_t letters = text[0] == '.' ? strspn(text + 1, G_CSET_a_2_z G_CSET_A_2_Z) : 0;
+    return (letters == 3 || letters == 4) && text[letters + 1] == ':';
+}
+
+/* Whether the mark is part of the name of a folder that exists as it is spelt. */
+static bool is_literal(const char *pattern, Mark mark)
+{
+    int end = mark.start;
+    while (pattern[end] && !G_IS_DIR_SEPARATOR(pattern[end]))
+        end++;
+    char *folder = g_strndup(pattern, (size_t)end);
+    const bool exists = pattern[end] && g_file_test(folder, G_FILE_TEST_IS_DIR);
+    g_free(folder);
+    return exists;
+}
+
+static Mark find_mark(const char *pattern)
+{
+    Mark last = {0};
+    bool name_has_hashes = false; /* then a %04d after them is text, as Blender takes it */
+    for (int at = 0; pattern[at] && !(last.length && ends_file(pattern + at));) {
+        const Mark mark = mark_at(pattern, at);
+        name_has_hashes &= !G_IS_DIR_SEPARATOR(pattern[at]);
+        if (mark.length && (pattern[at] == '#' || !name_has_hashes) && !is_literal(pattern, mark))
+            last = mark;
+        name_has_hashes |= pattern[at] == '#';
+        at += MAX(mark.length, 1);
+    }
+    return last;
+}
+
+bool lcl_path_fill_number(const char *pattern, long long number, char path[PATH_BYTES])
+{
+    const Mark mark = find_mark(pattern);
+    if (mark.length)
+        snprintf(path, PATH_BYTES, "%.*s%0*lld%s", mark.start, pattern, mark.digits, number,
+                 pattern + mark.start + mark.length);
+    else
+        snprintf(path, PATH_BYTES, "%s", pattern);
+    return mark.length > 0;
+}
+
+const char *lcl_path_of_frame(const char *text, long long number, char filled[PATH_BYTES])
+{
+    const bool is_pattern =
+        text && number >= 0 && !lcl_path_has_contents(lcl_layer_path(text).file);
+    /* ":LAYER" names no file to number. */
+    return is_pattern && lcl_path_fill_number(text, number, filled) &&
+                   lcl_layer_path(filled).file[0]
+               ? filled
+               : text;
+}
+
+bool lcl_path_has_mark(const char *pattern)
+{
+    return find_mark(pattern).length > 0;
+}
+
+bool lcl_path_mark_number(const char *path, long long number, char pattern[PATH_BYTES])
+{
+    bool is_found = false;
+    for (const char *run = path; *(run += strcspn(run, DIGITS)); run += strspn(run, DIGITS)) {
+        if (g_ascii_strtoll(run, NULL, 10) != number)
+            continue;
+        is_found = true;
+        g_strlcpy(pattern, path, PATH_BYTES);
+        memset(pattern + (run - path), '#', strspn(run, DIGITS));
+    }
+    return is_found;
+}
+
+/* The number may be any end of a run of digits, as the pattern's own may come before it. */
+bool lcl_path_is_frame_of(const char *pattern, const char *path)
+{
+    for (const char *digit = path; *(digit += strcspn(digit, DIGITS)); digit++) {
+        char frame[PATH_BYTES];
+        lcl_path_fill_number(pattern, g_ascii_strtoll(digit, NULL, 10), frame);
+        if (lcl_paths_are_same(lcl_layer_path(frame).file, path))
+            return true;
+    }
+    return false;
+}
+
+GPtrArray *lcl_missing_folders(const char *path)
+{
+    GPtrArray *folders = g_ptr_array_new_with_free_func(g_free);
+    char *folder = g_path_get_dirname(path);
+    /* A root that does not exist, such as a missing drive, is its own parent. */
+    while (!g_file_test(folder, G_FILE_TEST_EXISTS) && strlen(folder) < strlen(path)) {
+        g_ptr_array_insert(folders, 0, folder);
+        path = folder;
+        folder = g_path_get_dirname(folder);
+    }
+    g_free(folder);
+    return folders;
+}

@@ -1,0 +1,231 @@
+#include "io/passes/results.h"
+
+#include "io/codecs/format.h"
+#include "io/codecs/rows.h"
+#include "io/passes/denoised.h"
+#include "io/passes/load.h"
+#include "io/passes/write.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Dividing by a fainter colour, or to a larger quotient, could pass the range of a half. */
+static const float FAINTEST_TINT = 1e-4F, LARGEST_QUOTIENT = 3e4F;
+
+static const Selection *layer_of(const Pass *pass)
+{
+    return &pass->formula.terms[0].layer;
+}
+
+static size_t color_channels(const lobecl_result *result)
+{
+    const Formula *color = &result->frame->passes[ROLE_COLOR].formula;
+    return result->color ? (size_t)lcl_formula_channels(color, ROLE_COLOR) : 0;
+}
+
+/* NULL for a light that has none. */
+static const float *tint_of(const Light *light)
+{
+    return (const float *)light->tint.image.data;
+}
+
+/* The light that no colour multiplies, and that is part of the sum; SIZE_MAX if there is none. */
+static size_t emission_light(const lobecl_frame *frame)
+{
+    const Formula *emission = &frame->inputs->found.formulas[ROLE_EMISSION];
+    for (int term = 0; term < emission->term_count; term++)
+        for (size_t i = 0; i < frame->light_count; i++)
+            if (layer_of(&frame->lights[i]->product)->layer == emission->terms[term].layer.layer)
+                return i;
+    return SIZE_MAX;
+}
+
+/* Takes the colours out of one sample of each light; `out` has three floats for each. Filtering
+ * brings light to pixels where its colour is black. That goes to the light of the brightest colour
+ * there, or else to the emission, so that the sum stands. */
+static void divide_lights(const lobecl_result *result, size_t sample, size_t emission, float *out)
+{
+    const lobecl_frame *frame = result->frame;
+    size_t receiver = emission;
+    float stray = 0, receiver_tint = 0;
+    for (size_t i = 0; i < frame->light_count; i++) {
+        const float *tints = tint_of(frame->lights[i]);
+        const float light = result->lights[i][sample], tint = tints ? tints[sample] : 1;
+        const bool fits =
+            !tints || (tint >= FAINTEST_TINT && fabsf(light) <= LARGEST_QUOTIENT * tint);
+        out[3 * i] = fits ? light / tint : 0;
+        stray += fits ? 0 : light;
+        if (tints && fits && tint > receiver_tint) {
+            receiver = i;
+            receiver_tint = tint;
+        }
+    }
+    if (emission != SIZE_MAX && !(fabsf(stray) < LARGEST_QUOTIENT * receiver_tint))
+        out[3 * emission] += stray;
+    else if (receiver_tint > 0)
+        out[3 * receiver] += stray / receiver_tint;
+}
+
+/* A pixel is the colour, each light, then the tints of those lights that have one. */
+static void fill_row(const ChannelSet *set, int y, float *row)
+{
+    const lobecl_result *result = set->context;
+    const lobecl_frame *frame = result->frame;
+    const size_t width = frame->info.width, channels = color_channels(result);
+    if (!frame->light_count) {
+        memcpy(row, result->color + (size_t)y * width * channels, width * channels * sizeof *row);
+        return;
+    }
+    const size_t emission = emission_light(frame);
+    for (size_t pixel = (size_t)y * width; pixel < ((size_t)y + 1) * width; pixel++) {
+        for (size_t c = 0; c < channels; c++)
+            *row++ = result->color[pixel * channels + c];
+        for (size_t c = 0; c < 3; c++)
+            divide_lights(result, 3 * pixel + c, emission, row + c);
+        row += 3 * frame->light_count;
+        for (size_t i = 0; i < frame->light_count; i++) {
+            if (tint_of(frame->lights[i])) {
+                memcpy(row, tint_of(frame->lights[i]) + 3 * pixel, 3 * sizeof *row);
+                row += 3;
+            }
+        }
+    }
+}
+
+/* Three channels under the layer's names. A layer of fewer values leaves some unused. */
+static void add_layer(ChannelSet *set, const Input *input, const Selection *layer, bool replaces)
+{
+    for (int c = 0; c < 3; c++) {
+        const int channel = c < layer->count ? layer->values[c] : NO_CHANNEL;
+        const char *name = channel == NO_CHANNEL ? NULL : input->file->channels[channel].plain_name;
+        const char *own = input->layers.items[layer->layer].plain_name;
+        /* A part may give its name to channels that have none of their own. */
+        const bool is_bare = name && !strchr(name, '.') && own[0] && strcmp(name, own) != 0;
+        lcl_channel_set_add(set, is_bare ? own : NULL, name, replaces ? channel : NO_CHANNEL);
+    }
+}
+
+static void list_channels(const lobecl_result *result, bool keeps_passes, ChannelSet *set)
+{
+    const lobecl_frame *frame = result->frame;
+    const Selection beauty = lcl_frame_result_layer(frame);
+    *set = (ChannelSet){.data = frame->info.windows.data, .fill = fill_row, .context = result};
+    for (int c = 0; c < (int)color_channels(result); c++) {
+        const int channel = c == 3             ? beauty.alpha
+                            : c < beauty.count ? beauty.values[c]
+                                               : NO_CHANNEL;
+        lcl_channel_set_add(set, NULL, (char[]){"RGBA"[c], '\0'},
+                            keeps_passes ? channel : NO_CHANNEL);
+    }
+    for (size_t i = 0; i < frame->light_count; i++)
+        add_layer(set, frame->inputs, layer_of(&frame->lights[i]->product), keeps_passes);
+    for (size_t i = 0; i < frame->light_count; i++)
+        if (frame->lights[i]->tint.input)
+            add_layer(set, frame->inputs, layer_of(&frame->lights[i]->tint), false);
+}
+
+static lobecl_status check_kept(const lobecl_frame *frame, const lobecl_frame *first)
+{
+    const ImageFile *file = frame->inputs->file, *kept = first->inputs->file;
+    if (file->format->write != lcl_exr_write || frame->passes[ROLE_COLOR].input != frame->inputs)
+        return FAIL(LOBECL_ERROR_ARGUMENT,
+                    "%s: passes can be kept only from an OpenEXR file that holds the colour",
+                    file->source.name);
+    if (file->source.size != kept->source.size || file->channel_count != kept->channel_count)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "%s and %s are not one file", file->source.name,
+                    kept->source.name);
+    const Selection beauty = lcl_frame_result_layer(frame);
+    if (!beauty.count || lcl_layer_holds_integers(&frame->inputs->layers.items[beauty.layer]))
+        return FAIL(LOBECL_ERROR_ARGUMENT, "%s: the colour's channels cannot hold a result",
+                    file->source.name);
+    return LOBECL_OK;
+}
+
+lobecl_status lcl_frame_hold_result_parts(lobecl_frame *frame)
+{
+    TRY(check_kept(frame, frame));
+    const Input *input = frame->inputs;
+    for (size_t i = 0; i <= frame->light_count; i++) {
+        const int layer = i ? layer_of(&frame->lights[i - 1]->product)->layer
+                            : lcl_frame_result_layer(frame).layer;
+        TRY(lcl_part_hold(input->file, input->layers.items[layer].part, NULL,
+                          frame->resources.threads));
+    }
+    return LOBECL_OK;
+}
+
+static lobecl_status describe_result(const lobecl_result *result, const lobecl_frame *first,
+                                     bool keeps_passes, ChannelSet *set)
+{
+    lobecl_frame *frame = result->frame;
+    for (size_t i = 0; i < frame->light_count; i++)
+        TRY(lcl_pass_load(frame, &frame->lights[i]->tint));
+    if (keeps_passes)
+        TRY(check_kept(frame, first));
+    list_channels(result, keeps_passes, set);
+    return LOBECL_OK;
+}
+
+lobecl_status lcl_results_write(const char *path, const lobecl_result *results, size_t count,
+                                bool keeps_passes, Storage storage, const lobecl_image_file *others,
+                                size_t other_count)
+{
+    const lobecl_frame *first = results->frame;
+    ChannelSet *sets = g_new0(ChannelSet, count);
+    lobecl_status status = LOBECL_OK;
+    for (size_t i = 0; i < count && status == LOBECL_OK; i++) {
+        status = describe_result(&results[i], first, keeps_passes, &sets[i]);
+        sets[i].eye = !keeps_passes && count > 1 ? results[i].frame->info.eye : NULL;
+    }
+    const WriteOptions options = {.sets = sets,
+                                  .set_count = count,
+                                  .kept = keeps_passes ? first->inputs->file : NULL,
+                                  .storage = storage};
+    if (status == LOBECL_OK)
+        status = lcl_write_files(&(lobecl_image_file){.path = path, .like = first, .gain = 1},
+                                 &options, others, other_count);
+    for (size_t i = 0; i < count; i++)
+        lcl_channel_set_free(&sets[i]);
+    g_free(sets);
+    return status;
+}
+
+static lobecl_status check_result(const lobecl_result *result)
+{
+    const lobecl_frame *frame = result->frame;
+    if (!frame || !result->color || !frame->passes[ROLE_COLOR].input)
+        return FAIL(LOBECL_ERROR_ARGUMENT,
+                    "lobecl_results_write: a frame or its colour is missing");
+    for (size_t i = 0; i < frame->light_count; i++)
+        if (!result->lights || !result->lights[i])
+            return FAIL(LOBECL_ERROR_ARGUMENT, "lobecl_results_write: light %zu is NULL", i);
+    return LOBECL_OK;
+}
+
+static bool are_different_eyes(const lobecl_result *results, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (!results[i].frame || !results[i].frame->info.eye)
+            return false;
+        for (size_t j = 0; j < i; j++)
+            if (strcmp(results[i].frame->info.eye, results[j].frame->info.eye) == 0)
+                return false;
+    }
+    return true;
+}
+
+lobecl_status lobecl_results_write(const char *path, const lobecl_result *results, size_t count,
+                                   uint32_t flags, const lobecl_image_file *others,
+                                   size_t other_count)
+{
+    if (!results || !count || !results->frame || (other_count && !others))
+        return FAIL(LOBECL_ERROR_ARGUMENT, "lobecl_results_write: results or others is missing");
+    if (flags & ~(uint32_t)LOBECL_KEEP_PASSES)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "lobecl_results_write: unknown flags %#x", flags);
+    if (count > 1 && !flags && !are_different_eyes(results, count))
+        return FAIL(LOBECL_ERROR_ARGUMENT,
+                    "several results need LOBECL_KEEP_PASSES, unless each is of another eye");
+    for (size_t i = 0; i < count; i++)
+        TRY(check_result(&results[i]));
+    return lcl_results_write(path, results, count, flags, (Storage){0}, others, other_count);
+}
