@@ -224,6 +224,20 @@ class KeptPasses(LayersCase):
             self.assertNotIn("already", self.succeeds(*DENOISE, "--keep-passes").stderr)
             self.assertEqual(self.changed(), {"View.Combined"})
 
+    def test_a_denoised_combined_is_known_without_a_noisy_image(self):
+        y, x = np.mgrid[:132, :132]
+        clean = np.dstack([1 + 0.5 * np.sin(0.7 * x) * np.sin(0.6 * y)] * 3)
+        names = [f"View.Combined.{letter}" for letter in "RGB"]
+        self.save("in.exr", np.float32(clean), names, "half")
+        self.says(self.succeeds(*DENOISE, "--keep-passes"), "Combined is already denoised")
+        self.assertEqual(self.changed(), set())
+        close(self.denoise("in.exr"), self.pixels("in.exr"), 0)
+        self.differ(self.denoise("in.exr", "--filter", "auto"), self.pixels("in.exr"))
+        clean[:40, :40] *= 0.5 + self.noise(1, 40, 40)
+        self.save("in.exr", np.float32(clean), names, "half")
+        self.assertNotIn("already", self.succeeds(*DENOISE, "--keep-passes").stderr)
+        self.assertEqual(self.changed(), {"View.Combined"})
+
     def test_lights_that_are_only_copied_are_named(self):
         self.save_input(self.blender())
         words = [*DENOISE, *FAST, "--keep-passes"]
@@ -279,6 +293,31 @@ class ShadowCatcher(LayersCase):
             self.assertNotIn("warning", done.stderr)
             self.assert_clean(rgb(self.channels(), "View.Shadow Catcher"))
             self.assertEqual(self.changed(), {"View.Shadow Catcher"})
+
+    def test_it_is_filtered_once_whatever_names_it(self):
+        self.save_catcher()
+        expected = self.denoise("in.exr:Shadow Catcher")
+        for flags in ["--keep-passes"], []:
+            self.succeeds(*DENOISE, *flags, "--layers", "Shadow Catcher")
+            close(rgb(self.channels(), "View.Shadow Catcher"), expected, 0)
+
+    def test_it_has_the_guides_beside_the_input(self):
+        self.save_catcher()
+        normal = np.float32(self.noise(3, 64, 96) - 0.5)
+        self.save_input({k: v for k, v in self.channels("in.exr").items() if "Normal" not in k})
+        unguided = self.denoise("in.exr:Shadow Catcher")
+        self.save("in_normal.exr", normal)
+        guided = self.denoise("in.exr:Shadow Catcher")
+        self.differ(guided, unguided)
+        self.succeeds(*DENOISE, "--keep-passes")
+        close(rgb(self.channels(), "View.Shadow Catcher"), guided, 0)
+
+    def test_a_view_layer_of_a_like_name_keeps_its_albedo(self):
+        self.save_input(self.blender())
+        expected = self.denoise("in.exr")
+        channels = self.channels("in.exr")
+        self.save_input({k.replace("View", "Shadow Catcher BG"): v for k, v in channels.items()})
+        close(self.denoise("in.exr"), expected, 0)
 
     def test_the_named_pass_takes_no_texture(self):
         self.save_catcher()

@@ -40,6 +40,10 @@ class Selftest(CommandCase):
         self.assertRegex(self.succeeds("selftest", "gaussian").stdout, r"\A *\d+ dB\n\Z")
         self.fails(["selftest", "blur"], "unknown check 'blur'", "|".join(KNOWN))
 
+    def test_a_check_gives_no_warning_about_its_picture(self):
+        for name in KNOWN:
+            self.assertEqual(self.succeeds("selftest", name).stderr, "", name)
+
     def test_words_that_would_be_ignored(self):
         self.fails(["selftest", "tv", "--answers"], "leave out 'tv'")
         for word in "tv", "--answers":

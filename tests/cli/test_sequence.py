@@ -55,6 +55,8 @@ class Sequence(CommandCase):
         self.assertEqual(self.written("some"), [9, 11, 13, 15])
         self.succeeds("denoise", "in.%04d.exr", "-o", "nuke.%02d.exr", "-f", "geometry")
         self.same("nuke", "all")
+        self.succeeds(*denoise("twice", "--device", "0,0"))
+        self.same("twice", "all")
 
     def test_bad_frames_lose_no_others(self):
         (self.folder / "in.0010.exr").unlink()

@@ -12,7 +12,14 @@ from command import ROOT
 
 CMAKE, CPACK = os.environ.get("CMAKE", "cmake"), os.environ.get("CPACK", "cpack")
 # What the command alone needs, as a CMake cache names it.
-COMMANDS_NEEDS = r"(?m)^(popt|cjson|glib)_"
+COMMANDS_NEEDS = r"(?m)^(popt)_"
+# Every build gets the same flags and this launcher, so that they share their objects.
+LAUNCHER = str(Path(__file__).resolve().with_name("compile_once.sh"))
+os.environ |= {
+    "LOBECL_OBJECTS": str(Path(sys.argv[1]).resolve().parents[1] / "cache/objects"),
+    **dict.fromkeys(["CMAKE_C_COMPILER_LAUNCHER", "CMAKE_CXX_COMPILER_LAUNCHER"], LAUNCHER),
+    **dict.fromkeys(["CFLAGS", "CXXFLAGS"], "-Werror"),
+}
 
 
 def run(*words, environment=None, **options):

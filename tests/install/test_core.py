@@ -12,7 +12,7 @@ from harness import main
 from outside import CMAKE, OutsideCase, build, run
 
 MINGW = "x86_64-w64-mingw32"
-ALONE = "-DLOBECL_FILES=OFF", "-DCMAKE_COMPILE_WARNING_AS_ERROR=ON"
+ALONE = "-DLOBECL_FILES=OFF"
 KINDS = {"core": "lobecl-core", "core_static": "lobecl-core-static"}
 
 
@@ -20,7 +20,7 @@ class Core(OutsideCase):
     @classmethod
     def setUpClass(cls):
         super().setUpClass()
-        folder = build(cls.source, cls.scratch / "build", *ALONE)
+        folder = build(cls.source, cls.scratch / "build", ALONE)
         cls.cache = (folder / "CMakeCache.txt").read_text()
         cls.prefix = cls.scratch / "prefix"
         run(CMAKE, "--install", folder, "--prefix", cls.prefix)
@@ -69,7 +69,7 @@ class Core(OutsideCase):
         cross = "-DCMAKE_SYSTEM_NAME=Windows", f"-DCMAKE_C_COMPILER={MINGW}-gcc"
         places = f"-DOPENCL_HEADERS={headers}", f"-DXXHASH_HEADERS={headers}"
         prefix = self.scratch / "windows"
-        folder = build(self.source, self.scratch / "cross", *ALONE, *cross, *places)
+        folder = build(self.source, self.scratch / "cross", ALONE, *cross, *places)
         run(CMAKE, "--install", folder, "--prefix", prefix)
 
         def imports(path):

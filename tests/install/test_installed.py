@@ -105,7 +105,7 @@ class Installed(OutsideCase):
             self.assertRegex(line, r"^([d-]rwxr-xr-x|-rw-r--r--|lrwxrwxrwx) root/root ")
 
     def test_the_cache_names_what_a_subproject_must_not_need(self):
-        self.assertEqual(set(re.findall(COMMANDS_NEEDS, self.cache)), {"popt", "cjson", "glib"})
+        self.assertEqual(set(re.findall(COMMANDS_NEEDS, self.cache)), {"popt"})
 
 
 if __name__ == "__main__":

@@ -7,7 +7,9 @@ from outside import CMAKE, COMMANDS_NEEDS, OutsideCase, build, files_in, make_re
 class Subproject(OutsideCase):
     def test_fetch_content_gives_the_library_and_nothing_else(self):
         url = make_repository(self.source)
-        folder = build(self.consumer, self.scratch / "build", f"-DREPOSITORY={url}")
+        # The flags of a release, without its build type, which lobecl must leave alone.
+        flags = [f"-DCMAKE_{name}_FLAGS=-Werror -O3 -DNDEBUG" for name in ("C", "CXX")]
+        folder = build(self.consumer, self.scratch / "build", f"-DREPOSITORY={url}", *flags)
         self.consumer_denoises(folder / "consumer")
 
         cache = (folder / "CMakeCache.txt").read_text()

@@ -125,7 +125,9 @@ def time_frame(options, folder, small):
     results = medians(commands, options.runs)
     for label, (wall, cpu, messages) in zip(labels, results):
         print(f"{label}: {wall:.2f} s, {cpu:.2f} s of CPU")
-        print(f"    of oiiotool's: {wall / results[0][0]:.2f}, and {cpu / results[0][1]:.2f} of CPU")
+        print(
+            f"    of oiiotool's: {wall / results[0][0]:.2f}, and {cpu / results[0][1]:.2f} of CPU"
+        )
         print(*(f"    {line}\n" for line in messages.splitlines() if "reading" in line), end="")
 
 

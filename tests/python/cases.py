@@ -274,5 +274,63 @@ class Others(Case):
         subprocess.run(words, input="\n".join(lines), text=True, check=True)
 
 
+class Files(Case):
+    def setUp(self):
+        super().setUp()
+        for number in range(40):
+            self.save(f"in{number}.pfm", NOISY)
+        self.frames = self.folder / "in#.pfm", self.folder / "out/#.pfm"
+
+    def written(self):
+        return sorted(path.name for path in self.folder.glob("out/*"))
+
+    def test_keywords_are_flags_and_last_for_one_call(self):
+        self.command("denoise", "in0.pfm", "-o", "a.pfm", "-f", "geometry", "--radius", 2)
+        lobecl.denoise_file(*self.frames, frames=range(2), filter="geometry", radius=2)
+        self.assertEqual(self.written(), ["0.pfm", "1.pfm"])
+        self.assertEqual(*((self.folder / name).read_bytes() for name in ("a.pfm", "out/1.pfm")))
+        inputs = [self.folder / "in2.pfm", self.folder / "in3.pfm"]
+        with self.assertWarnsRegex(lobecl.ResultWarning, "without albedo"):
+            lobecl.denoise_file(inputs, self.folder / "out", skip_existing=True, temporal=False)
+        self.assertEqual(self.written()[2:], ["in2.pfm", "in3.pfm"])
+
+    def test_errors(self):
+        with self.assertRaisesRegex(lobecl.ArgumentError, "an option 'radios'"):
+            lobecl.denoise_file(*self.frames, radios=2)
+        with self.assertRaisesRegex(lobecl.ArgumentError, "'guide' is not for denoising"):
+            lobecl.denoise_file(*self.frames, guide="in0.pfm")
+        with (
+            self.assertLogs("lobecl", logging.ERROR) as logs,
+            self.assertRaisesRegex(lobecl.FileError, "1 of 2 frames were not written: 40"),
+        ):
+            lobecl.denoise_file(*self.frames, frames="39-40")
+        self.assertIn("frame 40: ", logs.output[0])
+        self.assertEqual(self.written(), ["39.pfm"])
+
+    def test_progress_comes_on_the_callers_thread_and_can_cancel(self):
+        def cancel(share):
+            raise KeyboardInterrupt
+
+        for names in self.frames, (self.folder / "in0.pfm", self.folder / "out/a.pfm"):
+            with self.assertRaises(KeyboardInterrupt):
+                lobecl.denoise_file(*names, progress=cancel)
+            self.assertFalse((self.folder / "out").exists())
+        calls = []
+        lobecl.denoise_file(
+            *self.frames, progress=lambda share: calls.append((share, threading.get_ident()))
+        )
+        self.assertEqual(calls, sorted(calls))
+        self.assertEqual((calls[0][0], calls[-1][0]), (0, 1))
+        self.assertEqual({thread for _, thread in calls}, {threading.get_ident()})
+
+    def test_upsample_file(self):
+        self.save("small.pfm", NOISY[::2, ::2])
+        self.save("albedo.pfm", GUIDES["albedo"])
+        small, albedo, large = (self.folder / f"{name}.pfm" for name in ("small", "albedo", "a"))
+        lobecl.upsample_file(small, large, guide=albedo, albedo=albedo)
+        self.command("upsample", small, "-g", albedo, "--albedo", albedo, "-o", "b.pfm")
+        self.assertEqual(large.read_bytes(), (self.folder / "b.pfm").read_bytes())
+
+
 if __name__ == "__main__":
     unittest.main()

@@ -5,7 +5,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from command import ROOT
+from command import ROOT, SAMPLE
 from harness import main
 from outside import OutsideCase, make_repository, run
 
@@ -31,12 +31,30 @@ class Package(OutsideCase):
         run(*pip, "install", "--no-compile", wheel, "mitsuba", "mypy")
         shutil.rmtree(cls.source / "host")
 
-    def test_its_cases(self):
+    def denoises_files(self, python):
+        """By the function and by the command that pip installed, as the built command does."""
+        outputs = [python.with_name(f"{name}.pfm") for name in ("built", "command", "function")]
+        for command, output in zip((sys.argv[1], python.with_name("lobecl")), outputs):
+            run(command, "denoise", SAMPLE, "-o", output, "--quality", "fast")
+        text = "import lobecl, sys; lobecl.denoise_file(*sys.argv[1:], quality='fast')"
+        run(python, "-c", text, SAMPLE, outputs[2], cwd=self.scratch)
+        self.assertEqual(outputs[1].read_bytes(), outputs[2].read_bytes())
+        figures = run(sys.argv[1], "metrics", *outputs[:2])
+        self.assertGreater(float(figures.split()[1]), 80)
+
+    def test_from_a_wheel(self):
+        self.denoises_files(self.python)
         run(self.python, "-B", HERE / "cases.py", sys.argv[1], cwd=self.scratch)
+
+    def test_from_a_source_distribution(self):
+        python = self.make_venv("from source", "--system-site-packages")
+        run(python, "-m", "pip", "install", self.scratch / f"lobecl-{self.version}.tar.gz")
+        self.denoises_files(python)
 
     def test_from_a_git_url_with_the_systems_numpy(self):
         python = self.make_venv("from git", "--system-site-packages")
         run(python, "-m", "pip", "install", f"git+{self.url}#subdirectory=host/python")
+        self.denoises_files(python)
         run(python, "-B", HERE / "cases.py", sys.argv[1], cwd=self.scratch)
 
     def test_threads_may_make_the_first_calls(self):
@@ -61,6 +79,7 @@ class Package(OutsideCase):
 
     def test_the_manuals_examples_run(self):
         blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.S)
+        shutil.copy(SAMPLE, self.scratch / "render.exr")
         printed = run(self.python, "-c", "\n".join(blocks), cwd=self.scratch)
         before, after = map(float, printed.split()[:2])
         self.assertGreater(after, before + 6)

@@ -123,5 +123,4 @@ def of_frame_range(scene: bpy.types.Scene) -> Job:
         job.warnings.append("Temporal needs a frame step of 1, so each frame is denoised alone")
     elif scene.lobecl.temporal:
         job.words.append("--temporal")
-    job.result.parent.mkdir(exist_ok=True)
     return job

@@ -16,12 +16,12 @@ get_requires_for_build_wheel = build.get_requires_for_build_wheel
 
 # Where the C library lies, from the package's folder.
 IN_CHECKOUT, IN_DISTRIBUTION = "../..", "library"
-LEFT_OUT = shutil.ignore_patterns(".*", "__pycache__", "build", "dist", "blender", "cli", "python")
+LEFT_OUT = shutil.ignore_patterns(".*", "__pycache__", "build", "dist", "blender", "python")
 
 
 def add_library(package: Path) -> None:
     root, library = Path(IN_CHECKOUT), package / IN_DISTRIBUTION
-    for folder in "data/weights", "host", "include", "kernels":
+    for folder in "data/samples", "data/weights", "host", "include", "kernels":
         shutil.copytree(root / folder, library / folder, ignore=LEFT_OUT)
     for file in "CMakeLists.txt", "LICENSE":
         shutil.copy(root / file, library)

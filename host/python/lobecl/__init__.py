@@ -1,10 +1,11 @@
-"""Denoising, upsampling and accumulation of renders in NumPy arrays, on any OpenCL device."""
+"""Denoising, upsampling and accumulation of renders in arrays and files, on any OpenCL device."""
 
 from ._accumulator import Accumulator, Subframe
 from ._binding import Camera
 from ._context import Device, devices
 from ._denoiser import Denoiser, denoise
 from ._errors import ArgumentError, DeviceError, Error, FileError, ResultWarning
+from ._files import denoise_file, upsample_file
 from ._library import library as _library
 from ._metrics import error_map, metrics
 from ._tables import Option, filters, options, roles, upsample_options
@@ -25,6 +26,7 @@ __all__ = [
     "ResultWarning",
     "Subframe",
     "denoise",
+    "denoise_file",
     "devices",
     "error_map",
     "filters",
@@ -32,5 +34,6 @@ __all__ = [
     "options",
     "roles",
     "upsample",
+    "upsample_file",
     "upsample_options",
 ]

@@ -12,6 +12,7 @@ from . import _structs as structs
 from ._errors import BY_STATUS, ArgumentError, Error
 
 LogFunction = ctypes.CFUNCTYPE(None, c_void_p, c_int32, c_char_p)
+ProgressFunction = ctypes.CFUNCTYPE(ctypes.c_int, c_void_p, c_double)
 
 STATUS = object()
 HANDLE, TEXT, OUT = c_void_p, c_char_p, POINTER(c_void_p)
@@ -61,6 +62,16 @@ for kind in "filter", "upsampler":
         f"{kind}_output": (STATUS, HANDLE, TEXT, *IMAGE),
         f"{kind}_run": (STATUS, HANDLE),
     }
+# A package that was built with LOBECL_FILES off lacks these.
+JOB_SIGNATURES: dict[str, tuple[Any, ...]] = {
+    "job_create": (STATUS, LogFunction, c_void_p, OUT),
+    "job_destroy": (None, HANDLE),
+    "job_reset": (None, HANDLE),
+    "job_set": (STATUS, HANDLE, TEXT, TEXT),
+    "job_set_progress": (STATUS, HANDLE, ProgressFunction, c_void_p),
+    "job_denoise": (STATUS, HANDLE, POINTER(TEXT), c_size_t, TEXT),
+    "job_upsample": (STATUS, HANDLE, TEXT, TEXT),
+}
 
 
 def check(status: int, *call: object) -> None:
@@ -69,8 +80,10 @@ def check(status: int, *call: object) -> None:
 
 
 def load() -> ctypes.CDLL:
-    loaded = ctypes.CDLL(str(next(Path(__file__).parent.glob("lobecl-core.*"))))
-    for name, (result, *arguments) in SIGNATURES.items():
+    files = Path(__file__).with_name("native").iterdir()
+    loaded = ctypes.CDLL(str(next(path for path in files if path.suffix not in ("", ".exe"))))
+    jobs = JOB_SIGNATURES if hasattr(loaded, "lobecl_job_create") else {}
+    for name, (result, *arguments) in (SIGNATURES | jobs).items():
         function = getattr(loaded, f"lobecl_{name}")
         function.argtypes = arguments
         function.restype = c_int32 if result is STATUS else result
@@ -80,6 +93,7 @@ def load() -> ctypes.CDLL:
 
 
 library = load()
+HAS_JOBS = hasattr(library, "lobecl_job_create")
 
 
 def encode(value: object) -> bytes:
