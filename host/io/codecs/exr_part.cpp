@@ -57,7 +57,8 @@ void PartWriter::fill_row(int y, std::vector<float> &floats, unsigned char *row)
         }
     }
     /* A set has the colour's data window, which another part need not share. */
-    for (const auto &[set, targets] : suppliers) {
+    for (const Supplier &supplier : suppliers) {
+        const ChannelSet *set = supplier.set;
         const int64_t set_y = int64_t(data.y) + y - set->data.y;
         const int left = std::max(data.x, set->data.x);
         const int right = std::min(data.x + data.width, set->data.x + set->data.width);
@@ -65,10 +66,13 @@ void PartWriter::fill_row(int y, std::vector<float> &floats, unsigned char *row)
             continue;
         floats.resize(std::max(floats.size(), size_t(set->data.width) * set->count));
         set->fill(set, int(set_y), floats.data());
-        for (const auto &[c, slot] : targets)
-            lcl_samples_from_floats(
-                slot.sample, &floats[size_t(left - set->data.x) * set->count + c], set->count,
-                right - left, row + slot.offset + lcl_sample_bytes(slot.sample) * (left - data.x));
+        const float *first = &floats[size_t(left - set->data.x) * set->count];
+        for (const auto &target : supplier.slots) {
+            const Slot &slot = target.second;
+            lcl_samples_from_floats(slot.sample, first + target.first, set->count, right - left,
+                                    row + slot.offset +
+                                        lcl_sample_bytes(slot.sample) * (left - data.x));
+        }
     }
 }
 

@@ -13,9 +13,9 @@ namespace lcl_exr
 class PartWriter
 {
   public:
-    /* The header lists every channel. With `output.kept`, `kept_part` is the input's part that
+    /* The header lists every channel. With `to.kept`, `kept_part` is the input's part that
      * supplies those which no set replaces, and it must be held. Otherwise `set` supplies all. */
-    PartWriter(const Output &output, const Imf::Header &header, const Part *kept_part,
+    PartWriter(const Output &to, const Imf::Header &own_header, const Part *kept_part,
                const ChannelSet *set);
 
     /* Through OpenEXR's own codecs. */

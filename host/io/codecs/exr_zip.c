@@ -6,8 +6,25 @@
 #include <isa-l/igzip_lib.h>
 #include <libdeflate.h>
 #include <string.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 enum { BIAS = 128, WORKSPACE_BYTES = ISAL_DEF_LVL1_DEFAULT, WORKSPACE_ALIGNMENT = 64 };
+
+#ifdef __SSE2__
+/* The running sums of 16 steps. `last` holds the sum so far in every byte, before and after. */
+static __m128i running_sums(const unsigned char *steps, __m128i *last)
+{
+    __m128i sums = _mm_xor_si128(_mm_loadu_si128((const void *)steps), _mm_set1_epi8(-BIAS));
+    sums = _mm_add_epi8(sums, _mm_slli_si128(sums, 1));
+    sums = _mm_add_epi8(sums, _mm_slli_si128(sums, 2));
+    sums = _mm_add_epi8(sums, _mm_slli_si128(sums, 4));
+    sums = _mm_add_epi8(_mm_add_epi8(sums, _mm_slli_si128(sums, 8)), *last);
+    *last = _mm_shuffle_epi32(_mm_shufflehi_epi16(_mm_unpackhi_epi8(sums, sums), 0xff), 0xff);
+    return sums;
+}
+#endif
 
 static void undo_steps(const unsigned char *restrict steps, size_t half,
                        unsigned char *restrict raw)
@@ -16,7 +33,19 @@ static void undo_steps(const unsigned char *restrict steps, size_t half,
     unsigned char even = BIAS, odd = BIAS;
     for (size_t i = 0; i < half; i++)
         odd += steps[i] - BIAS;
-    for (size_t i = 0; i < half; i++) {
+    size_t i = 0;
+#ifdef __SSE2__
+    __m128i last_even = _mm_set1_epi8((char)even), last_odd = _mm_set1_epi8((char)odd);
+    for (; i + 16 <= half; i += 16) {
+        const __m128i evens = running_sums(steps + i, &last_even);
+        const __m128i odds = running_sums(steps + half + i, &last_odd);
+        _mm_storeu_si128((void *)(raw + 2 * i), _mm_unpacklo_epi8(evens, odds));
+        _mm_storeu_si128((void *)(raw + 2 * i + 16), _mm_unpackhi_epi8(evens, odds));
+    }
+    even = (unsigned char)_mm_cvtsi128_si32(last_even);
+    odd = (unsigned char)_mm_cvtsi128_si32(last_odd);
+#endif
+    for (; i < half; i++) {
         raw[2 * i] = even += steps[i] - BIAS;
         raw[2 * i + 1] = odd += steps[half + i] - BIAS;
     }

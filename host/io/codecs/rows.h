@@ -4,9 +4,9 @@
 
 #include "io/codecs/image_file.h"
 
-/* Decodes a whole part into memory, where it stays until it is released or the file is closed.
- * `wanted` has an entry for each of the file's channels; NULL stands for all. */
-lobecl_status lcl_part_hold(ImageFile *file, int part, const bool *wanted, int threads);
+/* Decodes the whole part of this index into memory, where it stays until it is released or the file
+ * is closed. `wanted` has an entry for each of the file's channels; NULL stands for all. */
+lobecl_status lcl_part_hold(ImageFile *file, int index, const bool *wanted, int threads);
 void lcl_part_release(Part *part);
 /* One channel of a part that is held. Rows count from the top of the part's data window. */
 const unsigned char *lcl_held_row(const ImageFile *file, int channel, int y);
@@ -19,7 +19,7 @@ typedef struct RowReader {
 
 /* Makes these rows available to lcl_fetched_row, until the next fetch from the same part. A part
  * that is not held is decoded now, which needs a format that has `read_rows`. */
-lobecl_status lcl_rows_fetch(ImageFile *file, RowReader *reader, int part, int first, int count,
+lobecl_status lcl_rows_fetch(ImageFile *file, RowReader *reader, int index, int first, int count,
                              const bool *wanted);
 const unsigned char *lcl_fetched_row(const ImageFile *file, const RowReader *reader, int channel,
                                      int y);

@@ -1,4 +1,4 @@
-/* Rows of samples as files store them, in the host's byte order and at any alignment. */
+/* Rows of samples as files store them, in the host's byte order and aligned to two bytes. */
 #ifndef LOBECL_IO_SAMPLES_H
 #define LOBECL_IO_SAMPLES_H
 

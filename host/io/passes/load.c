@@ -103,17 +103,32 @@ static void convert_row(const Loading *loading, const LoadingThread *thread, int
                               right - left, row + (left - area.x));
 }
 
+static inline void interleave(const uint16_t *const *from, int channels, int width,
+                              uint16_t *restrict to)
+{
+    for (int x = 0; x < width; x++)
+        for (int c = 0; c < channels; c++)
+            *to++ = from[c][x];
+}
+
 static void copy_halves(const Loading *loading, const LoadingThread *thread, const Target *target,
                         int y)
 {
-    const Image image = target->pass->image;
-    for (int c = 0; c < image.channels; c++) {
-        const unsigned char *from =
-            lcl_fetched_row(loading->file, &thread->reader, target->halves[c], y);
-        unsigned char *to = image.data + y * image.row_stride + c * image.channel_stride;
-        for (int x = 0; x < image.width; x++, from += 2, to += image.pixel_stride)
-            memcpy(to, from, 2);
-    }
+    const Image *image = &target->pass->image;
+    const uint16_t *from[4] = {0};
+    for (int c = 0; c < image->channels; c++)
+        from[c] =
+            (const void *)lcl_fetched_row(loading->file, &thread->reader, target->halves[c], y);
+    uint16_t *to = (void *)(image->data + y * image->row_stride);
+    /* With a constant count, the compiler unrolls and vectorises the loops. */
+    if (image->channels == 1)
+        interleave(from, 1, image->width, to);
+    else if (image->channels == 3)
+        interleave(from, 3, image->width, to);
+    else if (image->channels == 4)
+        interleave(from, 4, image->width, to);
+    else
+        interleave(from, image->channels, image->width, to);
 }
 
 /* A curve applies to the straight colour, and the formula has left light premultiplied. */
