@@ -48,7 +48,7 @@ lobecl_status lcl_frame_add_input(lobecl_frame *frame, const char *name, const v
 lobecl_status lcl_frame_input(lobecl_frame *frame, const char *path, Input **out)
 {
     *out = path ? find_input(frame, path) : frame->inputs;
-    return *out ? LOBECL_OK : lcl_frame_add_input(frame, path, NULL, 0, out);
+    return *out || !path ? LOBECL_OK : lcl_frame_add_input(frame, path, NULL, 0, out);
 }
 
 Pass *lcl_frame_pass(lobecl_frame *frame, size_t index)
