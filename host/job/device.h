@@ -14,8 +14,8 @@ typedef struct JobDevice {
 /* Leaves in `job->devices` those that the option "device" names. One frame cannot be shared, so
  * without `is_batch` there is just one. Their messages go to the job's log. */
 lobecl_status lcl_job_open_devices(lobecl_job *job, bool is_batch);
-/* A GDestroyNotify. */
-void lcl_job_device_close(void *device);
+/* Of a JobDevice, as a GDestroyNotify. */
+void lcl_job_device_close(void *item);
 
 static inline JobDevice *lcl_job_device(const lobecl_job *job, guint index)
 {

@@ -32,12 +32,12 @@ typedef struct FrameJob {
 } FrameJob;
 
 /* Checks the outputs' names, and loads every pixel that will be needed. */
-lobecl_status lcl_frame_job_read(FrameJob *frame);
-lobecl_status lcl_frame_job_filter(const FrameJob *frame, Filters *filters, FilterCall call);
+lobecl_status lcl_frame_job_read(FrameJob *own);
+lobecl_status lcl_frame_job_filter(const FrameJob *own, Filters *filters, FilterCall call);
 /* Frees the images that writing does not need. */
-void lcl_frame_job_drop_inputs(const FrameJob *frame);
-lobecl_status lcl_frame_job_write(const FrameJob *frame);
+void lcl_frame_job_drop_inputs(const FrameJob *own);
+lobecl_status lcl_frame_job_write(const FrameJob *own);
 /* Also after a failure. */
-void lcl_frame_job_release(FrameJob *frame);
+void lcl_frame_job_release(FrameJob *own);
 
 #endif

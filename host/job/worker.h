@@ -18,8 +18,9 @@ typedef struct Worker {
 lobecl_status lcl_worker_begin(Pipeline *pipeline, JobDevice *device, Worker *worker);
 void lcl_worker_release(Worker *worker);
 
-/* A GThreadFunc. It returns when it has tried every open task, or its device is lost, and then
- * takes 1 from the pipeline's `working`. A task that the device fails on is opened again. */
-void *lcl_worker_run(void *worker);
+/* A GThreadFunc, given a Worker. It returns when it has tried every open task, or its device is
+ * lost, and then takes 1 from the pipeline's `working`. A task that the device fails on is opened
+ * again. */
+void *lcl_worker_run(void *data);
 
 #endif
