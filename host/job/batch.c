@@ -65,7 +65,7 @@ static lobecl_status run_rounds(Pipeline *pipeline, Worker *workers, guint count
     const guint tasks = pipeline->tasks->len;
     pipeline->radius = temporal_radius(pipeline->job);
     pipeline->chunk = !pipeline->radius ? 1
-                      : count == 1      ? tasks
+                      : count <= 1      ? tasks
                                         : MIN(TEMPORAL_CHUNK, tasks / count + 1);
     lcl_pipeline_attend(pipeline); /* tells the caller that the work begins */
     guint attempts;

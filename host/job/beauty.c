@@ -144,7 +144,8 @@ static lobecl_status bind_output(lobecl_filter *filter, const char *role, const 
  * gives those places their meaning. */
 static uint64_t tag_of(const lobecl_frame *frame)
 {
-    XXH64_hash_t tag = XXH64(&frame->info.windows.data, sizeof(Window), 0);
+    const Window data = frame->info.windows.data;
+    XXH64_hash_t tag = XXH64(&data, sizeof data, 0);
     for (size_t i = 0; i < frame->light_count; i++)
         tag = XXH64(frame->lights[i]->info.layer, strlen(frame->lights[i]->info.layer), tag);
     return tag;

@@ -208,7 +208,7 @@ void lcl_frame_job_drop_inputs(const FrameJob *own)
 /* A picture to look at is scaled to its largest weight; a file of floats holds the sums. */
 static double weight_gain(const Image *weights, const char *path)
 {
-    if (!lcl_path_ends_in(path, ".png"))
+    if (!weights->data || !lcl_path_ends_in(path, ".png"))
         return 1;
     float largest = 1;
     for (size_t i = 0; i < (size_t)weights->width * (size_t)weights->height; i++)
