@@ -18,6 +18,9 @@ LAUNCHER = str(Path(__file__).resolve().with_name("compile_once.sh"))
 os.environ |= {
     "LOBECL_OBJECTS": str(Path(sys.argv[1]).resolve().parents[1] / "cache/objects"),
     **dict.fromkeys(["CMAKE_C_COMPILER_LAUNCHER", "CMAKE_CXX_COMPILER_LAUNCHER"], LAUNCHER),
+    # pip's builds would otherwise take the compilers that Python names.
+    "CC": os.environ.get("CC", "cc"),
+    "CXX": os.environ.get("CXX", "c++"),
     **dict.fromkeys(["CFLAGS", "CXXFLAGS"], "-Werror"),
 }
 
