@@ -15,10 +15,23 @@ set(test_environment
     ASAN_OPTIONS=quarantine_size_mb=16:malloc_context_size=6:protect_shadow_gap=0:intercept_tls_get_addr=0
     LSAN_OPTIONS=print_suppressions=0:suppressions='${CMAKE_CURRENT_SOURCE_DIR}/driver_leaks.txt')
 
+# The quick tier: tests that need few packages, and that build few kernels besides the default ones.
+set(quick_tests
+    "api\\.(arguments|example|inputs|interop|lobecl_.*|options|symbols)"
+    "cli\\.(denoise|errors|inspect|layers|names|outputs|passes|sequence|stereo)"
+    "devices\\.(advice|cgroups|choice|contexts|processes)"
+    "io\\.(calls|camera|color|errors|exr|jpeg|passes|radiance|rasters|siblings|write)"
+    "kernels\\.(analysis|formulas|graphs|models|shadows|twins|units|wrong_guides)"
+    "lint\\.dependencies")
+list(JOIN quick_tests | quick_tests)
+
 # Exit status 77 marks a test that skipped, after saying why.
 function(lobecl_add_test name)
     add_test(NAME ${name} COMMAND ${ARGN})
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT "${test_environment}")
+    if(name MATCHES "^(${quick_tests})$")
+        set_tests_properties(${name} PROPERTIES LABELS quick)
+    endif()
 endfunction()
 
 # Runs test_NAME.py of the current folder on the command, with the modules of cli/ and io/.

@@ -1,17 +1,33 @@
 #!/usr/bin/env bash
-# Installs what is missing, builds with ASan and UBSan, and runs lint and every test through ctest.
-# Arguments go to ctest: `tests/run.sh -R lint` only lints.
+# tests/run.sh [--full] [ARGUMENT OF CTEST...]
+# Installs what is missing, builds, and runs the quick tests. With --full it builds with ASan and
+# UBSan, and runs lint and every test: `tests/run.sh --full -R lint` only lints.
 set -euo pipefail
 # shellcheck source=data/setup.sh
 source "$(dirname "$(readlink -f "$0")")/../data/setup.sh"
 
-test_packages=(
+test_packages=(libcmocka-dev locales ocl-icd-opencl-dev python3-numpy python3-openimageio python3-pil)
+if [[ ! -d $root/../shared ]]; then
+    echo "There is no ../shared, so the tests on other programs' files and real renders will skip."
+fi
+
+# run_tests BUILD_FOLDER [ARGUMENT OF CTEST...]
+run_tests() {
+    exec ctest --parallel "$(nproc)" --output-on-failure --no-tests=error --test-dir "$@"
+}
+
+if [[ ${1-} != --full ]]; then
+    install_missing "${build_packages[@]}" "${test_packages[@]}"
+    build_in "$build" -DLOBECL_TESTS=ON
+    run_tests "$build" --label-regex quick "$@"
+fi
+shift
+
+test_packages+=(
     'clang-format-14|clang-format' 'clang-tidy-14|clang-tidy' shellcheck
     blender libgl1-mesa-dri xauth xvfb
-    dpkg-dev file gcc-mingw-w64-x86-64-win32 git groff-base zsh
-    libcmocka-dev locales ocl-icd-opencl-dev oclgrind parallel
-    python3-numpy python3-openimageio python3-pil python3-skimage python3-venv python3-xxhash
-    python3-tinyobjloader 'libllvm19|libllvm18'
+    dpkg-dev file gcc-mingw-w64-x86-64-win32 git groff-base oclgrind parallel zsh
+    python3-skimage python3-venv python3-xxhash python3-tinyobjloader 'libllvm19|libllvm18'
 )
 # Ubuntu has Chromium only as a snap, and lacks PyTorch.
 if grep -qx ID=debian /etc/os-release; then
@@ -22,9 +38,6 @@ has_compilers=false
 if grep -qx VERSION_CODENAME=bookworm /etc/os-release && [[ $(uname -m) == x86_64 ]]; then
     has_compilers=true
     test_packages+=(clang-22 libigc1 libigdfcl1)
-fi
-if [[ ! -d $root/../shared ]]; then
-    echo "There is no ../shared, so the tests on other programs' files and real renders will skip."
 fi
 install_missing "${build_packages[@]}" "${test_packages[@]}"
 
@@ -70,5 +83,4 @@ fi
 
 build_in "$build/sanitized" -DLOBECL_TESTS=ON -DLOBECL_SANITIZE=ON -DLOBECL_LINTERS="$linters" \
     -DCMAKE_COMPILE_WARNING_AS_ERROR=ON
-exec ctest --test-dir "$build/sanitized" --parallel "$(nproc)" --output-on-failure \
-    --no-tests=error "$@"
+run_tests "$build/sanitized" "$@"

@@ -9,7 +9,7 @@ import sys
 from command import ROOT
 from harness import main
 
-# tests/run.sh unpacks packages here that would change the machine's OpenCL if installed.
+# tests/run.sh --full unpacks packages here that would change the machine's OpenCL if installed.
 COMPILERS = ROOT / "build/compilers/usr"
 
 SPILLING = """// -cl-std=CL1.2
@@ -117,6 +117,6 @@ class Offline:
 def main_if(tools):
     missing = [str(tool) for tool in tools if not os.path.exists(tool)]
     if missing:
-        print(f"skipped: {', '.join(missing)} not found; tests/run.sh gets them on Debian 12")
+        print(f"skipped: {', '.join(missing)} not found; tests/run.sh --full gets them")
         sys.exit(77)
     main()

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # lint.sh format|host|kernels|python|shell BUILD_FOLDER VIRTUAL_ENVIRONMENT
-# Any warning is a failure. tests/run.sh prepares both folders.
+# Any warning is a failure. tests/run.sh --full prepares both folders.
 set -euo pipefail
 part=$1 build=$(readlink -f "$2") linters=$(readlink -f "$3")
 cd "$(dirname "$0")/../.."
