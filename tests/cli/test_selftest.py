@@ -18,7 +18,15 @@ class Selftest(CommandCase):
         kernels = {path.relative_to(ROOT / "kernels") for path in ROOT.glob("kernels/**/*.cl")}
         ran = set(re.findall(r"(?:building|cached:) (\S+)", text))
         # That one only keeps the device busy, for the benchmark.
-        self.assertEqual({path.as_posix() for path in kernels} - ran, {"exec/limits.cl"})
+        unused = {path.as_posix() for path in kernels} - ran - {"exec/limits.cl"}
+        # Of the network's implementations, it runs the one that it names.
+        network = re.search(r"(?m)^network +(.*)", text)[1]
+        folders = {"net/matrix": "matrix units", "net/winograd": "Winograd"}
+        for folder, name in folders.items():
+            self.assertEqual(any(file.startswith(folder) for file in ran), name in network)
+        others = [folder for folder, name in folders.items() if name not in network]
+        others += ["net"] * ("matrix units" in network)
+        self.assertLessEqual({file.rpartition("/")[0] for file in unused}, set(others))
 
     def test_no_check_has_the_answer_of_another(self):
         answers = json.loads(self.succeeds("selftest", "--answers").stdout)

@@ -98,6 +98,9 @@ static void print_table(const Bench *bench, const char *job)
     print_steps(report);
     printf("\nlimits: %.4g billion multiply-adds and %.4g GB a second\n",
            bench->operations_per_s * 1e-9, bench->bytes_per_s * 1e-9);
+    const char *network = cJSON_GetStringValue(cJSON_GetObjectItem(report, "network"));
+    if (network)
+        printf("network: %s\n", network);
     const char *tuning = cJSON_GetStringValue(cJSON_GetObjectItem(report, "tuning"));
     printf("tuning: %s\n", tuning[0] ? tuning : "built in");
 }

@@ -64,6 +64,9 @@ static void add_figures(const Workload *workload, Times *times, cJSON *figures)
     report_add(figures, "peak_bytes",
                (double)(workload_last_run(workload)->peak_bytes +
                         (denoising ? denoising->peak_bytes : 0)));
+    const char *network = (denoising ? denoising : workload_last_run(workload))->network;
+    if (network)
+        cJSON_AddStringToObject(figures, "network", network);
     if (workload->upsampler)
         cJSON_AddStringToObject(figures, "filter",
                                 lobecl_upsampler_last_run(workload->upsampler)->filter);

@@ -86,10 +86,10 @@ static int report_on(const Arguments *arguments, const lobecl_context *context)
     char *system = g_get_os_info(G_OS_INFO_KEY_PRETTY_NAME);
     char *tuning = tuning_in_force(arguments, context);
     printf("lobecl   %s\nsystem   %s\ndevice   %s (%s), %u compute units, %.1f GiB\n"
-           "driver   %s, %s\ntuning   %s\n\n",
+           "driver   %s, %s\nnetwork  %s\ntuning   %s\n\n",
            lobecl_version(), system ? system : "unknown", device->name, device->vendor,
            device->compute_units, (double)device->memory_bytes / 0x1p30, device->platform,
-           device->driver, tuning[0] ? tuning : "built in");
+           device->driver, device->network, tuning[0] ? tuning : "built in");
     fflush(stdout);
     g_free(system);
     g_free(tuning);
