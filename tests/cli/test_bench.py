@@ -35,8 +35,10 @@ class Bench(CommandCase):
         for name in "auto", "lobe":
             with self.subTest(name):
                 report = self.report("--filter", name)
-                self.assertEqual(set(report), FIGURES | FACTS | {"split"})
-                self.assertEqual(set(report["split"]), FIGURES)
+                own = {"network"} if name == "auto" else set()
+                self.assertEqual(set(report), FIGURES | FACTS | own | {"split"})
+                self.assertEqual(set(report["split"]), FIGURES | own)
+                self.assertIn(report.get("network", ""), devices)
                 self.assertEqual([report[k] for k in ("filter", "width", "height")], [name, 96, 54])
                 self.assertIn(report["device"], devices)
                 for figures in report, report["split"]:
@@ -55,7 +57,7 @@ class Bench(CommandCase):
 
     def test_upsample(self):
         report = self.report("upsample")
-        self.assertEqual(set(report), FIGURES | FACTS | {"denoise_ms"})
+        self.assertEqual(set(report), FIGURES | FACTS | {"denoise_ms", "network"})
         self.assertEqual(report["filter"], "lobe")
         self.fails([*SMALL, "upsample", "--radius=3"], "no option 'radius'")
 
