@@ -23,6 +23,11 @@ int lcl_schedule_in_force(const Executor *executor, int schedule)
     return schedule == SCHEDULE_AUTO && is_plain ? SCHEDULE_DIRECT : schedule;
 }
 
+bool lcl_is_tuned(int schedule)
+{
+    return schedule == SCHEDULE_AUTO && !lcl_forced_tuning()[0];
+}
+
 static lobecl_status plan_graph(const Task *task, Tile tile, Graph *graph)
 {
     lcl_graph_begin(graph, tile);
@@ -33,7 +38,7 @@ static lobecl_status plan_graph(const Task *task, Tile tile, Graph *graph)
 lobecl_status lcl_plan_tile(Executor *executor, const Task *task, Tile tile)
 {
     Compiled *compiled;
-    executor->is_tuned = task->schedule == SCHEDULE_AUTO && !lcl_forced_tuning()[0];
+    executor->is_tuned = lcl_is_tuned(task->schedule);
     TRY(plan_graph(task, tile, &executor->graph));
     return lcl_compiled_find(&executor->compiled, executor->device,
                              lcl_schedule_in_force(executor, task->schedule), &executor->graph,

@@ -6,6 +6,8 @@
 
 /* The option's choice, or the direct schedule once the tuned kernels have failed. */
 int lcl_schedule_in_force(const Executor *executor, int schedule);
+/* Whether neither that option nor the environment chooses the kernels. */
+bool lcl_is_tuned(int schedule);
 /* Plans the tile into `executor->graph`, and puts its compiled form first in the list. */
 lobecl_status lcl_plan_tile(Executor *executor, const Task *task, Tile tile);
 

@@ -110,6 +110,7 @@ static lobecl_status launch_step(Executor *executor, const Queue *queue, int ind
         buffers[i] = lcl_executor_buffer(executor, step->tensors[i]).memory;
         arguments[2 + i] = (Argument){&buffers[i], sizeof(cl_mem)};
     }
+    executor->has_launched = true;
     if (executor->observer)
         executor->observer(executor->observer_user, executor, index, false);
     TRY(lcl_timeline_launch(&executor->timeline, queue, &executor->compiled->launches[index],

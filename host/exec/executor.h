@@ -58,7 +58,8 @@ typedef struct Executor {
 
     /* For choosing a remedy after a failure. */
     uint64_t wanted_bytes;
-    bool is_tuned; /* neither the schedule option nor the environment chose its kernels */
+    bool has_launched; /* a step, since its user last cleared this */
+    bool is_tuned;     /* neither the schedule option nor the environment chose its kernels */
 
     /* Tests watch each step through this, before and after its launch. */
     void (*observer)(void *user, struct Executor *executor, int step, bool is_launched);

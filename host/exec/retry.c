@@ -33,7 +33,9 @@ static bool take_plain_kernels(Backend *backend)
     return true;
 }
 
-static bool retries(Executor *executor, lobecl_status status)
+/* `suspects_kernels` lasts while memory is halved, as that may end in a refusal that blames none.
+ */
+static bool retries(Executor *executor, lobecl_status status, bool *suspects_kernels)
 {
     const unsigned faults = lcl_faults_take();
     if (status != LOBECL_ERROR_DEVICE)
@@ -44,26 +46,36 @@ static bool retries(Executor *executor, lobecl_status status)
     const uint64_t wanted = executor->wanted_bytes;
     const bool is_tuned = executor->is_tuned;
     lcl_executor_release(executor);
-    return has_moved || (faults & FAULT_MEMORY && halve_memory(backend, wanted)) ||
-           (faults & FAULT_KERNEL && is_tuned && take_plain_kernels(backend)) ||
+    const bool blames_kernels = faults & FAULT_KERNEL || *suspects_kernels;
+    *suspects_kernels = false;
+    if (has_moved)
+        return true;
+    if (faults & FAULT_MEMORY && halve_memory(backend, wanted)) {
+        *suspects_kernels = blames_kernels;
+        return true;
+    }
+    return (blames_kernels && is_tuned && take_plain_kernels(backend)) ||
            lcl_backend_fall_back(backend);
 }
 
 lobecl_status lcl_executor_try(Executor *executor, Attempt attempt, void *subject, bool is_async)
 {
     lobecl_status status;
+    bool suspects_kernels = false;
     do {
         status = lcl_executor_open(executor, is_async);
         if (status == LOBECL_OK)
             status = attempt(subject, is_async);
         if (status != LOBECL_OK)
             lcl_executor_abandon(executor);
-    } while (retries(executor, status));
+    } while (retries(executor, status, &suspects_kernels));
     return status;
 }
 
 lobecl_status lcl_executor_try_finish(Executor *executor, Attempt attempt, void *subject)
 {
     const lobecl_status status = lcl_executor_finish(executor);
-    return retries(executor, status) ? lcl_executor_try(executor, attempt, subject, false) : status;
+    return retries(executor, status, &(bool){false})
+               ? lcl_executor_try(executor, attempt, subject, false)
+               : status;
 }

@@ -14,12 +14,15 @@ enum { RESULT = 2 };
 bool lcl_needs_probe(const Topology *topology, int index)
 {
     const Operation *own = &topology->operations[index];
+    const bool observes = own->kind == OPERATION_OBSERVE;
+    if (observes && topology->operations[own->operands[1]].kind == OPERATION_BLEND)
+        return false;
     for (const Operation *other = topology->operations; other < own; other++)
-        if (other->kind == own->kind && other->level == own->level && other->width == own->width &&
-            other->layers[0].inputs == own->layers[0].inputs)
+        if (other->kind == own->kind &&
+            (observes || (other->level == own->level && other->width == own->width &&
+                          other->layers[0].inputs == own->layers[0].inputs)))
             return false;
-    return own->kind == OPERATION_CONVOLVE || own->kind == OPERATION_DESCEND ||
-           own->kind == OPERATION_ASCEND;
+    return own->kind >= OPERATION_CONVOLVE && own->kind <= OPERATION_OBSERVE;
 }
 
 static const Operation *operation_of(const Probe *probe)
@@ -40,8 +43,10 @@ static Tensor tensor_of(const Probe *probe, const Implementation *implementation
     const Operation *own = operation_of(probe);
     const int index = buffer == RESULT ? probe->index : own->operands[buffer];
     const Operation *maker = index == NO_OPERAND ? own : &probe->model->topology.operations[index];
-    return lcl_activations(implementation, lcl_grid_at_level(frame_of(own), maker->level),
-                           index == NO_OPERAND ? 0 : maker->width);
+    const Grid grid = lcl_grid_at_level(frame_of(own), maker->level);
+    return maker->width
+               ? lcl_activations(implementation, grid, index == NO_OPERAND ? 0 : maker->width)
+               : (Tensor){.kind = TENSOR_PLANES, .grid = grid, .channels = POOLED_PLANES};
 }
 
 static int planes_of(const Tensor *tensor)
@@ -106,12 +111,13 @@ lobecl_status lcl_plan_probe(const void *probe, Graph *graph)
 {
     const Probe *own = probe;
     const Operation *operation = operation_of(own);
-    const TensorId first = lcl_graph_input(graph, &own->buffers[0], NULL);
-    const TensorId second = lcl_graph_input(graph, &own->buffers[1], NULL);
-    const TensorId result = lcl_graph_output(graph, &own->buffers[RESULT], NULL);
     graph->grid = frame_of(operation);
     NetBuilder net = {graph, own->model, own->implementation, .prefix = ""};
-    lcl_net_add_layer(&net, own->index, first, second, result);
+    for (int i = 0; i < RESULT && operation->operands[i] != NO_OPERAND; i++)
+        net.values[operation->operands[i]][LIGHT_REST] =
+            lcl_graph_input(graph, &own->buffers[i], NULL);
+    net.result = lcl_graph_output(graph, &own->buffers[RESULT], NULL);
+    lcl_net_add(&net, own->index, LIGHT_REST);
     return LOBECL_OK;
 }
 

@@ -13,7 +13,8 @@ typedef struct Probe {
     Image buffers[3]; /* two operands and the result, as the bytes of images of one size */
 } Probe;
 
-/* Whether it is a convolve, descend or ascend that no earlier one of the same shape stands for. */
+/* Each shape of convolve, descend and ascend does. The other kernels differ from the portable ones
+ * only in how they load and store activations, and the first observe stands for them all. */
 bool lcl_needs_probe(const Topology *topology, int index);
 
 /* Fills the operands. The caller releases the probe, also after a failure. */

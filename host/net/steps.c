@@ -39,6 +39,8 @@ TensorId lcl_net_operand(const NetBuilder *net, int index, int place, LightPart 
 TensorId lcl_net_new_value(NetBuilder *net, int index, LightPart part)
 {
     const Operation *own = &net->model->topology.operations[index];
+    if (net->result)
+        return net->result;
     if (own->kind == OPERATION_BLEND && own->level == 0)
         return NO_TENSOR;
     const Grid grid = lcl_grid_at_level(net->graph->grid, own->level);
@@ -129,10 +131,16 @@ static void shape_winograd(Graph *graph, Step *step)
         graph->alignment = WINOGRAD_ROWS * step->scale;
 }
 
-void lcl_net_add_layer(NetBuilder *net, int index, TensorId source, TensorId coarser,
-                       TensorId target)
+/* An ascend adds to a skip connection, which is where a U-Net holds the most memory, so it does
+ * that in place whenever it can. */
+static void add_planes(NetBuilder *net, int index)
 {
     const Operation *own = &net->model->topology.operations[index];
+    const TensorId source = lcl_net_operand(net, index, 0, LIGHT_REST);
+    const bool is_in_place = own->kind == OPERATION_ASCEND && !net->result &&
+                             !is_read_later(net, own->operands[0], index);
+    const TensorId target = is_in_place ? source : lcl_net_new_value(net, index, LIGHT_REST);
+    net->values[index][LIGHT_REST] = target;
     const TensorId weights = lcl_net_weights(net, index, LIGHT_REST);
     Step *step = add_layer(net, index, LIGHT_REST, own->level - (own->kind == OPERATION_DESCEND));
     step->reach = own->kind == OPERATION_CONVOLVE;
@@ -142,24 +150,10 @@ void lcl_net_add_layer(NetBuilder *net, int index, TensorId source, TensorId coa
     else if (order == ORDER_WINOGRAD)
         shape_winograd(net->graph, step);
     if (own->kind == OPERATION_ASCEND)
-        STEP_TENSORS(step, source == target ? NO_TENSOR : source, WRITTEN(target), weights,
-                     coarser);
+        STEP_TENSORS(step, is_in_place ? NO_TENSOR : source, WRITTEN(target), weights,
+                     lcl_net_operand(net, index, 1, LIGHT_REST));
     else
         STEP_TENSORS(step, source, WRITTEN(target), weights);
-}
-
-/* An ascend adds to a skip connection, which is where a U-Net holds the most memory, so it does
- * that in place whenever it can. */
-static void add_planes(NetBuilder *net, int index)
-{
-    const Operation *own = &net->model->topology.operations[index];
-    const TensorId source = lcl_net_operand(net, index, 0, LIGHT_REST);
-    const bool is_in_place =
-        own->kind == OPERATION_ASCEND && !is_read_later(net, own->operands[0], index);
-    net->values[index][LIGHT_REST] =
-        is_in_place ? source : lcl_net_new_value(net, index, LIGHT_REST);
-    lcl_net_add_layer(net, index, source, lcl_net_operand(net, index, 1, LIGHT_REST),
-                      net->values[index][LIGHT_REST]);
 }
 
 static void add_observe(NetBuilder *net, int index)

@@ -9,7 +9,7 @@
 /* Where the light is split, it and its operations' weights come in two parts. */
 typedef enum LightPart { LIGHT_REST, LIGHT_DIFFUSE } LightPart;
 
-/* The caller sets the fields up to `prefix`, and zeroes the others. */
+/* The caller sets the fields up to `result`, and zeroes the others. */
 typedef struct NetBuilder {
     Graph *graph;       /* whose grid must be bordered */
     const Model *model; /* prepared for the implementation */
@@ -17,6 +17,7 @@ typedef struct NetBuilder {
     bool is_split, has_albedo;
     bool repeats_light; /* the pools and blends will be added again, for alpha or layers */
     const char *prefix; /* of the steps' names */
+    TensorId result; /* if it is set, the next operation writes this tensor in place of a new one */
     TensorId values[MAX_OPERATIONS][2], weights[MAX_OPERATIONS][2];
 } NetBuilder;
 
@@ -35,9 +36,5 @@ TensorId lcl_net_weights(NetBuilder *net, int index, LightPart part);
 Step *lcl_net_step(const NetBuilder *net, int index, LightPart part);
 /* Adds the whole step of a convolve, descend, ascend, observe or pool. */
 void lcl_net_add(NetBuilder *net, int index, LightPart part);
-/* Adds a convolve, descend or ascend between these tensors. Only an ascend reads `coarser`, and it
- * may have its source as its target. */
-void lcl_net_add_layer(NetBuilder *net, int index, TensorId source, TensorId coarser,
-                       TensorId target);
 
 #endif

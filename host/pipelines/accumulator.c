@@ -154,7 +154,10 @@ static lobecl_status perform(Accumulator *accumulator, Attempt attempt, void *su
     if (accumulator->device != executor->backend->runtime.device)
         return FAIL(LOBECL_ERROR_DEVICE, "the subframes so far were lost when their device failed");
     TRY(lcl_executor_open(executor, is_async));
-    return note_loss(accumulator, attempt(subject, is_async));
+    executor->has_launched = false;
+    const lobecl_status status = attempt(subject, is_async);
+    /* A failure to build or allocate leaves the sums whole. */
+    return executor->has_launched ? note_loss(accumulator, status) : status;
 }
 
 static lobecl_status shape_of_inputs(const Image inputs[ROLE_COUNT], FrameShape *shape)

@@ -12,9 +12,9 @@
 static Text key_of(const Device *device, const Implementation *own, const Topology *topology)
 {
     Text key = {0};
-    lcl_text_add(&key, "verdict, %s, %s, %s, %s, %u\n", device->platform_name,
+    lcl_text_add(&key, "verdict, " LOBECL_VERSION ", %s, %s, %s, %s, %u\n", device->platform_name,
                  device->platform_version, device->name, device->driver, own->needs);
-    for (OperationKind kind = OPERATION_CONVOLVE; kind <= OPERATION_ASCEND; kind++)
+    for (OperationKind kind = OPERATION_CONVOLVE; kind <= OPERATION_OBSERVE; kind++)
         lcl_source_assemble(lcl_kernel_of(own, &(Operation){.kind = kind})->file, &key);
     for (int i = 0; topology && i < topology->count; i++) {
         const Operation *layer = &topology->operations[i];
@@ -86,7 +86,8 @@ static lobecl_status compare_layer(Executor *executor, int schedule, const Model
         *matches = false;
     } else if (status == LOBECL_OK && !lcl_probes_agree(&portable, &other)) {
         *matches = false;
-        lcl_set_error("they give other values than the portable kernels");
+        lcl_set_error("its values differ from those of the portable kernels");
+        lcl_faults_set(FAULT_KERNEL);
     }
     lcl_probe_release(&portable);
     lcl_probe_release(&other);
@@ -115,10 +116,9 @@ static lobecl_status check(Backend *backend, int schedule, Model *model, const I
     if (own == PORTABLE || is_recorded(device, own, &model->topology))
         return LOBECL_OK;
     TRY(compare(backend, schedule, model, own, matches));
-    /* A want of memory may pass, and a user's model or tuning may be at fault itself. */
-    const bool is_lasting = lcl_faults_take() != FAULT_MEMORY && model->is_built_in &&
-                            schedule == SCHEDULE_AUTO && !device->tuning[0] &&
-                            !lcl_forced_tuning()[0];
+    /* Any other failure may pass, and a user's model or tuning may be at fault itself. */
+    const bool is_lasting = lcl_faults_take() == FAULT_KERNEL && model->is_built_in &&
+                            lcl_is_tuned(schedule) && !device->tuning[0];
     if (*matches || is_lasting)
         record(device, own, *matches ? &model->topology : NULL);
     if (!*matches)
@@ -135,6 +135,8 @@ lobecl_status lcl_choose_implementation(Executor *executor, int schedule, Model 
         lcl_tuned_abilities(device, lcl_schedule_in_force(executor, schedule));
     if (choice->device == device && choice->abilities == abilities)
         return LOBECL_OK;
+    /* The check's failures are cured as those of the caller's own work would be. */
+    executor->is_tuned = lcl_is_tuned(schedule);
     const Implementation *own = NULL;
     bool matches = false;
     for (unsigned left = abilities; !matches; left &= ~own->needs) {
