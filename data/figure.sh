@@ -1,9 +1,15 @@
 #!/usr/bin/env bash
-# Remakes docs/figure.png from the sample. It needs the command in build/bin, and Chromium.
+# Remakes the pictures in docs/ from the sample. It needs the programs in build/bin, oiiotool and
+# Chromium.
 set -euo pipefail
 cd "$(dirname "$(readlink -f "$0")")/.."
 report=$(mktemp -d)
 trap 'rm -rf "$report"' EXIT
+
+build/bin/lobecl denoise data/samples/studio.exr -o "$report/clean.exr"
+build/bin/side-by-side data/samples/studio.exr "$report/clean.exr" "$report/pair.png"
+oiiotool "$report/pair.png" --cut 384x216+0+0 "$report/pair.png" --cut 384x216+388+0 \
+    --mosaic:pad=2 1x2 --resample:interp=0 200% --nosoftwareattrib -o docs/before-after.png
 
 build/bin/lobecl compare data/samples/studio.exr --reference data/samples/studio.reference.exr \
     --filters geometry,distribution,lobe,auto -o "$report"

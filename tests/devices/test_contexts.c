@@ -161,6 +161,22 @@ static void sums_move_to_the_host_and_then_outlast_their_device(void **state)
     lobecl_accumulator_destroy(sum);
 }
 
+static void an_accumulator_keeps_its_sums_if_no_kernel_ran(void **state)
+{
+    Fixture *fixture = start_with(state, "gpu");
+    const lobecl_layout layout = lobecl_packed_layout(8, 8, 3);
+    const lobecl_sampling sampling = lobecl_usual_sampling(2);
+    lobecl_accumulator *sum;
+    assert_ok(lobecl_accumulator_create(fixture->context, &sampling, &sum));
+    assert_ok(lobecl_accumulator_input(sum, "color", large, &layout));
+    assert_ok(lobecl_accumulator_add(sum, 0));
+    setenv("MOCK_DEVICES", "gpu+no-kernel", 1);
+    assert_int_equal(lobecl_accumulator_read(sum, "color", large, &layout), LOBECL_ERROR_DEVICE);
+    setenv("MOCK_DEVICES", "gpu", 1);
+    assert_ok(lobecl_accumulator_read(sum, "color", large, &layout));
+    lobecl_accumulator_destroy(sum);
+}
+
 static void neighbouring_frames_move_to_the_host_when_memory_runs_out(void **state)
 {
     enum { SIDE = 700 };
@@ -241,6 +257,8 @@ int main(void)
         cmocka_unit_test_teardown(sums_move_to_the_host_and_then_outlast_their_device,
                                   fixture_tear_down),
         cmocka_unit_test_teardown(neighbouring_frames_move_to_the_host_when_memory_runs_out,
+                                  fixture_tear_down),
+        cmocka_unit_test_teardown(an_accumulator_keeps_its_sums_if_no_kernel_ran,
                                   fixture_tear_down),
         cmocka_unit_test_teardown(frames_past_the_memory_of_a_device_commit_in_tiles,
                                   fixture_tear_down),

@@ -38,6 +38,14 @@ class Quirks(MachineCase):
         self.says(done, "warning: Mock 0: ", "does not build", "; trying the plain kernels")
         self.assertNotIn("Mock 1", done.stderr)
 
+    def test_the_plain_kernels_are_tried_when_less_memory_does_not_help(self):
+        self.save("large.exr", self.noise(3, 1080, 1920))
+        words = "denoise", "large.exr", "-o", "out.pfm", "--quality", "high"
+        self.use("gpu,cpu")
+        self.succeeds(*words)
+        self.use("gpu+no-launch,cpu")
+        self.says(self.succeeds(*words), "trying smaller tiles", "trying the plain kernels")
+
     def test_kernels_that_the_user_chose_are_not_replaced(self):
         self.use("gpu+no-local")
         self.fails([*DENOISE, "--schedule", "tiled"], "does not build")
