@@ -40,7 +40,20 @@ bool lcl_paths_are_same(const char *a, const char *b)
            _stricmp(full_a, full_b) == 0;
 }
 
+char *lcl_path_resolve(const char *path)
+{
+    return g_strdelimit(g_canonicalize_filename(path, NULL), "\\", '/');
+}
+
 #else
+
+char *lcl_path_resolve(const char *path)
+{
+    char *real = realpath(path, NULL);
+    char *resolved = g_canonicalize_filename(real ? real : path, NULL);
+    free(real);
+    return resolved;
+}
 
 static bool exist_as_one(const char *a, const char *b)
 {
@@ -138,16 +151,25 @@ static bool is_literal(const char *pattern, Mark mark)
     return exists;
 }
 
+/* Within one name, a lone # is text beside a %04d, as in "take #3.%04d.exr". A %04d is text after a
+ * longer run, as Blender takes it. */
+static bool overrides(const char *pattern, Mark mark, Mark earlier)
+{
+    for (int at = earlier.start; at < mark.start; at++)
+        if (G_IS_DIR_SEPARATOR(pattern[at]))
+            return true;
+    if (!earlier.length || pattern[mark.start] == pattern[earlier.start])
+        return true;
+    return pattern[mark.start] == '#' ? mark.length > 1 : earlier.length == 1;
+}
+
 static Mark find_mark(const char *pattern)
 {
     Mark last = {0};
-    bool name_has_hashes = false; /* then a %04d after them is text, as Blender takes it */
     for (int at = 0; pattern[at] && !(last.length && ends_file(pattern + at));) {
         const Mark mark = mark_at(pattern, at);
-        name_has_hashes &= !G_IS_DIR_SEPARATOR(pattern[at]);
-        if (mark.length && (pattern[at] == '#' || !name_has_hashes) && !is_literal(pattern, mark))
+        if (mark.length && overrides(pattern, mark, last) && !is_literal(pattern, mark))
             last = mark;
-        name_has_hashes |= pattern[at] == '#';
         at += MAX(mark.length, 1);
     }
     return last;

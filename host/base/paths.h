@@ -18,6 +18,9 @@ LayerPath lcl_layer_path(const char *text);
 
 /* Also through links and different spellings, and before the file exists. */
 bool lcl_paths_are_same(const char *a, const char *b);
+/* The absolute path, with / between its folders, and through any symbolic links except on Windows.
+ * For g_free. */
+char *lcl_path_resolve(const char *path);
 /* Equal for paths that are the same, and seldom for others; 0 if there is no such file. */
 unsigned long long lcl_path_identity(const char *path);
 /* Whether the path names anything but an empty file. */

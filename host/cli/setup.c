@@ -15,17 +15,22 @@ const Flag FILTER_FLAGS[] = {
 const Flag ENCODING_FLAGS[] = {JOB_FLAG("input-curve"), JOB_FLAG("input-encoding"), {0}};
 const Flag VIEW_FLAGS[] = {JOB_FLAG("camera"), JOB_FLAG("fov"), {0}};
 
-const char *first_filter_flag(const Arguments *arguments)
+const char *first_denoising_flag(const Arguments *arguments)
 {
     const lobecl_option_info *option;
     for (size_t i = 0; (option = lobecl_option_at(NULL, i)); i++)
-        if (argument(arguments, option->key))
+        if (argument(arguments, option->key) && strcmp(option->key, "max-memory") != 0)
             return option->key;
     static const char *const CHOOSERS[] = {"filter", "preset", "param"};
     for (size_t i = 0; i < COUNT_OF(CHOOSERS); i++)
         if (argument(arguments, CHOOSERS[i]))
             return CHOOSERS[i];
     return NULL;
+}
+
+const char *first_filter_flag(const Arguments *arguments)
+{
+    return argument(arguments, "max-memory") ? "max-memory" : first_denoising_flag(arguments);
 }
 
 bool open_context(const Arguments *arguments, lobecl_context **context)

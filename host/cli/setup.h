@@ -9,6 +9,8 @@ extern const Flag FILTER_FLAGS[], ENCODING_FLAGS[], VIEW_FLAGS[];
 
 /* The name of a flag that was given and concerns the filter; NULL if there is none. */
 const char *first_filter_flag(const Arguments *arguments);
+/* The same, but for the flags that an accumulator takes too. */
+const char *first_denoising_flag(const Arguments *arguments);
 
 bool open_context(const Arguments *arguments, lobecl_context **context);
 /* Replaces the context by one whose work never moves from that device to the next. */

@@ -111,14 +111,14 @@ static lobecl_status report(const Pipeline *pipeline)
     return pipeline->first_failure != LOBECL_OK ? pipeline->first_failure : LOBECL_ERROR_DEVICE;
 }
 
-lobecl_status lcl_batch_run(lobecl_job *job, GArray *tasks, const char *view_layer)
+lobecl_status lcl_batch_run(lobecl_job *job, GArray *tasks, const BeautyChoice *choice)
 {
     remove_skipped(job, tasks);
     if (!tasks->len)
         return LOBECL_OK;
     TRY(lcl_job_open_devices(job, true));
     const double start = lcl_now_ms();
-    Pipeline pipeline = {.job = job, .tasks = tasks, .view_layer = view_layer};
+    Pipeline pipeline = {.job = job, .tasks = tasks, .choice = choice};
     Worker *workers = g_new(Worker, job->devices->len);
     guint count = 0;
     lobecl_status status = lcl_pipeline_begin(&pipeline);

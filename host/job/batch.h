@@ -5,7 +5,7 @@
 #include "job/pipeline.h"
 
 /* `tasks` are those of a sequence, in rising order, or of unrelated files. Those that the option
- * "skip-existing" leaves alone are removed. `view_layer` may be NULL. */
-lobecl_status lcl_batch_run(lobecl_job *job, GArray *tasks, const char *view_layer);
+ * "skip-existing" leaves alone are removed. `choice` is NULL for unrelated files. */
+lobecl_status lcl_batch_run(lobecl_job *job, GArray *tasks, const BeautyChoice *choice);
 
 #endif

@@ -81,7 +81,8 @@ static int catchers_among_lights(const lobecl_frame *frame)
 
 int lcl_beauty_run_count(const Beauty *beauty)
 {
-    return !beauty->is_denoised + catchers_among_lights(beauty->frame);
+    return !beauty->is_denoised + (beauty->hidden.data != NULL) +
+           catchers_among_lights(beauty->frame);
 }
 
 static lobecl_status allocate(const lobecl_frame *frame, int channels, Image *image)
@@ -129,6 +130,9 @@ static const Image *input_for(const Beauty *beauty, const Pass *color, Role role
     static const Image ABSENT = {0};
     if (role == ROLE_COLOR)
         return &color->image;
+    /* The parts of the light are those of the premultiplied colour. */
+    if (color == &beauty->frame->straight && (lcl_role_is_light(role) || role == ROLE_VARIANCE))
+        return &ABSENT;
     if (!lcl_pass_is_shadow_catcher(color) || lcl_role_kind(role) != KIND_RGB)
         return &beauty->frame->passes[role].image;
     return role == ROLE_ALBEDO ? &beauty->white : &ABSENT;
@@ -192,6 +196,12 @@ lobecl_status lcl_beauty_filter(const Beauty *beauty, Filters *filters, FilterCa
 {
     if (!beauty->is_denoised)
         TRY(filter_color(beauty, filters, call, number));
+    if (beauty->hidden.data) {
+        lobecl_filter *filter;
+        TRY(lcl_filters_get(filters, "hidden colour", &filter));
+        TRY(bind(filters->job, beauty, &beauty->frame->straight, &beauty->hidden, filter));
+        TRY(lcl_filters_call(filters, filter, call, number));
+    }
     for (size_t i = 0; i < beauty->frame->light_count; i++) {
         const Light *light = beauty->frame->lights[i];
         if (!lcl_pass_is_shadow_catcher(&light->product))
@@ -211,6 +221,7 @@ void lcl_beauty_drop_inputs(Beauty *beauty)
         lcl_image_free(&frame->resources, &frame->passes[role].image);
     for (size_t i = 0; i < frame->light_count; i++)
         lcl_image_free(&frame->resources, &frame->lights[i]->product.image);
+    lcl_image_free(&frame->resources, &frame->straight.image);
     lcl_image_free(&frame->resources, &beauty->white);
 }
 
@@ -222,6 +233,7 @@ void lcl_beauty_release(Beauty *beauty)
     lcl_image_free(resources, &beauty->result);
     lcl_image_free(resources, &beauty->weights);
     lcl_image_free(resources, &beauty->white);
+    lcl_image_free(resources, &beauty->hidden);
     g_free(beauty->light_results);
     g_free(beauty->name);
     lobecl_frame_close(beauty->frame);

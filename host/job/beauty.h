@@ -15,6 +15,11 @@ typedef struct Beauty {
     Image weights;        /* without data unless they are wanted */
     Image white;          /* the albedo of a Shadow Catcher pass; without data if there is none */
     Image *light_results; /* one for each of the frame's lights */
+    /* The colour under an alpha of 0; see hidden.h. It is a filtered picture, one colour, or none.
+     */
+    Image hidden;
+    bool hides_one_color;
+    float hidden_color[3];
 } Beauty;
 
 /* Whether the option "layers" asks for more than alpha. */

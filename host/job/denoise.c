@@ -70,8 +70,7 @@ static lobecl_status denoise_one(lobecl_job *job, const char *input, const char 
     if (lcl_path_has_mark(lcl_path_name(output)) && !lcl_path_has_mark(lcl_path_name(input)))
         return FAIL(LOBECL_ERROR_ARGUMENT, "%s has a place for a frame's number, but %s has none",
                     output, input);
-    FrameJob frame = {
-        .job = job, .number = -1, .view_layer = lcl_option(job, "view-layer"), .log = job->log};
+    FrameJob frame = {.job = job, .number = -1, .log = job->log};
     lcl_frame_paths(job, input, output, -1, &frame.paths);
     if (lcl_frame_is_skipped(job, &frame.paths)) {
         lcl_log(&job->log, LOBECL_LOG_INFO, "%s is there already", output);
@@ -95,9 +94,9 @@ static lobecl_status denoise_sequence(lobecl_job *job, const char *input, const 
         for (guint i = 0; i < numbers->len; i++)
             g_array_append_val(tasks,
                                ((Task){input, output, g_array_index(numbers, int, i), TASK_OPEN}));
-        char *view_layer = lcl_sequence_view_layer(job, input, numbers);
-        status = lcl_batch_run(job, tasks, view_layer);
-        g_free(view_layer);
+        BeautyChoice choice = lcl_sequence_beauty(job, input, numbers);
+        status = lcl_batch_run(job, tasks, &choice);
+        lcl_choice_release(&choice);
     }
     g_array_unref(tasks);
     g_array_unref(numbers);
@@ -197,7 +196,7 @@ static lobecl_status denoise_files(lobecl_job *job, const char *const *inputs, s
     if (status == LOBECL_OK)
         status = spare_inputs(tasks);
     if (status == LOBECL_OK)
-        status = lcl_batch_run(job, tasks, lcl_option(job, "view-layer"));
+        status = lcl_batch_run(job, tasks, NULL);
     g_hash_table_unref(inputs_by_output);
     g_array_unref(tasks);
     return status;

@@ -5,6 +5,7 @@
 #include "io/passes/load.h"
 #include "io/passes/results.h"
 #include "io/passes/write.h"
+#include "job/hidden.h"
 #include "job/hints.h"
 #include "job/open.h"
 #include "job/options.h"
@@ -63,11 +64,14 @@ static lobecl_status add_beauty(FrameJob *own, OpenOptions options)
         lobecl_frame_close(frame);
         return status;
     }
-    const char *view_layer = frame->info.view_layer, *eye = frame->info.eye;
+    const char *view_layer = options.color ? options.color : frame->info.view_layer;
+    const char *eye = frame->info.eye;
     own->beauties = g_renew(Beauty, own->beauties, own->count + 1);
     own->beauties[own->count++] = (Beauty){
         .frame = frame,
         .name = g_strconcat(view_layer ? view_layer : "", view_layer && eye ? "." : "", eye, NULL)};
+    if (own->count == 1)
+        TRY(lcl_choice_check(own->choice, frame));
     TRY(lobecl_frame_check_color(frame));
     if (own->is_neighbour)
         return LOBECL_OK;
@@ -88,13 +92,30 @@ static lobecl_status add_every_eye(FrameJob *own, OpenOptions options)
     return LOBECL_OK;
 }
 
+/* Some files have a part for each render, with the same names for the channels of each. */
+static lobecl_status add_other_parts(FrameJob *own, OpenOptions options)
+{
+    const lobecl_frame *first = own->beauties->frame;
+    const FileLayers *layers = &first->inputs->layers;
+    const Recognition *found = &first->inputs->found;
+    for (int i = 0; i < layers->count; i++) {
+        options.color = layers->items[i].plain_name;
+        if (layers->items[i].part != first->color_part && layers->items[i].whole.count &&
+            !lcl_frame_view_layer(first, lcl_span(options.color)) &&
+            lcl_layer_has_own_guides(layers, found, i) && lcl_layer_holds_picture(layers, found, i))
+            TRY(add_every_eye(own, options));
+    }
+    return LOBECL_OK;
+}
+
 static lobecl_status open_beauties(FrameJob *own)
 {
     const bool keeps_passes = lcl_option(own->job, "keep-passes");
+    const char *view_layer = lcl_choice_view_layer(own->job, own->choice, own->number);
     OpenOptions options = {.setup = {own->log, own->resources, NULL},
                            .number = own->number,
-                           .view_layer = own->view_layer,
-                           .opens_every_view_layer = keeps_passes && !own->view_layer &&
+                           .view_layer = view_layer,
+                           .opens_every_view_layer = keeps_passes && !view_layer &&
                                                      !lcl_layer_path(own->paths.input).layer,
                            .opens_every_eye = lcl_path_ends_in(own->paths.output, ".exr"),
                            .keeps_motion = lcl_option(own->job, "temporal"),
@@ -106,10 +127,13 @@ static lobecl_status open_beauties(FrameJob *own)
     if (keeps_passes && strcmp(first->info.format, "OpenEXR") != 0)
         return FAIL(LOBECL_ERROR_ARGUMENT, "--keep-passes needs an OpenEXR input, but %s is %s",
                     own->paths.input, first->info.format);
-    if (!options.opens_every_view_layer || !first->info.view_layer)
+    if (!options.opens_every_view_layer)
         return LOBECL_OK;
     /* Files beside the input cannot be the passes of every view layer. */
     options.finds_passes = false;
+    TRY(add_other_parts(own, options));
+    if (!first->info.view_layer)
+        return LOBECL_OK;
     for (size_t i = 0; (options.view_layer = lobecl_frame_view_layer_at(first, i)); i++) {
         if (strcmp(options.view_layer, first->info.view_layer) == 0)
             continue;
@@ -164,6 +188,10 @@ static lobecl_status load_frames(const FrameJob *own, lobecl_frame *const *frame
         if (keeps_passes && !own->is_neighbour)
             TRY(lcl_frame_hold_result_parts(frames[i]));
     }
+    if (keeps_passes && !lcl_option(own->job, "view-layer") &&
+        !lcl_layer_path(own->paths.input).layer)
+        lcl_hint_copied_pictures(frames, own->count);
+    lcl_hidden_request(frames[0], own->paths.output);
     return lcl_frames_load(frames, own->count);
 }
 
@@ -181,6 +209,7 @@ lobecl_status lcl_frame_job_read(FrameJob *own)
     TRY(status);
     for (Beauty *beauty = own->beauties; beauty < own->beauties + own->count; beauty++) {
         TRY(spare_denoised(job, beauty));
+        TRY(lcl_hidden_prepare(beauty));
         TRY(lcl_beauty_prepare(job, own->number,
                                beauty == own->beauties && own->paths.weight_map[0], beauty));
         if (lcl_beauty_run_count(beauty))
@@ -245,6 +274,7 @@ lobecl_status lcl_frame_job_write(const FrameJob *own)
     TRY(lcl_output_make_folders(own->job, paths->output));
     if (first->weights.data)
         TRY(lcl_output_make_folders(own->job, paths->weight_map));
+    lcl_hidden_restore(first);
     Storage storage = lcl_output_storage(own->job);
     storage.threads = own->resources.threads;
     const lobecl_layout layout = lcl_image_layout(&first->result);

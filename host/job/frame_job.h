@@ -5,6 +5,7 @@
 
 #include "base/paths.h"
 #include "job/beauty.h"
+#include "job/choice.h"
 
 /* The names of one frame's files. `weight_map` is empty if there is none. */
 typedef struct FramePaths {
@@ -22,9 +23,9 @@ bool lcl_frame_is_skipped(const lobecl_job *job, const FramePaths *paths);
 typedef struct FrameJob {
     lobecl_job *job;
     FramePaths paths;
-    int number;             /* -1 outside a sequence */
-    bool is_neighbour;      /* other frames draw on it, but it is not written */
-    const char *view_layer; /* the one to take, or NULL */
+    int number;                 /* -1 outside a sequence */
+    bool is_neighbour;          /* other frames draw on it, but it is not written */
+    const BeautyChoice *choice; /* NULL outside a sequence */
     Log log;
     Resources resources;
     Beauty *beauties;

@@ -162,6 +162,51 @@ void lcl_hint_copied_lights(const lobecl_frame *frame)
         g_string_free(list.text, true);
 }
 
+static bool is_used(lobecl_frame *const *frames, size_t count, int layer)
+{
+    const Pass *pass;
+    for (size_t i = 0; i < count; i++)
+        for (size_t k = 0; (pass = lcl_frame_pass(frames[i], k)); k++)
+            for (int t = 0; pass->input == frames[i]->inputs && t < pass->formula.term_count; t++)
+                if (pass->formula.terms[t].layer.layer == layer)
+                    return true;
+    return false;
+}
+
+/* As a whole picture is called, or an eye in a file that does not declare its eyes. */
+static bool has_name_of_beauty(const lobecl_frame *frame, const FileLayer *layer)
+{
+    return !lcl_frame_view_layer(frame, layer_prefix(layer)) &&
+           lcl_name_in(layer_own_name(layer),
+                       "|RGBA|RGB|beauty|image|left|right|RGBA left|RGBA right");
+}
+
+void lcl_hint_copied_pictures(lobecl_frame *const *frames, size_t count)
+{
+    const lobecl_frame *first = frames[0];
+    const Recognition *found = &first->inputs->found;
+    FileLayers layers = first->inputs->layers;
+    GString *text = g_string_new(NULL);
+    bool has_beauty = false;
+    for (int i = 0; i < layers.count; i++) {
+        const FileLayer *layer = &layers.items[i];
+        const bool is_beauty = has_name_of_beauty(first, layer);
+        layers.eye = layer->eye;
+        if (layer->whole.count < 3 || g_ascii_toupper(layer->channels[0]) != 'R' ||
+            (!is_beauty && lcl_layer_kind_is_known(found->renderer, layer_own_name(layer))) ||
+            !lcl_layer_holds_picture(&layers, found, i) || is_used(frames, count, i))
+            continue;
+        has_beauty |= is_beauty;
+        g_string_append_printf(text, "%s%s", text->len ? ", " : "",
+                               layer->name[0] ? layer->name : layer->channels);
+    }
+    if (text->len)
+        lcl_log(&first->log, has_beauty ? LOBECL_LOG_WARNING : LOBECL_LOG_INFO,
+                "these are copied with any noise that they have: %s (FILE:LAYER filters one)",
+                text->str);
+    g_string_free(text, true);
+}
+
 static bool is_settled(const lobecl_job *job, const char *key, const char *role)
 {
     return lcl_option(job, key) && strstr(lcl_option(job, key), role);

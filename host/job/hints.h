@@ -19,5 +19,7 @@ void lcl_hint_copied_lights(const lobecl_frame *frame);
 void lcl_hint_encodings(const lobecl_job *job, const lobecl_frame *frame);
 /* How to get any guides that the frame lacks and that would help the chosen filter. */
 void lcl_hint_guides(const lobecl_job *job, const lobecl_frame *frame);
+/* Names the layers that may be noisy pictures, and that none of these frames of one file uses. */
+void lcl_hint_copied_pictures(lobecl_frame *const *frames, size_t count);
 
 #endif

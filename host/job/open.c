@@ -162,7 +162,9 @@ static lobecl_status choose_color(const LayerPath *path, const OpenOptions *opti
         TRY(lobecl_frame_set_view_layer(frame, options->view_layer));
     if (options->eye)
         TRY(lobecl_frame_set_eye(frame, options->eye));
-    return path->layer ? take_named_color(path->layer, frame) : LOBECL_OK;
+    if (path->layer)
+        return take_named_color(path->layer, frame);
+    return options->color ? lobecl_frame_assign(frame, "color", NULL, options->color) : LOBECL_OK;
 }
 
 lobecl_status lcl_job_open(lobecl_job *job, const char *input, const OpenOptions *options,

@@ -10,6 +10,7 @@ typedef struct OpenOptions {
     bool (*takes)(const char *role); /* whether the options for that role apply; NULL for all */
     long long number; /* for # in the names of the passes' and the camera's files; or -1 */
     const char *view_layer;
+    const char *color;           /* a layer to take as the colour, unless the input names one */
     const char *eye;             /* one after the first; passes of any other eye are left out */
     bool opens_every_view_layer; /* in other calls, so that the first is no guess to report */
     bool opens_every_eye;        /* likewise */

@@ -111,7 +111,7 @@ QueuedFrame *lcl_pipeline_read(Pipeline *pipeline, Task *task, int number, Resou
     frame->job = (FrameJob){.job = pipeline->job,
                             .number = number,
                             .is_neighbour = !task,
-                            .view_layer = pipeline->view_layer,
+                            .choice = pipeline->choice,
                             .log = {log_for_frame, frame},
                             .resources = resources};
     lcl_frame_paths(pipeline->job, names->input, names->output, number, &frame->job.paths);

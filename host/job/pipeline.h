@@ -18,11 +18,11 @@ typedef struct Task {
 typedef struct Pipeline {
     lobecl_job *job;
     GArray *tasks;
-    const char *view_layer; /* that all frames give, or NULL */
-    int radius;             /* frames to each side that one draws on; 0 for none */
-    guint chunk;            /* tasks that a worker takes at once */
-    guint depth;            /* frames that are read at once, and as many that are written */
-    int threads;            /* that work on each of those */
+    const BeautyChoice *choice; /* NULL outside a sequence */
+    int radius;                 /* frames to each side that one draws on; 0 for none */
+    guint chunk;                /* tasks that a worker takes at once */
+    guint depth;                /* frames that are read at once, and as many that are written */
+    int threads;                /* that work on each of those */
     GThreadPool *readers, *writers;
 
     GMutex lock; /* for the tasks' states, and all below */

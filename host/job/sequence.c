@@ -75,12 +75,22 @@ static int rising(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
+static void sort_without_repeats(GArray *numbers)
+{
+    g_array_sort(numbers, rising);
+    guint kept = MIN(numbers->len, 1);
+    for (guint i = 1; i < numbers->len; i++)
+        if (g_array_index(numbers, int, i) != g_array_index(numbers, int, kept - 1))
+            g_array_index(numbers, int, kept++) = g_array_index(numbers, int, i);
+    g_array_set_size(numbers, kept);
+}
+
 /* In rising order, empty files included. */
 static GArray *numbers_in_folder(const char *pattern)
 {
     GArray *numbers = g_array_new(false, false, sizeof(int));
     list_numbers(pattern, numbers);
-    g_array_sort(numbers, rising);
+    sort_without_repeats(numbers);
     return numbers;
 }
 
@@ -159,12 +169,7 @@ lobecl_status lcl_sequence_numbers(const lobecl_job *job, const char *input, con
                         "%s needs a # where the frame's number goes, as in shot.####.exr",
                         names[i]);
     TRY(ranges ? parse_ranges(ranges, numbers) : find_files(job, input, numbers));
-    g_array_sort(numbers, rising);
-    guint kept = 1;
-    for (guint i = 1; i < numbers->len; i++)
-        if (g_array_index(numbers, int, i) != g_array_index(numbers, int, kept - 1))
-            g_array_index(numbers, int, kept++) = g_array_index(numbers, int, i);
-    g_array_set_size(numbers, kept);
+    sort_without_repeats(numbers);
     if (!ranges)
         warn_of_gaps(job, numbers);
     if (lcl_option(job, "temporal"))
@@ -175,37 +180,10 @@ lobecl_status lcl_sequence_numbers(const lobecl_job *job, const char *input, con
     return LOBECL_OK;
 }
 
-/* False if the frame cannot be opened, which is reported in its own turn. `name` may stay NULL. */
-static bool view_layer_of(const lobecl_job *job, const char *pattern, int number, char **name)
+BeautyChoice lcl_sequence_beauty(const lobecl_job *job, const char *input, const GArray *numbers)
 {
-    char filled[PATH_BYTES];
-    lcl_path_fill_number(pattern, number, filled);
-    const LayerPath path = lcl_layer_path(filled);
-    lobecl_frame *frame = NULL;
-    const bool opens =
-        number >= 0 && lobecl_frame_open(path.file, NULL, NULL, &frame) == LOBECL_OK &&
-        (!path.layer || lobecl_frame_assign(frame, "color", NULL, path.layer) == LOBECL_OK);
-    if (opens)
-        *name = g_strdup(lobecl_frame_describe(frame)->view_layer);
-    if (*name && !path.layer && lobecl_frame_view_layer_at(frame, 1))
-        lcl_log(&job->log, LOBECL_LOG_INFO,
-                "using view layer '%s', as frame %d does (see --view-layer)", *name, number);
-    lobecl_frame_close(frame);
-    return opens;
-}
-
-char *lcl_sequence_view_layer(const lobecl_job *job, const char *input, const GArray *numbers)
-{
-    if (lcl_option(job, "view-layer") || lcl_option(job, "keep-passes"))
-        return g_strdup(lcl_option(job, "view-layer"));
-    /* The folder's first frame decides, so that all chunks of a sequence agree. The range's own
-     * frames serve where the number is in a folder's name. */
-    GArray *candidates = numbers_in_folder(input);
-    g_array_append_vals(candidates, numbers->data, numbers->len);
-    char *name = NULL;
-    for (guint i = 0; i < candidates->len; i++)
-        if (view_layer_of(job, input, g_array_index(candidates, int, i), &name))
-            break;
-    g_array_unref(candidates);
-    return name;
+    GArray *in_folder = numbers_in_folder(input);
+    const BeautyChoice choice = lcl_choose_beauty(job, input, in_folder, numbers);
+    g_array_unref(in_folder);
+    return choice;
 }

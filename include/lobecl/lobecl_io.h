@@ -30,6 +30,7 @@ typedef struct lobecl_frame_info {
     lobecl_windows windows;
     const char *view_layer; /* that the passes are of; NULL if the file has none */
     const char *eye;        /* the same for a stereo file's eyes */
+    double frame_number;    /* as the main file's header gives it; NaN if that gives none */
 } lobecl_frame_info;
 
 typedef struct lobecl_layer_info {
@@ -45,6 +46,7 @@ typedef struct lobecl_pass_info {
     const char *curve;    /* as in lobecl_frame_set_curve, or "tagged" for another in its file */
     const char *encoding; /* as in lobecl_frame_set_encoding; NULL for a role with no choice */
     const char *eye;      /* of its layers; NULL unless its file has several */
+    const char *layer;    /* the first that it comes from, without its eye; "" for the main image */
 } lobecl_pass_info;
 
 typedef struct lobecl_light_info {
@@ -82,7 +84,8 @@ LOBECL_API lobecl_status lobecl_frame_set_eye(lobecl_frame *frame, const char *n
 
 /* Every frame opens with a "color", since its file may be wanted for the guides alone. Call this
  * before filtering that colour. It gives LOBECL_ERROR_MISSING_INPUT if the file holds only guides
- * or mattes, and logs a warning that names the layer if that was a guess. */
+ * or mattes, and logs a warning that names the layer if that was a guess, or the colour space if
+ * that is unknown. */
 LOBECL_API lobecl_status lobecl_frame_check_color(const lobecl_frame *frame);
 
 /* `*layer` names the layer that LOBECL_KEEP_PASSES would replace, if Blender has already denoised
@@ -105,8 +108,8 @@ LOBECL_API lobecl_status lobecl_frame_find_passes(lobecl_frame *frame, const cha
                                                   size_t count);
 
 /* Says whether the file of a role that the frame has holds "srgb" or "linear" values, until the
- * role is assigned again. By default only colours and albedos stored as integers have a curve:
- * the one that their file is tagged with, or else sRGB. */
+ * role is assigned again. By default only colours and albedos have a curve: the one that their
+ * file is tagged with, or else sRGB if they are stored as integers. */
 LOBECL_API lobecl_status lobecl_frame_set_curve(lobecl_frame *frame, const char *role,
                                                 const char *curve);
 

@@ -1,5 +1,5 @@
-foreach(name accumulate bench compare denoise errors help inspect layers metrics model names options
-        outputs page passes renders sample scores selftest sequence states stereo
+foreach(name accumulate bench color compare denoise errors help inspect layers metrics model names
+        options outputs page passes renders sample scores selftest sequence states stereo
         upsample variants weight_file)
     lobecl_add_command_test(cli ${name})
 endforeach()

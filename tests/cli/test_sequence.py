@@ -164,6 +164,27 @@ class Sequence(CommandCase):
         self.succeeds(*words, "--view-layer=B")
         self.assertAlmostEqual(self.pixels("out.2.exr").mean(), 0.8, 3)
 
+    def test_a_slate_does_not_free_the_view_layer(self):
+        self.save("v.0.exr", np.full((8, 8, 3), 0.5, np.float32))
+        for number, layers in enumerate(["AB", "B", "AB"], 1):
+            self.save_view_layers(number, layers)
+        for flags in [], ["--frames=2"]:
+            done = self.lobecl("denoise", "v.#.exr", "-o", "out.#.exr", "-f", "geometry", *flags)
+            self.assertEqual(done.returncode, 1)
+            self.says(done, "frame 2: v.2.exr: no view layer 'A'")
+            self.assertEqual(self.written("out"), [0, 1, 3])
+
+    def test_a_frame_without_the_beauty_fails(self):
+        for number, layers in enumerate(["specular:RGB", ":RGB, specular:RGB", "specular:RGB"]):
+            self.save_layers(layers, name=f"v.{number}.exr")
+        for flags in [], ["--frames=0"], ["--keep-passes"]:
+            done = self.lobecl("denoise", "v.#.exr", "-o", "out.#.exr", "-f", "geometry", *flags)
+            self.assertEqual(done.returncode, 1)
+            self.says(done, "v.0.exr: it lacks the colour")
+            self.assertEqual(self.written("out"), [1])
+        (self.folder / "v.1.exr").unlink()
+        self.succeeds("denoise", "v.#.exr", "-o", "out.#.exr", "-f", "geometry")
+
     def test_a_view_layer_that_is_added_does_not_take_over(self):
         (self.folder / "v.0.exr").write_bytes(b"")
         self.save_view_layers(1, "B")
@@ -176,13 +197,14 @@ class Sequence(CommandCase):
         job.mkdir()
         names = [*"RGB", *(f"{name}.{c}" for name in ("key #2", "tint #3") for c in "RGB")]
         for number in 1, 2:
-            for name in f"s#a.{number:04}", f"s.{number:04}", f"b{number}_%04d":
+            for name in f"s#a.{number:04}", f"s.{number:04}", f"b{number:02}_%04d":
                 self.save(f"job #12/{name}.exr", self.noise(9), names)
         flags = ["-f", "geometry", "--albedo", ":tint #3"]
         for stem, name in (
             ("nuke", "s.%04d.exr"),
             ("layer", "s#a.####.exr:key #2"),
-            ("blender", "b#_%04d.exr"),  # within a name, # goes before %04d
+            ("blender", "b##_%04d.exr"),  # within a name, ## goes before %04d
+            ("take #3", "s#a.%04d.exr"),  # but a lone # does not
         ):
             self.succeeds("denoise", f"job #12/{name}", "-o", f"job #12/{stem}.%02d.exr", *flags)
             self.assertTrue((job / f"{stem}.02.exr").exists())

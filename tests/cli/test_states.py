@@ -1,5 +1,6 @@
 """Saving, resuming and merging the state of accumulate."""
 
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -83,6 +84,8 @@ class States(SubframeCase):
     def test_different_frames_are_refused_before_a_state_changes(self):
         cases = [("A_{}.exr", "B_{}.exr"), ("t.07.{}.exr", "t.08.{}.exr")]
         cases += [("f1/s{}.exr", "f2/s{}.exr"), ("0001/{}/c.exr", "0002/{}/c.exr")]
+        for pair in "007 008", "shot_07 shot_08", "f7/rgb f8/rgb", "left right", "hall yard":
+            cases.append([f"{folder}/s{{}}.exr" for folder in pair.split()])
         for index, patterns in enumerate(cases):
             a, b = f"{index}/a", f"{index}/b"
             first, second = self.save_halves(*patterns)
@@ -107,6 +110,68 @@ class States(SubframeCase):
         self.succeeds("accumulate", *first, "--strata=2", "--state=a")
         self.succeeds("accumulate", *second, "--strata=2", "--state=b")
         close(self.accumulate("a", "b")[""].mean(), 0.5)
+
+    def save_state_in(self, folder, indices, state):
+        """Runs in the subframes' folder, and then removes it, as if it were on another machine."""
+        place = self.folder / folder
+        place.mkdir(parents=True)
+        for i in indices:
+            self.save(f"{folder}/s{i}.exr", np.full((4, 4, 3), i, np.float32))
+        words = [sys.argv[1], "accumulate", *(f"s{i}.exr" for i in indices), "--strata=2", "-q"]
+        subprocess.run([*words, "--state", self.folder / state], cwd=place, check=True)
+        shutil.rmtree(self.folder / folder.split("/")[0])
+
+    def test_folders_of_other_machines_differ_only_by_frame_shot_or_eye(self):
+        self.save_state_in("home/ada/sh010/left/frame0007_v1", (0, 1), "a")
+        for index, folder in enumerate(["mnt/job52", "mnt/shot_10/f7", "mnt/007"]):
+            self.save_state_in(folder, (2, 3), f"same{index}")
+            close(self.accumulate("a", f"same{index}")[""].mean(), 1.5)
+        for index, folder in enumerate(["mnt/f8/beauty", "mnt/8", "mnt/sh020/f7", "mnt/right"]):
+            self.save_state_in(folder, (2, 3), f"other{index}")
+            self.fails(["accumulate", f"other{index}", "--state=a"], "another frame", "folders")
+
+    def test_headers_tell_frames_apart_unless_they_count_the_subframes(self):
+        def save(key, numbers):
+            for i, number in enumerate(numbers):
+                self.save(f"h{i}.exr", np.full((4, 4, 3), i, np.float32), tags={key: number})
+
+        names = [f"h{i}.exr" for i in range(4)]
+        for key, numbers in ("Frame", ["007", "007", "008", "008"]), ("imageCounter", [7, 7, 8, 8]):
+            save(key, numbers)
+            self.fails(["accumulate", *names, "-o", "x.exr"], "frames 7 and 8")
+            self.succeeds("accumulate", *names[:2], "--strata=2", "--state", key)
+            self.fails(["accumulate", *names[2:], "--state", key], "frames 7 and 8")
+        for numbers in [7, 7, 7, 7], [28, 29, 30, 31], [7.0, 7.25, 7.5, 7.75]:
+            save("frame", numbers)
+            close(self.accumulate(*names)[""].mean(), 1.5)
+
+    def test_all_subframes_give_one_view_layer(self):
+        def save(*subframes):
+            for i, layers in enumerate(subframes):
+                pixels = np.dstack([np.full((4, 4, 3), "AB".index(k), np.float32) for k in layers])
+                self.save(f"v{i}.exr", pixels, [f"{k}.Combined.{c}" for k in layers for c in "RGB"])
+
+        names = [f"v{i}.exr" for i in range(4)]
+        save("B", "AB", "B", "AB")
+        close(self.accumulate(*names)[""].mean(), 1)
+        save("AB", "AB", "B", "B")
+        self.fails(["accumulate", *names, "-o", "x.exr"], "v2.exr: no view layer 'A'")
+        self.succeeds("accumulate", *names[:2], "--strata=2", "--state=a")
+        self.succeeds("accumulate", *names[2:], "--strata=2", "--state=b")
+        self.fails(["accumulate", *names[2:], "--state=a"], "v2.exr: no view layer 'A'")
+        self.fails(["accumulate", "b", "--state=a", "--same-frame"], "'B'", "'A'")
+        self.save_series([self.noise(3)] * 4, "v{}.exr")
+        self.save("v3.exr", self.noise(3), [f"specular.{c}" for c in "RGB"])
+        self.fails(["accumulate", *names, "-o", "x.exr"], "specular and the main image")
+
+    def test_a_limit_of_memory_holds_for_new_and_resumed_sums(self):
+        pixels = np.stack([self.noise(3, 300, 300) for _ in range(4)])
+        names = self.save_series(pixels, "m{}.exr")
+        for part in names[:2], names[2:]:
+            flags = "--strata=2", "--state=a", "--max-memory=1M", "-v"
+            self.says(self.succeeds("accumulate", *part, *flags), "tiles of")
+        close(self.accumulate("a", "--max-memory=1M")[""], pixels.mean(0))
+        self.fails(["accumulate", "a", "-o", "x.exr", "--max-memory=512"], "such as 512M")
 
     def test_states_of_two_frames_of_one_series_are_refused(self):
         names, _ = self.series(8, "n{}.exr")

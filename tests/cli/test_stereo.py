@@ -82,6 +82,35 @@ class Stereo(LayersCase):
             for eye, (_, channels) in zip(EYES, read_parts(self.folder / "out.exr"), strict=True):
                 close(rgb(channels, ""), self.expected[eye], 0)
 
+    def test_each_eye_keeps_its_own_metadata(self):
+        self.make_eyes(plain=True)
+        tags = {eye: {"name": eye, "view": eye, "note": eye} for eye in EYES}
+        for x, eye in enumerate(EYES):
+            tags[eye]["worldToCamera"] = np.eye(4) + x * np.eye(4, k=-3)
+        tags["left"] |= {"shot": "a12", "worldToNDC": np.eye(4)}
+        self.save_parts("in.exr", [self.part(self.eyes[eye], tags=tags[eye]) for eye in EYES])
+        self.succeeds(*DENOISE, *FAST)
+        for x, (spec, _) in enumerate(read_parts(self.folder / "out.exr")):
+            self.assertEqual(spec.getattribute("note"), EYES[x])
+            self.assertEqual(spec.getattribute("worldtocamera")[12], x)
+            self.assertEqual(spec.getattribute("shot"), "a12")
+            self.assertEqual(spec.getattribute("worldToNDC") is None, x == 1)
+
+    def test_parts_that_are_renders_of_their_own_are_each_filtered(self):
+        self.make_eyes(plain=True)
+        for names in ("fg", "bg"), ("rgba.left", "rgba.right"):
+            parts = [self.part(self.eyes[eye], tags={"name": k}) for eye, k in zip(EYES, names)]
+            self.save_parts("in.exr", parts)
+            close(self.denoise(f"in.exr:{names[1]}", *FAST)[..., :3], self.expected["right"], 0)
+            self.succeeds(*DENOISE, *FAST, "--keep-passes")
+            for eye, (_, channels) in zip(EYES, read_parts(self.folder / "out.exr"), strict=True):
+                close(rgb(channels, ""), self.expected[eye], 0)
+
+    def test_pictures_that_are_only_copied_are_named(self):
+        self.save_layers(":RGB, albedo:RGB, matte:RGB, right:RGB, fog:RGB", name="in.exr")
+        done = self.succeeds(*DENOISE, *FAST, "--keep-passes")
+        self.assertRegex(done.stderr, r"warning: these are copied .*: fog, right \(")
+
     def test_guides_in_another_file_serve_only_their_own_eye(self):
         self.make_eyes(plain=True)
         self.save_one_part(name="guides.exr")

@@ -1,7 +1,7 @@
 """Cameras in OpenEXR headers. Matrices here are for column vectors until they are stored."""
 
 import numpy as np
-from harness import Case, close, main
+from harness import Case, close, main, make_part
 
 TAN_X, TAN_Y = 0.9, 0.7  # of half the angles, in the proportions of the image
 FOV = 2 * np.degrees(np.arctan([TAN_X, TAN_Y]))
@@ -26,6 +26,14 @@ class Camera(Case):
     def test_standard(self):
         screen = world_to_screen(0.5 / TAN_X, -0.5 / TAN_Y, 0.5)
         self.check({"worldToCamera": WORLD_TO_CAMERA.T, "worldToNDC": screen.T})
+
+    def test_the_colours_own_part_gives_the_camera(self):
+        parts = [
+            make_part(self.noise(3), tags={"name": eye, "view": eye, "CameraFov": fov})
+            for eye, fov in (("left", 30.0), ("right", 50.0))
+        ]
+        report = self.load(self.save_parts("a.exr", parts), ("color", None, "right"))
+        self.assertAlmostEqual(report.fov[0], 50, 4)
 
     def test_arnold(self):
         placed = {"arnold/version": "7", "worldToCamera": WORLD_TO_CAMERA.T}

@@ -1,11 +1,12 @@
 """Colour tags: heeded when a file is read, and true of the file that is written."""
 
+import io
 import struct
 import zlib
 
 import numpy as np
 from harness import Case, close, main, make_part, read_image, srgb_to_linear
-from PIL import Image
+from PIL import Image, ImageCms
 
 D65 = 0.3127, 0.329
 SRGB = (0.64, 0.33, 0.3, 0.6, 0.15, 0.06, *D65)
@@ -18,6 +19,7 @@ ACESCG_TO_SRGB = [
     [-0.13026, 1.14080, -0.01055],
     [-0.02400, -0.12897, 1.15297],
 ]
+XYZ_TO_SRGB = [[3.2410, -1.5374, -0.4986], [-0.9692, 1.8760, 0.0416], [0.0556, -0.2040, 1.0570]]
 ADOBE_XYZ = [[0.60974, 0.31111, 0.01947], [0.20528, 0.62567, 0.06087], [0.14919, 0.06322, 0.74457]]
 COLOR_CHUNKS = {b"gAMA", b"cHRM", b"sRGB", b"iCCP", b"cICP"}
 
@@ -133,6 +135,23 @@ class Tags(ColorCase):
                 close(self.color(linear), (levels / 255) ** 2, 1e-4)
                 close(self.primaries(linear), ADOBE, 1e-3)
 
+    def test_a_tiff_says_that_it_is_linear(self):
+        written = read_image(self.convert(self.png({}), "out.tif"))[0].getattribute("ICCProfile")
+        profile = ImageCms.ImageCmsProfile(io.BytesIO(bytes(written)))
+        grey = Image.new("RGB", (1, 1), (55, 55, 55))
+        shown = ImageCms.profileToProfile(grey, profile, ImageCms.createProfile("sRGB"))
+        close(np.asarray(shown), np.full((1, 1, 3), 128), 0.01)
+
+    def test_floats_are_decoded_by_their_profile(self):
+        srgb = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+        stored = 2 * self.noise(3)
+        for profile, expected in (srgb, srgb_to_linear(stored)), (icc_profile(2), stored**2):
+            spec, _ = make_part(stored)
+            spec.attribute("ICCProfile", f"uint8[{len(profile)}]", np.frombuffer(profile, np.uint8))
+            source = self.save_parts("in.tif", [(spec, stored)])
+            close(self.color(source), expected, 1e-3)
+            close(self.color(self.convert(source, "out.tif")), expected, 1e-3)
+
     def test_a_grey_profile_becomes_srgb(self):
         source = self.folder / "in.png"
         Image.fromarray(self.levels[..., 0]).save(source, icc_profile=icc_profile(2, grey=True))
@@ -169,6 +188,42 @@ class Primaries(ColorCase):
                     written = self.convert(path, "out.png")
                     self.assertEqual(list(color_chunks(written)), [b"sRGB"])
                     close(self.color(written), expected, 0.003)
+
+    def test_a_name_may_give_a_curve(self):
+        stored = 2 * self.noise(3)
+        for name, expected, primaries in (
+            ("srgb_rec709_display", srgb_to_linear(stored), SRGB),
+            ("sRGB", srgb_to_linear(stored), SRGB),
+            ("g22_rec709_scene", stored**2.2, SRGB),
+            ("srgb_ap1_scene", srgb_to_linear(stored), ACESCG),
+            ("ocio:acescg", stored, ACESCG),
+            ("ACES - ACEScg", stored, ACESCG),
+            ("scene-linear Rec.2020", stored, REC2020),
+            ("Utility - Linear - Rec.2020", stored, REC2020),
+            ("scene-linear Rec.709-sRGB", stored, SRGB),
+        ):
+            with self.subTest(name):
+                source = self.exr(stored, colorInteropID=name)
+                for path in source, self.convert(source, "out.exr"):
+                    close(self.color(path), expected, 1e-4)
+                    close(self.primaries(path), primaries, 1e-4)
+
+    def test_xyz_is_converted_for_png(self):
+        expected = self.noise(3)
+        xyz = np.float32(expected @ np.linalg.inv(XYZ_TO_SRGB).T)
+        source = self.exr(xyz, colorInteropID="lin_ciexyzd65_scene")
+        for path in source, self.convert(source, "a.tif"):
+            close(self.color(self.convert(path, "out.png")), expected, 0.004)
+
+    def test_the_tag_of_the_colours_own_part_counts(self):
+        for first, own, primaries in (
+            ("data", "lin_ap1_scene", ACESCG),
+            ("lin_rec2020", "", REC2020),
+        ):
+            tags = {"name": "rgba"} | ({"colorInteropID": own} if own else {})
+            normal = make_part(self.noise(3), [*"XYZ"], tags={"name": "N", "colorInteropID": first})
+            source = self.save_parts("in.exr", [normal, make_part(self.noise(3), tags=tags)])
+            close(self.primaries(source), primaries, 1e-4)
 
     def test_impossible_primaries_are_passed_over(self):
         pixels = self.noise(3)

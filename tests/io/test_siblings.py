@@ -18,6 +18,8 @@ LAYOUTS = [
      "b.N.3.exr"),
     ("s.FinalImage.1.exr", "normal=s.FinalImageMovieRenderQueue_WorldNormal.1.exr", "s.N.2.exr"),
     ("M.PathTracer.color.0.exr", "normal=M.PathTracer.guideNormal.0.exr", "M.color.0.exr"),
+    ("Image1.exr", "albedo=DiffCol1.exr diffuse-albedo=DiffCol1.exr", "DiffCol2.exr"),
+    ("v.RGB_color.1.exr", "normal=v.VRayNormals.1.exr", "w.VRayDiffuseFilter.1.exr"),
     ("photo.png", "", "albedo.png normal.png normal_photo.png"),
 ]  # fmt: skip
 

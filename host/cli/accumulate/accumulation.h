@@ -36,7 +36,9 @@ typedef struct Accumulation {
     lobecl_frame *latest;  /* subframe, whose metadata the output takes; may be NULL */
 } Accumulation;
 
-/* states.c. Makes the accumulator from the states, of which there is at least one. */
+/* states.c. Makes an empty accumulator of the chosen sampling. */
+bool accumulation_create(Accumulation *own);
+/* Makes the accumulator from the states, of which there is at least one. */
 bool accumulation_resume(Accumulation *own);
 /* Takes the checksum from the latest subframe if the state has none, or else compares the two. */
 bool accumulation_verify(Accumulation *own, const Numbered *file);
@@ -48,9 +50,8 @@ lobecl_status accumulation_save(const Accumulation *own);
 
 /* survey.c. They read no pixels. */
 uint32_t accumulation_likely_strata(const Accumulation *own);
+/* Refuses files that make no whole frames of one picture. It settles the job's view layer. */
 bool accumulation_survey(Accumulation *own);
-/* Refuses files whose names show them to be of different frames. */
-bool accumulation_check_identities(Accumulation *own);
 uint32_t accumulation_index_of(const Accumulation *own, const Numbered *file);
 
 /* output.c */

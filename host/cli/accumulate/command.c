@@ -22,7 +22,8 @@ static const Flag OUTPUT_FLAGS[] = {
      "resume from this file if it exists, and save to it along the way; -o is then optional"},
     {"first-number", 0, "N",
      "in the name of subframe 0 (default: the lowest of a whole frame, else 0)"},
-    {"same-frame", 0, NULL, "take subframes and states as one frame's, though their names differ"},
+    {"same-frame", 0, NULL,
+     "take subframes and states as one frame's, though their paths or headers differ"},
     {0},
 };
 
@@ -35,7 +36,7 @@ static bool check_flags(Accumulation *own)
         return REFUSE("%s is named as both the output and the state", own->output);
     if (argument(arguments, "variance") && strcmp(argument(arguments, "variance"), "none") != 0)
         return REFUSE("--variance: it is measured from the subframes");
-    const char *unused = argument(arguments, "denoise") ? NULL : first_filter_flag(arguments);
+    const char *unused = argument(arguments, "denoise") ? NULL : first_denoising_flag(arguments);
     if (unused)
         return REFUSE("--%s is for --denoise%s", unused,
                       strcmp(unused, "filter") == 0 ? " (see also --pixel-filter)" : "");
@@ -78,8 +79,7 @@ static bool make_accumulator(Accumulation *own)
         return true;
     if (!sampling_choose(own->arguments, lobecl_usual_sampling(accumulation_likely_strata(own)),
                          &own->chosen) ||
-        !succeeded(
-            lobecl_accumulator_create(own->context, &own->chosen.sampling, &own->accumulator)))
+        !accumulation_create(own))
         return false;
     own->info = lobecl_accumulator_describe(own->accumulator);
     warn_of_skew(own->info->sampling);
@@ -191,8 +191,8 @@ static bool accumulate(Accumulation *own)
     const Arguments *arguments = own->arguments;
     if (!check_flags(own) || !sort_operands(own) || !open_context(arguments, &own->context) ||
         (argument(arguments, "denoise") && !make_filter(arguments, own->context, &own->filter)) ||
-        !make_accumulator(own) || !accumulation_survey(own) ||
-        !accumulation_check_identities(own) || !check_outputs(own) || !check_held(own))
+        !make_accumulator(own) || !accumulation_survey(own) || !check_outputs(own) ||
+        !check_held(own))
         return false;
     const int each = own->subframes.count / own->frame_count;
     for (int frame = 0; frame < own->frame_count; frame++) {

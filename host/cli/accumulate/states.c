@@ -50,10 +50,7 @@ static StateNote state_note_of(const lobecl_accumulator_info *info)
         const char *file = lcl_json_text(note, "proof_file");
         g_strlcpy(state_note.checksum_file, file ? file : "", PATH_BYTES);
     }
-    const char *name = lcl_json_text(note, "subframe_name"),
-               *folder = lcl_json_text(note, "frame_folder");
-    g_strlcpy(state_note.identity.name, name ? name : "", PATH_BYTES);
-    g_strlcpy(state_note.identity.folder, folder ? folder : "", PATH_BYTES);
+    identity_read(note, &state_note.identity);
     cJSON_Delete(note);
     return state_note;
 }
@@ -118,8 +115,7 @@ lobecl_status accumulation_save(const Accumulation *own)
     cJSON_AddStringToObject(note, "proof_file", own->state_note.checksum_file);
     add_window(note, "data_window", own->state_note.windows.data);
     add_window(note, "display_window", own->state_note.windows.display);
-    cJSON_AddStringToObject(note, "subframe_name", own->state_note.identity.name);
-    cJSON_AddStringToObject(note, "frame_folder", own->state_note.identity.folder);
+    identity_write(&own->state_note.identity, note);
     char *text = cJSON_PrintUnformatted(note);
     cJSON_Delete(note);
     const lobecl_status status = lobecl_accumulator_save(own->accumulator, own->state, text);
@@ -127,21 +123,29 @@ lobecl_status accumulation_save(const Accumulation *own)
     return status;
 }
 
-/* The first state supplies the sampling. Flags that say otherwise show when it is merged. */
+bool accumulation_create(Accumulation *own)
+{
+    const char *limit = argument(own->arguments, "max-memory");
+    return succeeded(
+               lobecl_accumulator_create(own->context, &own->chosen.sampling, &own->accumulator)) &&
+           (!limit || succeeded(lobecl_accumulator_set(own->accumulator, "max-memory", limit)));
+}
+
+/* The first state supplies the sampling. Flags that say otherwise show when it is merged. A limit
+ * of memory needs a new accumulator too, since only an empty one takes it. */
 static bool open_first(Accumulation *own)
 {
     const char *path = own->states.files->text;
     if (!succeeded(lobecl_accumulator_open(own->context, path, &own->accumulator)))
         return false;
-    if (!sampling_is_given(own->arguments))
+    if (!sampling_is_given(own->arguments) && !argument(own->arguments, "max-memory"))
         return true;
     lobecl_accumulator *opened = own->accumulator;
     own->accumulator = NULL;
     const bool made =
         sampling_choose(own->arguments, *lobecl_accumulator_describe(opened)->sampling,
                         &own->chosen) &&
-        succeeded(
-            lobecl_accumulator_create(own->context, &own->chosen.sampling, &own->accumulator));
+        accumulation_create(own);
     lobecl_accumulator_destroy(opened);
     return made && succeeded(lobecl_accumulator_merge(own->accumulator, path));
 }
@@ -153,14 +157,13 @@ static bool join_state_notes(Accumulation *own, const StateNote *other, const ch
     const char *first = own->states.files->text;
     if (memcmp(&other->windows, &note->windows, sizeof note->windows) != 0)
         return REFUSE("%s: it holds another region of the picture than %s", path, first);
-    if (argument(own->arguments, "same-frame"))
-        return true;
-    if (note->identity.name[0] && other->identity.name[0] &&
+    const bool same_frame = argument(own->arguments, "same-frame");
+    if (!same_frame && note->identity.name[0] && other->identity.name[0] &&
         llabs(other->first_number - note->first_number) >= own->info->count)
         return REFUSE("%s is of another frame than %s, as their subframes count from %lld and "
                       "%lld: give --same-frame if they are one",
                       path, first, other->first_number, note->first_number);
-    return identity_join(&note->identity, first, &other->identity, path);
+    return identity_join(&note->identity, first, &other->identity, path, same_frame);
 }
 
 bool accumulation_resume(Accumulation *own)

@@ -127,25 +127,52 @@ static bool widen(Accumulation *own, const char *name, lobecl_windows its, const
     return true;
 }
 
-static bool check_windows(Accumulation *own)
+/* `frame` may be NULL. `source` is what the identity so far comes from. */
+static bool check_identity(Accumulation *own, const Numbered *file, const lobecl_frame *frame,
+                           const char *source)
 {
-    const char *other = own->state_note.is_set ? own->states.files->text : NULL;
+    Identity its;
+    identity_of(&own->subframes, file, frame, &its);
+    return identity_join(&own->state_note.identity, source, &its, file->text,
+                         argument(own->arguments, "same-frame"));
+}
+
+/* Left to itself, a subframe that lacked the view layer of the others would give another. */
+static bool open_header(const Accumulation *own, const Numbered *file, lobecl_frame **frame)
+{
+    lobecl_job *job = arguments_job(own->arguments);
+    const char *view_layer = own->state_note.identity.view_layer;
+    return (!view_layer[0] || lobecl_job_set(job, "view-layer", view_layer) == LOBECL_OK) &&
+           lobecl_job_open(job, file->text, file->number, 0, NULL, NULL, frame) == LOBECL_OK;
+}
+
+static bool check_headers(Accumulation *own)
+{
+    const int each = own->subframes.count / own->frame_count;
+    const char *other = own->state_note.is_set ? own->states.files->text : NULL, *source = other;
     for (int i = 0; i < own->subframes.count; i++) {
         const Numbered *file = &own->subframes.files[i];
-        if (lobecl_accumulator_holds(own->accumulator, accumulation_index_of(own, file)))
-            continue;
+        const bool is_held =
+            lobecl_accumulator_holds(own->accumulator, accumulation_index_of(own, file));
+        if (i && i % each == 0) {
+            identity_next_frame(&own->state_note.identity);
+            source = file[-1].text;
+        }
         lobecl_frame *frame = NULL;
-        const bool opens = succeeded(lobecl_job_open(arguments_job(own->arguments), file->text,
-                                                     file->number, 0, NULL, NULL, &frame));
+        if (!open_header(own, file, &frame) && !is_held)
+            return REFUSE("%s", lobecl_last_error());
+        const bool fits = check_identity(own, file, frame, source ? source : file->text);
         const lobecl_windows windows =
-            opens ? lobecl_frame_describe(frame)->windows : (lobecl_windows){{0}, {0}};
+            frame ? lobecl_frame_describe(frame)->windows : (lobecl_windows){{0}, {0}};
         lobecl_frame_close(frame);
-        if (!opens || (other && !widen(own, file->text, windows, other)))
+        if (!fits || (!is_held && other && !widen(own, file->text, windows, other)))
             return false;
         if (!other) {
             own->state_note.windows = windows;
             other = file->text;
         }
+        if (!source || (i && i % each == 0))
+            source = file->text;
     }
     return true;
 }
@@ -153,24 +180,5 @@ static bool check_windows(Accumulation *own)
 bool accumulation_survey(Accumulation *own)
 {
     own->frame_count = 1;
-    return !own->subframes.count || (check_numbers(own) && check_windows(own));
-}
-
-bool accumulation_check_identities(Accumulation *own)
-{
-    const int each = own->subframes.count / own->frame_count;
-    Identity *identity = &own->state_note.identity, its;
-    const char *source = identity->name[0] ? own->states.files->text : NULL;
-    for (int i = 0; i < own->subframes.count; i++) {
-        const Numbered *file = &own->subframes.files[i];
-        identity_of(&own->subframes, file, &its);
-        if (!source || (i && i % each == 0)) {
-            *identity = its;
-            source = file->text;
-        } else if (!argument(own->arguments, "same-frame") &&
-                   !identity_join(identity, source, &its, file->text)) {
-            return false;
-        }
-    }
-    return true;
+    return !own->subframes.count || (check_numbers(own) && check_headers(own));
 }

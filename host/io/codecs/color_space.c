@@ -3,6 +3,7 @@
 #include "base/srgb.h"
 #include "io/text.h"
 
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,19 +16,21 @@ const Primaries lcl_srgb_primaries = SRGB;
 
 static const struct NamedPrimaries {
     int code; /* in H.273, or 0 */
-    const char *names;
+    const char *names; /* without punctuation */
     Primaries primaries;
 } NAMED[] = {
-    {1, "lin_rec709_scene|lin_rec709", SRGB},
-    {9, "lin_rec2020_scene|lin_rec2020_display|lin_rec2020|Linear Rec.2020",
+    {1, "|rec709|srgb|rec709srgb", SRGB},
+    {9, "rec2020",
      {{{0.708, 0.292}, {0.170, 0.797}, {0.131, 0.046}, D65}}},
-    {12, "lin_p3d65_scene|lin_p3d65_display|lin_p3d65|Linear P3-D65",
+    {12, "p3d65|dcip3d65|displayp3",
      {{{0.680, 0.320}, {0.265, 0.690}, {0.150, 0.060}, D65}}},
-    {0, "lin_adobergb_scene|lin_adobergb", {{{0.64, 0.33}, {0.21, 0.71}, {0.15, 0.06}, D65}}},
-    {0, "lin_ap0_scene|lin_ap0|ACES2065-1|ACES - ACES2065-1",
+    {0, "adobergb", {{{0.64, 0.33}, {0.21, 0.71}, {0.15, 0.06}, D65}}},
+    {0, "ap0",
      {{{0.7347, 0.2653}, {0, 1}, {0.0001, -0.077}, ACES_WHITE}}},
-    {0, "lin_ap1_scene|lin_ap1|ACEScg|ACES - ACEScg",
+    {0, "ap1",
      {{{0.713, 0.293}, {0.165, 0.830}, {0.128, 0.044}, ACES_WHITE}}},
+    /* As OpenEXR writes XYZ in chromaticities. */
+    {0, "ciexyzd65", {{{1, 0}, {0, 1}, {0, 0}, {1 / 3.0, 1 / 3.0}}}},
 };
 // clang-format on
 
@@ -61,17 +64,11 @@ void lcl_space_set_primaries(ColorSpace *space, const Primaries *primaries)
             space->has_primaries |= fabs(xy[i][axis] - lcl_srgb_primaries.xy[i][axis]) > 1e-3;
 }
 
-void lcl_space_set_name(ColorSpace *space, const char *name)
-{
-    for (size_t i = 0; i < COUNT_OF(NAMED); i++)
-        if (lcl_name_in(lcl_span(name), NAMED[i].names))
-            lcl_space_set_primaries(space, &NAMED[i].primaries);
-}
-
 static void set_transfer(ColorSpace *space, Transfer transfer, Curve *curves)
 {
     free(space->curves);
     space->transfer = transfer;
+    space->has_curve_tag = transfer != TRANSFER_LINEAR;
     space->curves = curves;
 }
 
@@ -161,12 +158,75 @@ lobecl_status lcl_space_set_codes(ColorSpace *space, const unsigned char codes[4
     return LOBECL_OK;
 }
 
+/* In lower case, with only the words for its curve and its primaries. For g_free. */
+static char *essence_of(const char *name)
+{
+    static const char *const REWRITES[][2] = {
+        {"^[^:]*:|[^a-z0-9]", ""}, /* a namespace, as in "ocio:", and punctuation */
+        {"^utility|encoded|(scene|display|texture|tx)$", ""},
+        {"^(aces)?acescg$", "linap1"},
+        {"^(aces)?aces20651$", "linap0"},
+        {"^(scene)?linear", "lin"},
+        {"^gamma", "g"}};
+    char *text = g_ascii_strdown(name, -1);
+    for (size_t i = 0; i < COUNT_OF(REWRITES); i++) {
+        GRegex *pattern = g_regex_new(REWRITES[i][0], G_REGEX_RAW, 0, NULL);
+        char *next = g_regex_replace_literal(pattern, text, -1, 0, REWRITES[i][1], 0, NULL);
+        g_regex_unref(pattern);
+        g_free(text);
+        text = next;
+    }
+    return text;
+}
+
+static lobecl_status set_essence(ColorSpace *space, const char *essence, const char *name)
+{
+    static const struct NamedCurve {
+        const char *name;
+        double (*decode)(double, double), parameter;
+    } CURVES[] = {{"lin", NULL, 0},    {"srgb", srgb, 1},   {"srgbe", srgb, 1},
+                  {"g18", power, 1.8}, {"g22", power, 2.2}, {"g24", power, 2.4},
+                  {"g26", power, 2.6}, {"pq", pq, 203},     {"hlg", hlg, 0.265}};
+    space->unknown_name[0] = '\0';
+    set_transfer(space, TRANSFER_LINEAR, NULL);
+    for (const struct NamedCurve *curve = CURVES; curve < CURVES + COUNT_OF(CURVES); curve++) {
+        for (size_t i = 0; g_str_has_prefix(essence, curve->name) && i < COUNT_OF(NAMED); i++) {
+            if (!lcl_name_in(lcl_span(essence + strlen(curve->name)), NAMED[i].names))
+                continue;
+            lcl_space_set_primaries(space, &NAMED[i].primaries);
+            return curve->decode ? tabulate(space, curve->decode, curve->parameter) : LOBECL_OK;
+        }
+    }
+    if (!lcl_name_in(lcl_span(essence), "|data|raw|unknown"))
+        g_strlcpy(space->unknown_name, name, sizeof space->unknown_name);
+    return LOBECL_OK;
+}
+
+lobecl_status lcl_space_set_name(ColorSpace *space, const char *name)
+{
+    char *essence = essence_of(name);
+    /* A plain "linear" leaves the primaries open, so any chromaticities stand. */
+    const bool is_just_linear = strcmp(essence, "lin") == 0;
+    const lobecl_status status = set_essence(space, is_just_linear ? "" : essence, name);
+    g_free(essence);
+    return status;
+}
+
+/* The power that fits the upper half of a curve. */
+static float exponent_of(const float *at)
+{
+    const float exponent = log2f(at[CURVE_STEPS] / at[CURVE_STEPS / 2]);
+    return exponent > 0.1F && exponent < 10 ? exponent : 1;
+}
+
 float lcl_space_decode(const ColorSpace *space, int channel, float stored)
 {
     if (space->transfer != TRANSFER_CURVES)
         return space->transfer == TRANSFER_SRGB ? srgb_to_linear(stored) : stored;
     const float *at = space->curves[channel].at;
-    const float place = fminf(fmaxf(stored, 0), 1) * CURVE_STEPS;
+    if (!(stored >= 0 && stored <= 1))
+        return copysignf(at[CURVE_STEPS] * powf(fabsf(stored), exponent_of(at)), stored);
+    const float place = stored * CURVE_STEPS;
     const int low = place < CURVE_STEPS ? (int)place : CURVE_STEPS - 1;
     return at[low] + (place - (float)low) * (at[low + 1] - at[low]);
 }
@@ -176,10 +236,10 @@ float lcl_space_encode(const ColorSpace *space, int channel, float linear)
     if (space->transfer != TRANSFER_CURVES)
         return space->transfer == TRANSFER_SRGB ? linear_to_srgb(linear) : linear;
     const float *at = space->curves[channel].at;
+    if (linear < 0 || linear >= at[CURVE_STEPS])
+        return copysignf(powf(fabsf(linear) / at[CURVE_STEPS], 1 / exponent_of(at)), linear);
     if (!(linear > at[0]))
         return 0;
-    if (linear >= at[CURVE_STEPS])
-        return 1;
     int low = 0, high = CURVE_STEPS; /* at[low] < linear <= at[high] */
     while (high - low > 1) {
         const int middle = (low + high) / 2;

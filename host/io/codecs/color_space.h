@@ -24,7 +24,8 @@ typedef enum Transfer { TRANSFER_SRGB, TRANSFER_LINEAR, TRANSFER_CURVES } Transf
 
 /* All zero is sRGB, which a file without tags is taken to be. */
 typedef struct ColorSpace {
-    Transfer transfer;  /* of integers; floats are always linear */
+    Transfer transfer;  /* of integers, and with `has_curve_tag` of floats */
+    bool has_curve_tag; /* a tag names a curve other than the linear one */
     Curve *curves;      /* of red, green and blue, for TRANSFER_CURVES */
     bool has_primaries; /* other than sRGB's */
     Primaries primaries;
@@ -33,21 +34,23 @@ typedef struct ColorSpace {
     size_t profile_size;
     double gamma;           /* PNG's: stored = linear ^ gamma */
     unsigned char codes[4]; /* PNG's cICP */
+    char unknown_name[64];  /* a name that it was given, and that means nothing here */
 } ColorSpace;
 
 void lcl_space_free(ColorSpace *space);
 
 /* For decoders. A later call overrides an earlier, and a tag that makes no sense is ignored. */
 void lcl_space_set_primaries(ColorSpace *space, const Primaries *primaries);
-/* By a name of the Color Interop Forum or of the ACES configurations of OpenColorIO. */
-void lcl_space_set_name(ColorSpace *space, const char *name);
+/* By a name of the Color Interop Forum, or of OpenColorIO's configurations for ACES and Maya. */
+lobecl_status lcl_space_set_name(ColorSpace *space, const char *name);
 lobecl_status lcl_space_set_gamma(ColorSpace *space, double gamma);
 /* The four numbers of ITU-T H.273: primaries, transfer, matrix and range. */
 lobecl_status lcl_space_set_codes(ColorSpace *space, const unsigned char codes[4]);
 /* Takes three curves, from malloc. */
 void lcl_space_take_curves(ColorSpace *space, Curve *curves);
 
-/* Between a stored value of channel 0 to 2 and a linear one. Curves clip. */
+/* Between a stored value of channel 0 to 2 and a linear one. Past 0 to 1, the curves of
+ * a table go on as powers. */
 float lcl_space_decode(const ColorSpace *space, int channel, float stored);
 float lcl_space_encode(const ColorSpace *space, int channel, float linear);
 

@@ -105,11 +105,11 @@ lobecl_status add_eyes(ImageFile *file, const Imf::Header &header)
 }
 
 /* The later, the more it is trusted: programs pass on chromaticities that no longer hold. */
-void read_space(const Imf::Header &header, ColorSpace *space)
+lobecl_status read_space(const Imf::Header &header, ColorSpace *space)
 {
     const auto *flag = header.findTypedAttribute<Imf::IntAttribute>("acesImageContainerFlag");
     if (flag && flag->value() == 1)
-        lcl_space_set_name(space, "ACES2065-1");
+        TRY(lcl_space_set_name(space, "ACES2065-1"));
     if (Imf::hasChromaticities(header)) {
         const Imf::Chromaticities &c = Imf::chromaticities(header);
         const Primaries primaries = {{{c.red.x, c.red.y},
@@ -120,7 +120,8 @@ void read_space(const Imf::Header &header, ColorSpace *space)
     }
     for (const char *name : {"arnold/color_space", "colorInteropID"})
         if (const auto *text = header.findTypedAttribute<Imf::StringAttribute>(name))
-            lcl_space_set_name(space, text->value().c_str());
+            TRY(lcl_space_set_name(space, text->value().c_str()));
+    return LOBECL_OK;
 }
 
 lobecl_status open_file(ImageFile *file)
@@ -135,11 +136,15 @@ lobecl_status open_file(ImageFile *file)
         decoder->file_parts.push_back(index);
         TRY(add_part(file, *decoder, file->part_count));
         TRY(add_eyes(file, header));
+        /* The first part's tags hold for the others, unless they have their own. */
+        ColorSpace *space = &file->parts[file->part_count - 1].space;
+        if (file->part_count > 1)
+            TRY(read_space(decoder->header(0), space));
+        TRY(read_space(header, space));
     }
     if (!file->part_count)
         return FAIL(LOBECL_ERROR_FILE, "%s: deep images are not supported: flatten it first",
                     file->source.name);
-    read_space(decoder->header(0), &file->space);
     return LOBECL_OK;
 }
 

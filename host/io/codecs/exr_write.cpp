@@ -91,7 +91,8 @@ bool fits_aces_container(const Imf::Header &header)
     return header.compression() == Imf::NO_COMPRESSION;
 }
 
-void copy_metadata(const Imf::Header &from, Imf::Header &to, bool (*is_left_out)(const char *))
+void copy_metadata(const Imf::Header &from, Imf::Header &to,
+                   const std::function<bool(const char *)> &is_left_out)
 {
     for (auto entry = from.begin(); entry != from.end(); ++entry) {
         /* An attribute cannot change its type, and erasing it first would leak it. */
@@ -128,6 +129,31 @@ Imf::PixelType chosen_type(const Storage &storage, Imf::PixelType usual)
     return std::strcmp(storage.sample_type, "half") == 0 ? Imf::HALF : Imf::FLOAT;
 }
 
+bool describes_camera(const char *name)
+{
+    return lcl_name_matches(lcl_span(name), lcl_span("worldTo...")) ||
+           lcl_name_matches(lcl_span(name), lcl_span("camera..."));
+}
+
+void inherit_metadata(const Output &output, int part, Imf::Header &header)
+{
+    const auto &decoder = *static_cast<const Decoder *>(output.like->decoder);
+    const Imf::Header &first = decoder.header(0), &own = decoder.header(part);
+    /* The output is linear, whatever curve the input's colour space had. */
+    const bool had_curve = output.like->parts[part].space.has_curve_tag;
+    const auto is_untrue = [had_curve](const char *name) {
+        return is_stale(name) ||
+               (had_curve &&
+                lcl_name_in(lcl_span(name), "colorInteropID|arnold/color_space|chromaticities"));
+    };
+    /* Renderers put what concerns the whole file in its first part, but a camera is of one eye. */
+    const bool is_other_eye = first.hasView() && own.hasView() && first.view() != own.view();
+    copy_metadata(first, header, [&](const char *name) {
+        return is_untrue(name) || (is_other_eye && describes_camera(name));
+    });
+    copy_metadata(own, header, is_untrue);
+}
+
 Imf::Header new_header(const Output &output, const ChannelSet &set)
 {
     Imf::Header header(to_box(output.display), to_box(set.data));
@@ -144,12 +170,8 @@ Imf::Header new_header(const Output &output, const ChannelSet &set)
                                      Imf::Channel(channel->needs_float ? Imf::FLOAT : type));
     if (output.has_guides)
         header.insert("lobecl/passes", Imf::IntAttribute(1));
-    if (output.like) {
-        /* Renderers put what concerns the whole file in its first part. */
-        const auto &decoder = *static_cast<const Decoder *>(output.like->decoder);
-        copy_metadata(decoder.header(0), header, is_stale);
-        copy_metadata(decoder.header(output.like_part), header, is_stale);
-    }
+    if (output.like)
+        inherit_metadata(output, set.eye ? set.like_part : output.like_part, header);
     if (output.space && output.space->has_primaries)
         set_primaries(output.space->primaries, header);
     return header;

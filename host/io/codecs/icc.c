@@ -2,6 +2,7 @@
 #include "io/codecs/color_space.h"
 
 #include <lcms2.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -91,6 +92,30 @@ lobecl_status lcl_space_set_profile(ColorSpace *space, const void *bytes, size_t
     return status;
 }
 
+static bool is_xyz(const Primaries *primaries)
+{
+    const double(*xy)[2] = primaries->xy;
+    return hypot(xy[0][0] - 1, xy[0][1]) + hypot(xy[1][0], xy[1][1] - 1) +
+               hypot(xy[2][0], xy[2][1]) <
+           1e-2;
+}
+
+/* In XYZ, the white of a picture is D65, and not the colour whose three values are equal. */
+static bool write_xyz_colorants(cmsHPROFILE profile)
+{
+    static const cmsTagSignature TAGS[] = {cmsSigRedColorantTag, cmsSigGreenColorantTag,
+                                           cmsSigBlueColorantTag};
+    const cmsCIExyY white = point_of(lcl_srgb_primaries.xy[3]);
+    cmsCIEXYZ d65, adapted;
+    cmsxyY2XYZ(&d65, &white);
+    for (int c = 0; c < 3; c++)
+        if (!cmsAdaptToIlluminant(&adapted, &d65, cmsD50_XYZ(),
+                                  &(cmsCIEXYZ){c == 0, c == 1, c == 2}) ||
+            !cmsWriteTag(profile, TAGS[c], &adapted))
+            return false;
+    return true;
+}
+
 /* NULL without memory. */
 static cmsHPROFILE make_linear(const Primaries *primaries)
 {
@@ -103,6 +128,10 @@ static cmsHPROFILE make_linear(const Primaries *primaries)
     cmsHPROFILE profile =
         cmsCreateRGBProfile(&white, &colors, (cmsToneCurve *[]){line, line, line});
     cmsFreeToneCurve(line);
+    if (profile && is_xyz(primaries) && !write_xyz_colorants(profile)) {
+        cmsCloseProfile(profile);
+        return NULL;
+    }
     return profile;
 }
 

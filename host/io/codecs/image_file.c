@@ -3,6 +3,8 @@
 #include "base/image.h"
 #include "io/text.h"
 
+#include <glib.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,6 +14,7 @@ void lcl_image_file_free(ImageFile *file)
         free(file->parts[i].name);
         free(file->parts[i].plain_name);
         free(file->parts[i].held);
+        lcl_space_free(&file->parts[i].space);
     }
     for (int i = 0; i < file->channel_count; i++) {
         free(file->channels[i].name);
@@ -20,7 +23,6 @@ void lcl_image_file_free(ImageFile *file)
     for (int i = 0; i < file->eye_count; i++)
         free(file->eyes[i]);
     free(file->eyes);
-    lcl_space_free(&file->space);
     for (int i = 0; i < file->attribute_count; i++) {
         free(file->attributes[i].name);
         free(file->attributes[i].text);
@@ -31,12 +33,35 @@ void lcl_image_file_free(ImageFile *file)
     lcl_source_close(&file->source);
 }
 
+const Attribute *lcl_part_attribute(const ImageFile *file, int part, const char *name)
+{
+    const Attribute *found = NULL;
+    for (int i = 0; i < file->attribute_count; i++)
+        if ((!found || file->attributes[i].part == part) && !strcmp(file->attributes[i].name, name))
+            found = &file->attributes[i];
+    return found;
+}
+
 const Attribute *lcl_image_file_attribute(const ImageFile *file, const char *name)
 {
-    for (int i = 0; i < file->attribute_count; i++)
-        if (strcmp(file->attributes[i].name, name) == 0)
-            return &file->attributes[i];
-    return NULL;
+    return lcl_part_attribute(file, 0, name);
+}
+
+/* OpenEXR's standard has "imageCounter", and Blender writes "Frame" as text. */
+double lcl_image_file_frame_number(const ImageFile *file)
+{
+    for (int i = 0; i < file->attribute_count; i++) {
+        const Attribute *attribute = &file->attributes[i];
+        if (!lcl_name_in(lcl_span(attribute->name), "imageCounter|frame|frame number"))
+            continue;
+        if (attribute->count == 1)
+            return attribute->numbers[0];
+        char *end = attribute->text;
+        const double number = end ? g_ascii_strtod(attribute->text, &end) : 0;
+        if (end != attribute->text && !*end)
+            return number;
+    }
+    return NAN;
 }
 
 /* Room for one more item. The capacity is the count rounded up to a power of two. */
@@ -97,6 +122,7 @@ lobecl_status lcl_image_file_add_attribute(ImageFile *file, const char *name, co
     Attribute *attribute = &attributes[file->attribute_count++];
     *attribute = (Attribute){.name = lcl_text_format("%s", name),
                              .text = text ? lcl_text_format("%s", text) : NULL,
+                             .part = file->part_count - 1,
                              .count = count};
     for (int i = 0; i < count; i++)
         attribute->numbers[i] = numbers[i];

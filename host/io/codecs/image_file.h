@@ -24,6 +24,7 @@ typedef struct Part {
     int integer_bits;    /* 0 for floats; integers are fractions of their range */
     bool straight_alpha; /* colour is not premultiplied */
     bool is_lossy;       /* its compression changes the samples */
+    ColorSpace space;
     int block_rows;      /* that can only be decoded together */
     size_t row_bytes;    /* of all its channels, once decoded */
     unsigned char *held; /* its decoded samples, while lcl_part_hold keeps them; else NULL */
@@ -43,6 +44,7 @@ typedef struct Channel {
 typedef struct Attribute {
     char *name;
     char *text; /* may be NULL */
+    int part;
     int count;
     double numbers[16];
 } Attribute;
@@ -51,7 +53,6 @@ typedef struct ImageFile {
     Source source;
     const struct Format *format;
     void *decoder; /* the format's own state */
-    ColorSpace space;
     Part *parts;
     Channel *channels;
     Attribute *attributes;
@@ -65,10 +66,14 @@ lobecl_status lcl_check_window(const char *what, Window window);
 /* All but the decoder, which belongs to the format. */
 void lcl_image_file_free(ImageFile *file);
 
-/* By its exact name; NULL if absent. */
+/* The part's own attribute of this exact name, or else the file's first; NULL if there is none. */
+const Attribute *lcl_part_attribute(const ImageFile *file, int part, const char *name);
+/* The same for the first part. */
 const Attribute *lcl_image_file_attribute(const ImageFile *file, const char *name);
+/* The number that the header gives the frame; NaN if it gives none. */
+double lcl_image_file_frame_number(const ImageFile *file);
 
-/* For decoders. Channels join the latest part, and strings are copied. */
+/* For decoders. Channels and attributes join the latest part, and strings are copied. */
 lobecl_status lcl_image_file_add_part(ImageFile *file, const char *name, Part part);
 lobecl_status lcl_image_file_add_channel(ImageFile *file, const char *name, const char *type);
 lobecl_status lcl_image_file_add_attribute(ImageFile *file, const char *name, const char *text,

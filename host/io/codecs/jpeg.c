@@ -153,7 +153,7 @@ static lobecl_status take_image(Codec *codec, ImageFile *file, const PartPlanes 
                                     (Part){.data = window, .display = window, .integer_bits = 8}));
         unsigned size;
         if (jpeg_read_icc_profile(&codec->jpeg, &codec->profile, &size))
-            TRY(lcl_space_set_profile(&file->space, codec->profile, size));
+            TRY(lcl_space_set_profile(&file->parts->space, codec->profile, size));
         return lcl_image_file_add_colors(file, colors, false, "8-bit");
     }
     const Part *part = file->parts;

@@ -15,6 +15,7 @@ typedef struct OutputChannel {
 typedef struct ChannelSet {
     Window data;
     const char *eye; /* NULL unless a new file holds several */
+    int like_part;   /* with an eye, the part of the Output's `like` that holds that eye */
     OutputChannel *channels;
     int count;
     /* Writes `count` floats for each pixel of row `y`, which counts from the top of `data`. Several

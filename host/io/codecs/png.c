@@ -68,7 +68,7 @@ static lobecl_status describe(const Codec *codec, ImageFile *file, int stored_bi
     const int count = png_get_text(codec->png, codec->info, &texts, NULL);
     for (int i = 0; i < count; i++)
         TRY(lcl_image_file_add_attribute(file, texts[i].key, texts[i].text, NULL, 0));
-    return lcl_png_read_space(codec->png, codec->info, &file->space);
+    return lcl_png_read_space(codec->png, codec->info, &file->parts->space);
 }
 
 static lobecl_status read_pixels(Codec *codec, const Part *part, const PartPlanes *target,

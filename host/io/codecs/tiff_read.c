@@ -127,6 +127,10 @@ static lobecl_status add_page(ImageFile *file, TIFF *tiff, const TiffPage *page)
                .display = window,
                .integer_bits = page->sample_format == SAMPLEFORMAT_IEEEFP ? 0 : page->bits,
                .straight_alpha = alpha == EXTRASAMPLE_UNASSALPHA}));
+    uint32_t size = 0;
+    const void *profile = NULL;
+    if (TIFFGetField(tiff, TIFFTAG_ICCPROFILE, &size, &profile) && profile)
+        TRY(lcl_space_set_profile(&file->parts[file->part_count - 1].space, profile, size));
     name_type(page, type, sizeof type);
     const bool expands = page->through_rgba || page->photometric == PHOTOMETRIC_PALETTE;
     TRY(lcl_image_file_add_colors(file, expands ? 3 : page->colors, has_alpha, type));
@@ -144,10 +148,6 @@ static lobecl_status add_metadata(ImageFile *file, TIFF *tiff)
         if (TIFFGetField(tiff, lcl_tiff_text_tags[i].tag, &text) && text)
             TRY(lcl_image_file_add_attribute(file, lcl_tiff_text_tags[i].name, text, NULL, 0));
     }
-    uint32_t size = 0;
-    const void *profile = NULL;
-    if (TIFFGetField(tiff, TIFFTAG_ICCPROFILE, &size, &profile) && profile)
-        TRY(lcl_space_set_profile(&file->space, profile, size));
     float x, y;
     uint16_t unit = RESUNIT_INCH;
     TIFFGetField(tiff, TIFFTAG_RESOLUTIONUNIT, &unit);
@@ -172,10 +172,9 @@ static lobecl_status take_page(ImageFile *file, Decoder *decoder)
     const lobecl_status status = examine_page(&decoder->handle, &page);
     if (status != LOBECL_OK)
         return file->part_count ? LOBECL_OK : status;
-    if (!file->part_count)
-        TRY(add_metadata(file, tiff));
     decoder->directory_offsets[file->part_count] = TIFFCurrentDirOffset(tiff);
-    return add_page(file, tiff, &page);
+    TRY(add_page(file, tiff, &page));
+    return file->part_count == 1 ? add_metadata(file, tiff) : LOBECL_OK;
 }
 
 lobecl_status lcl_tiff_open(ImageFile *file)

@@ -45,15 +45,18 @@ static void set_tags(TIFF *tiff, const Output *output)
         copy_metadata(tiff, output->like);
 }
 
-/* The samples are linear, so the input's profile fits only if it is too. */
+/* The samples are linear, so the input's profile fits only if it is too. Without a profile,
+ * many programs would show them as sRGB. `space` may be NULL. */
 static lobecl_status set_profile(TIFF *tiff, const ColorSpace *space)
 {
-    if (space->profile && space->transfer == TRANSFER_LINEAR && !space->codes[0]) {
+    if (space && space->profile && space->transfer == TRANSFER_LINEAR && !space->codes[0]) {
         TIFFSetField(tiff, TIFFTAG_ICCPROFILE, (uint32_t)space->profile_size, space->profile);
-    } else if (space->has_primaries) {
+    } else {
         void *profile;
         size_t size;
-        TRY(lcl_linear_profile(&space->primaries, &profile, &size));
+        TRY(lcl_linear_profile(space && space->has_primaries ? &space->primaries
+                                                             : &lcl_srgb_primaries,
+                               &profile, &size));
         TIFFSetField(tiff, TIFFTAG_ICCPROFILE, (uint32_t)size, profile);
         free(profile);
     }
@@ -77,7 +80,7 @@ static lobecl_status encode(const TiffFile *file, const Output *output, float *s
                             size_t row_size)
 {
     set_tags(file->tiff, output);
-    if (output->space)
+    if (output->image.channels > 1)
         TRY(set_profile(file->tiff, output->space));
     return write_strips(file->tiff, output, strip, row_size) ? LOBECL_OK
                                                              : lcl_output_fail(output, file->error);

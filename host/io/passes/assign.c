@@ -171,9 +171,15 @@ static void follow_eye(Input *input, const char *name)
     }
 }
 
-/* A colour brings the guides of its own view layer and eye. */
+/* A colour brings the guides of its own view layer or part, and eye. */
 static void follow_color(lobecl_frame *frame, const FileLayer *color)
 {
+    Input *input = frame->inputs;
+    if (lcl_layer_has_own_guides(&input->layers, &input->found, color->whole.layer)) {
+        input->layers.eye = color->eye;
+        take_view_layer(frame, lcl_span(color->plain_name));
+        return;
+    }
     const char *own = lcl_frame_view_layer(frame, layer_prefix(color));
     if (color->eye == frame->inputs->layers.eye && (!own || own == frame->info.view_layer))
         return;
@@ -263,6 +269,12 @@ lobecl_status lobecl_frame_check_color(const lobecl_frame *frame)
     const Pass *color = &frame->passes[ROLE_COLOR];
     const Input *input = frame->inputs;
     const char *path = input->file->source.name;
+    if (color->input && lcl_pass_space(color)->unknown_name[0])
+        lcl_log(&frame->log, LOBECL_LOG_WARNING,
+                "%s: the colour space '%s' is unknown, so it is taken to be linear, with %s",
+                color->info.path, lcl_pass_space(color)->unknown_name,
+                lcl_pass_space(color)->has_primaries ? "the file's chromaticities"
+                                                     : "sRGB's primaries");
     if (color->input && (color->assigned || input->found.color_origin == COLOR_NAMED))
         return LOBECL_OK;
     if (color->input && input->found.color_origin == COLOR_GUESSED) {

@@ -16,10 +16,16 @@ typedef struct Lens {
     double forward; /* +1 if the header's camera looks down +z, else -1 */
 } Lens;
 
+/* Where attributes are sought first. Each eye of a stereo file may have a camera of its own. */
+typedef struct Header {
+    const ImageFile *file;
+    int part;
+} Header;
+
 /* The OpenEXR standard stores matrices for row vectors; pbrt stores them for column vectors. */
-static bool read_matrix(const ImageFile *file, Renderer renderer, const char *name, Matrix *matrix)
+static bool read_matrix(Header header, Renderer renderer, const char *name, Matrix *matrix)
 {
-    const Attribute *attribute = lcl_image_file_attribute(file, name);
+    const Attribute *attribute = lcl_part_attribute(header.file, header.part, name);
     if (!attribute || attribute->count != 16)
         return false;
     for (int row = 0; row < 4; row++)
@@ -29,9 +35,9 @@ static bool read_matrix(const ImageFile *file, Renderer renderer, const char *na
     return true;
 }
 
-static double read_number(const ImageFile *file, const char *name)
+static double read_number(Header header, const char *name)
 {
-    const Attribute *attribute = lcl_image_file_attribute(file, name);
+    const Attribute *attribute = lcl_part_attribute(header.file, header.part, name);
     return attribute && attribute->count == 1 ? attribute->numbers[0] : 0;
 }
 
@@ -103,22 +109,25 @@ lobecl_camera lcl_header_camera(const ImageFile *file, Renderer renderer, const 
     /* Accumulated subframes keep their renderer's matrices. */
     if (renderer == RENDERER_LOBECL && lcl_image_file_attribute(file, "renderTimeSeconds"))
         renderer = RENDERER_PBRT;
+    Header header = {file, 0};
+    for (int i = 0; i < file->part_count; i++)
+        header.part = color == &file->parts[i] ? i : header.part;
     const lobecl_camera none = {0};
     Matrix stored, placement = {0};
     Lens lens = {.forward = 1};
-    if (read_matrix(file, renderer, "worldToCamera", &stored) &&
+    if (read_matrix(header, renderer, "worldToCamera", &stored) &&
         invert_affine(&stored, &placement)) {
-        if ((read_matrix(file, renderer, "worldToNDC", &stored) ||
-             read_matrix(file, renderer, "worldToScreen", &stored)) &&
+        if ((read_matrix(header, renderer, "worldToNDC", &stored) ||
+             read_matrix(header, renderer, "worldToScreen", &stored)) &&
             !lens_of_projection(&stored, &placement, &lens))
             return none;
         fit_square_screen(renderer, color->display, &lens);
-    } else if (read_matrix(file, renderer, "cameraTransform", &placement)) {
+    } else if (read_matrix(header, renderer, "cameraTransform", &placement)) {
         lens.forward = -1;
     }
     /* Arnold's and V-Ray's horizontal angles. V-Ray numbers the perspective projection 0. */
-    const double fov = fmax(read_number(file, "CameraFov"), read_number(file, "cameraFov"));
-    if (lens.x == 0 && fov > 0 && fov < 180 && read_number(file, "cameraProjection") == 0)
+    const double fov = fmax(read_number(header, "CameraFov"), read_number(header, "cameraFov"));
+    if (lens.x == 0 && fov > 0 && fov < 180 && read_number(header, "cameraProjection") == 0)
         lens.x = tan(fov / 2 * DEGREE);
     if (!isnormal(lens.x) || !isfinite(lens.y))
         return none;

@@ -10,9 +10,10 @@ bool lcl_role_is_light(Role role)
     return role == ROLE_COLOR || role == ROLE_DIFFUSE || role == ROLE_EMISSION;
 }
 
-bool lcl_role_is_srgb_in(Role role, const Part *part)
+bool lcl_role_has_curve_in(Role role, const Part *part)
 {
-    return part->integer_bits && lcl_role_kind(role) == KIND_RGB && role != ROLE_VARIANCE;
+    return (part->integer_bits || part->space.has_curve_tag) && lcl_role_kind(role) == KIND_RGB &&
+           role != ROLE_VARIANCE;
 }
 
 static int value_count(const Formula *formula, Role role)
@@ -124,7 +125,8 @@ void lcl_formula_apply(const Formula *formula, Role role, const ImageFile *file,
 {
     const size_t stride = (size_t)lcl_formula_channels(formula, role);
     const float *alpha = plane_of(planes, alpha_of(formula, role));
-    const bool straight = alpha && lcl_formula_part(formula, file)->straight_alpha;
+    const bool straight =
+        alpha && !formula->skips_alpha && lcl_formula_part(formula, file)->straight_alpha;
     for (int value = 0; value < value_count(formula, role); value++) {
         float *out = pixels + value;
         sum_terms(formula, planes, value, count, out, stride);

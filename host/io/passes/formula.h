@@ -18,6 +18,7 @@ typedef struct Formula {
     int term_count; /* 0 for an absent pass */
     Term terms[MAX_TERMS];
     float scale;
+    bool skips_alpha;  /* a straight colour is not multiplied by its alpha */
     bool srgb;         /* the result is then decoded */
     Encoding encoding; /* and last, this is undone */
 } Formula;
@@ -36,8 +37,8 @@ static inline int lcl_fewest_values(Role role)
 /* Light is premultiplied; guides never are. */
 bool lcl_role_is_light(Role role);
 
-/* The guess for `srgb`: files say nothing dependable. */
-bool lcl_role_is_srgb_in(Role role, const Part *part);
+/* Colours have a curve if they are stored as integers, or if a tag says so. */
+bool lcl_role_has_curve_in(Role role, const Part *part);
 
 /* The part of its first layer. */
 const Part *lcl_formula_part(const Formula *formula, const ImageFile *file);

@@ -57,7 +57,9 @@ Pass *lcl_frame_pass(lobecl_frame *frame, size_t index)
         return &frame->passes[index];
     if (index == ROLE_COUNT)
         return &frame->denoised;
-    index -= ROLE_COUNT + 1;
+    if (index == ROLE_COUNT + 1)
+        return &frame->straight;
+    index -= ROLE_COUNT + 2;
     if (index / 2 >= frame->light_count)
         return NULL;
     return index % 2 ? &frame->lights[index / 2]->tint : &frame->lights[index / 2]->product;
@@ -134,6 +136,7 @@ void lobecl_frame_close(lobecl_frame *frame)
         return;
     for (Role role = 0; role < ROLE_COUNT; role++)
         lcl_image_free(&frame->resources, &frame->passes[role].image);
+    lcl_image_free(&frame->resources, &frame->straight.image);
     lcl_frame_drop_lights(frame);
     for (size_t i = 0; i < frame->view_layer_count; i++)
         free(frame->view_layers[i]);

@@ -18,6 +18,7 @@ struct lobecl_frame {
     Input *inputs;              /* the main file first */
     Pass passes[ROLE_COUNT];
     Pass denoised; /* the renderer's own result; it has an input only while it is examined */
+    Pass straight; /* the colour without its alpha; it has an input only if a job asks for it */
     Light **lights;
     size_t light_count;
     char **view_layers;
@@ -38,7 +39,8 @@ lobecl_status lcl_frame_add_input(lobecl_frame *frame, const char *name, const v
 /* The file at `path`, which is opened if it is new; NULL stands for the main file. */
 lobecl_status lcl_frame_input(lobecl_frame *frame, const char *path, Input **out);
 
-/* Every pass, present or not: the roles', `denoised`, then the lights'. NULL past the last. */
+/* Every pass, present or not: the roles', `denoised`, `straight`, then the lights'. NULL past the
+ * last. */
 Pass *lcl_frame_pass(lobecl_frame *frame, size_t index);
 /* NULL if there is none of that name. One that is spelt just so comes first. */
 const char *lcl_frame_view_layer(const lobecl_frame *frame, Span name);

@@ -5,7 +5,7 @@
 #define SHADOW_CATCHER "Shadow Catcher"
 #define NOISY_SHADOW_CATCHER "Noisy Shadow Catcher"
 
-typedef enum LayerKind { DATA, LIGHT } LayerKind;
+typedef enum LayerKind { DATA, LIGHT, UNKNOWN } LayerKind;
 
 static const struct LayerRow {
     Renderer renderer;
@@ -28,7 +28,13 @@ static LayerKind kind_by_name(Renderer renderer, Span name, Span *tint)
                 return row->kind;
     }
     *tint = (Span){0};
-    return DATA;
+    return UNKNOWN;
+}
+
+bool lcl_layer_kind_is_known(Renderer renderer, Span name)
+{
+    Span tint;
+    return kind_by_name(renderer, name, &tint) != UNKNOWN;
 }
 
 static bool is_light_layer(const Input *input, int index)

@@ -14,4 +14,7 @@ bool lcl_pass_is_shadow_catcher(const Pass *pass);
 /* Adds that pass of the colour's view layer to the lights, unless Blender has denoised it. */
 void lcl_frame_add_noisy_shadow_catcher(lobecl_frame *frame);
 
+/* Whether passes.def says that a layer of this name holds light, or that it holds data. */
+bool lcl_layer_kind_is_known(Renderer renderer, Span name);
+
 #endif

@@ -35,7 +35,7 @@ static bool stays_half(const Loading *loading, Target *target)
 {
     const Pass *pass = target->pass;
     const bool is_tint = pass->role == ROLE_ALBEDO && pass != &target->frame->passes[ROLE_ALBEDO];
-    if (!target->frame->resources.allows_half || is_tint ||
+    if (!target->frame->resources.allows_half || is_tint || lcl_pass_has_curves(pass) ||
         !lcl_formula_copies_halves(&pass->formula, pass->role, loading->file, target->halves))
         return false;
     for (int c = 0; c < lcl_formula_channels(&pass->formula, pass->role); c++) {
@@ -84,6 +84,30 @@ static lobecl_status choose_parts(Loading *loading, const lobecl_frame *frame)
             TRY(lcl_part_hold(file, part, loading->wanted, 1));
     }
     return LOBECL_OK;
+}
+
+/* Some programs save a picture with an alpha of 0 throughout, which then means nothing. A frame
+ * that is really empty has one colour throughout. The part must be held. */
+static bool has_void_alpha(const Pass *pass)
+{
+    const ImageFile *file = pass->input->file;
+    const Part *part = lcl_formula_part(&pass->formula, file);
+    const Selection *layer = &pass->formula.terms[0].layer;
+    if (!part->straight_alpha || !part->held || !lcl_role_is_light(pass->role) ||
+        layer->alpha == NO_CHANNEL)
+        return false;
+    const size_t count = (size_t)part->data.width * (size_t)part->data.height;
+    const float *alpha = (const float *)lcl_held_row(file, layer->alpha, 0);
+    for (size_t i = 0; i < count; i++)
+        if (alpha[i] != 0)
+            return false;
+    for (int c = 0; c < layer->count; c++) {
+        const float *values = (const float *)lcl_held_row(file, layer->values[c], 0);
+        for (size_t i = 1; i < count; i++)
+            if (values[i] != values[0])
+                return true;
+    }
+    return false;
 }
 
 /* Samples are 0 where the channel's part has no pixels. */
@@ -135,12 +159,13 @@ static void copy_halves(const Loading *loading, const LoadingThread *thread, con
 static void apply_curves(const Pass *pass, float *const *rows, float *pixel)
 {
     const Selection *layer = &pass->formula.terms[0].layer;
+    const ColorSpace *space = lcl_pass_space(pass);
     const bool has_alpha =
         lcl_role_is_light(pass->role) && layer->count && layer->alpha != NO_CHANNEL;
     for (int x = 0; x < pass->image.width; x++, pixel += pass->image.channels) {
         const float alpha = has_alpha && rows[layer->alpha][x] > 0 ? rows[layer->alpha][x] : 1;
         for (int c = 0; c < 3; c++)
-            pixel[c] = alpha * lcl_space_decode(&pass->input->file->space, c, pixel[c] / alpha);
+            pixel[c] = alpha * lcl_space_decode(space, c, pixel[c] / alpha);
     }
 }
 
@@ -215,6 +240,10 @@ static lobecl_status load_targets(Loading *loading, lobecl_frame *const *frames,
             TRY(add_targets(loading, frames[i]));
     TRY(lcl_source_resume(&loading->file->source));
     TRY(choose_parts(loading, frames[0]));
+    for (guint i = 0; i < loading->targets->len; i++) {
+        Pass *pass = g_array_index(loading->targets, Target, i).pass;
+        pass->formula.skips_alpha = has_void_alpha(pass);
+    }
     return lcl_parallel_run(
         &(ParallelLoop){.count = (loading->window.height - 1) / loading->band_rows + 1,
                         .threads = frames[0]->resources.threads,

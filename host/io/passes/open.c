@@ -59,6 +59,7 @@ lobecl_status lcl_frame_open(const char *name, const void *bytes, size_t size,
         return status;
     }
     frame->info.format = frame->inputs->file->format->name;
+    frame->info.frame_number = lcl_image_file_frame_number(frame->inputs->file);
     frame->info.renderer = lcl_renderer_name(frame->inputs->found.renderer);
     lcl_frame_take_recognised(frame);
     *out = frame;

@@ -57,13 +57,14 @@ void lcl_pass_describe(Pass *pass)
                                     pass->input->file->source.name,
                                     curve,
                                     lcl_encoding_name(pass->role, pass->formula.encoding),
-                                    eye};
+                                    eye,
+                                    pass->formula.terms[0].layer.name};
 }
 
 void lcl_pass_set(Pass *pass, Role role, Input *input, const Formula *formula)
 {
     *pass = (Pass){.input = input, .role = role, .formula = *formula};
-    pass->heeds_tags = lcl_role_is_srgb_in(role, lcl_formula_part(formula, input->file));
-    pass->formula.srgb = pass->heeds_tags && input->file->space.transfer == TRANSFER_SRGB;
+    pass->heeds_tags = lcl_role_has_curve_in(role, lcl_formula_part(formula, input->file));
+    pass->formula.srgb = pass->heeds_tags && lcl_pass_space(pass)->transfer == TRANSFER_SRGB;
     lcl_pass_describe(pass);
 }

@@ -31,10 +31,15 @@ void lcl_pass_set(Pass *pass, Role role, Input *input, const Formula *formula);
 /* Renews `info` after a change to the formula. */
 void lcl_pass_describe(Pass *pass);
 
+static inline const ColorSpace *lcl_pass_space(const Pass *pass)
+{
+    return &lcl_formula_part(&pass->formula, pass->input->file)->space;
+}
+
 /* Whether the pass is decoded by its file's own curves, which its formula knows nothing of. */
 static inline bool lcl_pass_has_curves(const Pass *pass)
 {
-    return pass->heeds_tags && pass->input->file->space.transfer == TRANSFER_CURVES;
+    return pass->heeds_tags && lcl_pass_space(pass)->transfer == TRANSFER_CURVES;
 }
 
 /* What passes are loaded with. All zero gives floats from malloc, and uses every processor. */

@@ -212,7 +212,7 @@ static bool is_cryptomatte(const ImageFile *file, const FileLayer *layer)
     return false;
 }
 
-static bool holds_picture(const FileLayers *layers, const Recognition *found, int index)
+bool lcl_layer_holds_picture(const FileLayers *layers, const Recognition *found, int index)
 {
     const FileLayer *layer = &layers->items[index];
     for (Span rest = lcl_span(NO_PICTURES), pattern; lcl_span_next(&rest, '|', &pattern);)
@@ -232,14 +232,16 @@ static void guess_color(const FileLayers *layers, Recognition *found)
         const bool is_free = !is_pass(found, i, true) && !is_pass(found, i, false);
         const int score =
             OWN_EYE * (layers->items[i].eye == layers->eye) +
-            (count ? PICTURE * holds_picture(layers, found, i) + NO_PASS * is_free + count : 0);
+            (count ? PICTURE * lcl_layer_holds_picture(layers, found, i) + NO_PASS * is_free + count
+                   : 0);
         if (score > best_score) {
             best = i;
             best_score = score;
         }
     }
     found->formulas[ROLE_COLOR] = formula_of(layers->items[best].whole);
-    found->color_origin = holds_picture(layers, found, best) ? COLOR_GUESSED : COLOR_ABSENT;
+    found->color_origin =
+        lcl_layer_holds_picture(layers, found, best) ? COLOR_GUESSED : COLOR_ABSENT;
 }
 
 static void complete_color(const FileLayers *layers, Recognition *found)
@@ -279,6 +281,19 @@ void lcl_recognise_view_layer(const FileLayers *layers, Span view_layer, Recogni
     complete_color(layers, found);
 }
 
+bool lcl_layer_has_own_guides(const FileLayers *layers, const Recognition *found, int layer)
+{
+    const FileLayer *own = &layers->items[layer];
+    if (!own->plain_name[0] ||
+        strcmp(own->plain_name, layers->file->parts[own->part].plain_name) != 0)
+        return false;
+    FileLayers of_its_eye = *layers;
+    of_its_eye.eye = own->eye;
+    const Scope scope = {&of_its_eye, found->renderer, lcl_span(own->plain_name), NO_CHANNEL};
+    return resolve_role(&scope, ROLE_ALBEDO, NULL).term_count ||
+           resolve_role(&scope, ROLE_NORMAL, NULL).term_count;
+}
+
 void lcl_recognise(const FileLayers *layers, Recognition *found)
 {
     const Renderer renderer = identify(layers);
@@ -314,6 +329,20 @@ Formula lcl_recognise_as(const FileLayers *layers, Renderer renderer, Role role,
     return formula;
 }
 
+/* The one layer that an albedo's formula can do with, such as its diffuse part; else the formula.
+ */
+static Span sufficient_term(const struct PassRow *row, Span written)
+{
+    Span rest = written, first, other;
+    if (row->role != ROLE_ALBEDO || !lcl_span_next(&rest, '+', &first))
+        return written;
+    while (lcl_span_next(&rest, '+', &other))
+        if (other.start[other.length - 1] != '?')
+            return written;
+    first.length -= first.start[first.length - 1] == '?';
+    return first;
+}
+
 bool lcl_pass_name_find(Renderer renderer, Role role, Span name, PassName *found)
 {
     found->rank = 0;
@@ -324,7 +353,7 @@ bool lcl_pass_name_find(Renderer renderer, Role role, Span name, PassName *found
         found->encoding = row->encoding;
         for (Span rest = lcl_span(row->alternatives), written; lcl_span_next(&rest, '|', &written);
              found->rank++)
-            if (lcl_same_name(written, name))
+            if (lcl_same_name(sufficient_term(row, written), name))
                 return row->encoding != PER_SAMPLE;
     }
     return false;

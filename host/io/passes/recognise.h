@@ -37,6 +37,12 @@ bool lcl_view_layer_starts_at(const FileLayers *layers, Renderer renderer, int l
 /* Replaces what lcl_recognise found. `view_layer` is borrowed. */
 void lcl_recognise_view_layer(const FileLayers *layers, Span view_layer, Recognition *found);
 
+/* Whether a layer of the current eye may be a picture, as guides, mattes and ids cannot. */
+bool lcl_layer_holds_picture(const FileLayers *layers, const Recognition *found, int index);
+/* Whether the layer is the main image of a part that repeats an earlier part's guides. Those have
+ * the layer's name as their prefix. */
+bool lcl_layer_has_own_guides(const FileLayers *layers, const Recognition *found, int layer);
+
 /* What the table says of a name that is a whole pass by itself. */
 typedef struct PassName {
     int rank; /* lower is better */

@@ -92,6 +92,33 @@ static void fill_row(const ChannelSet *set, int y, float *row)
     }
 }
 
+/* The pass's three values start at `first` in each pixel of the row. */
+static void restore_curve(const ChannelSet *set, const Pass *pass, size_t first, float *row)
+{
+    if (!pass->heeds_tags)
+        return;
+    const ColorSpace *space = lcl_pass_space(pass);
+    const bool has_alpha = color_channels(set->context) == 4 && layer_of(pass)->alpha != NO_CHANNEL;
+    for (int x = 0; x < set->data.width; x++, row += set->count) {
+        const float alpha = has_alpha && row[3] > 0 ? row[3] : 1;
+        for (int c = 0; c < 3; c++)
+            row[first + c] = alpha * lcl_space_encode(space, c, row[first + c] / alpha);
+    }
+}
+
+/* A copy of the input keeps its tags, so the results get back any curve that those name. */
+static void fill_kept_row(const ChannelSet *set, int y, float *row)
+{
+    const lobecl_result *result = set->context;
+    const lobecl_frame *frame = result->frame;
+    const size_t channels = color_channels(result);
+    fill_row(set, y, row);
+    if (channels)
+        restore_curve(set, &frame->passes[ROLE_COLOR], 0, row);
+    for (size_t i = 0; i < frame->light_count; i++)
+        restore_curve(set, &frame->lights[i]->product, channels + 3 * i, row);
+}
+
 /* Three channels under the layer's names. A layer of fewer values leaves some unused. */
 static void add_layer(ChannelSet *set, const Input *input, const Selection *layer, bool replaces)
 {
@@ -109,7 +136,9 @@ static void list_channels(const lobecl_result *result, bool keeps_passes, Channe
 {
     const lobecl_frame *frame = result->frame;
     const Selection beauty = lcl_frame_result_layer(frame);
-    *set = (ChannelSet){.data = frame->info.windows.data, .fill = fill_row, .context = result};
+    *set = (ChannelSet){.data = frame->info.windows.data,
+                        .fill = keeps_passes ? fill_kept_row : fill_row,
+                        .context = result};
     for (int c = 0; c < (int)color_channels(result); c++) {
         const int channel = c == 3             ? beauty.alpha
                             : c < beauty.count ? beauty.values[c]
@@ -176,6 +205,12 @@ lobecl_status lcl_results_write(const char *path, const lobecl_result *results, 
     for (size_t i = 0; i < count && status == LOBECL_OK; i++) {
         status = describe_result(&results[i], first, keeps_passes, &sets[i]);
         sets[i].eye = !keeps_passes && count > 1 ? results[i].frame->info.eye : NULL;
+        /* A caller may have opened each eye from another file. */
+        const lobecl_frame *own = results[i].frame;
+        const bool shares_file =
+            !strcmp(own->color_file->source.name, first->color_file->source.name) &&
+            own->color_part < first->color_file->part_count;
+        sets[i].like_part = shares_file ? own->color_part : first->color_part;
     }
     const WriteOptions options = {.sets = sets,
                                   .set_count = count,

@@ -12,7 +12,7 @@
 /* What stands for the colour in a file's name. */
 static const char BEAUTY_WORDS[] =
     "beauty|color|colour|RGB|RGBA|image|combined|noisy|noisy image|C|Ci|FinalImage|hdr|ldr|"
-    "PathTracer|CShading_Beauty";
+    "PathTracer|CShading_Beauty|RGB_color";
 
 typedef struct Sibling {
     const char *path;

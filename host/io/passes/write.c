@@ -40,10 +40,10 @@ static void inherit(const lobecl_frame *like, const Format *format, Output *outp
     const Part *part = &like->color_file->parts[like->color_part];
     output->straight_alpha = part->straight_alpha;
     const lobecl_frame *source = like->color_source ? like->color_source : like;
-    output->deep =
-        part->integer_bits > 8 || source->color_file->parts[source->color_part].integer_bits > 8;
-    output->space = output->image.channels > 1 ? &source->color_file->space : NULL;
-    output->keeps_curve = source->passes[ROLE_COLOR].heeds_tags;
+    const Part *source_part = &source->color_file->parts[source->color_part];
+    output->deep = part->integer_bits > 8 || source_part->integer_bits > 8;
+    output->space = output->image.channels > 1 ? &source_part->space : NULL;
+    output->keeps_curve = source->passes[ROLE_COLOR].heeds_tags && source_part->integer_bits;
     const lobecl_windows *windows = &like->info.windows;
     if (windows->data.width == output->image.width &&
         windows->data.height == output->image.height) {
