@@ -36,6 +36,7 @@ static lobecl_status open_device(lobecl_job *job, guint index, const char *choic
     device->choice = g_strdup(choice);
     device->log = job->log;
     const lobecl_status status = lobecl_context_create(choice, pass_on, device, &device->context);
+    device->first = lobecl_context_device(device->context);
     if (status == LOBECL_OK)
         g_ptr_array_add(job->devices, device);
     else

@@ -8,7 +8,8 @@ typedef struct JobDevice {
     char *choice; /* as lobecl_context_create took it */
     GMutex lock;  /* for the two below, while a batch's threads run */
     lobecl_context *context;
-    Log log; /* where the context's messages now go */
+    const lobecl_device_info *first; /* that the context began on */
+    Log log;                         /* where the context's messages now go */
 } JobDevice;
 
 /* Leaves in `job->devices` those that the option "device" names. One frame cannot be shared, so

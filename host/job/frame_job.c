@@ -156,20 +156,17 @@ static bool wants_own_result(const lobecl_job *job)
            lcl_option(job, "weight-map");
 }
 
-/* Unless the user asks, Blender's own result is neither overwritten nor filtered a second time. */
+/* Unless the user asks, Blender's own result is not overwritten. */
 static lobecl_status spare_denoised(const lobecl_job *job, Beauty *beauty)
 {
     lobecl_frame *frame = beauty->frame;
-    const bool has_noisy_image = lcl_frame_result_layer(frame).layer !=
-                                 frame->passes[ROLE_COLOR].formula.terms[0].layer.layer;
     const char *layer = NULL;
-    if (has_noisy_image ? lcl_option(job, "keep-passes") != NULL : !wants_own_result(job))
+    if (lcl_option(job, "keep-passes"))
         TRY(lobecl_frame_find_denoised(frame, &layer));
     beauty->is_denoised = layer && !wants_own_result(job);
     if (beauty->is_denoised)
         lcl_log(&frame->log, LOBECL_LOG_WARNING,
-                "%s is already denoised, and is kept: give --filter auto to %s", layer,
-                has_noisy_image ? "replace it" : "filter it anyway");
+                "%s is already denoised, and is kept: give --filter auto to replace it", layer);
     else if (layer)
         lcl_log(&frame->log, LOBECL_LOG_INFO,
                 "%s is already denoised, and is replaced by the result from Noisy Image", layer);

@@ -3,6 +3,7 @@
 #include "base/paths.h"
 #include "io/codecs/format.h"
 #include "io/passes/write.h"
+#include "job/device.h"
 #include "job/options.h"
 
 #include <errno.h>
@@ -126,7 +127,12 @@ lobecl_status lcl_job_end_run(lobecl_job *job, lobecl_status status)
     g_ptr_array_set_size(job->made_folders, 0);
     /* By the next run, files may have come or gone, and a failed device may have recovered. */
     lcl_listing_forget(&job->listing);
-    if (status == LOBECL_ERROR_DEVICE)
+    bool has_failed = status == LOBECL_ERROR_DEVICE;
+    for (guint i = 0; i < job->devices->len; i++) {
+        const JobDevice *device = lcl_job_device(job, i);
+        has_failed |= lobecl_context_device(device->context) != device->first;
+    }
+    if (has_failed)
         g_ptr_array_set_size(job->devices, 0);
     return status;
 }

@@ -89,8 +89,7 @@ LOBECL_API lobecl_status lobecl_frame_set_eye(lobecl_frame *frame, const char *n
 LOBECL_API lobecl_status lobecl_frame_check_color(const lobecl_frame *frame);
 
 /* `*layer` names the layer that LOBECL_KEEP_PASSES would replace, if Blender has already denoised
- * it. That is told from "Noisy Image", or without that layer, from a lack of noise in the colour
- * itself. Otherwise it is NULL. */
+ * it. That is told by comparing it with "Noisy Image". Otherwise it is NULL. */
 LOBECL_API lobecl_status lobecl_frame_find_denoised(lobecl_frame *frame, const char **layer);
 
 /* Takes a role from `layer` of the file at `path`. A NULL `path` means the main file. A NULL

@@ -224,19 +224,11 @@ class KeptPasses(LayersCase):
             self.assertNotIn("already", self.succeeds(*DENOISE, "--keep-passes").stderr)
             self.assertEqual(self.changed(), {"View.Combined"})
 
-    def test_a_denoised_combined_is_known_without_a_noisy_image(self):
-        y, x = np.mgrid[:132, :132]
-        clean = np.dstack([1 + 0.5 * np.sin(0.7 * x) * np.sin(0.6 * y)] * 3)
-        names = [f"View.Combined.{letter}" for letter in "RGB"]
-        self.save("in.exr", np.float32(clean), names, "half")
-        self.says(self.succeeds(*DENOISE, "--keep-passes"), "Combined is already denoised")
-        self.assertEqual(self.changed(), set())
-        close(self.denoise("in.exr"), self.pixels("in.exr"), 0)
-        self.differ(self.denoise("in.exr", "--filter", "auto"), self.pixels("in.exr"))
-        clean[:40, :40] *= 0.5 + self.noise(1, 40, 40)
-        self.save("in.exr", np.float32(clean), names, "half")
-        self.assertNotIn("already", self.succeeds(*DENOISE, "--keep-passes").stderr)
-        self.assertEqual(self.changed(), {"View.Combined"})
+    def test_enlarged_noise_does_not_pass_for_a_denoised_render(self):
+        coarse = np.kron(self.noise(3, 66, 66), np.ones((2, 2, 1)))
+        smooth = sum(np.roll(coarse, (y, x), (0, 1)) for y in range(3) for x in range(3)) / 9
+        self.save("in.exr", np.float32(smooth), [f"View.Combined.{c}" for c in "RGB"], "half")
+        self.assertLess(self.denoise("in.exr").std(), 0.8 * smooth.std())
 
     def test_lights_that_are_only_copied_are_named(self):
         self.save_input(self.blender())

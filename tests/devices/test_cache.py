@@ -60,6 +60,9 @@ class Cache(MachineCase):
         for entry in used:
             os.utime(entry, (0, 0))
         self.assertEqual(self.origins(), {"cached"})
+        # The kernels that only checked the others are not used again.
+        used = [entry for entry in used if entry.stat().st_mtime > 0]
+        self.assertGreater(len(used), 10)
         large = [self.add_file(f"v1-{day:032x}.bin", 100 << 20, day) for day in (3, 1, 4, 2)]
         tuning = self.add_file(f"v1-{0:032x}.bin", 16 + 4096, 0)
         foreign = self.add_file("v1-render.bin", 300 << 20, 0)

@@ -68,7 +68,6 @@ lobecl_status add_part(ImageFile *file, const Decoder &decoder, int index)
     part.data = to_window(header.dataWindow());
     part.display = to_window(header.displayWindow());
     part.block_rows = block_rows(header);
-    part.is_lossy = is_lossy(header.compression());
     TRY(lcl_image_file_add_part(file, decoder.file.parts() > 1 ? header.name().c_str() : "", part));
     for (auto entry = header.begin(); entry != header.end(); ++entry)
         TRY(add_attribute(file, entry.name(), entry.attribute()));

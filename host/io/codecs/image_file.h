@@ -23,7 +23,6 @@ typedef struct Part {
     int first_channel, channel_count;
     int integer_bits;    /* 0 for floats; integers are fractions of their range */
     bool straight_alpha; /* colour is not premultiplied */
-    bool is_lossy;       /* its compression changes the samples */
     ColorSpace space;
     int block_rows;      /* that can only be decoded together */
     size_t row_bytes;    /* of all its channels, once decoded */
