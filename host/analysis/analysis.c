@@ -1,5 +1,6 @@
 #include "analysis/analysis.h"
 
+#include "analysis/guide_values.h"
 #include "analysis/levels.h"
 #include "analysis/normals.h"
 #include "analysis/projection.h"
@@ -36,7 +37,6 @@ static void decide_light(const Image inputs[ROLE_COUNT], const Surveys *surveys,
     analysis->noise_variance = lcl_noise_variance(surveys, has_normals, analysis->exposure);
     analysis->is_clean = surveys->is_clean;
     analysis->has_transparency = lcl_has_transparency(surveys->whole);
-    analysis->alpha_is_noisy = lcl_alpha_is_noisy(surveys->whole);
     analysis->glows = lcl_glows(surveys);
     if (inputs[ROLE_VARIANCE].data)
         analysis->variance_fit = lcl_variance_fit(inputs, surveys);
@@ -79,6 +79,8 @@ lobecl_status lcl_analyse(const Image inputs[ROLE_COUNT], const lobecl_camera *c
         if (inputs[ROLE_NORMAL].data)
             lcl_normals_decode(surveys, analysis);
         decide_light(inputs, surveys, analysis);
+        lcl_check_guide_values(inputs, surveys->grain, analysis);
+        lcl_thumbnail_take(surveys->whole, analysis->exposure, &analysis->thumbnail);
         status = decide_view(inputs, camera, need, surveys->surfaces, analysis);
     }
     free(surveys);

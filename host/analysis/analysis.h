@@ -4,6 +4,8 @@
 #define LOBECL_ANALYSIS_ANALYSIS_H
 
 #include "analysis/algebra.h"
+#include "analysis/changes.h"
+#include "analysis/guide_faults.h"
 #include "base/error.h"
 #include "base/image.h"
 #include "spec/roles.h"
@@ -42,8 +44,9 @@ typedef struct Analysis {
     bool is_clean;      /* the frame has no noise anywhere; see specks.h */
     bool glows;         /* much light lies where alpha is 0, so alpha says nothing of it */
     bool has_transparency;
-    bool alpha_is_noisy; /* alpha is noisy over much of the frame, in step with the colour */
+    bool alpha_is_noisy; /* in step with the colour; pipelines/alpha.c decides this */
     VarianceFit variance_fit;
+    GuideFault faults[ROLE_COUNT]; /* those that the guides' values show */
     NormalEncoding normal_encoding;
     double normal_scale, normal_offset; /* n = scale * stored + offset */
     double depth_scale;                 /* brings the median depth to 1 */
@@ -52,7 +55,7 @@ typedef struct Analysis {
     ViewSource view_source;
     NormalSpace normal_space;
     View view; /* in the normals' space */
-
+    Thumbnail thumbnail;
 } Analysis;
 
 static inline bool lcl_knows_view(const Analysis *analysis)

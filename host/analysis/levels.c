@@ -5,15 +5,10 @@ static double mean_of_corners(const double values[4])
     return (values[0] + values[1] + values[2] + values[3]) / 4;
 }
 
-static double signed_checkerboard(const double values[4])
-{
-    return values[0] - values[1] - values[2] + values[3];
-}
-
 /* The checkerboard pattern shows noise, since gradients and edges along the axes have none. */
 static double checkerboard(const double values[4])
 {
-    return fabs(signed_checkerboard(values)) / 2;
+    return fabs(values[0] - values[1] - values[2] + values[3]) / 2;
 }
 
 /* A backdrop's patch is lit, and is either smooth to the precision of a half float, or lacks some
@@ -105,20 +100,6 @@ bool lcl_has_transparency(const Survey *survey)
         if (mean_of_corners(survey->patches[i].alpha) < 1)
             return true;
     return false;
-}
-
-/* Silhouettes, even of foliage, take up less of a frame. */
-bool lcl_alpha_is_noisy(const Survey *survey)
-{
-    size_t grainy = 0, followed = 0;
-    for (size_t i = 0; i < survey->count; i++) {
-        const Patch *patch = &survey->patches[i];
-        if (!(checkerboard(patch->alpha) > 0.01))
-            continue;
-        grainy++;
-        followed += signed_checkerboard(patch->alpha) * signed_checkerboard(patch->grey) > 0;
-    }
-    return survey->count >= 64 && 3 * grainy > survey->count && 5 * followed > 4 * grainy;
 }
 
 /* Near 1 where a patch's guides show no detail. */

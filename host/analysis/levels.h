@@ -7,7 +7,6 @@
 double lcl_exposure(const Surveys *surveys, bool has_normals);
 bool lcl_glows(const Surveys *surveys);
 bool lcl_has_transparency(const Survey *survey);
-bool lcl_alpha_is_noisy(const Survey *survey);
 /* The surveys' normals must be decoded. */
 double lcl_noise_variance(const Surveys *surveys, bool has_normals, double exposure);
 /* Negative where depth is a camera-space z that points backwards. */

@@ -1,6 +1,6 @@
 #include "pipelines/denoiser.h"
 
-#include "analysis/guide_checks.h"
+#include "pipelines/alpha.h"
 #include "pipelines/history.h"
 
 #include <inttypes.h>
@@ -66,10 +66,8 @@ lobecl_status lcl_denoiser_begin(Denoiser *denoiser, Action action, int32_t numb
         request.weight_map = (Image){0};
     }
     TRY(lcl_request_check(&request));
-    if (!denoiser->request_is_reported) {
+    if (!denoiser->request_is_reported)
         lcl_request_report(&request, &denoiser->log);
-        denoiser->guides_are_checked = false;
-    }
     denoiser->request_is_reported = true;
     if (request.settings.filter == FILTER_AUTO && !denoiser->model)
         TRY(lcl_model_built_in(lcl_choice(&request.settings, OPTION_QUALITY), &denoiser->model));
@@ -79,51 +77,36 @@ lobecl_status lcl_denoiser_begin(Denoiser *denoiser, Action action, int32_t numb
     return LOBECL_OK;
 }
 
-/* It takes some milliseconds, and a wrong guide is seldom wrong in only one frame. */
-static lobecl_status check_guides_once(Denoiser *denoiser)
-{
-    static const Role ROLES[] = {ROLE_COLOR, ROLE_ALBEDO, ROLE_NORMAL};
-    if (denoiser->guides_are_checked)
-        return LOBECL_OK;
-    const Queue *queue = &denoiser->executor->queue;
-    Image images[COUNT_OF(ROLES)], copies[COUNT_OF(ROLES)] = {{0}};
-    lobecl_status status = LOBECL_OK;
-    for (size_t i = 0; i < COUNT_OF(ROLES) && status == LOBECL_OK; i++)
-        status =
-            lcl_image_on_host(queue, &denoiser->request.inputs[ROLES[i]], &copies[i], &images[i]);
-    if (status == LOBECL_OK)
-        lcl_check_guides(&images[0], &images[1], &images[2], &denoiser->analysis, &denoiser->log);
-    for (size_t i = 0; i < COUNT_OF(ROLES); i++)
-        lcl_scratch_release(queue->runtime->cl, &copies[i]);
-    denoiser->guides_are_checked = status == LOBECL_OK;
-    return status;
-}
-
-static lobecl_status analyse(Filtering *filtering)
+static lobecl_status analyse(Filtering *filtering, AlphaWork *alpha)
 {
     Denoiser *denoiser = filtering->denoiser;
     TRY(lcl_filtering_analyse(filtering, &filtering->analysis));
+    TRY(lcl_guides_check(&denoiser->guides, &denoiser->executor->queue, &filtering->request,
+                         &filtering->analysis, &denoiser->log));
+    if (lcl_guides_set_aside(&denoiser->guides, filtering->request.inputs))
+        TRY(lcl_filtering_analyse(filtering, &filtering->analysis));
+    TRY(lcl_alpha_examine(filtering, alpha));
     lcl_analysis_report(&filtering->analysis, &denoiser->analysis, &denoiser->log);
-    if (lcl_filters_alpha(&filtering->request, &filtering->analysis) &&
-        !lcl_filters_alpha(&filtering->request, &denoiser->analysis))
-        lcl_log(&denoiser->log, LOBECL_LOG_INFO, "alpha is noisy, and is filtered too");
     denoiser->analysis = filtering->analysis;
-    return check_guides_once(denoiser);
+    if (alpha->is_noisy && !denoiser->had_noisy_alpha)
+        lcl_log(&denoiser->log, LOBECL_LOG_INFO, "alpha is noisy, and is filtered %s",
+                alpha->is_filtered_apart ? "as a picture of its own" : "with the colour");
+    denoiser->had_noisy_alpha = alpha->is_noisy;
+    return LOBECL_OK;
 }
 
-static lobecl_status filter_frame(Filtering *filtering, bool is_async, Image *shadow)
+static lobecl_status filter_frame(Filtering *filtering, bool is_async, AlphaWork *alpha)
 {
     Denoiser *denoiser = filtering->denoiser;
-    TRY(lcl_filter_shadow(filtering, shadow));
-    if (shadow->data && !denoiser->had_shadow)
-        lcl_log(&denoiser->log, LOBECL_LOG_INFO,
-                "alpha holds a noisy shadow, which is filtered too");
-    denoiser->had_shadow = shadow->data != NULL;
+    TRY(analyse(filtering, alpha));
+    if (denoiser->action == ACTION_REMEMBER)
+        return lcl_history_remember(filtering);
+    TRY(lcl_alpha_begin(filtering, alpha));
     if (denoiser->action == ACTION_RUN_FRAME)
         TRY(lcl_history_merge(filtering));
     const Task task = lcl_filter_task(filtering);
-    TRY(lcl_executor_run(denoiser->executor, &task, is_async && !shadow->data));
-    return shadow->data ? lcl_write_shadow(filtering, shadow) : LOBECL_OK;
+    TRY(lcl_executor_run(denoiser->executor, &task, is_async && !alpha->clean));
+    return lcl_alpha_finish(filtering, alpha);
 }
 
 lobecl_status lcl_denoiser_attempt(void *denoiser, bool is_async)
@@ -142,12 +125,9 @@ lobecl_status lcl_denoiser_attempt(void *denoiser, bool is_async)
         const Task task = lcl_filter_task(&filtering);
         return lcl_executor_prepare(own->executor, &task);
     }
-    TRY(analyse(&filtering));
-    if (own->action == ACTION_REMEMBER)
-        return lcl_history_remember(&filtering);
-    Image shadow = {0};
-    const lobecl_status status = filter_frame(&filtering, is_async, &shadow);
-    lcl_scratch_release(&own->executor->backend->cl, &shadow);
+    AlphaWork alpha = {0};
+    const lobecl_status status = filter_frame(&filtering, is_async, &alpha);
+    lcl_alpha_release(&own->executor->backend->cl, &alpha);
     return status;
 }
 

@@ -1,11 +1,12 @@
-/* Denoising a frame: analyse it, filter a shadow in its alpha, merge its neighbours into it if it
- * has any, and run the filter's graph. */
+/* Denoising a frame: analyse it, set aside wrong guides, filter a noisy alpha, merge its neighbours
+ * into it if it has any, and run the filter's graph. */
 #ifndef LOBECL_PIPELINES_DENOISER_H
 #define LOBECL_PIPELINES_DENOISER_H
 
 #include "analysis/energy.h"
 #include "exec/executor.h"
 #include "methods/classic/fitted.h"
+#include "pipelines/guides.h"
 #include "pipelines/sampler.h"
 #include "pipelines/verdict.h"
 
@@ -28,6 +29,7 @@ typedef struct Denoiser {
     uint64_t reserved_bytes; /* of the device's memory, which its owner holds */
 
     Sampler sampler;
+    GuideChecks guides;
     struct History *history; /* NULL until a frame is remembered */
 
     /* The call in hand. */
@@ -38,7 +40,7 @@ typedef struct Denoiser {
 
     /* What users have been told, so that they hear each thing once. */
     Analysis analysis; /* of the latest frame */
-    bool request_is_reported, guides_are_checked, had_shadow;
+    bool request_is_reported, had_noisy_alpha;
 } Denoiser;
 
 /* `denoiser` is zeroed. */

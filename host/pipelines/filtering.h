@@ -1,4 +1,4 @@
-/* One run of a denoiser's filter on given images. A frame can take several: for its shadow, for
+/* One run of a denoiser's filter on given images. A frame can take several: for its alpha, for
  * itself alone, and for its average with its neighbours. */
 #ifndef LOBECL_PIPELINES_FILTERING_H
 #define LOBECL_PIPELINES_FILTERING_H
@@ -22,13 +22,5 @@ Task lcl_filtering_task(const Filtering *filtering, Planner plan, const void *su
                         int workspace);
 /* The task that runs the filter. It points to `filtering`. */
 Task lcl_filter_task(const Filtering *filtering);
-
-/* A shadow catcher's shadow lies in alpha and has nothing to do with the colour, so it is filtered
- * as a picture of its own. Call this before the colour is filtered, which may be in place. If the
- * frame has a noisy shadow, it makes `alpha` a scratch image of the result's alpha, and takes alpha
- * and half of the progress from `filtering`. The caller releases `alpha`, also after a failure. */
-lobecl_status lcl_filter_shadow(Filtering *filtering, Image *alpha);
-/* Copies that alpha into the result. */
-lobecl_status lcl_write_shadow(const Filtering *filtering, const Image *alpha);
 
 #endif

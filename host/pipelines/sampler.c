@@ -1,7 +1,8 @@
 #include "pipelines/sampler.h"
 
-static const Role SURVEYED[SURVEYED_ROLES] = {ROLE_COLOR,    ROLE_ALBEDO,   ROLE_NORMAL, ROLE_DEPTH,
-                                              ROLE_POSITION, ROLE_VARIANCE, ROLE_MOTION};
+static const Role SURVEYED[SURVEYED_ROLES] = {ROLE_COLOR,  ROLE_ALBEDO,   ROLE_NORMAL,
+                                              ROLE_DEPTH,  ROLE_POSITION, ROLE_VARIANCE,
+                                              ROLE_MOTION, ROLE_EMISSION};
 
 void lcl_sampler_release(Sampler *sampler, const OpenCl *cl)
 {

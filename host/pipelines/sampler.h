@@ -7,7 +7,7 @@
 #include "cl/scratch.h"
 #include "methods/common/request.h"
 
-enum { SURVEYED_ROLES = 7 };
+enum { SURVEYED_ROLES = 8 };
 
 /* Starts zeroed. */
 typedef struct Sampler {

@@ -260,17 +260,21 @@ static lobecl_status denoise(Upsampler *upsampler, Image small[ROLE_COUNT], bool
     return LOBECL_OK;
 }
 
-static lobecl_status enlarge(Upsampler *upsampler, const Enlargement *enlargement, bool is_async,
+static lobecl_status enlarge(Upsampler *upsampler, const Image small[ROLE_COUNT], bool is_async,
                              Progress progress)
 {
-    Request *large = &upsampler->large;
+    Request sound = upsampler->large, *large = &sound;
+    /* The small guides agree with the large ones, so they share their faults. */
+    if (lcl_upsampler_denoises(upsampler))
+        lcl_guides_set_aside(&upsampler->denoiser.guides, large->inputs);
+    const Enlargement enlargement = {large, &upsampler->analysis, small};
     const Image like = floats_like(&large->result, upsampler->mask.channels);
     TRY(lcl_scratch_resize(&upsampler->executor.queue, &like, false, &upsampler->dissimilarity));
     large->weight_map = upsampler->dissimilarity;
     Request given = {0};
     memcpy(given.inputs, upsampler->inputs, sizeof given.inputs);
     Task task =
-        task_of(upsampler, lcl_plan_enlargement, enlargement, &large->result, WORKSPACE_ENLARGE);
+        task_of(upsampler, lcl_plan_enlargement, &enlargement, &large->result, WORKSPACE_ENLARGE);
     task.is_in_place = lcl_writes_over(large, large) || lcl_writes_over(large, &given);
     task.progress = progress;
     lcl_stats_reset(&upsampler->stats);
@@ -296,8 +300,7 @@ lobecl_status lcl_upsampler_attempt(void *upsampler, bool is_async)
     const double denoising_share = lcl_upsampler_denoises(own) ? 0.5 : 0;
     if (denoising_share > 0)
         TRY(denoise(own, small, is_async, lcl_progress_part(own->progress, 0, denoising_share)));
-    return enlarge(own, &enlargement, is_async,
-                   lcl_progress_part(own->progress, denoising_share, 1));
+    return enlarge(own, small, is_async, lcl_progress_part(own->progress, denoising_share, 1));
 }
 
 lobecl_status lcl_upsampler_end(Upsampler *upsampler)

@@ -2,6 +2,7 @@
 #include "fixture.h"
 
 #include <lobecl/lobecl_cl.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -163,24 +164,55 @@ static void an_accumulator_takes_buffers(void **state)
     lobecl_accumulator_destroy(sum);
 }
 
-static void a_shadow_in_alpha_is_filtered_as_on_the_host(void **state)
+/* Filters the pixels in `found` in place, in a buffer and then on the host. Only the first run is
+ * given the albedo. */
+static void compare_with_host(const Renderer *renderer, lobecl_layout layout, bool has_albedo)
 {
-    const Renderer *renderer = *state;
     lobecl_filter *filter = renderer->filter;
-    lobecl_layout rgba = STRIDED;
-    rgba.channels = 4;
-    for (int i = 0; i < COUNT; i++)
-        found[i] = expected[i] = i % FLOATS < 3 && i < COUNT / 2 ? 0 : pixels[i];
+    memcpy(expected, found, sizeof found);
     clEnqueueWriteBuffer(renderer->queue, renderer->result, CL_TRUE, 0, sizeof found, found, 0,
                          NULL, NULL);
-    bind_color(filter, expected + TOP_LEFT / 4, expected + TOP_LEFT / 4, rgba);
+    if (has_albedo)
+        assert_ok(
+            lobecl_filter_input_cl(filter, "albedo", renderer->result, TOP_LEFT + 16, &layout));
+    assert_ok(lobecl_filter_input_cl(filter, "color", renderer->result, TOP_LEFT, &layout));
+    assert_ok(lobecl_filter_output_cl(filter, "color", renderer->result, TOP_LEFT, &layout));
     assert_ok(lobecl_filter_run(filter));
-    const int alpha = (10 * WIDTH + 10) * FLOATS + 3;
-    assert_float_not_equal(expected[alpha], found[alpha], 1e-4);
-    assert_ok(lobecl_filter_input_cl(filter, "color", renderer->result, TOP_LEFT, &rgba));
-    assert_ok(lobecl_filter_output_cl(filter, "color", renderer->result, TOP_LEFT, &rgba));
+    if (has_albedo)
+        assert_ok(lobecl_filter_input(filter, "albedo", NULL, NULL));
+    bind_color(filter, expected + TOP_LEFT / 4, expected + TOP_LEFT / 4, layout);
     assert_ok(lobecl_filter_run(filter));
     assert_result(renderer, renderer->result);
+}
+
+/* First a black shadow, and then smoke beside an opaque wall. */
+static void noisy_alpha_is_filtered_as_on_the_host(void **state)
+{
+    lobecl_layout rgba = STRIDED;
+    rgba.channels = 4;
+    for (int is_smoke = 0; is_smoke < 2; is_smoke++) {
+        for (int i = 0; i < COUNT; i++) {
+            const float smoke = i < COUNT / 2 ? 10 * pixels[i - i % FLOATS + 3] : 1;
+            found[i] = is_smoke ? smoke : i % FLOATS < 3 && i < COUNT / 2 ? 0 : pixels[i];
+        }
+        const int alpha = (10 * WIDTH + 10) * FLOATS + 3;
+        const float before = found[alpha];
+        compare_with_host(*state, rgba, false);
+        assert_float_not_equal(expected[alpha], before, 1e-4);
+    }
+}
+
+/* The albedo's squares are those of the colour, upside down. */
+static void a_wrong_guide_in_a_buffer_is_set_aside(void **state)
+{
+    for (int i = 0; i < COUNT; i++) {
+        const int x = i / FLOATS % WIDTH, y = i / FLOATS / WIDTH, is_color = i % FLOATS < 3;
+        const int row = ((is_color ? y : HEIGHT - 1 - y) + x / 11 * 3) / 13;
+        const float square =
+            0.1F + 0.8F * pixels[(row * WIDTH + (x + 5 * row) / 11) * (long)FLOATS];
+        found[i] = is_color ? square * (0.5F + pixels[i]) : square;
+    }
+    compare_with_host(*state, STRIDED, true);
 }
 
 static void wrong_buffers_and_queues_are_refused(void **state)
@@ -272,8 +304,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(buffers_give_what_host_memory_does, set_up, tear_down),
-        cmocka_unit_test_setup_teardown(a_shadow_in_alpha_is_filtered_as_on_the_host, set_up,
-                                        tear_down),
+        cmocka_unit_test_setup_teardown(a_wrong_guide_in_a_buffer_is_set_aside, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(noisy_alpha_is_filtered_as_on_the_host, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_layer_in_a_buffer_is_filtered_as_on_the_host, set_up,
                                         tear_down),
         cmocka_unit_test_setup_teardown(an_upsampler_takes_buffers, set_up, tear_down),

@@ -4,7 +4,7 @@
 
 int test_analysis(void);
 int test_subjects(void);
-int test_shadows(void);
+int test_alpha(void);
 int test_wrong_guides(void);
 int test_variance(void);
 int test_formulas(void);

@@ -13,7 +13,7 @@ static const struct {
 } GROUPS[] = {{"analysis", test_analysis},
               {"subjects", test_subjects},
               {"variance", test_variance},
-              {"shadows", test_shadows},
+              {"alpha", test_alpha},
               {"wrong_guides", test_wrong_guides},
               {"formulas", test_formulas},
               {"twins", test_twins},
