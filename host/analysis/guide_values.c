@@ -76,7 +76,7 @@ static bool varies(const double grey[4])
 }
 
 /* Emission is a part of the colour. A light's rim can exceed it if the two have different samples,
- * and so can a sky that a transparent film hides, or a light that the colour has clamped. */
+ * and so can a sky that a transparent film hides, or a light that the colour clamps to 1. */
 static void add_emission(const Image inputs[ROLE_COUNT], const Survey *survey, int index,
                          Tally *tally)
 {
@@ -90,7 +90,7 @@ static void add_emission(const Image inputs[ROLE_COUNT], const Survey *survey, i
             return;
         least = fmin(least, grey);
         most = fmax(most, grey);
-        exceeds |= fmin(grey, 1) > 1.25 * patch->grey[corner];
+        exceeds |= grey > 1.25 * patch->grey[corner] && patch->grey[corner] != 1;
     }
     tally->emitting += most < 1.25 * least;
     tally->too_bright += most < 1.25 * least && exceeds;

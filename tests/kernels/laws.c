@@ -183,6 +183,8 @@ static void emission_is_left_alone(void **state)
     (void)state;
     Frame frame = noisy_scene(0.4, NULL);
     const Raster color = frame.passes[ROLE_EMISSION] = frame.passes[ROLE_COLOR];
+    /* On surfaces that reflect light, such a pass would be set aside as a copy of the colour. */
+    frame.passes[ROLE_ALBEDO] = filled_raster(frame.width, frame.height, 3, 0);
     FOR_CLASSIC (filter)
         assert_at_most(worst_difference(denoised(&frame, "%s", *filter), color, 0.01), 1e-6);
 }
