@@ -42,15 +42,14 @@ static void filtering_fades_with_the_noise(void **state)
     assert_at_most(rms_difference(denoised(&frame, "distribution"), clean), 1.5 * noise);
 }
 
-static void exposure_does_not_matter(void **state)
+static void check_exposures(const char *const *filters, double tolerance)
 {
-    (void)state;
     static const double GAINS[] = {1e-6, 0.37, 3e5};
     static const Role LIGHT[] = {ROLE_COLOR, ROLE_DIFFUSE, ROLE_EMISSION};
     Frame frame = noisy_scene(0.4, NULL);
     split_light(&frame);
     frame.passes[ROLE_VARIANCE] = variance_of_noise(frame.passes[ROLE_COLOR], 0.4);
-    FOR_FILTERS (filter) {
+    FOR_RECIPES (filters, filter) {
         const Raster expected = denoised(&frame, "%s", *filter);
         for (size_t i = 0; i < COUNT_OF(GAINS); i++) {
             Frame other = frame;
@@ -59,9 +58,18 @@ static void exposure_does_not_matter(void **state)
             other.passes[ROLE_VARIANCE] =
                 mapped_raster(frame.passes[ROLE_VARIANCE], GAINS[i] * GAINS[i], 0);
             const Raster result = mapped_raster(denoised(&other, "%s", *filter), 1 / GAINS[i], 0);
-            assert_at_most(worst_difference(result, expected, 0.01), 1e-3);
+            assert_at_most(worst_difference(result, expected, 0.01), tolerance);
         }
     }
+}
+
+static void exposure_does_not_matter(void **state)
+{
+    (void)state;
+    check_exposures(CLASSIC_FILTERS, 1e-3);
+    check_exposures((const char *const[]){"auto schedule=direct", NULL}, 1e-3);
+    /* A change in the light's last bit can round an activation to the next half. */
+    check_exposures((const char *const[]){"auto", NULL}, 3e-3);
 }
 
 /* Nor does it matter whether depth and view are given, or come from the position. */

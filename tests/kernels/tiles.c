@@ -54,6 +54,7 @@ static void check(const Frame *frame, const char *recipe, double share, bool has
     const double bytes = share * (double)whole.run.peak_bytes;
     const Outputs tiled = run_within(frame, recipe, bytes, has_layer);
     assert_at_most((double)tiled.run.peak_bytes, bytes);
+    assert_that(!was_warned("faint seams"));
     /* A tile's rays are rounded anew, which sharp lobes feel. */
     const double rounding = uses_lobes(recipe) ? 2e-3 : 2e-5;
     assert_at_most(worst_difference(tiled.color, whole.color, 1e-3), rounding);
@@ -95,7 +96,7 @@ static void networks_leave_no_seams(void **state)
     static const char *const RECIPES[] = {"auto quality=fast", "auto fireflies=spread",
                                           "auto quality=high", NULL};
     FOR_RECIPES (RECIPES, recipe) {
-        const Frame wide = large_frame(1503, 45), tall = large_frame(33, 1503);
+        const Frame wide = large_frame(2503, 45), tall = large_frame(33, 2503);
         check(&wide, *recipe, 0.6, false);
         check(&tall, *recipe, 0.6, false);
         release_everything();
