@@ -97,6 +97,7 @@ lobecl_status lcl_header_parse_v1(const char *name, const unsigned char *bytes, 
                     (unsigned long)count, MAX_LEVELS);
     header->bytes = PREAMBLE_BYTES + (size_t)count * LEVEL_BYTES;
     header->feature_count = VERSION_1_FEATURES;
+    header->topology.needs_floats = true;
     if (size < header->bytes)
         return FAIL(LOBECL_ERROR_FILE, "%s: is truncated", name);
     Level levels[MAX_LEVELS] = {0};

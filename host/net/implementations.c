@@ -49,7 +49,7 @@ static bool can_run(const Implementation *own, const Topology *topology)
         if (lcl_kernel_of(own, operation)->order == ORDER_TILES && !lcl_matrix_can_run(operation))
             return false;
     }
-    return true;
+    return !topology || !topology->needs_floats || own == PORTABLE;
 }
 
 const Implementation *lcl_implementation_for(unsigned abilities, const Topology *topology)

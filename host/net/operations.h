@@ -43,6 +43,7 @@ typedef struct Operation {
 
 typedef struct Topology {
     int count;
+    bool needs_floats; /* to give the picture that it gave when it was released */
     Operation operations[MAX_OPERATIONS];
 } Topology;
 

@@ -8,7 +8,8 @@
 #include <stdlib.h>
 
 /* A verdict holds for one driver and one text of the kernels. A failure counts against the whole
- * implementation, and has no `topology`; a success counts only for the layers that were tried. */
+ * implementation, and has no `topology`; a success counts only for the layers and the tuning that
+ * were tried. */
 static Text key_of(const Device *device, const Implementation *own, const Topology *topology)
 {
     Text key = {0};
@@ -16,6 +17,8 @@ static Text key_of(const Device *device, const Implementation *own, const Topolo
                  device->platform_version, device->name, device->driver, own->needs);
     for (OperationKind kind = OPERATION_CONVOLVE; kind <= OPERATION_OBSERVE; kind++)
         lcl_source_assemble(lcl_kernel_of(own, &(Operation){.kind = kind})->file, &key);
+    if (topology)
+        lcl_text_add(&key, "%s\n%s\n", device->tuning, lcl_forced_tuning());
     for (int i = 0; topology && i < topology->count; i++) {
         const Operation *layer = &topology->operations[i];
         lcl_text_add(&key, "%d %d %d %d,", (int)layer->kind, layer->level, layer->width,

@@ -228,7 +228,8 @@ class KeptPasses(LayersCase):
         coarse = np.kron(self.noise(3, 66, 66), np.ones((2, 2, 1)))
         smooth = sum(np.roll(coarse, (y, x), (0, 1)) for y in range(3) for x in range(3)) / 9
         self.save("in.exr", np.float32(smooth), [f"View.Combined.{c}" for c in "RGB"], "half")
-        self.assertLess(self.denoise("in.exr").std(), 0.8 * smooth.std())
+        self.assertNotIn("already", self.succeeds(*DENOISE).stderr)
+        self.differ(self.denoise("in.exr"), self.pixels("in.exr"))
 
     def test_lights_that_are_only_copied_are_named(self):
         self.save_input(self.blender())

@@ -32,6 +32,8 @@ class Options(CommandCase):
                     self.differ(self.denoise("in.exr", *flags.split(), *change.split()), usual)
 
     def test_the_schedule_does_not(self):
+        # The direct schedule also rules out half floats, which kernels.implementations compares.
+        self.environment["LOBECL_TUNING"] = "portable=1"
         close(self.denoise("in.exr", "--schedule", "direct"), self.denoise("in.exr"), 2e-3)
 
     def test_fireflies_alone_means_spread(self):

@@ -48,12 +48,20 @@ static void each_matches_the_twins(void **state)
 {
     (void)state;
     /* The first level is convolved in pairs, and the others in one tile, or in an odd number. */
-    static const LevelShape SHAPE[] = {{8, 1, 0}, {16, 0, 1}, {48, 1, 0}, {0}};
+    static const Entry ENTRIES[] = {
+        {"read", "light", 0, 0, {-1, -1, -1}},      {"embed", "planes", 0, 8, {0, -1, -1}},
+        {"convolve", "planes", 0, 8, {1, -1, -1}},  {"descend", "planes", 1, 16, {2, -1, -1}},
+        {"pool", "light", 1, 0, {0, 3, -1}},        {"observe", "planes", 1, 16, {3, 4, -1}},
+        {"descend", "planes", 2, 48, {5, -1, -1}},  {"pool", "light", 2, 0, {4, 6, -1}},
+        {"convolve", "planes", 2, 48, {6, -1, -1}}, {"blend", "light", 2, 0, {7, 8, -1}},
+        {"ascend", "planes", 1, 16, {5, 8, -1}},    {"convolve", "planes", 1, 16, {10, -1, -1}},
+        {"blend", "light", 1, 0, {4, 11, 9}},       {"ascend", "planes", 0, 8, {2, 11, -1}},
+        {"blend", "light", 0, 0, {0, 13, 12}}};
     static const Size SIZES[] = {{49, 33}, {1, 1}, {32, 16}, {131, 5}};
     FOR_FAST_IMPLEMENTATIONS (own) {
         for (size_t i = 0; i < COUNT_OF(SIZES); i++) {
             give_abilities(own->needs);
-            const ModelFile file = random_model(SHAPE, 1);
+            const ModelFile file = random_listed_model(ENTRIES, COUNT_OF(ENTRIES));
             lobecl_filter *filter = filter_with_inputs("auto", "auto", SIZES[i], ROUGH | SPLIT);
             describe("%s, size %zu", own->name, i);
             assert_ok(lobecl_filter_set(filter, "model", saved_model(file)));
@@ -108,11 +116,20 @@ static void the_tuning_and_the_widths_rule_some_out(void **state)
     assert_ok(lcl_tuning_set(&device, "portable=1"));
     assert_int_equal(lcl_tuned_abilities(&device, SCHEDULE_AUTO), 0);
 
-    static const LevelShape UNEVEN[] = {{8, 0, 0}, {24, 0, 0}, {0}};
+    Entry uneven[EVERY_OPERATION_COUNT];
+    for (int i = 0; i < EVERY_OPERATION_COUNT; i++) {
+        uneven[i] = EVERY_OPERATION[i];
+        uneven[i].width += uneven[i].width == 16 ? 8 : 0;
+    }
     Model *model;
-    assert_ok(lcl_model_read(saved_model(random_model(UNEVEN, 1)), &model));
+    assert_ok(
+        lcl_model_read(saved_model(random_listed_model(uneven, EVERY_OPERATION_COUNT)), &model));
     assert_int_equal(lcl_implementation_for(device.abilities, &model->topology)->needs,
                      ABILITY_HALVES);
+    lcl_model_free(model);
+    static const LevelShape VERSION_1[] = {{8, 0, 0}, {16, 0, 0}, {0}};
+    assert_ok(lcl_model_read(saved_model(random_model(VERSION_1, 1)), &model));
+    assert_that(lcl_implementation_for(device.abilities, &model->topology) == PORTABLE);
     lcl_model_free(model);
     for (int quality = 0; quality < 3; quality++) {
         assert_ok(lcl_model_built_in(quality, &model));
@@ -159,6 +176,7 @@ static void use_empty_cache(void)
 static const Implementation *choice_for_fast(bool spoils_a_weight)
 {
     lobecl_filter *filter = filter_with_inputs("auto", "auto quality=fast", (Size){20, 9}, NOISY);
+    unsetenv("LOBECL_TUNING");
     Model *model;
     assert_ok(lcl_model_built_in(QUALITY_FAST, &model));
     filter->denoiser.model = model;

@@ -56,7 +56,7 @@ def rod(start: ArrayLike, end: ArrayLike, radius: float) -> Mesh:
     along = np.asarray(end, float) - start
     across = unit(np.cross(along, [0.3, 0.5, 0.8]))
     axes = np.stack([across, unit(along), np.cross(across, unit(along))])
-    mesh = lathe([radius, radius], [0, np.linalg.norm(along)], 12)
+    mesh = lathe([radius, radius], [0.0, float(np.linalg.norm(along))], 12)
     return mesh._replace(points=mesh.points @ axes + start, normals=mesh.normals @ axes)
 
 
@@ -97,11 +97,10 @@ def railing(wall: Wall, material: Material, height: float, out: float) -> None:
     """Round bars, level or sloping, on posts."""
     rng = wall.rng
     radius, slope = log_uniform(rng, 0.005, 0.025), rng.choice([0, 0, rng.uniform(-0.3, 0.3)])
-    top = np.array([[0.1, height, out], [wall.length - 0.1, height * (1 + slope), out]])
-    rods = [
-        rod(*(top * [1, share, 1]), radius) for share in np.linspace(1, 0.2, rng.integers(1, 7))
-    ]
-    for at in np.linspace(*top, int(wall.length / log_uniform(rng, 0.12, 1.2)) + 2):
+    start, end = np.array([[0.1, height, out], [wall.length - 0.1, height * (1 + slope), out]])
+    levels = [[1, share, 1] for share in np.linspace(1, 0.2, rng.integers(1, 7))]
+    rods = [rod(start * level, end * level, radius) for level in levels]
+    for at in np.linspace(start, end, int(wall.length / log_uniform(rng, 0.12, 1.2)) + 2):
         rods.append(rod(at * [1, 0, 1], at, radius))
     wall.stage.add(material, wall.placed(join(rods)))
 
