@@ -45,7 +45,9 @@ lobecl_status lcl_denoiser_set(Denoiser *denoiser, const char *key, const char *
         if (is_users)
             TRY(lcl_model_read(value, &model));
         replace_model(denoiser, model);
-    } else if (strcmp(key, "weight-file") == 0) {
+    } else if (strcmp(key, "weight-file") == 0 ||
+               lcl_choice(&after, OPTION_SCHEDULE) != lcl_choice(before, OPTION_SCHEDULE)) {
+        /* Another schedule may have smaller activations, and buffers never shrink. */
         lcl_executor_release(denoiser->executor);
     } else if (!is_users &&
                lcl_choice(&after, OPTION_QUALITY) != lcl_choice(before, OPTION_QUALITY)) {
