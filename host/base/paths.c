@@ -151,8 +151,13 @@ static bool is_literal(const char *pattern, Mark mark)
     return exists;
 }
 
-/* Within one name, a lone # is text beside a %04d, as in "take #3.%04d.exr". A %04d is text after a
- * longer run, as Blender takes it. */
+static bool begins_word(const char *pattern, Mark mark)
+{
+    return mark.length == 1 && g_ascii_isalnum(pattern[mark.start + 1]);
+}
+
+/* Within one name, a lone # that begins a word is text beside a %04d, as in "take #3.%04d.exr".
+ * Beside any other run of #, the %04d is text, as Blender takes it. */
 static bool overrides(const char *pattern, Mark mark, Mark earlier)
 {
     for (int at = earlier.start; at < mark.start; at++)
@@ -160,7 +165,7 @@ static bool overrides(const char *pattern, Mark mark, Mark earlier)
             return true;
     if (!earlier.length || pattern[mark.start] == pattern[earlier.start])
         return true;
-    return pattern[mark.start] == '#' ? mark.length > 1 : earlier.length == 1;
+    return pattern[mark.start] == '#' ? !begins_word(pattern, mark) : begins_word(pattern, earlier);
 }
 
 static Mark find_mark(const char *pattern)

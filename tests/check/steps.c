@@ -168,6 +168,16 @@ static bool is_checked(const Check *check, const Step *step, int argument)
     return check->mirror.buffers[argument].size;
 }
 
+/* Alpha and what follows it pass through the colour's layers again, under a prefix. */
+static const char *layer_name(const Step *step)
+{
+    static const char *const PREFIXES[] = {"alpha ", "matted ", "layer "};
+    for (size_t i = 0; i < COUNT_OF(PREFIXES); i++)
+        if (strncmp(step->name, PREFIXES[i], strlen(PREFIXES[i])) == 0)
+            return step->name + strlen(PREFIXES[i]);
+    return step->name;
+}
+
 static void before_launch(Check *check, const Executor *executor, const Step *step,
                           const Twin *twin)
 {
@@ -175,7 +185,7 @@ static void before_launch(Check *check, const Executor *executor, const Step *st
         mirror_argument(check, executor, step, i);
     check->mirror.count = 0;
     const Call call = {step, step->grid, &check->mirror,
-                       check->network ? weights_named(check->network, step->name) : NULL};
+                       check->network ? weights_named(check->network, layer_name(step)) : NULL};
     FOR_PIXELS (step->grid, x, y)
         twin->pixel(&call, (Pixel){x, y});
     /* The halo is derived from these marks. */

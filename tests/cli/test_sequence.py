@@ -204,7 +204,7 @@ class Sequence(CommandCase):
             ("nuke", "s.%04d.exr"),
             ("layer", "s#a.####.exr:key #2"),
             ("blender", "b##_%04d.exr"),  # within a name, ## goes before %04d
-            ("take #3", "s#a.%04d.exr"),  # but a lone # does not
+            ("take #3", "s#a.%04d.exr"),  # but one that begins a word does not
         ):
             self.succeeds("denoise", f"job #12/{name}", "-o", f"job #12/{stem}.%02d.exr", *flags)
             self.assertTrue((job / f"{stem}.02.exr").exists())

@@ -34,7 +34,7 @@ static void give_abilities(unsigned abilities)
 
 /* Whatever the device can really run, and the stand-in for the units that it lacks. */
 #define FOR_FAST_IMPLEMENTATIONS(own)                                                              \
-    for (const Implementation *own = lcl_implementations; (own) < PORTABLE; (own)++)               \
+    for (const Implementation *(own) = lcl_implementations; (own) < PORTABLE; (own)++)             \
         if ((own)->needs & (device_in_use()->abilities | ABILITY_PLAIN_UNIT))
 
 static const Implementation *used_by(const lobecl_filter *filter)
