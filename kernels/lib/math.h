@@ -11,10 +11,14 @@
 #define binary_log native_log2
 
 /* The driver chooses native_exp2's range, and penalties reach -1e9. Below -126 the result is
- * denormal. */
+ * denormal. NVIDIA's is the instruction ex2, which takes every float. */
 INLINE vf power_of_two(vf x)
 {
+#ifdef __NV_CL_C_VERSION
+    return native_exp2(x);
+#else
     return x >= -126.0f ? native_exp2(x) : (vf)0.0f;
+#endif
 }
 
 #else

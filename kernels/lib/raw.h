@@ -81,15 +81,38 @@ INLINE vf read_unchecked(Raw raw, int x, int y, int channel)
                                   : read_by_lane(RAW_VALUES(raw), x, y, channel);
 }
 
+INLINE vf3 read_triple_by_lane(Raw raw, int is_half, int x, int y)
+{
+    const int next = raw.format.channels >= 3;
+    raw.format.is_half = is_half;
+    return make3(read_by_lane(RAW_VALUES(raw), x, y, 0), read_by_lane(RAW_VALUES(raw), x, y, next),
+                 read_by_lane(RAW_VALUES(raw), x, y, 2 * next));
+}
+
 /* Grey is repeated. */
 INLINE vf3 read_unchecked_triple(Raw raw, int x, int y)
 {
     if (is_plain(raw, 3, x, y))
         return make3(read_plain(raw, 3, x, y, 0), read_plain(raw, 3, x, y, 1),
                      read_plain(raw, 3, x, y, 2));
-    const int next = raw.format.channels >= 3;
-    return make3(read_by_lane(RAW_VALUES(raw), x, y, 0), read_by_lane(RAW_VALUES(raw), x, y, next),
-                 read_by_lane(RAW_VALUES(raw), x, y, 2 * next));
+    /* A GPU would wait for each sample in turn if each had a branch on its type. */
+    if (LANES == 1 && !raw.format.is_half)
+        return read_triple_by_lane(raw, 0, x, y);
+    return read_triple_by_lane(raw, raw.format.is_half, x, y);
+}
+
+/* Asks for a pixel that is read later. Each read is checked for NaN before the next begins, so a
+ * GPU would wait for one image after another. NVIDIA's driver ignores OpenCL's own prefetch. */
+INLINE void read_ahead(Raw raw, int x, int y)
+{
+#ifdef __NV_CL_C_VERSION
+    const size_t halves = (size_t)((y * raw.width + x) * raw.format.channels)
+                          << !raw.format.is_half;
+    if (raw.format.channels)
+        __asm__ volatile("prefetch.global.L1 [%0];" : : "l"((global ushort *)raw.data + halves));
+#else
+    (void)raw, (void)x, (void)y;
+#endif
 }
 
 /* Plus infinity with two more beside it is light that overflowed, and no fault of one sample. It

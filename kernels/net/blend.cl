@@ -25,6 +25,7 @@ enum { ALL_KEYS = KEYS + 3 };
 typedef struct Tap {
     vf values[LIGHT_PLANES], keys[ALL_KEYS], trust;
 } Tap;
+#define TAP_WORD float2
 
 typedef struct Sums {
     vf head[HEAD_PITCH];
@@ -208,7 +209,7 @@ INLINE vf *place_of(Sums *sums, float dx, float dy)
 }
 
 /* A tap's log2 weight takes the place of the prediction for it. */
-#define WEIGHS_FIRST 1
+#define WEIGHS_FIRST (LANES > 1)
 INLINE void weigh(Sums *sums, const Tap *tap, float dx, float dy, vf penalty)
 {
     if (is_tap(dx, dy))
@@ -217,7 +218,8 @@ INLINE void weigh(Sums *sums, const Tap *tap, float dx, float dy, vf penalty)
 
 INLINE void add(Sums *sums, const Tap *tap, float dx, float dy, vf penalty)
 {
-    (void)penalty;
+    if (!WEIGHS_FIRST)
+        weigh(sums, tap, dx, dy, penalty);
     if (is_tap(dx, dy))
         add_tap(sums, tap, *place_of(sums, dx, dy));
 }

@@ -185,8 +185,21 @@ INLINE void embed_surface(const Args *args, Pixel *pixel)
     }
 }
 
+INLINE void read_images_ahead(const Args *args, int x, int y)
+{
+    read_ahead(RAW(args, color), x, y);
+    read_ahead(RAW(args, albedo), x, y);
+    read_ahead(RAW(args, normal), x, y);
+    read_ahead(RAW(args, depth), x, y);
+    read_ahead(RAW(args, roughness), x, y);
+    read_ahead(RAW(args, diffuse), x, y);
+    read_ahead(RAW(args, emission), x, y);
+    read_ahead(RAW(args, diffuse_albedo), x, y);
+}
+
 INLINE void process(const Args *args, int x, int y)
 {
+    read_images_ahead(args, x, y);
     Pixel pixel;
     pixel.x = x, pixel.y = y, pixel.at = y * args->grid.pitch + x, pixel.bad = 0;
     pixel.exposure = local_exposure(args, x, y);

@@ -6,10 +6,16 @@
 #define TILE_WIDTH (GROUP_WIDTH + 2 * REACH * SPACING)
 #define TILE_HEIGHT (GROUP_HEIGHT * ROWS + 2 * REACH)
 
-/* An odd number of floats puts neighbouring work-items in different banks. */
+/* An odd number of words puts neighbouring work-items in different banks. A step whose tap is an
+ * odd number of pairs of floats may define TAP_WORD as float2, which halves its loads. */
+#ifndef TAP_WORD
+#define TAP_WORD float
+#endif
+enum { TAP_WORDS = sizeof(Tap) / sizeof(TAP_WORD) };
+
 typedef union Cell {
     Tap tap;
-    float floats[TAP_FLOATS | 1];
+    TAP_WORD words[TAP_WORDS | 1];
 } Cell;
 
 typedef char host_knows_the_size_of_a_tap[sizeof(Tap) == TAP_FLOATS * sizeof(float) ? 1 : -1];
@@ -19,7 +25,14 @@ typedef local const Cell *Taps;
 INLINE Tap tap_at(const Args *args, Taps centre, int dx, int dy)
 {
     (void)args;
-    return centre[dy * TILE_WIDTH + dx * SPACING].tap;
+    const Taps cell = centre + (dy * TILE_WIDTH + dx * SPACING);
+    if (TAP_WORDS == TAP_FLOATS)
+        return cell->tap;
+    Cell own;
+#pragma unroll
+    for (int i = 0; i < TAP_WORDS; i++)
+        own.words[i] = cell->words[i];
+    return own.tap;
 }
 
 INLINE void filter_column(const Args *args, Taps taps, int x, int y);
