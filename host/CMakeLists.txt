@@ -20,7 +20,7 @@ target_link_libraries(lobecl_internal INTERFACE ${system_libraries})
 set(system $<IF:$<BOOL:${WIN32}>,windows,posix>)
 add_library(lobecl_base OBJECT
     base/error.c base/folder_${system}.c base/image.c base/memory_limits.c base/process_${system}.c
-    base/system_${system}.c base/text.c
+    base/system_${system}.c base/size.c base/text.c
     spec/roles.c)
 target_link_libraries(lobecl_base PUBLIC lobecl_internal)
 

@@ -26,9 +26,7 @@ static lobecl_status filter_alone(lobecl_job *job, const FrameJob *frame)
 {
     Filters filters;
     lobecl_status status = lcl_filters_begin(job, lcl_job_device(job, 0)->context, &filters);
-    FrameProgress progress = {job, &filters, 0};
-    for (size_t i = 0; i < frame->count; i++)
-        progress.run_count += lcl_beauty_run_count(&frame->beauties[i]);
+    FrameProgress progress = {job, &filters, lcl_frame_job_run_count(frame)};
     filters.progress = job->progress ? report_progress : NULL;
     filters.progress_user = &progress;
     if (status == LOBECL_OK)

@@ -1,8 +1,13 @@
 #include "job/filters.h"
 
+#include "base/size.h"
 #include "job/options.h"
 
+#include <math.h>
 #include <string.h>
+
+/* The fewest bytes that max-memory accepts. */
+#define LEAST_LIMIT 0x1p20
 
 static lobecl_status check_preset(const lobecl_job *job, const void *out)
 {
@@ -76,15 +81,31 @@ void lcl_filters_release(Filters *filters)
     g_clear_pointer(&filters->by_name, g_hash_table_unref);
 }
 
+void lcl_filters_expect(Filters *filters, int picture_count)
+{
+    filters->picture_count = MAX(filters->picture_count, picture_count);
+}
+
+static lobecl_status take_share_of_memory(const Filters *filters, lobecl_filter *filter)
+{
+    const char *limit = lcl_filter_option(filters->job, "max-memory");
+    double bytes;
+    if (filters->picture_count < 2 || !limit || !lcl_parse_size(limit, &bytes))
+        return LOBECL_OK;
+    return lobecl_filter_set_number(filter, "max-memory",
+                                    MAX(floor(bytes / filters->picture_count), LEAST_LIMIT));
+}
+
 lobecl_status lcl_filters_get(Filters *filters, const char *name, lobecl_filter **filter)
 {
-    const char *key = lcl_option(filters->job, "temporal") ? name : "";
+    const bool is_temporal = lcl_option(filters->job, "temporal");
+    const char *key = is_temporal ? name : "";
     *filter = g_hash_table_lookup(filters->by_name, key);
     if (!*filter) {
         TRY(lobecl_job_create_filter(filters->job, filters->context, filter));
         g_hash_table_insert(filters->by_name, g_strdup(key), *filter);
     }
-    return LOBECL_OK;
+    return is_temporal ? take_share_of_memory(filters, *filter) : LOBECL_OK;
 }
 
 lobecl_status lcl_filters_call(Filters *filters, lobecl_filter *filter, FilterCall call, int number)

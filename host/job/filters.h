@@ -17,13 +17,18 @@ typedef struct Filters {
     GHashTable *by_name;
     lobecl_progress_fn progress; /* for every run; may be NULL */
     void *progress_user;
-    int run_count;    /* finished so far */
-    double kernel_ms; /* of those runs */
+    int picture_count; /* the most that a frame has had */
+    int run_count;     /* finished so far */
+    double kernel_ms;  /* of those runs */
 } Filters;
 
 /* Makes a first filter, which checks the options. Release the filters even if this fails. */
 lobecl_status lcl_filters_begin(const lobecl_job *job, lobecl_context *context, Filters *filters);
 void lcl_filters_release(Filters *filters);
+
+/* Call it before a frame of so many pictures. Where each picture has a filter of its own, the
+ * filters then take equal shares of max-memory. */
+void lcl_filters_expect(Filters *filters, int picture_count);
 
 /* The filter for the picture of this name, such as a view layer. A filter that draws on
  * neighbouring frames remembers them, so each name then has its own. Otherwise one serves all. */

@@ -218,8 +218,17 @@ lobecl_status lcl_frame_job_read(FrameJob *own)
     return LOBECL_OK;
 }
 
+int lcl_frame_job_run_count(const FrameJob *own)
+{
+    int count = 0;
+    for (size_t i = 0; i < own->count; i++)
+        count += lcl_beauty_run_count(&own->beauties[i]);
+    return count;
+}
+
 lobecl_status lcl_frame_job_filter(const FrameJob *own, Filters *filters, FilterCall call)
 {
+    lcl_filters_expect(filters, lcl_frame_job_run_count(own));
     for (size_t i = 0; i < own->count; i++)
         TRY(lcl_beauty_filter(&own->beauties[i], filters, call, own->number));
     return LOBECL_OK;

@@ -34,6 +34,8 @@ typedef struct FrameJob {
 
 /* Checks the outputs' names, and loads every pixel that will be needed. */
 lobecl_status lcl_frame_job_read(FrameJob *own);
+/* The pictures that it filters. */
+int lcl_frame_job_run_count(const FrameJob *own);
 lobecl_status lcl_frame_job_filter(const FrameJob *own, Filters *filters, FilterCall call);
 /* Frees the images that writing does not need. */
 void lcl_frame_job_drop_inputs(const FrameJob *own);

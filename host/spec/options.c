@@ -1,6 +1,7 @@
 #include "spec/options.h"
 
 #include "base/error.h"
+#include "base/size.h"
 #include "base/system.h"
 
 #include <float.h>
@@ -113,22 +114,6 @@ static lobecl_status refuse(const lobecl_option_info *info, const char *text)
                 digits_of(info->minimum).text, digits_of(info->maximum).text, text);
 }
 
-/* K, M, G and T are powers of 1024, with or without B or iB. */
-static bool parse_size(const char *text, double *value)
-{
-    static const char UNITS[] = "KkMmGgTt";
-    Digits number;
-    const size_t length = strcspn(text, " KkMmGgTt");
-    snprintf(number.text, sizeof number.text, "%.*s", (int)length, text);
-    const char *rest = text + length + (text[length] == ' ');
-    const char *unit = *rest ? strchr(UNITS, *rest++) : NULL;
-    if (length >= sizeof number.text || !lcl_parse_number(number.text, value) ||
-        (*rest && strcmp(rest, "B") != 0 && strcmp(rest, "b") != 0 && strcmp(rest, "iB") != 0))
-        return false;
-    *value = unit ? ldexp(*value, 10 * (int)((unit - UNITS) / 2 + 1)) : *value;
-    return unit || !text[length];
-}
-
 static bool parse(const lobecl_option_info *info, const char *text, double *value)
 {
     if (info->type == LOBECL_OPTION_CHOICE) {
@@ -149,7 +134,7 @@ static bool parse(const lobecl_option_info *info, const char *text, double *valu
         *value = 1;
         return text[0] != '\0';
     }
-    return (info->type == LOBECL_OPTION_SIZE ? parse_size(text, value)
+    return (info->type == LOBECL_OPTION_SIZE ? lcl_parse_size(text, value)
                                              : lcl_parse_number(text, value)) &&
            allows(info, *value);
 }

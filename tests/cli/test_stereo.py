@@ -141,6 +141,23 @@ class Stereo(LayersCase):
         right = read_parts(self.folder / "out-both2.exr")[1][1]
         close(rgb(right, ""), self.pixels("out-one2.exr")[..., :3], 0)
 
+    def test_eyes_that_keep_frames_share_the_memory_limit(self):
+        self.make_eyes(plain=True)
+        for eye in EYES:
+            self.eyes[eye] = {name: np.tile(own, (3, 3)) for name, own in self.eyes[eye].items()}
+        for number in 1, 2:
+            self.save_one_part(name=f"both{number}.exr")
+            self.save_parts(f"one{number}.exr", [self.part(self.eyes["right"])])
+
+        def fits(name, mebibytes):
+            words = "denoise", f"{name}#.exr", "-o", "out#.exr", *FAST, "--temporal"
+            done = self.lobecl(*words, f"--max-memory={mebibytes}M")
+            return done.returncode == 0 and "stay on the host" not in done.stderr
+
+        least = next(size for size in (1, 2, 4, 8, 16, 32) if fits("one", size))
+        self.assertFalse(fits("both", least))
+        self.assertTrue(fits("both", 2 * least))
+
 
 if __name__ == "__main__":
     main()
