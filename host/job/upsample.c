@@ -158,6 +158,7 @@ static lobecl_status upsample(Upsampling *own)
     TRY(bind_output(own, "color", own->low->passes[ROLE_COLOR].image.channels, &own->color));
     if (own->mask_file || own->answers_file)
         TRY(bind_output(own, "reshade-mask", 1, &own->mask));
+    TRY(lobecl_upsampler_set_progress(own->upsampler, job->progress, job->progress_user));
     TRY(lobecl_upsampler_run(own->upsampler));
     const lobecl_upsampler_info *info = lobecl_upsampler_last_run(own->upsampler);
     if (!lcl_option(job, "filter"))

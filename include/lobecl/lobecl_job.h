@@ -54,7 +54,7 @@ LOBECL_API lobecl_status lobecl_job_denoise(lobecl_job *job, const char *const *
 LOBECL_API lobecl_status lobecl_job_upsample(lobecl_job *job, const char *input,
                                              const char *output);
 
-/* The function is called as lobecl_job_denoise goes on, and may cancel it; frames that were written
+/* The function is called as a run of the job goes on, and may cancel it; frames that were written
  * by then stay. NULL removes it. */
 LOBECL_API lobecl_status lobecl_job_set_progress(lobecl_job *job, lobecl_progress_fn function,
                                                  void *user);

@@ -327,7 +327,14 @@ class Files(Case):
         self.save("small.pfm", NOISY[::2, ::2])
         self.save("albedo.pfm", GUIDES["albedo"])
         small, albedo, large = (self.folder / f"{name}.pfm" for name in ("small", "albedo", "a"))
-        lobecl.upsample_file(small, large, guide=albedo, albedo=albedo)
+        with self.assertRaises(ZeroDivisionError):
+            lobecl.upsample_file(
+                small, large, guide=albedo, albedo=albedo, progress=lambda _: 1 / 0
+            )
+        self.assertFalse(large.exists())
+        shares = []
+        lobecl.upsample_file(small, large, guide=albedo, albedo=albedo, progress=shares.append)
+        self.assertEqual((shares, shares[-1]), (sorted(shares), 1))
         self.command("upsample", small, "-g", albedo, "--albedo", albedo, "-o", "b.pfm")
         self.assertEqual(large.read_bytes(), (self.folder / "b.pfm").read_bytes())
 

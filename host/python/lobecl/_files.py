@@ -109,7 +109,17 @@ def denoise_file(
     run(lambda job: library.lobecl_job_denoise(job, texts, len(texts), target), options, progress)
 
 
-def upsample_file(input: PathName, output: PathName, *, guide: PathName, **options: object) -> None:
-    """Takes a small render to the size of `guide`. The keywords are `lobecl upsample`'s flags."""
+def upsample_file(
+    input: PathName,
+    output: PathName,
+    *,
+    guide: PathName,
+    progress: Optional[Callable[[float], object]] = None,
+    **options: object,
+) -> None:
+    """Takes a small render to the size of `guide`.
+
+    The keywords are the flags of `lobecl upsample`, and `progress` is that of `denoise_file`.
+    """
     paths = encode(input), encode(output)
-    run(lambda job: library.lobecl_job_upsample(job, *paths), {"guide": guide, **options})
+    run(lambda job: library.lobecl_job_upsample(job, *paths), {"guide": guide, **options}, progress)
