@@ -2,12 +2,10 @@
 
 #include "base/size.h"
 #include "job/options.h"
+#include "job/preset.h"
 
 #include <math.h>
 #include <string.h>
-
-/* The fewest bytes that max-memory accepts. */
-#define LEAST_LIMIT 0x1p20
 
 static lobecl_status check_preset(const lobecl_job *job, const void *out)
 {
@@ -88,12 +86,13 @@ void lcl_filters_expect(Filters *filters, int picture_count)
 
 static lobecl_status take_share_of_memory(const Filters *filters, lobecl_filter *filter)
 {
-    const char *limit = lcl_filter_option(filters->job, "max-memory");
+    static const char KEY[] = "max-memory";
+    const char *limit = lcl_filter_option(filters->job, KEY);
     double bytes;
     if (filters->picture_count < 2 || !limit || !lcl_parse_size(limit, &bytes))
         return LOBECL_OK;
-    return lobecl_filter_set_number(filter, "max-memory",
-                                    MAX(floor(bytes / filters->picture_count), LEAST_LIMIT));
+    const double share = floor(bytes / filters->picture_count);
+    return lobecl_filter_set_number(filter, KEY, fmax(share, lcl_filter_option_info(KEY)->minimum));
 }
 
 lobecl_status lcl_filters_get(Filters *filters, const char *name, lobecl_filter **filter)

@@ -58,7 +58,7 @@ _kept = threading.local()
 def run(
     call: Callable[[Handle], None],
     options: Mapping[str, object],
-    progress: Optional[Callable[[float], object]] = None,
+    progress: Optional[Callable[[float], object]],
 ) -> None:
     Context.check_process()
     # Taken out while it runs, in case `progress` starts another.
