@@ -11,6 +11,7 @@ import torch.nn.functional as functional
 from example import Example
 from foliage import add_foliage
 from relief import add_relief
+from sparks import add_sparks
 from torch import Tensor
 from variation import gamma_noise, shape, stops, tint, turned
 
@@ -95,6 +96,7 @@ def flatten(example: Example) -> None:
     example["color"].copy_(example["target"] * gamma_noise(example, stops(-4.5, 2)))
     example["albedo"].copy_(0.6 * tint(example, 0.2) * stops(-1, 0.5))
     example["normal"].copy_(functional.normalize(example.random(3, 1) - 0.5, dim=0))
+    example["detail"].zero_()
     example.guides &= {"albedo", "normal"}
     example.display = stops(-1, 1)
 
@@ -125,6 +127,7 @@ def add_outliers(example: Example) -> None:
 
 def remove_noise(example: Example) -> None:
     example["color"].copy_(example["target"])
+    example["detail"].zero_()
     example.guides -= {"variance", "diffuse", "emission"}
 
 
@@ -208,6 +211,7 @@ ALTERATIONS: list[tuple[Callable[[Example], None], float]] = [
     (remove_noise, 0.01),
     (add_point_lights, 0.03),
     (add_stars, 0.004),
+    (add_sparks, 0.02),
     (add_outliers, 0.05),
     (lose_variance, 0.1),
     (misjudge_variance, 0.3),

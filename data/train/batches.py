@@ -14,7 +14,7 @@ from features import Frames, total
 from mixing import MIXTURES, halve
 from numpy.typing import NDArray
 from scene_set import SceneSet
-from set_layout import GUIDES, PLANES
+from set_layout import GUIDES
 from torch import Tensor
 from variation import stops
 
@@ -32,6 +32,7 @@ GUIDE_SHARES = {
 class Batch(NamedTuple):
     frames: Frames
     target: Tensor
+    detail: Tensor
     display_gain: Tensor
 
 
@@ -124,9 +125,10 @@ def assemble(planes: Tensor, numbers: Tensor) -> Batch:
     examples = torch.arange(count, device=planes.device).view(-1, 1, 1, 1)
 
     def read(name: str) -> Tensor:
-        is_color = PLANES.get(name, 3) == 3 and name not in ("normal", "followed")
-        channels = colors.long() if is_color else line[: PLANES[name], None, None]
-        return planes[examples, example_planes(name).start + channels, rows, columns]
+        own = example_planes(name)
+        is_color = own.stop - own.start == 3 and name not in ("normal", "followed")
+        channels = colors.long() if is_color else line[: own.stop - own.start, None, None]
+        return planes[examples, own.start + channels, rows, columns]
 
     def turn(matrix: Tensor, vector: Tensor) -> Tensor:
         x, y, z = vector.split(1, 1)
@@ -148,7 +150,7 @@ def assemble(planes: Tensor, numbers: Tensor) -> Batch:
         emission=read("emission") * gain,
         present=present.flatten(1),
     )
-    return Batch(frames, read("target") * gain, display)
+    return Batch(frames, read("target") * gain, read("detail"), display)
 
 
 def blank_planes(count: int, side: int, device: torch.device) -> Tensor:

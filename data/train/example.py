@@ -7,13 +7,15 @@ from scene_set import REFERENCE_PLANES, Scene
 from set_layout import PLANES, planes_named
 from torch import Tensor
 
-TARGET = sum(PLANES.values())
+DETAIL = sum(PLANES.values())
+TARGET = DETAIL + 1
 EXAMPLE_PLANES = TARGET + 3
 LIGHTS = ("color", "variance", "diffuse", "emission", "target")
 
 
 def example_planes(name: str) -> slice:
-    return slice(TARGET, EXAMPLE_PLANES) if name == "target" else planes_named(name)
+    own = {"detail": slice(DETAIL, TARGET), "target": slice(TARGET, EXAMPLE_PLANES)}
+    return own.get(name) or planes_named(name)
 
 
 class Example:
@@ -33,6 +35,8 @@ class Example:
             self["variance"].mul_(kept)
             for name, clean in zip(REFERENCE_PLANES, scene.reference.split(3)):
                 self[name].lerp_(clean.float(), 1 - kept)
+        else:
+            self["detail"].copy_(scene.detail)
         self.scale_light(scene.exposure)
 
     def __getitem__(self, name: str) -> Tensor:

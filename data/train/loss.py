@@ -22,23 +22,38 @@ def block_mean(image: Tensor, side: int) -> Tensor:
     return image.reshape(count, channels, height // side, side, width // side, side).mean((3, 5))
 
 
+def block_covariance(first: Tensor, second: Tensor) -> Tensor:
+    return block_mean(first * second, 8) - block_mean(first, 8) * block_mean(second, 8)
+
+
 def block_variance(image: Tensor) -> Tensor:
-    return (block_mean(image**2, 8) - block_mean(image, 8) ** 2).clamp(min=0)
+    return block_covariance(image, image).clamp(min=0)
 
 
-def losses_of(result: Tensor, target: Tensor, display_gain: Tensor) -> Tensor:
-    """One for each image."""
+def log_mean(squares: Tensor, products: Tensor, floor: float) -> Tensor:
+    """The log of a mean square error, with the slope that it has against the target and its detail.
+
+    `products` are of the error and the detail. The detail's own square is left out: it is mostly
+    noise, which would swamp the error and so change how much each image counts.
+    """
+    mean, shared = squares.mean((1, 2, 3)) + floor, products.mean((1, 2, 3))
+    return torch.log(mean) - 2 * (shared - shared.detach()) / mean.detach()
+
+
+def losses_of(result: Tensor, target: Tensor, detail: Tensor, display_gain: Tensor) -> Tensor:
+    """One for each image. A network that saw only cleaned targets could never learn what the
+    cleaner blurs, so `detail` is the share of the target's light that cleaning took away."""
     result, target = result * display_gain, target * display_gain
     shown, wanted = display(result), display(target)
-    error = ((shown - wanted) ** 2).mean((1, 2, 3))
+    error, lost = shown - wanted, detail * 10 * (display(1.05 * target) - display(0.95 * target))
     # As in SSIM, grain counts most where the picture is smooth.
     contrast = block_variance(shown) + block_variance(wanted) + 9e-4
-    structure = (block_variance(shown - wanted) / contrast).mean((1, 2, 3))
+    structure = block_variance(error) / contrast, block_covariance(error, lost) / contrast.detach()
     gained = (result - target).mean((1, 2, 3)) / (target.mean((1, 2, 3)) + 0.01)
-    blotches = (block_mean(shown - wanted, 4) ** 2).mean((1, 2, 3))
+    blotches = block_mean(error, 4)
     return (
-        torch.log(error + ERROR_FLOOR)
-        + STRUCTURE_WEIGHT * torch.log(structure + 5e-3)
-        + BLOTCH_WEIGHT * torch.log(blotches + ERROR_FLOOR / 4)
+        log_mean(error**2, error * lost, ERROR_FLOOR)
+        + STRUCTURE_WEIGHT * log_mean(*structure, 5e-3)
+        + BLOTCH_WEIGHT * log_mean(blotches**2, blotches * block_mean(lost, 4), ERROR_FLOOR / 4)
         + ENERGY_WEIGHT * 0.01 * torch.log1p(100 * gained**2)
     )

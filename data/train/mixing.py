@@ -68,6 +68,7 @@ def reflect(example: Example, other: Example) -> None:
     share = other.display / example.display * stops(-3, 0)
     for name in "color", "target":
         example[name].add_(other[name], alpha=share)
+    example["detail"].zero_()
     example["variance"].hypot_(other["variance"] * share)
     example.guides -= {"variance"} - other.guides
 

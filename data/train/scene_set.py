@@ -23,6 +23,7 @@ class Scene(NamedTuple):
     versions: Tensor  # [versions, planes, side, side], fewest samples first
     planes: Tensor  # the place of each in PLANES
     reference: Tensor  # [REFERENCE_PLANES and perhaps REFERENCE_GUIDES, side, side]
+    detail: Tensor  # [1, side, side]: the share of its light that cleaning took from the reference
     samples: list[int]
     guides: frozenset[str]
     rays: NDArray[np.float64]  # through the first pixel, and the steps right and down
@@ -68,6 +69,7 @@ def read_scene(path: Path, facts: dict[str, Any], device: torch.device) -> Scene
         torch.from_numpy(versions).to(device),
         torch.tensor(planes, device=device),
         torch.from_numpy(reference).to(device),
+        torch.zeros(1, *reference.shape[1:], device=device),
         sorted(samples),
         frozenset(facts.get("guides", facts.get("planes", GUIDES))),
         rays_of(facts, *reference.shape[1:]),

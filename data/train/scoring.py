@@ -6,9 +6,10 @@ import math
 from collections.abc import Collection
 
 import torch
+import torch.nn.functional as functional
 from batches import Batch, assemble, blank_planes, stack_numbers
 from example import Example
-from features import inputs_of
+from features import inputs_of, total
 from model_file import Model
 from network import Network
 from scene_set import REFERENCE_GUIDES, REFERENCE_PLANES, Scene
@@ -17,12 +18,19 @@ from torch import Tensor
 
 USUAL_GUIDES = ("albedo", "normal")
 RAW_SHARE = 0.08  # of a reference's own noise and detail, which cleaning leaves in it
+MOST_DETAIL = 4.0  # times the cleaned light
 SCENES_AT_ONCE = 8
 
 
 def srgb(light: Tensor) -> Tensor:
     light = light.clamp(0, 1)
     return torch.where(light < 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
+
+
+def detail_of(raw: Tensor, cleaned: Tensor) -> Tensor:
+    """Fireflies are cut off. That would darken their surroundings, so the local mean is removed."""
+    share = (total((raw - cleaned)[None]) / (total(cleaned[None]) + 1e-20)).clamp(-1, MOST_DETAIL)
+    return (share - functional.avg_pool2d(share, 15, 1, 7, count_include_pad=False))[0]
 
 
 class Denoiser:
@@ -52,6 +60,7 @@ class Denoiser:
         diffuse = scene.reference[3:6]
         diffuse.copy_((diffuse / (raw + 1e-20)).clamp(0, 1) * cleaned)  # it keeps its share
         scene.reference[:3] = cleaned
+        scene.detail.copy_(detail_of(raw, cleaned))
 
     def psnr(self, scenes: list[Scene], samples: int, guides: Collection[str]) -> float:
         """The mean in decibels, of each scene's version with the nearest number of samples."""
@@ -64,7 +73,7 @@ class Denoiser:
                 distances = [abs(math.log(count / samples)) for count in scene.samples]
                 examples.append(Example(own, scene, distances.index(min(distances))))
                 examples[-1].guides &= set(guides)
-            result, (_, target, gain) = self.denoise(planes, examples)
+            result, (_, target, _, gain) = self.denoise(planes, examples)
             errors = ((srgb(result * gain) - srgb(target * gain)) ** 2).mean((1, 2, 3))
             scores.append(-10 * torch.log10(errors + 1e-6))
         return float(torch.cat(scores).mean())

@@ -56,8 +56,8 @@ class Learner:
 
 
 def prepare(planes: Tensor, numbers: Tensor, split_count: int, is_metered: bool) -> list[Tensor]:
-    frames, target, display_gain = assemble(planes, numbers)
-    return [*inputs_of(frames, split_count, is_metered), target, display_gain.contiguous()]
+    frames, target, detail, display_gain = assemble(planes, numbers)
+    return [*inputs_of(frames, split_count, is_metered), target, detail, display_gain.contiguous()]
 
 
 def run_side_by_side(jobs: list[Callable[[], None]], streams: list[torch.cuda.Stream]) -> None:

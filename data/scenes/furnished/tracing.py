@@ -26,6 +26,8 @@ class Tracer:
         self.transparent = stage.transparent
         self.sampler = str(stage.rng.choice(list(SAMPLERS), p=[0.55, 0.15, 0.1, 0.2]))
         self.follow = stage.chance(0.35)  # guides as Cycles's: bumpy, and past mirrors and glass
+        # Of a Gaussian pixel filter, in pixels; 0 is a box.
+        self.deviation = stage.rng.uniform(0.35, 0.5) * stage.chance(0.8 if self.follow else 0.15)
         self.integrator = mi.load_dict({"type": "path", "max_depth": 12})
         if self.air is not None:
             self.sampler = "independent"
@@ -54,7 +56,7 @@ class Tracer:
         pixel = lane // count
         image = dr.gather(mi.Int32, mi.Int32(np.r_[slots, -1].astype(np.int32)), lane % count)
         active = image >= 0
-        position = mi.Vector2f(pixel % width, pixel // width) + sampler.next_2d()
+        position = mi.Vector2f(pixel % width, pixel // width) + self._offset(sampler.next_2d())
         ray = _camera_ray(camera, crop, position, sampler.next_2d(), sampler.next_1d())
         guides = self._guides(ray, active)
         color = self.integrator.sample(self.scene, sampler, ray, self.air, active)[0]
@@ -65,6 +67,12 @@ class Tracer:
             index = (mi.UInt32(image) * CHANNELS + channel) * area + pixel
             dr.scatter_add(sums, value, index, active & dr.isfinite(value), dr.ReduceMode.Local)
         return np.array(sums).reshape(images, CHANNELS, crop.height, crop.width)
+
+    def _offset(self, sample: Vector) -> Vector:
+        """A place in the pixel, drawn from its filter, so that neighbours share no noise."""
+        deviation = dr.opaque(mi.Float, self.deviation)
+        bell = 0.5 + deviation * mi.warp.square_to_std_normal(0.995 * sample)  # within 3.3 of them
+        return dr.select(deviation > 0, bell, sample)
 
     def _guides(self, ray: Vector, active: Vector) -> list[Vector]:
         flag, limit = mi.BSDFFlags, dr.opaque(mi.UInt32, 5 if self.follow else 0)
