@@ -2,20 +2,30 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from model_file import TYPES, Operation
 
-# For each level, finest first: its width, and its convolutions on the way down and up.
+
+class Shape(NamedTuple):
+    levels: list[tuple[int, int, int]]  # finest first: the width, and convolutions down and up
+    blends_twice: bool  # at the finest level, where the second blend sees the result of the first
+
+
 QUALITIES = {
-    "fast": [(8, 0, 1), (16, 0, 1), (32, 0, 1), (32, 1, 1), (32, 0, 1)],
-    "balanced": [(8, 1, 1), (32, 1, 1), (48, 1, 1), (48, 1, 1), (48, 1, 1), (48, 0, 1)],
-    "high": [(32, 1, 1), (64, 2, 2), (96, 2, 2), (96, 1, 1), (64, 1, 1), (64, 0, 1)],
+    "fast": Shape([(8, 0, 1), (16, 0, 1), (32, 0, 1), (32, 1, 1), (32, 0, 1)], False),
+    "balanced": Shape(
+        [(8, 1, 1), (32, 1, 1), (48, 1, 1), (48, 1, 1), (48, 1, 1), (48, 0, 1)], True
+    ),
+    "high": Shape([(32, 1, 1), (64, 2, 2), (96, 2, 2), (96, 1, 1), (64, 1, 1), (64, 0, 1)], True),
 }
 # Level 1 has just been told its children's light, and from level 4 on filtering changes little.
 OBSERVED_POOLS, OBSERVED_BLENDS = range(2, 6), range(1, 4)
 
 
-def operations_of(levels: list[tuple[int, int, int]]) -> list[Operation]:
+def operations_of(shape: Shape) -> list[Operation]:
     """The light is pooled on the network's way down, and blended on its way up."""
+    levels = shape.levels
     operations: list[Operation] = []
 
     def add(name: str, level: int, *operands: int) -> int:
@@ -44,4 +54,6 @@ def operations_of(levels: list[tuple[int, int, int]]) -> list[Operation]:
         coarser = [add("blend", level, light[level], planes[level], *coarser)]
         if level in OBSERVED_BLENDS:
             planes[level] = add("observe", level, planes[level], coarser[0])
+    if shape.blends_twice:
+        add("blend", 0, coarser[0], convolve(0, add("observe", 0, planes[0], coarser[0]), 1))
     return operations

@@ -61,4 +61,6 @@ def initial_model(operations: list[Operation], parent: Model | None = None) -> M
             copy_overlap(name, *inherited[role], matrices[-1], layer)
         elif parent and name in ADDED:
             matrices[-1] *= 0.1
+        elif parent and name == "blend":
+            matrices[-1][:FINE_TAPS, -1] = -5  # so that it leaves the light much as it was
     return Model(operations, np.concatenate([matrix.ravel() for matrix in matrices]))

@@ -34,7 +34,7 @@ static const struct {
     {"pool", VALUE_LIGHT, {{UNFILTERED, .level = -1}, {.kinds = PLANES}}},
     {"blend",
      VALUE_LIGHT,
-     {{.kinds = UNFILTERED}, {.kinds = PLANES}, {FILTERED | ABSENT, .level = 1}}}};
+     {{.kinds = UNFILTERED | FILTERED}, {.kinds = PLANES}, {FILTERED | ABSENT, .level = 1}}}};
 
 const char *lcl_operation_name(OperationKind kind)
 {
@@ -70,6 +70,10 @@ static bool has_right_operand(const Topology *topology, int index, int place)
     if (own->operands[place] < 0 || own->operands[place] >= index)
         return false;
     const Operation *operand = &topology->operations[own->operands[place]];
+    /* A level's second blend filters the result of its first. */
+    if (own->kind == OPERATION_BLEND && place == 0 &&
+        (operand->kind == OPERATION_BLEND) != (lcl_operation_repeats(topology, index) > 0))
+        return false;
     return rule.kinds & 1 << operand->kind && operand->level == own->level + rule.level &&
            (!rule.has_same_width || operand->width == own->width);
 }
@@ -82,13 +86,18 @@ static bool has_right_width(const Operation *own)
            own->width <= (own->level ? WIDEST_LEVEL : WIDEST_FIRST_LEVEL);
 }
 
-/* A list begins with an optional meter, then read and embed, which one kernel does together. The
- * finest level's blend writes the user's image, and so ends it. */
+static bool is_finest_blend(const Operation *own)
+{
+    return own->kind == OPERATION_BLEND && own->level == 0;
+}
+
+/* A list begins with an optional meter, then read and embed, which one kernel does together. It
+ * ends with a blend of the finest level, which writes the user's image. */
 static bool has_right_place(const Topology *topology, int index)
 {
     const Operation *own = &topology->operations[index];
     const int expected = index + (topology->operations[0].kind != OPERATION_METER);
-    if ((own->kind == OPERATION_BLEND && own->level == 0) != (index == topology->count - 1))
+    if (index == topology->count - 1 && !is_finest_blend(own))
         return false;
     return expected <= OPERATION_EMBED ? (int)own->kind == expected && own->level == 0
                                        : own->kind > OPERATION_EMBED;
@@ -98,7 +107,8 @@ static bool has_right_place(const Topology *topology, int index)
 static const char *fault_of(const Topology *topology, int index)
 {
     const Operation *own = &topology->operations[index];
-    const int most_repeats = KINDS[own->kind].type == VALUE_LIGHT ? 1 : MAX_REPEATS;
+    const int most_repeats =
+        KINDS[own->kind].type == VALUE_LIGHT ? 1 + is_finest_blend(own) : MAX_REPEATS;
     if (own->level < 0 || own->level >= MAX_LEVELS)
         return "its level is out of range";
     if (!has_right_place(topology, index))

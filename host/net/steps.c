@@ -41,7 +41,7 @@ TensorId lcl_net_new_value(NetBuilder *net, int index, LightPart part)
     const Operation *own = &net->model->topology.operations[index];
     if (net->result)
         return net->result;
-    if (own->kind == OPERATION_BLEND && own->level == 0)
+    if (index == net->model->topology.count - 1)
         return NO_TENSOR;
     const Grid grid = lcl_grid_at_level(net->graph->grid, own->level);
     const int light_planes = own->kind == OPERATION_BLEND ? LIGHT_PLANES : POOLED_PLANES;

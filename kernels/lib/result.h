@@ -33,17 +33,20 @@ INLINE Beauty read_beauty(const Args *args, int x, int y)
     return beauty;
 }
 
-/* Puts textures back into one part of the filtered light. The specular part comes last, and is
- * added to what the diffuse part wrote. */
-INLINE void write_part(const Args *args, int x, int y, const Beauty *beauty, vf3 light, vf3 albedo,
-                       vf3 own_albedo, vf t)
+/* Puts textures back into one part of the filtered light. */
+INLINE vf3 textured_part(const Beauty *beauty, vf3 light, vf3 albedo, vf3 own_albedo, vf t)
+{
+    t = beauty->solidity * greater(t, 1.0f - beauty->covered);
+    return make3(textured(light.x, albedo.x, own_albedo.x, t),
+                 textured(light.y, albedo.y, own_albedo.y, t),
+                 textured(light.z, albedo.z, own_albedo.z, t));
+}
+
+/* The specular part comes last, and is added to what the diffuse part wrote. */
+INLINE void write_part(const Args *args, int x, int y, const Beauty *beauty, vf3 part)
 {
     const UnpackParams *params = &IMAGES(args);
     const int width = args->grid.width;
-    t = beauty->solidity * greater(t, 1.0f - beauty->covered);
-    const vf3 part = make3(textured(light.x, albedo.x, own_albedo.x, t),
-                           textured(light.y, albedo.y, own_albedo.y, t),
-                           textured(light.z, albedo.z, own_albedo.z, t));
     vi bad = 0;
     vf3 rest;
     if (params->part == PART_SPECULAR) {

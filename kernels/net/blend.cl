@@ -1,7 +1,8 @@
 /* Filters one level's light: a normalised weighted sum of each pixel, its neighbours, and the
  * nearest filtered pixels of the coarser level. A tap's log2 weight is what the head predicts for
  * its place, plus how much more it is trusted than the pixel, less the distance between their keys
- * and normals. At the FINEST level the sum goes to the user's image. */
+ * and normals. At the FINEST level the sum gets its texture back, and the LAST blend writes it to
+ * the user's image. */
 #include "net/layer.h"
 #include "net/levels.h"
 
@@ -10,7 +11,7 @@ typedef BlendParams Params;
 // clang-format off
 #define BUFFERS(IN, OUT)                                                                           \
     IN(description) IN(light) IN(coarser_description) IN(coarser_light) IN(coarser_filtered) OUT(filtered)              \
-    IN(color) IN(emission) OUT(total) OUT(result) OUT(weight) IN(weights) IN(matte)
+    IN(color) IN(emission) OUT(total) OUT(result) OUT(weight) IN(weights) IN(matte) IN(values)
 // clang-format on
 #include "lib/args.h"
 
@@ -71,7 +72,7 @@ INLINE Tap read_tap(const Args *args, const Source *source, int at)
 
 INLINE Tap fetch(const Args *args, int at)
 {
-    const Source own = {&args->grid, args->light, args->light, args->description, false};
+    const Source own = {&args->grid, args->values, args->light, args->description, false};
     return read_tap(args, &own, at);
 }
 
@@ -176,7 +177,8 @@ INLINE Sums begin(const Args *args, const Tap *centre, int at)
 {
     /* Other rows of taps have been read before. */
     const int lowest = at + REACH * args->grid.pitch;
-    load_planes_ahead(&args->grid, args->light, 0, POOLED_EXPOSURE, lowest);
+    load_planes_ahead(&args->grid, args->values, 0, LIGHT_PLANES, lowest);
+    load_planes_ahead(&args->grid, args->light, POOLED_NORMAL, 3, lowest);
     load_activations_ahead(&args->grid, args->description, 0, BLOCK, lowest);
     load_activations_ahead(&args->grid, args->description, BLOCK, args->params.inputs - BLOCK, at);
 
@@ -246,14 +248,21 @@ INLINE void finish(const Args *args, const Sums *sums, int at)
     /* The network takes noisy alpha for noisy light, so the gain is for opaque parts alone. */
     const vf around = args->params.has_albedo ? (vf)1.0f : albedo.x * (1.0f / 1.04f);
     const vf opaque = beauty.solidity * opacity_of(lesser(beauty.covered, around));
-    write_part(args, x, y, &beauty,
-               scale3(color, power_of_two(args->params.gain_share * opaque * stops)), albedo,
-               sums->own_albedo, t);
+    const vf3 light = textured_part(
+        &beauty, scale3(color, power_of_two(args->params.gain_share * opaque * stops)), albedo,
+        sums->own_albedo, t);
+    if (LAST) {
+        write_part(args, x, y, &beauty, light);
+    } else {
+        store3(grid, args->filtered, LIGHT_COLOR, at, light);
+        store3(grid, args->filtered, LIGHT_ALBEDO, at, sums->own_albedo);
+    }
     if (IMAGES(args).weight_scale > 0.0f) {
         const vf total = sums->weight - 1.0f +
                          (args->params.is_first ? (vf)0.0f : load(grid, args->total, 0, at));
         store(grid, args->total, 0, at, total);
-        write_weight(args, x, y, total);
+        if (LAST)
+            write_weight(args, x, y, total);
     }
 }
 

@@ -98,7 +98,8 @@ const Entry EVERY_OPERATION[EVERY_OPERATION_COUNT] = {
     {"descend", "planes", 1, 16, {3, -1, -1}}, {"pool", "light", 1, 0, {1, 4, -1}},
     {"observe", "planes", 1, 16, {4, 5, -1}},  {"convolve", "planes", 1, 16, {6, -1, -1}},
     {"blend", "light", 1, 0, {5, 7, -1}},      {"observe", "planes", 1, 16, {7, 8, -1}},
-    {"ascend", "planes", 0, 8, {3, 9, -1}},    {"blend", "light", 0, 0, {1, 10, 8}}};
+    {"ascend", "planes", 0, 8, {3, 9, -1}},    {"blend", "light", 0, 0, {1, 10, 8}},
+    {"observe", "planes", 0, 8, {10, 11, -1}}, {"blend", "light", 0, 0, {11, 12, -1}}};
 
 /* An entry is laid out in memory as in the file, on the little-endian machines that tests run on.
  */

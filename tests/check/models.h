@@ -15,7 +15,7 @@ typedef struct ModelFile {
 extern const char *const QUALITIES[];
 
 /* A small network of two levels. */
-enum { EVERY_OPERATION_COUNT = 12 };
+enum { EVERY_OPERATION_COUNT = 14 };
 extern const Entry EVERY_OPERATION[EVERY_OPERATION_COUNT];
 
 /* A copy of what the library embeds. */

@@ -4,7 +4,7 @@
 // clang-format off
 enum {
     DESCRIPTION, LIGHT, COARSER_DESCRIPTION, COARSER_LIGHT, COARSER_FILTERED, FILTERED,
-    COLOR, EMISSION, TOTAL, RESULT, WEIGHT_MAP, LAYER_WEIGHTS, MATTE
+    COLOR, EMISSION, TOTAL, RESULT, WEIGHT_MAP, LAYER_WEIGHTS, MATTE, VALUES
 };
 // clang-format on
 
@@ -101,7 +101,8 @@ static double share_of_texture(double output)
     return 1 / (1 + exp2(-output));
 }
 
-static void expect_result(const Call *call, Pixel pixel, const Taps *taps)
+/* With its texture and its gain, at the network's exposure. */
+static Estimate finished_light(const Call *call, Pixel pixel, const Taps *taps, int channel)
 {
     const BlendParams *params = PARAMS_OF(call, BlendParams);
     const UnpackParams *images = &params->images;
@@ -120,16 +121,32 @@ static void expect_result(const Call *call, Pixel pixel, const Taps *taps)
     const double share = solidity * params->gain_share * clamped((coverage - 0.95) / 0.05, 0, 1);
     const double share_doubt = params->has_albedo ? 0 : 20 * mean_of(taps, LIGHT_ALBEDO).doubt;
     const double stops = gain.value / (4 + fabs(gain.value));
-    const Estimate scale = product(
-        exactly(1 / (double)images->exposure),
-        weight_from_log((Estimate){share * stops, gain.doubt / 4 + share_doubt * fabs(stops)}));
+    const Estimate scale =
+        weight_from_log((Estimate){share * stops, gain.doubt / 4 + share_doubt * fabs(stops)});
+    const Estimate albedo = mean_of(taps, LIGHT_ALBEDO + channel);
+    const double ratio = taps->values[LIGHT_ALBEDO + channel][0] / albedo.value;
+    const Estimate textured = {1 - t + t * ratio,
+                               t_doubt * fabs(ratio - 1) + t * ratio * albedo.doubt / albedo.value};
+    return product(product(mean_of(taps, LIGHT_COLOR + channel), scale), textured);
+}
+
+static void expect_textured(const Call *call, Pixel pixel, const Taps *taps)
+{
+    for (int channel = 0; channel < 3; channel++) {
+        expect_plane(call, FILTERED, LIGHT_COLOR + channel, pixel,
+                     finished_light(call, pixel, taps, channel));
+        expect_plane(call, FILTERED, LIGHT_ALBEDO + channel, pixel,
+                     exactly(taps->values[LIGHT_ALBEDO + channel][0]));
+    }
+}
+
+static void expect_result(const Call *call, Pixel pixel, const Taps *taps)
+{
+    const UnpackParams *images = &PARAMS_OF(call, BlendParams)->images;
+    Reader reader = {call, pixel, false};
     for (int channel = 0; channel < images->result.channels && channel < 3; channel++) {
-        const Estimate albedo = mean_of(taps, LIGHT_ALBEDO + channel);
-        const double ratio = taps->values[LIGHT_ALBEDO + channel][0] / albedo.value;
-        const Estimate textured = {1 - t + t * ratio, t_doubt * fabs(ratio - 1) +
-                                                          t * ratio * albedo.doubt / albedo.value};
-        const Estimate light =
-            product(product(mean_of(taps, LIGHT_COLOR + channel), scale), textured);
+        const Estimate light = product(finished_light(call, pixel, taps, channel),
+                                       exactly(1 / (double)images->exposure));
         const double earlier =
             images->part == PART_SPECULAR ? repaired(&reader, RESULT, images->result, channel) : 0;
         expect_stored(&reader, RESULT, images->result, channel,
@@ -140,17 +157,21 @@ static void expect_result(const Call *call, Pixel pixel, const Taps *taps)
                       exactly(alpha_of(&reader, COLOR, MATTE, images)));
 }
 
-/* The total leaves out the centre, and goes on from the diffuse part's. */
+/* The total leaves out the centre, and goes on from that of any earlier blend of this level. */
 static void expect_weight_map(const Call *call, Pixel pixel, const Taps *taps)
 {
     const UnpackParams *images = &PARAMS_OF(call, BlendParams)->images;
-    Estimate total = {images->part == PART_SPECULAR ? plane_at(call, TOTAL, 0, pixel) : 0,
+    const bool is_second = call->step->tensors[VALUES] != call->step->tensors[LIGHT];
+    Estimate total = {images->part == PART_SPECULAR || is_second ? plane_at(call, TOTAL, 0, pixel)
+                                                                 : 0,
                       2 * ROUNDING};
     for (int i = 1; i < taps->count; i++) {
         total.value += taps->weights[i].value;
         total.doubt += taps->weights[i].doubt;
     }
     expect_plane(call, TOTAL, 0, pixel, total);
+    if (!define_of(call, "LAST"))
+        return;
     const double share = images->part == PART_WHOLE ? 1 : 0.5;
     expect_stored(&(Reader){call, pixel, false}, WEIGHT_MAP, (Format){1, images->weight_is_half}, 0,
                   (Estimate){1 + share * total.value, share * total.doubt});
@@ -159,7 +180,7 @@ static void expect_weight_map(const Call *call, Pixel pixel, const Taps *taps)
 void twin_blend(const Call *call, Pixel pixel)
 {
     const BlendParams *params = PARAMS_OF(call, BlendParams);
-    const Source own = {*call, DESCRIPTION, LIGHT, LIGHT};
+    const Source own = {*call, DESCRIPTION, LIGHT, VALUES};
     const Source coarser = {on_grid(call, params->coarser), COARSER_DESCRIPTION, COARSER_LIGHT,
                             COARSER_FILTERED};
     Taps taps = {.centre = traits_at(&own, pixel)};
@@ -176,7 +197,7 @@ void twin_blend(const Call *call, Pixel pixel)
             expect_plane(call, FILTERED, plane, pixel, mean_of(&taps, plane));
         return;
     }
-    expect_result(call, pixel, &taps);
+    (define_of(call, "LAST") ? expect_result : expect_textured)(call, pixel, &taps);
     if (params->images.weight_scale > 0)
         expect_weight_map(call, pixel, &taps);
 }

@@ -135,8 +135,12 @@ static void add_blend(const Builder *builder, NetBuilder *net, int index, int pa
     const bool is_clean = builder->analysis->is_clean;
     const Operation *own = &net->model->topology.operations[index];
     const int coarser = own->operands[2];
-    const ResultArguments out = own->level ? (ResultArguments){.params.part = part}
-                                           : lcl_result_arguments(builder, part, false);
+    const bool is_second = lcl_operation_repeats(&net->model->topology, index) > 0;
+    const bool is_last = index == net->model->topology.count - 1;
+    ResultArguments out = own->level ? (ResultArguments){.params.part = part}
+                                     : lcl_result_arguments(builder, part, false);
+    if (!is_last)
+        out.result = out.weight_map = NO_TENSOR;
     const TensorId target = lcl_net_new_value(net, index, light);
     Step *step = lcl_net_step(net, index, light);
     *STEP_PARAMS(step, BlendParams) = (BlendParams){
@@ -149,16 +153,18 @@ static void add_blend(const Builder *builder, NetBuilder *net, int index, int pa
                       (light == LIGHT_DIFFUSE && lcl_has(builder->request, ROLE_DIFFUSE_ALBEDO)),
         .gain_share = is_clean ? 0 : (float)(noise / (noise + FAINTEST_NOISE)),
         .neighbour_penalty = is_clean ? OWN_TAP_ONLY : 0,
-        .is_first = part != PART_SPECULAR};
+        .is_first = part != PART_SPECULAR && !is_second};
     lcl_step_window(step, BLEND_REACH, 1, BLEND_TAP);
     step->coarse_reach = 1;
     lcl_step_define(step, "FINEST", own->level == 0);
+    lcl_step_define(step, "LAST", is_last);
     STEP_TENSORS(step, lcl_net_operand(net, index, 1, LIGHT_REST),
-                 lcl_net_operand(net, index, 0, light),
+                 lcl_net_operand(net, is_second ? own->operands[0] : index, 0, light),
                  lcl_net_operand(net, coarser, 1, LIGHT_REST),
                  lcl_net_operand(net, coarser, 0, light), lcl_net_value(net, coarser, light),
                  WRITTEN(target), out.color, out.emission, WRITTEN(out.total), WRITTEN(out.result),
-                 WRITTEN(out.weight_map), lcl_net_weights(net, index, light), out.matte);
+                 WRITTEN(out.weight_map), lcl_net_weights(net, index, light), out.matte,
+                 lcl_net_operand(net, index, 0, light));
 }
 
 /* Adds the operation if it is a pool or a blend. */

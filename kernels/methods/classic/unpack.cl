@@ -20,10 +20,11 @@ INLINE void process(const Args *args, int x, int y)
     const int at = y * grid->pitch + x;
     const Beauty beauty = read_beauty(args, x, y);
     vi bad = 0;
-    write_part(args, x, y, &beauty, load3(grid, args->light, LIGHT_COLOR, at),
-               load3(grid, args->light, LIGHT_ALBEDO, at),
-               read_modulation(RAW(args, albedo), x, y, beauty.covered, &bad),
-               load(grid, args->noise, NOISE_TEXTURE, at));
+    write_part(args, x, y, &beauty,
+               textured_part(&beauty, load3(grid, args->light, LIGHT_COLOR, at),
+                             load3(grid, args->light, LIGHT_ALBEDO, at),
+                             read_modulation(RAW(args, albedo), x, y, beauty.covered, &bad),
+                             load(grid, args->noise, NOISE_TEXTURE, at)));
     if (args->params.weight_scale > 0.0f)
         write_weight(args, x, y, load(grid, args->total, 0, at));
 }
