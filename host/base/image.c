@@ -95,6 +95,14 @@ Image lcl_image_packed_like(const Image *image, void *data)
     return packed;
 }
 
+Area lcl_area_overlap(Area a, Area b)
+{
+    const int left = a.x > b.x ? a.x : b.x, top = a.y > b.y ? a.y : b.y;
+    const int right = a.x + a.width < b.x + b.width ? a.x + a.width : b.x + b.width;
+    const int bottom = a.y + a.height < b.y + b.height ? a.y + a.height : b.y + b.height;
+    return (Area){left, top, right > left ? right - left : 0, bottom > top ? bottom - top : 0};
+}
+
 Image lcl_image_crop(const Image *image, Area area)
 {
     Image part = *image;

@@ -22,6 +22,9 @@ typedef struct Area {
     int x, y, width, height;
 } Area;
 
+/* Of no width or no height if they do not meet. */
+Area lcl_area_overlap(Area a, Area b);
+
 /* An absent image stays so. */
 Image lcl_image_crop(const Image *image, Area area);
 

@@ -32,6 +32,15 @@ void lcl_step_tensors(Step *step, const TensorId *tensors, size_t count)
     step->tensor_count = (int)count;
 }
 
+void lcl_step_charts(Step *step, TensorId charts)
+{
+    if (charts == NO_TENSOR)
+        return;
+    assert(step->tensor_count < MAX_STEP_TENSORS);
+    step->tensors[step->tensor_count++] = charts;
+    lcl_step_define(step, "CHARTS", 1);
+}
+
 void *lcl_step_params(Step *step, size_t size)
 {
     assert(size <= PARAMS_BYTES);

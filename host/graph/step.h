@@ -73,6 +73,9 @@ typedef struct Step {
 void lcl_step_window(Step *step, int reach, int spacing, int tap_floats);
 void lcl_step_define(Step *step, const char *name, int value);
 void lcl_step_tensors(Step *step, const TensorId *tensors, size_t count);
+/* Keeps the step's light within charts, as kernels/lib/charts.h describes, unless they are
+ * NO_TENSOR. Call it after STEP_TENSORS. */
+void lcl_step_charts(Step *step, TensorId charts);
 void *lcl_step_params(Step *step, size_t size);
 
 /* Marks an argument of STEP_TENSORS that the kernel writes, as OUT does in its BUFFERS. */

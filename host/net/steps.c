@@ -175,10 +175,12 @@ static void add_observe(NetBuilder *net, int index)
 static void add_pool(NetBuilder *net, int index, LightPart part)
 {
     const TensorId target = lcl_net_new_value(net, index, part);
-    Step *step = add_layer(net, index, part, net->model->topology.operations[index].level - 1);
+    const int level = net->model->topology.operations[index].level;
+    Step *step = add_layer(net, index, part, level - 1);
     STEP_TENSORS(step, lcl_net_operand(net, index, 1, LIGHT_REST),
                  lcl_net_operand(net, index, 0, part), WRITTEN(target),
-                 lcl_net_weights(net, index, part));
+                 lcl_net_weights(net, index, part), net->charts[level - 1]);
+    lcl_step_charts(step, net->charts[level]);
 }
 
 void lcl_net_add(NetBuilder *net, int index, LightPart part)

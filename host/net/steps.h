@@ -19,6 +19,7 @@ typedef struct NetBuilder {
     const char *prefix; /* of the steps' names */
     TensorId result; /* if it is set, the next operation writes this tensor in place of a new one */
     TensorId values[MAX_OPERATIONS][2], weights[MAX_OPERATIONS][2];
+    TensorId charts[MAX_LEVELS]; /* NO_TENSOR unless light is kept within charts */
 } NetBuilder;
 
 Grid lcl_grid_at_level(Grid frame, int level);

@@ -67,17 +67,13 @@ lobecl_status lcl_alpha_begin(Filtering *filtering, AlphaWork *work)
     Executor *executor = filtering->denoiser->executor;
     const Image channel = alpha_of(&filtering->request.result);
     TRY(lcl_scratch_resize(&executor->queue, &channel, false, &work->filtered));
-    Filtering own = *filtering;
-    own.request.inputs[ROLE_COLOR] = alpha_of(&filtering->request.inputs[ROLE_COLOR]);
+    Filtering own =
+        lcl_filtering_of(filtering, alpha_of(&filtering->request.inputs[ROLE_COLOR]),
+                         work->filtered, lcl_progress_part(filtering->progress, 0, 0.5));
     for (size_t i = 0; i < COUNT_OF(OF_THE_COLOR); i++)
         own.request.inputs[OF_THE_COLOR[i]] = (Image){0};
-    own.request.result = work->filtered;
-    own.request.weight_map = (Image){0};
-    own.request.layer_count = 0;
-    own.progress = lcl_progress_part(filtering->progress, 0, 0.5);
     TRY(lcl_filtering_analyse(&own, &own.analysis));
-    const Task task = lcl_filter_task(&own);
-    TRY(lcl_executor_run(executor, &task, false));
+    TRY(lcl_filtering_run(&own, false));
     lcl_clean_alpha_restore(work->clean, &work->filtered);
     filtering->progress.start = own.progress.end;
     return lcl_settings_set(&filtering->request.settings, "alpha", "keep");

@@ -2,6 +2,7 @@
 
 #include "pipelines/alpha.h"
 #include "pipelines/history.h"
+#include "pipelines/layers.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -97,7 +98,8 @@ static lobecl_status analyse(Filtering *filtering, AlphaWork *alpha)
     return LOBECL_OK;
 }
 
-static lobecl_status filter_frame(Filtering *filtering, bool is_async, AlphaWork *alpha)
+static lobecl_status filter_frame(Filtering *filtering, bool is_async, AlphaWork *alpha,
+                                  LayerWork *layers)
 {
     Denoiser *denoiser = filtering->denoiser;
     TRY(analyse(filtering, alpha));
@@ -106,15 +108,16 @@ static lobecl_status filter_frame(Filtering *filtering, bool is_async, AlphaWork
     TRY(lcl_alpha_begin(filtering, alpha));
     if (denoiser->action == ACTION_RUN_FRAME)
         TRY(lcl_history_merge(filtering));
-    const Task task = lcl_filter_task(filtering);
-    TRY(lcl_executor_run(denoiser->executor, &task, is_async && !alpha->clean));
-    return lcl_alpha_finish(filtering, alpha);
+    TRY(lcl_layers_begin(filtering, layers));
+    TRY(lcl_filtering_run(filtering, is_async && !alpha->clean && !layers->own));
+    TRY(lcl_alpha_finish(filtering, alpha));
+    return lcl_layers_finish(filtering, layers);
 }
 
 lobecl_status lcl_denoiser_attempt(void *denoiser, bool is_async)
 {
     Denoiser *own = denoiser;
-    Filtering filtering = {own, own->request, own->analysis, own->progress};
+    Filtering filtering = {own, own->request, own->analysis, .progress = own->progress};
     lcl_stats_reset(&own->stats);
     lcl_history_follow_device(own);
     if (own->request.settings.filter == FILTER_AUTO) {
@@ -128,7 +131,9 @@ lobecl_status lcl_denoiser_attempt(void *denoiser, bool is_async)
         return lcl_executor_prepare(own->executor, &task);
     }
     AlphaWork alpha = {0};
-    const lobecl_status status = filter_frame(&filtering, is_async, &alpha);
+    LayerWork layers = {0};
+    const lobecl_status status = filter_frame(&filtering, is_async, &alpha, &layers);
+    lcl_layers_release(&own->executor->backend->cl, &layers);
     lcl_alpha_release(&own->executor->backend->cl, &alpha);
     return status;
 }

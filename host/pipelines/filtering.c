@@ -4,6 +4,18 @@
 #include "methods/neural/planner.h"
 #include "net/dependencies.h"
 #include "pipelines/history.h"
+#include "pipelines/wrap.h"
+
+Filtering lcl_filtering_of(const Filtering *like, Image color, Image result, Progress progress)
+{
+    Filtering alone = *like;
+    alone.request.inputs[ROLE_COLOR] = color;
+    alone.request.result = result;
+    alone.request.weight_map = (Image){0};
+    alone.request.layer_count = 0;
+    alone.progress = progress;
+    return alone;
+}
 
 lobecl_status lcl_filtering_analyse(const Filtering *filtering, Analysis *analysis)
 {
@@ -33,9 +45,8 @@ Task lcl_filtering_task(const Filtering *filtering, Planner plan, const void *su
                   .stats = &denoiser->stats};
 }
 
-static lobecl_status plan_filter(const void *subject, Graph *graph)
+static lobecl_status plan_steps(const Filtering *filtering, Graph *graph)
 {
-    const Filtering *filtering = subject;
     const Denoiser *denoiser = filtering->denoiser;
     Request request = filtering->request;
     Analysis analysis = filtering->analysis;
@@ -46,10 +57,34 @@ static lobecl_status plan_filter(const void *subject, Graph *graph)
     return LOBECL_OK;
 }
 
+static lobecl_status plan_filter(const void *subject, Graph *graph)
+{
+    const Filtering *filtering = subject;
+    const Tile tile = graph->tile;
+    /* Planners count bad pixels among the kept ones, and a repeated pixel must count once. */
+    if (filtering->frame.width) {
+        Area frame = filtering->frame;
+        frame.x -= tile.read.x;
+        frame.y -= tile.read.y;
+        graph->tile.kept = lcl_area_overlap(tile.kept, frame);
+    }
+    const lobecl_status status = plan_steps(filtering, graph);
+    graph->tile = tile;
+    return status;
+}
+
 Task lcl_filter_task(const Filtering *filtering)
 {
     Task task = lcl_filtering_task(filtering, plan_filter, filtering, WORKSPACE_FILTER);
     task.is_in_place = lcl_writes_over(&filtering->request, &filtering->denoiser->request);
     task.sections_done = &filtering->denoiser->request.layers_done;
     return task;
+}
+
+lobecl_status lcl_filtering_run(const Filtering *filtering, bool is_async)
+{
+    if (lcl_choice(&filtering->request.settings, OPTION_WRAP) != WRAP_OFF)
+        return lcl_run_wrapped(filtering);
+    const Task task = lcl_filter_task(filtering);
+    return lcl_executor_run(filtering->denoiser->executor, &task, is_async);
 }

@@ -1,5 +1,5 @@
 /* One run of a denoiser's filter on given images. A frame can take several: for its alpha, for
- * itself alone, and for its average with its neighbours. */
+ * each light layer, for itself alone, and for its average with its neighbours. */
 #ifndef LOBECL_PIPELINES_FILTERING_H
 #define LOBECL_PIPELINES_FILTERING_H
 
@@ -13,7 +13,11 @@ typedef struct Filtering {
     Request request;
     Analysis analysis;
     Progress progress;
+    Area frame; /* the user's pixels, if the request's images go on past them; else empty */
 } Filtering;
+
+/* A like run on one image: without layers and a weight map, and not yet analysed. */
+Filtering lcl_filtering_of(const Filtering *like, Image color, Image result, Progress progress);
 
 /* Analyses its request's inputs. */
 lobecl_status lcl_filtering_analyse(const Filtering *filtering, Analysis *analysis);
@@ -22,5 +26,7 @@ Task lcl_filtering_task(const Filtering *filtering, Planner plan, const void *su
                         int workspace);
 /* The task that runs the filter. It points to `filtering`. */
 Task lcl_filter_task(const Filtering *filtering);
+/* Runs that task as lcl_executor_run does, and wraps the images if the option says so. */
+lobecl_status lcl_filtering_run(const Filtering *filtering, bool is_async);
 
 #endif

@@ -139,11 +139,8 @@ static lobecl_status move_window_to_host(History *history, const Queue *queue)
 /* The frame by itself: no layers, no weight map, and for now the input as the result. */
 static Filtering alone_like(const Filtering *filtering)
 {
-    Filtering alone = *filtering;
-    alone.request.result = alone.request.inputs[ROLE_COLOR];
-    alone.request.weight_map = (Image){0};
-    alone.request.layer_count = 0;
-    return alone;
+    const Image color = filtering->request.inputs[ROLE_COLOR];
+    return lcl_filtering_of(filtering, color, color, filtering->progress);
 }
 
 static lobecl_status choose_place(const Filtering *filtering)

@@ -58,6 +58,8 @@ static lobecl_status check(const Upsampler *upsampler)
         TRY(lcl_check_same_size(lcl_role_name(role), &upsampler->large.inputs[role], "the output",
                                 result));
     }
+    if (upsampler->inputs[ROLE_CHARTS].data || upsampler->large.inputs[ROLE_CHARTS].data)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "an upsampler cannot keep light within charts");
     TRY(lcl_check_same_size("reshade-mask", &upsampler->mask, "the output", result));
     if (!is_factor(color->width, result->width) || !is_factor(color->height, result->height))
         return FAIL(

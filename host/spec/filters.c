@@ -29,7 +29,7 @@ static const struct {
     uint64_t options;
 } FILTERS[FILTER_COUNT + 1] = {
 #define NEURAL(id, name, traits, options, summary)                                                 \
-    {{name, summary}, traits, COMMON | TAKES(ALPHA) | (options)},
+    {{name, summary}, traits, COMMON | TAKES(ALPHA) | TAKES(WRAP) | (options)},
 #define CLASSIC(id, name, traits, options, summary, planner)                                       \
     NEURAL(id, name, traits, TAKES(TEXTURE) | (options), summary)
 #include "spec/filters.def"

@@ -21,6 +21,7 @@ static const struct {
     [ROLE_EMISSION] = {"emission", KIND_RGB},
     [ROLE_FOLLOWED_NORMAL] = {"followed-normal", KIND_VECTOR},
     [ROLE_MOTION] = {"motion", KIND_MOTION},
+    [ROLE_CHARTS] = {"charts", KIND_RGB},
 };
 
 const char *lcl_role_name(Role role)

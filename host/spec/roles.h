@@ -18,8 +18,9 @@ typedef enum Role {
     ROLE_EMISSION,
     ROLE_FOLLOWED_NORMAL,
     ROLE_MOTION,
+    ROLE_CHARTS,
     ROLE_COUNT,
-    STILL_ROLES = ROLE_MOTION /* the roles before this one serve a single frame */
+    STILL_ROLES = ROLE_MOTION /* the roles before this one can be averaged over subframes */
 } Role;
 
 typedef enum RoleKind {

@@ -7,6 +7,16 @@
 #define IMAGES(args) (args)->params
 #endif
 
+/* See lib/charts.h. */
+#ifndef CHARTS
+#define CHARTS 0
+#endif
+#if CHARTS
+#define ALL_BUFFERS(IN, OUT) BUFFERS(IN, OUT) IN(charts)
+#else
+#define ALL_BUFFERS(IN, OUT) BUFFERS(IN, OUT)
+#endif
+
 /* NOLINTBEGIN(bugprone-macro-parentheses): declarators */
 #define FIELD_IN(name) global const float *name;
 #define FIELD_OUT(name) global float *name;
@@ -18,8 +28,8 @@
 typedef struct Args {
     Grid grid;
     Params params;
-    BUFFERS(FIELD_IN, FIELD_OUT)
+    ALL_BUFFERS(FIELD_IN, FIELD_OUT)
 } Args;
 
-#define KERNEL_ARGUMENTS const Grid grid, const Params params BUFFERS(ARGUMENT_IN, ARGUMENT_OUT)
-#define ARGUMENT_VALUES grid, params BUFFERS(VALUE, VALUE)
+#define KERNEL_ARGUMENTS const Grid grid, const Params params ALL_BUFFERS(ARGUMENT_IN, ARGUMENT_OUT)
+#define ARGUMENT_VALUES grid, params ALL_BUFFERS(VALUE, VALUE)

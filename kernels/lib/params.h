@@ -83,6 +83,11 @@ typedef struct UnpackParams {
     float weight_scale;
 } UnpackParams;
 
+typedef struct ChartParams {
+    Format pass;
+    Grid finer;
+} ChartParams;
+
 typedef struct OutlierParams {
     float sigma_normal, sigma_depth;
     float threshold; /* standard deviations */

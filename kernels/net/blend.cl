@@ -11,10 +11,12 @@ typedef BlendParams Params;
 // clang-format off
 #define BUFFERS(IN, OUT)                                                                           \
     IN(description) IN(light) IN(coarser_description) IN(coarser_light) IN(coarser_filtered) OUT(filtered)              \
-    IN(color) IN(emission) OUT(total) OUT(result) OUT(weight) IN(weights) IN(matte) IN(values)
+    IN(color) IN(emission) OUT(total) OUT(result) OUT(weight) IN(weights) IN(matte) IN(values) \
+    IN(coarser_charts)
 // clang-format on
 #include "lib/args.h"
 
+#include "lib/charts.h"
 #include "lib/result.h"
 
 /* Keeps sums of the brightest light finite. */
@@ -155,7 +157,13 @@ INLINE void add_parents(const Args *args, Sums *sums, int x, int y)
     vf *log_weights = sums->head + HEAD_COARSE;
     UNROLLED
     for (int i = 0; i < 4; i++) {
-        const Tap tap = read_tap(args, &parents, first + i / 2 * coarser->pitch + i % 2);
+        const int at = first + i / 2 * coarser->pitch + i % 2;
+        const Tap tap = read_tap(args, &parents, at);
+        if (CHARTS) {
+            const vf chart = as_parents(load(coarser, args->coarser_charts, 0, at));
+            log_weights[i] =
+                chart == chart_at(args, y * args->grid.pitch + x) ? log_weights[i] : (vf)-1e9f;
+        }
         log_weights[i] =
             log_weight_of(sums, &tap,
                           log_weights[i] - parent_penalty(LANE_INDEX + x, i % 2, coarser->width) -
@@ -230,7 +238,7 @@ INLINE void finish(const Args *args, const Sums *sums, int at)
 {
     const Grid *grid = &args->grid;
     const vf share = reciprocal(sums->weight);
-    const vf3 color = scale3(triple(sums->values + LIGHT_COLOR), share);
+    vf3 color = scale3(triple(sums->values + LIGHT_COLOR), share);
     const vf3 albedo = scale3(triple(sums->values + LIGHT_ALBEDO), share);
     if (!FINEST) {
         store3(grid, args->filtered, LIGHT_COLOR, at, color);
@@ -245,6 +253,12 @@ INLINE void finish(const Args *args, const Sums *sums, int at)
     /* Up to a stop either way: weights that shun bright samples lose light, which this returns. */
     const vf stops = sums->head[HEAD_GAIN] * reciprocal(4.0f + fabs(sums->head[HEAD_GAIN]));
     const Beauty beauty = read_beauty(args, x, y);
+    /* The first blend gave opaque pixels texture and gain, which a filtered alpha does not share.
+     */
+    if (SECOND && IMAGES(args).matte != MATTE_NONE) {
+        const vf3 own = load3(grid, args->values, LIGHT_COLOR, at);
+        color = add_scaled3(own, sub3(color, own), beauty.solidity);
+    }
     /* The network takes noisy alpha for noisy light, so the gain is for opaque parts alone. */
     const vf around = args->params.has_albedo ? (vf)1.0f : albedo.x * (1.0f / 1.04f);
     const vf opaque = beauty.solidity * opacity_of(lesser(beauty.covered, around));

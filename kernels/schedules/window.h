@@ -3,10 +3,10 @@
  *     Sums begin(const Args *, const Tap *centre, int at);  counts the centre itself
  *     void add(Sums *, const Tap *, float dx, float dy, vf penalty);
  *     void finish(const Args *, const Sums *, int at);
- * Offsets are in taps. `penalty` is 0, or OUTSIDE for a tap beyond the image, whose values are
- * finite but mean nothing. */
+ * Offsets are in taps. `penalty` is 0, or OUTSIDE for a tap beyond the image or the pixel's
+ * chart, whose values are finite but mean nothing. */
 #pragma once
-#include "lib/planes.h"
+#include "lib/charts.h"
 
 #define OUTSIDE 1e9f
 
@@ -49,6 +49,12 @@ INLINE int first_row_of_group(const Args *args, int rows)
 #define UNROLL_ROWS _Pragma("unroll")
 #endif
 
+INLINE int place_of_tap(const Args *args, int x, int y, int dx, int dy)
+{
+    return min(max(y + dy * SPACING, 0), args->grid.height - 1) * args->grid.pitch + x +
+           dx * SPACING;
+}
+
 INLINE void visit(const Args *args, Taps taps, int x, int y, bool weighs, Sums *sums)
 {
     const Grid *grid = &args->grid;
@@ -60,12 +66,16 @@ INLINE void visit(const Args *args, Taps taps, int x, int y, bool weighs, Sums *
             const vi column = LANE_INDEX + (x + dx * SPACING);
             const vf column_penalty =
                 ((column < 0) | (column >= grid->width)) ? (vf)OUTSIDE : (vf)0.0f;
-            const vf penalty = row_outside ? (vf)OUTSIDE : column_penalty;
+            const vf border_penalty = row_outside ? (vf)OUTSIDE : column_penalty;
             const Tap tap = tap_at(args, taps, dx, dy);
 #pragma unroll
             for (int row = 0; row < ROWS; row++) {
                 if (dy - row < -REACH || dy - row > REACH || (dx == 0 && dy == row))
                     continue;
+                const vf penalty = chart_at(args, place_of_tap(args, x, y, dx, dy)) ==
+                                           chart_at(args, place_of_tap(args, x, y, 0, row))
+                                       ? border_penalty
+                                       : (vf)OUTSIDE;
                 if (weighs)
                     weigh(&sums[row], &tap, dx, dy - row, penalty);
                 else

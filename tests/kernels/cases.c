@@ -37,8 +37,8 @@ static Frame flat_frame_with(Role role)
 static bool reads(const char *recipe, Role role)
 {
     if (is_learned(recipe))
-        return role != ROLE_SPECULAR_ALBEDO && role != ROLE_VARIANCE &&
-               role != ROLE_FOLLOWED_NORMAL;
+        return role == ROLE_COLOR || role == ROLE_ALBEDO || role == ROLE_NORMAL ||
+               role == ROLE_DIFFUSE || role == ROLE_DIFFUSE_ALBEDO || role == ROLE_EMISSION;
     return role == ROLE_ROUGHNESS ? uses_lobes(recipe) : role != ROLE_FOLLOWED_NORMAL;
 }
 

@@ -16,6 +16,8 @@ int test_variants(void);
 int test_variant_schedules(void);
 int test_small_variants(void);
 int test_light_layers(void);
+int test_charts(void);
+int test_wrap(void);
 int test_tiles(void);
 int test_graphs(void);
 int test_implementations(void);

@@ -1,4 +1,4 @@
-/* Layers that are filtered with the colour's weights. */
+/* Light layers, which must still add up once they are filtered. */
 #include "check/denoise.h"
 #include "check/scene.h"
 #include "groups.h"
@@ -48,6 +48,79 @@ static void layers_add_up_to_the_colour(void **state)
     check_sum(&frame, "distribution smoother=tv");
     check_sum(&frame, "distribution fireflies=spread");
     check_sum(&frame, "auto fireflies=replace");
+    check_sum(&frame, "auto layer-weights=shared");
+}
+
+/* Two sets that each add up to the colour: a smooth light with a dim and very noisy one, and the
+ * frame's left with its right. The dim light has an edge of its own. */
+enum { BRIGHT, DIM, LEFT, RIGHT, SET_LAYERS };
+
+typedef struct Sets {
+    Frame frame;
+    Raster layers[SET_LAYERS], clean_dim, result;
+} Sets;
+
+static Sets two_sets(void)
+{
+    Sets sets = {flat_frame(96, 64, 0), .clean_dim = filled_raster(96, 64, 3, 0)};
+    for (int i = 0; i < SET_LAYERS; i++)
+        sets.layers[i] = filled_raster(96, 64, 3, 0);
+    FOR_PIXELS (sets.frame, x, y) {
+        set_grey(sets.layers[BRIGHT], x, y, x / 6 % 2 ? 1 : 0.4);
+        set_grey(sets.clean_dim, x, y, y < 30 ? 0.004 : 0.012);
+    }
+    sets.layers[DIM] = mapped_raster(sets.clean_dim, 1, 0);
+    add_noise(sets.layers[BRIGHT], 0.03);
+    add_noise(sets.layers[DIM], 0.8);
+    FOR_PIXELS (sets.frame, x, y) {
+        const Vector sum =
+            moved(vector_of(sets.layers[BRIGHT], x, y), vector_of(sets.layers[DIM], x, y), 1);
+        set_vector(sets.frame.passes[ROLE_COLOR], x, y, sum);
+        set_vector(sets.layers[x < 40 ? LEFT : RIGHT], x, y, sum);
+    }
+    return sets;
+}
+
+static Sets filtered_sets(Sets sets, const char *recipe, int first, int end)
+{
+    lobecl_filter *filter = make_filter(&sets.frame, recipe);
+    sets.result = bind_output(filter, "color", &sets.frame, 3);
+    for (int i = first; i < end; i++) {
+        sets.layers[i] = mapped_raster(sets.layers[i], 1, 0);
+        bind_in_place(filter, (size_t)(i - first), sets.layers[i]);
+    }
+    run_filter(filter);
+    return sets;
+}
+
+static void each_set_of_layers_adds_up(void **state)
+{
+    (void)state;
+    const Sets sets = filtered_sets(two_sets(), "auto", 0, SET_LAYERS);
+    for (size_t i = 0; i < sample_count(sets.result); i++) {
+        for (int first = 0; first < SET_LAYERS; first += 2) {
+            const float a = sets.layers[first].values[i], b = sets.layers[first + 1].values[i];
+            assert_near(a + b, sets.result.values[i], 1e-5);
+            assert_that(a >= 0 && b >= 0);
+        }
+    }
+}
+
+static void a_dim_layer_is_as_clean_as_a_picture_of_its_own(void **state)
+{
+    (void)state;
+    const Sets sets = two_sets();
+    Frame alone = sets.frame;
+    alone.passes[ROLE_COLOR] = sets.layers[DIM];
+    const double best = rms_difference(denoised(&alone, "auto"), sets.clean_dim);
+    /* With the layer that completes its sum, with both sets, and by itself. */
+    static const int RANGES[][2] = {{0, 2}, {0, SET_LAYERS}, {DIM, DIM + 1}};
+    for (size_t i = 0; i < COUNT_OF(RANGES); i++) {
+        const Raster dim = filtered_sets(sets, "auto", RANGES[i][0], RANGES[i][1]).layers[DIM];
+        assert_at_most(rms_difference(dim, sets.clean_dim), 1.035 * best);
+    }
+    const Raster shared = filtered_sets(sets, "auto layer-weights=shared", 0, 2).layers[DIM];
+    assert_at_least(rms_difference(shared, sets.clean_dim), 1.5 * best);
 }
 
 static void layers_leave_the_colour_as_it_is_unsplit(void **state)
@@ -115,8 +188,11 @@ static void bad_layers_are_refused(void **state)
 
 int test_light_layers(void)
 {
-    const struct CMUnitTest tests[] = {
-        TEST(layers_add_up_to_the_colour), TEST(layers_leave_the_colour_as_it_is_unsplit),
-        TEST(noisy_alpha_is_filtered_and_the_colour_follows_it), TEST(bad_layers_are_refused)};
+    const struct CMUnitTest tests[] = {TEST(layers_add_up_to_the_colour),
+                                       TEST(each_set_of_layers_adds_up),
+                                       TEST(a_dim_layer_is_as_clean_as_a_picture_of_its_own),
+                                       TEST(layers_leave_the_colour_as_it_is_unsplit),
+                                       TEST(noisy_alpha_is_filtered_and_the_colour_follows_it),
+                                       TEST(bad_layers_are_refused)};
     return cmocka_run_group_tests_name("light_layers", tests, NULL, NULL);
 }

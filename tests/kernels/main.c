@@ -35,6 +35,8 @@ static const struct {
               {"variant_schedules", test_variant_schedules},
               {"small_variants", test_small_variants},
               {"light_layers", test_light_layers},
+              {"charts", test_charts},
+              {"wrap", test_wrap},
               {"tiles", test_tiles},
               {"graphs", test_graphs},
               {"implementations", test_implementations},

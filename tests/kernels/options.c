@@ -243,14 +243,15 @@ static void each_guide_reaches_the_network(void **state)
     for (Role role = ROLE_COLOR + 1; role < STILL_ROLES; role++) {
         assert_that(heeds(any, &frame, role) == (role != ROLE_SPECULAR_ALBEDO));
         const bool is_idle = role == ROLE_SPECULAR_ALBEDO || role == ROLE_POSITION ||
-                             role == ROLE_VARIANCE || role == ROLE_FOLLOWED_NORMAL;
+                             role == ROLE_VARIANCE || role == ROLE_FOLLOWED_NORMAL ||
+                             role == ROLE_DEPTH || role == ROLE_ROUGHNESS;
         assert_that(heeds("auto", &frame, role) == !is_idle);
     }
     FOR_CLASSIC (filter)
         assert_that(!heeds(*filter, &frame, ROLE_FOLLOWED_NORMAL));
     frame.passes[ROLE_NORMAL] = frame.passes[ROLE_DEPTH] = (Raster){0};
     assert_that(!heeds(any, &frame, ROLE_FOLLOWED_NORMAL));
-    assert_that(heeds("auto", &frame, ROLE_POSITION));
+    assert_that(heeds(any, &frame, ROLE_POSITION));
 }
 
 int test_options(void)

@@ -4,7 +4,7 @@
 // clang-format off
 enum {
     DESCRIPTION, LIGHT, COARSER_DESCRIPTION, COARSER_LIGHT, COARSER_FILTERED, FILTERED,
-    COLOR, EMISSION, TOTAL, RESULT, WEIGHT_MAP, LAYER_WEIGHTS, MATTE, VALUES
+    COLOR, EMISSION, TOTAL, RESULT, WEIGHT_MAP, LAYER_WEIGHTS, MATTE, VALUES, COARSER_CHARTS, OWN_CHARTS
 };
 // clang-format on
 
@@ -15,7 +15,7 @@ enum { LEARNED_KEYS = 4, ALL_KEYS = 7, MOST_TAPS = 1 + NEIGHBOURS + PARENTS };
 /* Where a level's taps lie. */
 typedef struct Source {
     Call call;
-    int description, normals, values;
+    int description, normals, values, charts;
 } Source;
 
 typedef struct Traits {
@@ -25,6 +25,7 @@ typedef struct Traits {
 typedef struct Taps {
     Estimate head[OUTPUTS];
     Traits centre;
+    double chart;
     Estimate weights[MOST_TAPS];
     double values[LIGHT_PLANES][MOST_TAPS];
     int count;
@@ -52,7 +53,9 @@ static void add_weighted(Taps *taps, const Source *source, Pixel pixel, Estimate
 
 static void add_tap(Taps *taps, const Source *source, Pixel pixel, int output, double penalty)
 {
-    if (!is_inside(&source->call, pixel))
+    if (!is_inside(&source->call, pixel) ||
+        (has_charts(&source->call) &&
+         plane_at(&source->call, source->charts, 0, pixel) != taps->chart))
         return;
     const Traits *own = &taps->centre, other = traits_at(source, pixel);
     penalty += PARAMS_OF(&source->call, BlendParams)->neighbour_penalty;
@@ -101,6 +104,11 @@ static double share_of_texture(double output)
     return 1 / (1 + exp2(-output));
 }
 
+static bool is_second(const Call *call)
+{
+    return call->step->tensors[VALUES] != call->step->tensors[LIGHT];
+}
+
 /* With its texture and its gain, at the network's exposure. */
 static Estimate finished_light(const Call *call, Pixel pixel, const Taps *taps, int channel)
 {
@@ -127,7 +135,14 @@ static Estimate finished_light(const Call *call, Pixel pixel, const Taps *taps, 
     const double ratio = taps->values[LIGHT_ALBEDO + channel][0] / albedo.value;
     const Estimate textured = {1 - t + t * ratio,
                                t_doubt * fabs(ratio - 1) + t * ratio * albedo.doubt / albedo.value};
-    return product(product(mean_of(taps, LIGHT_COLOR + channel), scale), textured);
+    Estimate light = mean_of(taps, LIGHT_COLOR + channel);
+    if (is_second(call) && images->matte) {
+        const double own = taps->values[LIGHT_COLOR + channel][0];
+        light = (Estimate){own + solidity * (light.value - own),
+                           light.doubt + 20 * ROUNDING * fabs(light.value - own) +
+                               ROUNDING * fabs(own)};
+    }
+    return product(product(light, scale), textured);
 }
 
 static void expect_textured(const Call *call, Pixel pixel, const Taps *taps)
@@ -161,10 +176,9 @@ static void expect_result(const Call *call, Pixel pixel, const Taps *taps)
 static void expect_weight_map(const Call *call, Pixel pixel, const Taps *taps)
 {
     const UnpackParams *images = &PARAMS_OF(call, BlendParams)->images;
-    const bool is_second = call->step->tensors[VALUES] != call->step->tensors[LIGHT];
-    Estimate total = {images->part == PART_SPECULAR || is_second ? plane_at(call, TOTAL, 0, pixel)
-                                                                 : 0,
-                      2 * ROUNDING};
+    Estimate total = {
+        images->part == PART_SPECULAR || is_second(call) ? plane_at(call, TOTAL, 0, pixel) : 0,
+        2 * ROUNDING};
     for (int i = 1; i < taps->count; i++) {
         total.value += taps->weights[i].value;
         total.doubt += taps->weights[i].doubt;
@@ -180,10 +194,10 @@ static void expect_weight_map(const Call *call, Pixel pixel, const Taps *taps)
 void twin_blend(const Call *call, Pixel pixel)
 {
     const BlendParams *params = PARAMS_OF(call, BlendParams);
-    const Source own = {*call, DESCRIPTION, LIGHT, VALUES};
+    const Source own = {*call, DESCRIPTION, LIGHT, VALUES, OWN_CHARTS};
     const Source coarser = {on_grid(call, params->coarser), COARSER_DESCRIPTION, COARSER_LIGHT,
-                            COARSER_FILTERED};
-    Taps taps = {.centre = traits_at(&own, pixel)};
+                            COARSER_FILTERED, COARSER_CHARTS};
+    Taps taps = {.centre = traits_at(&own, pixel), .chart = chart_of(call, pixel)};
     Estimate inputs[WIDEST];
     gather(call, DESCRIPTION, pixel, inputs);
     for (int output = 0; output < OUTPUTS; output++)

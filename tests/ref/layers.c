@@ -62,13 +62,17 @@ void twin_ascend(const Call *call, Pixel pixel)
 
 void twin_pool(const Call *call, Pixel pixel)
 {
-    enum { DESCRIPTION, FINER_LIGHT, LIGHT };
+    enum { DESCRIPTION, FINER_LIGHT, LIGHT, FINER_CHARTS = 4 };
     const Call finer = on_grid(call, PARAMS_OF(call, LayerParams)->finer);
     Estimate inputs[WIDEST], logs[4], weights[4];
     gather(call, DESCRIPTION, pixel, inputs);
     double most = -INFINITY;
     for (int child = 0; child < 4; child++) {
         logs[child] = output_of(call, child, inputs);
+        if (has_charts(call) &&
+            plane_at(&finer, FINER_CHARTS, 0, nearest_child(&finer, pixel, child)) !=
+                chart_of(call, pixel))
+            logs[child] = exactly(-1e4);
         most = fmax(most, logs[child].value);
     }
     for (int child = 0; child < 4; child++)

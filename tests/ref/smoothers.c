@@ -40,13 +40,13 @@ static void expect_window(const Call *call, Pixel pixel, const Window *window)
     expect_smoothed(call, pixel, light, neighbours_weight(window));
 }
 
-/* Starts with the centre. Gives the tap, or NULL beyond the image. */
+/* Starts with the centre. Gives the tap, or NULL beyond the image or the chart. */
 static Neighbour *add_tap(const Call *call, Window *window, Pixel centre, int dx, int dy)
 {
     const Pixel pixel = {centre.x + dx, centre.y + dy};
     if (!dx && !dy)
         window->count = 0;
-    else if (!is_inside(call, pixel))
+    else if (!is_reachable(call, centre, pixel))
         return NULL;
     window->taps[window->count] = (Neighbour){pixel, dx, dy, exactly(1)};
     return &window->taps[window->count++];
@@ -96,7 +96,8 @@ static double diffusivity(const Call *call, Pixel pixel)
     double gradient = theta / 32;
     for (int i = 0; i < 2; i++) {
         const Pixel next = {pixel.x + SIDES[i].x, pixel.y + SIDES[i].y};
-        gradient = hypot(gradient, is_inside(call, next) ? contrast(call, pixel, next) : 0);
+        gradient =
+            hypot(gradient, is_reachable(call, pixel, next) ? contrast(call, pixel, next) : 0);
     }
     return theta / gradient;
 }

@@ -18,6 +18,7 @@ static const Twin TWINS[] = {
     {"methods/classic/moments.cl", twin_moments, 1e-12, 1e-5},
     {"methods/classic/svgf.cl", twin_svgf, 1e-12, 1e-5},
     {"methods/classic/statmc.cl", twin_statmc, 1e-12, 1e-5},
+    {"methods/common/charts.cl", twin_charts, 1e-12, 1e-5},
     {"methods/common/layer.cl", twin_light_layer, 1e-9, 1e-5},
     {"methods/temporal/track.cl", twin_track, 1e-9, 1e-4},
     {"methods/temporal/trust.cl", twin_trust, 1e-9, 1e-4},

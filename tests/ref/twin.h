@@ -38,6 +38,7 @@ typedef struct Twin {
 const Twin *twin_of(const char *file);
 
 void twin_pack(const Call *call, Pixel pixel);
+void twin_charts(const Call *call, Pixel pixel);
 void twin_outliers(const Call *call, Pixel pixel);
 void twin_spread(const Call *call, Pixel pixel);
 void twin_residual(const Call *call, Pixel pixel);
@@ -96,6 +97,10 @@ static inline Estimate product(Estimate a, Estimate b)
 
 int define_of(const Call *call, const char *name);
 
+bool has_charts(const Call *call);
+/* 0 everywhere if the step has no charts. */
+double chart_of(const Call *call, Pixel pixel);
+
 /* Memory before the launch. `argument` counts along the kernel's BUFFERS. */
 double plane_at(const Call *call, int argument, int plane, Pixel pixel);
 double sample_at(const Call *call, int argument, Format format, Pixel pixel, int channel);
@@ -119,6 +124,12 @@ static inline bool is_inside(const Call *call, Pixel pixel)
 {
     return pixel.x >= 0 && pixel.x < call->grid.width && pixel.y >= 0 &&
            pixel.y < call->grid.height;
+}
+
+/* Whether light may pass from `other` to `pixel`, which is inside. */
+static inline bool is_reachable(const Call *call, Pixel pixel, Pixel other)
+{
+    return is_inside(call, other) && chart_of(call, other) == chart_of(call, pixel);
 }
 
 static inline Vector vector_at(const Call *call, int argument, int plane, Pixel pixel)

@@ -9,7 +9,7 @@ void window_around(const Call *call, Pixel centre, Window *window)
     for (int dy = -reach; dy <= reach; dy++) {
         for (int dx = -reach; dx <= reach; dx++) {
             const Pixel at = {centre.x + dx * grid->spacing, centre.y + dy * grid->spacing};
-            if ((dx || dy) && at.x >= 0 && at.x < grid->width && at.y >= 0 && at.y < grid->height)
+            if ((dx || dy) && is_reachable(call, centre, at))
                 window->taps[window->count++] = (Neighbour){at, dx, dy, exactly(1)};
         }
     }

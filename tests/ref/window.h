@@ -12,7 +12,7 @@ typedef struct Neighbour {
 
 enum { WIDEST_WINDOW = 65 };
 
-/* The taps that lie in the image, the centre first. */
+/* The taps that lie in the image and the centre's chart, the centre first. */
 typedef struct Window {
     int count;
     Neighbour taps[WIDEST_WINDOW * WIDEST_WINDOW];

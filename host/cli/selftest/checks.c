@@ -42,6 +42,23 @@ static bool run_with_layer(const CheckRun *run, lobecl_filter *filter)
     return done;
 }
 
+/* The charts are slanted stripes. */
+static bool run_with_charts(const CheckRun *run, lobecl_filter *filter)
+{
+    const int width = (int)run->frame->width, height = (int)run->frame->height;
+    const lobecl_layout numbers = lobecl_packed_layout(run->frame->width, run->frame->height, 1);
+    float *stripes = sample_new_image(run->frame, 0);
+    for (int i = 0; stripes && i < width * height; i++) {
+        const int stripe = (i % width + i / width) / 5;
+        stripes[i] = (float)stripe;
+    }
+    const bool done = stripes &&
+                      succeeded(lobecl_filter_input(filter, "charts", stripes, &numbers)) &&
+                      succeeded(lobecl_filter_run(filter));
+    free(stripes);
+    return done;
+}
+
 /* The same scene with other noise: each pixel takes that of the next. The reference itself would
  * not do, since its light differs from the noisy frame's enough to pass for a flash. */
 static float *other_frame(const Sample *frame)
@@ -88,6 +105,11 @@ static bool split(const CheckRun *run)
 static bool layer(const CheckRun *run)
 {
     return with_filter(run, false, run_with_layer);
+}
+
+static bool charts(const CheckRun *run)
+{
+    return with_filter(run, false, run_with_charts);
 }
 
 static bool temporal(const CheckRun *run)
@@ -145,6 +167,7 @@ const Check CHECKS[] = {
     {"split", split, "geometry", NULL, NULL},
     {"fireflies", whole, "geometry", "fireflies", "spread"},
     {"layers", layer, "geometry", NULL, NULL},
+    {"charts", charts, "geometry", NULL, NULL},
     {"temporal", temporal, "geometry", NULL, NULL},
     {"distribution", whole, "distribution", NULL, NULL},
     {"lobe", whole, "lobe", NULL, NULL},

@@ -123,6 +123,7 @@ lobecl_status lcl_plan_bilateral(Classic *classic)
         STEP_TENSORS(step, pass.light, pass.statistics, builder->guides, classic->lobes,
                      classic->noise, WRITTEN(pass.next_light), WRITTEN(pass.next_statistics),
                      WRITTEN(total));
+        lcl_step_charts(step, builder->charts);
     }
     return LOBECL_OK;
 }

@@ -82,6 +82,7 @@ static TensorId add_residual(const Classic *classic, TensorId deviation)
                          exp2f(classic->fitted->residual_sigma_depth), deviation != NO_TENSOR};
     lcl_step_window(step, 1, 1, SURFACE_TAP);
     STEP_TENSORS(step, builder->light, builder->guides, deviation, WRITTEN(residuals));
+    lcl_step_charts(step, builder->charts);
     return residuals;
 }
 
@@ -120,6 +121,7 @@ static void add_noise(Classic *classic, TensorId residuals)
     lcl_step_window(step, 2, 1, RESIDUAL_PLANES);
     lcl_step_define(step, "WEIGHT", has_statistics ? WEIGHT_DISTRIBUTION : WEIGHT_GEOMETRY);
     STEP_TENSORS(step, residuals, builder->light, WRITTEN(classic->noise), WRITTEN(statistics));
+    lcl_step_charts(step, builder->charts);
 }
 
 static void add_unpack(const Classic *classic)

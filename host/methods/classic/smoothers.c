@@ -91,6 +91,7 @@ static Step *add_pass(Passes *passes)
     STEP_TENSORS(step, pass.light, pass.statistics, builder->guides, classic->noise,
                  classic->filter == FILTER_TV ? builder->light : NO_TENSOR,
                  WRITTEN(pass.next_light), WRITTEN(pass.next_statistics), WRITTEN(passes->total));
+    lcl_step_charts(step, builder->charts);
     return step;
 }
 
@@ -169,6 +170,7 @@ void lcl_add_moments(Classic *classic, TensorId deviation)
     lcl_step_window(step, 3, 1, MOMENTS_TAP);
     STEP_TENSORS(step, builder->light, NO_TENSOR, builder->guides, deviation, NO_TENSOR, NO_TENSOR,
                  WRITTEN(classic->statistics[0]), NO_TENSOR);
+    lcl_step_charts(step, builder->charts);
 }
 
 lobecl_status lcl_plan_svgf(Classic *classic)

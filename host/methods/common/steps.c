@@ -1,6 +1,31 @@
 #include "methods/common/steps.h"
 
+#include <net/params.h>
+
 enum { SPREAD_TAP = 7 };
+
+static TensorId add_charts(Graph *graph, const Image *pass, TensorId finer, Grid grid)
+{
+    ChartParams params = {.finer = graph->tensors[finer].grid};
+    const int scale = finer ? 2 * graph->tensors[finer].scale : 1;
+    const TensorId given = lcl_graph_input(graph, pass, &params.pass);
+    const TensorId numbers = lcl_graph_tensor(
+        graph, &(Tensor){.kind = TENSOR_PLANES, .grid = grid, .channels = 1, .scale = scale});
+    Step *step =
+        lcl_graph_step(graph, finer ? "coarse " : "", "charts", "methods/common/charts.cl");
+    step->grid = grid;
+    step->scale = scale;
+    *STEP_PARAMS(step, ChartParams) = params;
+    lcl_step_define(step, "COARSE", finer != NO_TENSOR);
+    lcl_step_define(step, "ACTIVATIONS", FLOAT_PLANES);
+    STEP_TENSORS(step, given, finer, WRITTEN(numbers));
+    return numbers;
+}
+
+TensorId lcl_add_coarse_charts(Graph *graph, TensorId finer, Grid grid)
+{
+    return finer ? add_charts(graph, NULL, finer, grid) : NO_TENSOR;
+}
 
 Builder lcl_builder_begin(Graph *graph, const Request *request, const Analysis *analysis)
 {
@@ -11,6 +36,8 @@ Builder lcl_builder_begin(Graph *graph, const Request *request, const Analysis *
     if (request->filters_alpha)
         builder.matte = lcl_graph_tensor(
             graph, &(Tensor){.kind = TENSOR_PACKED, .grid = graph->grid, .channels = 1});
+    if (lcl_has(request, ROLE_CHARTS))
+        builder.charts = add_charts(graph, &request->inputs[ROLE_CHARTS], NO_TENSOR, graph->grid);
     return builder;
 }
 
@@ -143,8 +170,9 @@ static Step *add_firefly_step(const Builder *builder, const char *name, const ch
 
 static void add_spread(const Builder *builder, TensorId outliers)
 {
-    STEP_TENSORS(add_firefly_step(builder, "spread", "methods/common/spread.cl", SPREAD_TAP),
-                 outliers, builder->guides, WRITTEN(builder->light));
+    Step *step = add_firefly_step(builder, "spread", "methods/common/spread.cl", SPREAD_TAP);
+    STEP_TENSORS(step, outliers, builder->guides, WRITTEN(builder->light));
+    lcl_step_charts(step, builder->charts);
 }
 
 void lcl_add_fireflies(Builder *builder)
@@ -152,8 +180,9 @@ void lcl_add_fireflies(Builder *builder)
     if (lcl_choice(&builder->request->settings, OPTION_FIREFLIES) == FIREFLIES_OFF)
         return;
     builder->outliers = lcl_graph_planes(builder->graph, OUTLIER_PLANES);
-    STEP_TENSORS(add_firefly_step(builder, "outliers", "methods/common/outliers.cl", SURFACE_TAP),
-                 builder->light, builder->guides, WRITTEN(builder->outliers));
+    Step *step = add_firefly_step(builder, "outliers", "methods/common/outliers.cl", SURFACE_TAP);
+    STEP_TENSORS(step, builder->light, builder->guides, WRITTEN(builder->outliers));
+    lcl_step_charts(step, builder->charts);
     add_spread(builder, builder->outliers);
 }
 

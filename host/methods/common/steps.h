@@ -21,8 +21,9 @@ typedef struct Builder {
     size_t layer;       /* the index of that signal */
     const char *prefix; /* of the steps' names */
     TensorId counters;
-    TensorId matte; /* the filtered alpha, if there is one */
-    TensorId total; /* the sum of the weights, if there is a weight map */
+    TensorId charts; /* a number for each pixel, if light is kept within charts */
+    TensorId matte;  /* the filtered alpha, if there is one */
+    TensorId total;  /* the sum of the weights, if there is a weight map */
 
     /* The filter sets the first two, and a later signal replaces the colour planes of the first. */
     TensorId light, guides;
@@ -33,6 +34,9 @@ Builder lcl_builder_begin(Graph *graph, const Request *request, const Analysis *
 /* NO_TENSOR unless the role is bound and `wanted`. */
 TensorId lcl_builder_input(const Builder *builder, Role role, bool wanted, Format *format);
 Step *lcl_builder_step(const Builder *builder, const char *name, const char *file);
+
+/* The charts on a grid of half the size. NO_TENSOR if there are none. */
+TensorId lcl_add_coarse_charts(Graph *graph, TensorId finer, Grid grid);
 
 /* Takes the fireflies out of `light`, if the settings ask for it. */
 void lcl_add_fireflies(Builder *builder);

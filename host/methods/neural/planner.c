@@ -157,6 +157,7 @@ static void add_blend(const Builder *builder, NetBuilder *net, int index, int pa
     lcl_step_window(step, BLEND_REACH, 1, BLEND_TAP);
     step->coarse_reach = 1;
     lcl_step_define(step, "FINEST", own->level == 0);
+    lcl_step_define(step, "SECOND", is_second);
     lcl_step_define(step, "LAST", is_last);
     STEP_TENSORS(step, lcl_net_operand(net, index, 1, LIGHT_REST),
                  lcl_net_operand(net, is_second ? own->operands[0] : index, 0, light),
@@ -164,7 +165,9 @@ static void add_blend(const Builder *builder, NetBuilder *net, int index, int pa
                  lcl_net_operand(net, coarser, 0, light), lcl_net_value(net, coarser, light),
                  WRITTEN(target), out.color, out.emission, WRITTEN(out.total), WRITTEN(out.result),
                  WRITTEN(out.weight_map), lcl_net_weights(net, index, light), out.matte,
-                 lcl_net_operand(net, index, 0, light));
+                 lcl_net_operand(net, index, 0, light),
+                 coarser == NO_OPERAND ? NO_TENSOR : net->charts[own->level + 1]);
+    lcl_step_charts(step, net->charts[own->level]);
 }
 
 /* Adds the operation if it is a pool or a blend. */
@@ -194,8 +197,12 @@ void lcl_plan_neural(const Request *request, const Analysis *analysis, const Mod
                       .has_albedo = lcl_has(request, ROLE_ALBEDO),
                       .repeats_light = lcl_has_layers(request),
                       .prefix = ""};
+    net.charts[0] = builder.charts;
     for (int index = 0; index < topology->count; index++) {
         const Operation *own = &topology->operations[index];
+        if (own->kind == OPERATION_POOL)
+            net.charts[own->level] = lcl_add_coarse_charts(
+                graph, net.charts[own->level - 1], lcl_grid_at_level(graph->grid, own->level));
         if (own->kind == OPERATION_EMBED)
             add_embed(&builder, &net, index);
         else if (own->width)

@@ -16,8 +16,8 @@ INLINE void process(const Args *args, int x, int y)
         for (int side = -1; side <= 1; side += 2) {
             const int column = x + (params->is_vertical ? 0 : side * distance);
             const int row = y + (params->is_vertical ? side * distance : 0);
-            add_light(&sum, load_light(args, args->light, place_at(args, column, row)),
-                      weight * within_columns(args, column) * within_rows(args, row));
+            add_neighbour(args, &sum, at, place_at(args, column, row),
+                          weight * within_columns(args, column) * within_rows(args, row));
         }
     }
     store_smoothed(args, &sum, sum.weight - 1.0f, at);

@@ -22,8 +22,9 @@ INLINE void process(const Args *args, int x, int y)
             square(tolerance_at(args, 0.5f * (level + load_noise_level(args, other))));
         const vf conductance =
             tolerance * reciprocal(tolerance + color_distance(mean, load_mean(args, other)));
-        add_light(&sum, load_light(args, args->light, other),
-                  TIME_STEP * within_rows(args, row) * within_columns(args, column) * conductance);
+        add_neighbour(args, &sum, at, other,
+                      TIME_STEP * within_rows(args, row) * within_columns(args, column) *
+                          conductance);
     }
     const vf gathered = sum.weight;
     add_light(&sum, own, 1.0f - gathered);

@@ -41,9 +41,10 @@ INLINE void add_offset(const Args *args, Centre *centres, int x, int top, int dx
         Centre *centre = &centres[row];
         const vf excess =
             positive_part(distance * column_share * (1.0f / count) - centre->allowance);
-        add_light(&centre->sum,
-                  load_light(args, args->light, place_at(args, x + dx, top + row + dy)),
-                  counts[row + PATCH] * columns[PATCH] * power_of_two(-centre->sharpness * excess));
+        add_neighbour(args, &centre->sum, place_at(args, x, top + row),
+                      place_at(args, x + dx, top + row + dy),
+                      counts[row + PATCH] * columns[PATCH] *
+                          power_of_two(-centre->sharpness * excess));
     }
 }
 

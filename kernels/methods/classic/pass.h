@@ -15,6 +15,8 @@ typedef VariantParams Params;
 // clang-format on
 #include "lib/args.h"
 
+#include "lib/charts.h"
+
 typedef struct Light {
     vf3 color, albedo;
 } Light;
@@ -67,6 +69,12 @@ INLINE void add_light(WeightedSum *sum, Light light, vf weight)
     sum->light.color = add_scaled3(sum->light.color, light.color, weight);
     sum->light.albedo = add_scaled3(sum->light.albedo, light.albedo, weight);
     sum->weight += weight;
+}
+
+/* Adds the light at `other`, if that lies in the chart of the pixel at `at`. */
+INLINE void add_neighbour(const Args *args, WeightedSum *sum, int at, int other, vf weight)
+{
+    add_light(sum, load_light(args, args->light, other), weight * within_chart(args, at, other));
 }
 
 /* 1 in the lanes that lie in the image, if the first is at `x`; else 0. */
