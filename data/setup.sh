@@ -8,7 +8,7 @@ build=$root/build
 build_packages=(
     gcc g++ cmake ninja-build pkgconf
     libcjson-dev libdeflate-dev libglib2.0-dev libisal-dev libjpeg-dev liblcms2-dev libopenexr-dev
-    libpng-dev libpopt-dev libstb-dev libtiff-dev libxxhash-dev zlib1g-dev
+    libopencolorio-dev libpng-dev libpopt-dev libstb-dev libtiff-dev libxxhash-dev zlib1g-dev
     opencl-c-headers ocl-icd-libopencl1 pocl-opencl-icd
 )
 

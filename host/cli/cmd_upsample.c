@@ -23,6 +23,7 @@ const Command UPSAMPLE_COMMAND = {
     .required_flag = "output",
     .groups =
         {{"Files:", FILE_FLAGS},
+         {"View transform of a .png, which any of these turns on:", VIEW_TRANSFORM_FLAGS},
          {"Filter (lobe where there are roughness and a view, else distribution; or geometry):",
           FILTER_FLAGS},
          {"Passes. Albedo, normal, depth, position, roughness and emission are the guide's:",

@@ -14,6 +14,17 @@ const Flag FILTER_FLAGS[] = {
 
 const Flag ENCODING_FLAGS[] = {JOB_FLAG("input-curve"), JOB_FLAG("input-encoding"), {0}};
 const Flag VIEW_FLAGS[] = {JOB_FLAG("camera"), JOB_FLAG("fov"), {0}};
+const Flag VIEW_TRANSFORM_FLAGS[] = {JOB_FLAG("view-transform"), JOB_FLAG("display"),
+                                     JOB_FLAG("look"),           JOB_FLAG("colorspace"),
+                                     JOB_FLAG("ocio"),           {0}};
+
+bool has_view_transform(const Arguments *arguments)
+{
+    for (const Flag *flag = VIEW_TRANSFORM_FLAGS; flag->name; flag++)
+        if (argument(arguments, flag->name))
+            return true;
+    return false;
+}
 
 const char *first_denoising_flag(const Arguments *arguments)
 {
@@ -21,7 +32,7 @@ const char *first_denoising_flag(const Arguments *arguments)
     for (size_t i = 0; (option = lobecl_option_at(NULL, i)); i++)
         if (argument(arguments, option->key) && strcmp(option->key, "max-memory") != 0)
             return option->key;
-    static const char *const CHOOSERS[] = {"filter", "preset", "param"};
+    static const char *const CHOOSERS[] = {"filter", "preset", "param", "mix"};
     for (size_t i = 0; i < COUNT_OF(CHOOSERS); i++)
         if (argument(arguments, CHOOSERS[i]))
             return CHOOSERS[i];

@@ -5,7 +5,9 @@
 
 #include "arguments.h"
 
-extern const Flag FILTER_FLAGS[], ENCODING_FLAGS[], VIEW_FLAGS[];
+extern const Flag FILTER_FLAGS[], ENCODING_FLAGS[], VIEW_FLAGS[], VIEW_TRANSFORM_FLAGS[];
+
+bool has_view_transform(const Arguments *arguments);
 
 /* The name of a flag that was given and concerns the filter; NULL if there is none. */
 const char *first_filter_flag(const Arguments *arguments);

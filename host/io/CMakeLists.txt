@@ -1,3 +1,5 @@
+option(LOBECL_OCIO "Apply view transforms to PNG files (needs OpenColorIO)" ON)
+
 find_package(JPEG REQUIRED)
 find_package(OpenEXR 3.1.3 CONFIG REQUIRED)
 find_package(PNG 1.6 REQUIRED)
@@ -18,6 +20,7 @@ add_library(lobecl_io OBJECT
     codecs/image_file.c codecs/jpeg.c codecs/output.c codecs/pfm.c codecs/png.c codecs/png_color.c
     codecs/radiance.c codecs/rows.c codecs/samples.c codecs/source.c codecs/stb_image.c
     codecs/tiff_decode.c codecs/tiff_file.c codecs/tiff_read.c codecs/tiff_write.c
+    codecs/view_transform.c
     passes/assign.c passes/camera.c passes/denoised.c passes/encoding.c passes/formula.c
     passes/frame.c passes/layers.c passes/lights.c passes/load.c passes/open.c passes/pass.c
     passes/recognise.c passes/results.c passes/siblings.c passes/write.c)
@@ -26,3 +29,11 @@ target_link_libraries(lobecl_io
     PUBLIC lobecl_internal
     PRIVATE JPEG::JPEG OpenEXR::OpenEXR PkgConfig::deflate PkgConfig::glib PkgConfig::isal
             PkgConfig::lcms2 PNG::PNG TIFF::TIFF Threads::Threads)
+
+if(LOBECL_OCIO)
+    pkg_check_modules(ocio REQUIRED IMPORTED_TARGET OpenColorIO>=2.1)
+    target_sources(lobecl_io PRIVATE codecs/ocio.cpp)
+    target_link_libraries(lobecl_io PRIVATE PkgConfig::ocio)
+else()
+    target_sources(lobecl_io PRIVATE codecs/ocio_absent.c)
+endif()

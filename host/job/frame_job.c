@@ -7,9 +7,11 @@
 #include "io/passes/write.h"
 #include "job/hidden.h"
 #include "job/hints.h"
+#include "job/mix.h"
 #include "job/open.h"
 #include "job/options.h"
 #include "job/outputs.h"
+#include "job/view_transform.h"
 
 #include <math.h>
 #include <string.h>
@@ -153,7 +155,7 @@ static bool wants_own_result(const lobecl_job *job)
 {
     return lobecl_job_filter_name(job) || lcl_filter_option(job, "model") ||
            lcl_option(job, "layers") || lcl_option(job, "temporal") ||
-           lcl_option(job, "weight-map");
+           lcl_option(job, "weight-map") || lcl_mix_share(job) > 0;
 }
 
 /* Unless the user asks, Blender's own result is not overwritten. */
@@ -236,6 +238,9 @@ lobecl_status lcl_frame_job_filter(const FrameJob *own, Filters *filters, Filter
 
 void lcl_frame_job_drop_inputs(const FrameJob *own)
 {
+    /* Mixing is left to the writer, so that no device waits for it. */
+    if (lcl_mix_share(own->job) > 0)
+        return;
     for (size_t i = 0; i < own->count; i++)
         lcl_beauty_drop_inputs(&own->beauties[i]);
 }
@@ -280,6 +285,8 @@ lobecl_status lcl_frame_job_write(const FrameJob *own)
     TRY(lcl_output_make_folders(own->job, paths->output));
     if (first->weights.data)
         TRY(lcl_output_make_folders(own->job, paths->weight_map));
+    for (size_t i = 0; i < own->count; i++)
+        lcl_mix_beauty(own->job, &own->beauties[i]);
     lcl_hidden_restore(first);
     Storage storage = lcl_output_storage(own->job);
     storage.threads = own->resources.threads;
@@ -291,7 +298,8 @@ lobecl_status lcl_frame_job_write(const FrameJob *own)
         return write_with_layers(own, storage, &map);
     const lobecl_image_file picture = {paths->output, first->result.data, &layout, first->frame,
                                        lcl_output_gain(own->job, paths->output)};
-    return lcl_write_files(&picture, &(WriteOptions){.storage = storage}, &map, map.data != NULL);
+    const WriteOptions options = {.storage = storage, .view = lcl_view_of(own->job, paths->output)};
+    return lcl_write_files(&picture, &options, &map, map.data != NULL);
 }
 
 void lcl_frame_job_release(FrameJob *own)

@@ -26,6 +26,7 @@ void lobecl_job_destroy(lobecl_job *job)
     g_mutex_clear(&job->listing.lock);
     g_mutex_clear(&job->folders_lock);
     lcl_preset_release(&job->preset);
+    lcl_ocio_close(job->view);
     cJSON_Delete(job->options);
     cJSON_Delete(job->filter_options);
     g_free(job);

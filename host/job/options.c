@@ -87,7 +87,8 @@ static lobecl_status set_own(lobecl_job *job, const struct JobOption *option, co
         cJSON_DeleteItemFromObjectCaseSensitive(job->options, key);
     else
         lcl_options_set(job->options, key, value);
-    job->has_warned_of_exposure = false;
+    job->has_warned_of_format = false;
+    g_clear_pointer(&job->view, lcl_ocio_close);
     return LOBECL_OK;
 }
 
@@ -113,6 +114,7 @@ void lobecl_job_reset(lobecl_job *job)
     while (job->filter_options->child)
         cJSON_DeleteItemFromArray(job->filter_options, 0);
     lcl_preset_release(&job->preset);
+    g_clear_pointer(&job->view, lcl_ocio_close);
 }
 
 lobecl_status lcl_options_check(const lobecl_job *job, RunKind kind)

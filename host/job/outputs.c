@@ -5,6 +5,7 @@
 #include "io/passes/write.h"
 #include "job/device.h"
 #include "job/options.h"
+#include "job/view_transform.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -83,12 +84,15 @@ lobecl_status lcl_output_check_format(lobecl_job *job, const char *path)
     for (size_t i = 0; i < COUNT_OF(FOR_EXR); i++)
         if (lcl_option(job, FOR_EXR[i]) && !lcl_path_ends_in(path, ".exr"))
             return FAIL(LOBECL_ERROR_ARGUMENT, "--%s is for an .exr, not %s", FOR_EXR[i], path);
-    if (lcl_option_number(job, "exposure", 1) != lcl_output_gain(job, path) &&
-        !job->has_warned_of_exposure) {
+    if (lcl_path_ends_in(path, ".png") || job->has_warned_of_format)
+        return lcl_view_prepare(job, path);
+    if (lcl_option_number(job, "exposure", 1) != 1)
         lcl_log(&job->log, LOBECL_LOG_WARNING,
                 "--exposure is for .png only: %s keeps the input's levels", path);
-        job->has_warned_of_exposure = true;
-    }
+    if (lcl_view_option(job))
+        lcl_log(&job->log, LOBECL_LOG_WARNING, "--%s is for .png only: %s gets no view transform",
+                lcl_view_option(job), path);
+    job->has_warned_of_format = true;
     return LOBECL_OK;
 }
 
@@ -153,7 +157,9 @@ lobecl_status lobecl_job_write(lobecl_job *job, const char *path, const lobecl_p
 {
     if (!job || !path)
         return FAIL(LOBECL_ERROR_ARGUMENT, "lobecl_job_write: job or path is NULL");
-    const WriteOptions options = {.windows = windows, .storage = lcl_output_storage(job)};
+    TRY(lcl_view_prepare(job, path));
+    const WriteOptions options = {
+        .windows = windows, .storage = lcl_output_storage(job), .view = lcl_view_of(job, path)};
     lobecl_status status = lcl_output_make_folders(job, path);
     if (status == LOBECL_OK)
         status = lcl_passes_write(path, passes, count, like, options, lcl_output_gain(job, path));

@@ -20,8 +20,8 @@ lobecl_status lcl_output_check_passes(const lobecl_frame *frame, long long numbe
                                       const char *path);
 lobecl_status lcl_output_refuse_input(const char *path);
 
-/* For the main output: refuses options that its format cannot honour, or warns of them once. Only
- * the thread that called the library may do so. */
+/* For the main output: refuses options that its format cannot honour, or warns of them once, and
+ * opens its view transform. Only the thread that called the library may do so. */
 lobecl_status lcl_output_check_format(lobecl_job *job, const char *path);
 /* The exposure, which only a picture to look at takes. */
 double lcl_output_gain(const lobecl_job *job, const char *path);

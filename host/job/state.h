@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/json.h"
+#include "io/codecs/ocio.h"
 #include "job/listing.h"
 #include "job/preset.h"
 
@@ -19,7 +20,8 @@ struct lobecl_job {
     cJSON *options;        /* the job's own, as text by key; a switch that is off is absent */
     cJSON *filter_options; /* the same for the filter */
     Preset preset;
-    bool has_warned_of_exposure;
+    bool has_warned_of_format; /* that an output does not take the options for a .png */
+    OcioView *view;            /* NULL until an output needs it; kept until an option changes */
 
     GPtrArray *devices; /* kept from run to run, with the kernels that they have loaded */
     Listing listing;

@@ -5,6 +5,7 @@
 #include "job/open.h"
 #include "job/options.h"
 #include "job/outputs.h"
+#include "job/view_transform.h"
 
 #include <math.h>
 #include <string.h>
@@ -142,8 +143,9 @@ static lobecl_status write_outputs(const Upsampling *own)
     TRY(lcl_output_make_folders(own->job, own->output));
     if (own->mask_file)
         TRY(lcl_output_make_folders(own->job, own->mask_file));
-    return lcl_write_files(files, &(WriteOptions){.storage = lcl_output_storage(own->job)},
-                           files + 1, own->mask_file != NULL);
+    const WriteOptions options = {.storage = lcl_output_storage(own->job),
+                                  .view = lcl_view_of(own->job, own->output)};
+    return lcl_write_files(files, &options, files + 1, own->mask_file != NULL);
 }
 
 static lobecl_status upsample(Upsampling *own)

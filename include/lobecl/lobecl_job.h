@@ -111,8 +111,19 @@ LOBECL_API lobecl_status lobecl_job_create_upsampler(const lobecl_job *job, lobe
  * of a pass that the options name. */
 LOBECL_API lobecl_status lobecl_job_check_output(lobecl_job *job, const char *path,
                                                  const char *const *inputs, size_t count);
-/* As lobecl_passes_write, with the options' exposure, sample type and compression. Missing folders
- * are made. */
+/* Blends the share of `noisy` that the option "mix" gives into `clean`, its filtered copy. Alpha is
+ * blended if both have it. Where `noisy` is NaN or infinite, `clean` stays. */
+LOBECL_API lobecl_status lobecl_job_mix(const lobecl_job *job, const void *noisy,
+                                        const lobecl_layout *noisy_layout, void *clean,
+                                        const lobecl_layout *clean_layout);
+/* Takes `count` linear RGB pixels to a display's values, in place and unclipped, with the options'
+ * exposure and view transform. Without those options, the view is the default one of $OCIO. `like`
+ * is the frame that gives the pixels' colour space, or NULL. A count of 0 only checks the options.
+ */
+LOBECL_API lobecl_status lobecl_job_apply_view_transform(lobecl_job *job, const lobecl_frame *like,
+                                                         float *rgb, size_t count);
+/* As lobecl_passes_write, with the options' exposure, view transform, sample type and compression.
+ * Missing folders are made. */
 LOBECL_API lobecl_status lobecl_job_write(lobecl_job *job, const char *path,
                                           const lobecl_pass_image *passes, size_t count,
                                           const lobecl_frame *like, const lobecl_windows *windows);

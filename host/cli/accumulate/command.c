@@ -18,6 +18,7 @@ static const Flag OUTPUT_FLAGS[] = {
     JOB_FLAG("sample-type"),
     JOB_FLAG("compression"),
     {"denoise", 0, NULL, "write the frame as lobecl denoise would leave it"},
+    JOB_FLAG("mix"),
     {"state", 0, "FILE",
      "resume from this file if it exists, and save to it along the way; -o is then optional"},
     {"first-number", 0, "N",
@@ -235,6 +236,7 @@ const Command ACCUMULATE_COMMAND = {
     .most_operands = INT_MAX,
     .groups =
         {{"Output:", OUTPUT_FLAGS},
+         {"View transform of a .png, which any of these turns on:", VIEW_TRANSFORM_FLAGS},
          {"Sampling, as the subframes were rendered:", SAMPLING_FLAGS},
          {"Device, and the filter for --denoise:", FILTER_FLAGS},
          {"Passes, found in each subframe unless given as for denoise, with # for its number:",

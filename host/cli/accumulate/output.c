@@ -37,8 +37,7 @@ static bool read_passes(const Accumulation *own, bool color_only, Passes *passes
            REFUSE("no subframe so far has any weight, so there is nothing to write");
 }
 
-/* In place. */
-static bool denoise(const Accumulation *own, const Passes *passes)
+static bool filter_into(const Accumulation *own, const Passes *passes, float *clean)
 {
     const char *role;
     for (size_t i = 0; (role = lobecl_role_at(i)); i++)
@@ -52,9 +51,26 @@ static bool denoise(const Accumulation *own, const Passes *passes)
     return succeeded(lobecl_job_camera(arguments_job(own->arguments),
                                        has_position ? NULL : own->latest, &camera)) &&
            bind_camera(own->arguments, &camera, own->filter) &&
-           succeeded(lobecl_filter_output(own->filter, "color", passes->pixels[0],
-                                          &passes->layouts[0])) &&
+           succeeded(lobecl_filter_output(own->filter, "color", clean, passes->layouts)) &&
            succeeded(lobecl_filter_run(own->filter));
+}
+
+/* Replaces the colour. */
+static bool denoise(const Accumulation *own, Passes *passes)
+{
+    const lobecl_layout *layout = passes->layouts;
+    float *noisy = passes->pixels[0];
+    if (!argument(own->arguments, "mix"))
+        return filter_into(own, passes, noisy);
+    float *clean = calloc((size_t)layout->width * layout->height, layout->channels * sizeof *clean);
+    if (!clean)
+        return REFUSE("out of memory");
+    const bool done =
+        filter_into(own, passes, clean) &&
+        succeeded(lobecl_job_mix(arguments_job(own->arguments), noisy, layout, clean, layout));
+    passes->images[0].data = passes->pixels[0] = clean;
+    free(noisy);
+    return done;
 }
 
 bool accumulation_write(const Accumulation *own, const char *path)

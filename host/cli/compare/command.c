@@ -46,13 +46,19 @@ static bool read_points(Comparison *comparison)
     return true;
 }
 
+static bool check_view_transform(const Arguments *arguments)
+{
+    return !has_view_transform(arguments) ||
+           succeeded(lobecl_job_apply_view_transform(arguments_job(arguments), NULL, NULL, 0));
+}
+
 /* Whatever can be wrong with the command is found before the work starts. */
 static bool prepare(Comparison *comparison, Sweeps **sweeps)
 {
     const Arguments *arguments = comparison->arguments;
     long long runs = 0;
     if (!argument_integer(arguments, "runs", 1, MAX_TIMED_RUNS, &runs) ||
-        !read_points(comparison) || !scenes_find(comparison) ||
+        !read_points(comparison) || !scenes_find(comparison) || !check_view_transform(arguments) ||
         !succeeded(lobecl_context_create(argument(arguments, "device"), trial_log, NULL,
                                          &comparison->context)) ||
         !variants_choose(comparison) || !sweeps_plan(comparison, sweeps))
@@ -105,6 +111,7 @@ static bool run(const Arguments *arguments)
     g_array_unref(comparison.scenes);
     g_array_unref(comparison.variants);
     g_ptr_array_unref(comparison.other_names);
+    g_bytes_unref(comparison.view_table);
     cJSON_Delete(comparison.results);
     cJSON_Delete(comparison.pictures);
     lobecl_context_destroy(comparison.context);
@@ -120,6 +127,8 @@ const Command COMPARE_COMMAND = {
     .required_flag = "output",
     .groups = {{"Files:", FILE_FLAGS},
                {"Filters:", VARIANT_FLAGS},
+               {"View transform of the page's pictures, which any of these turns on:",
+                VIEW_TRANSFORM_FLAGS},
                {"Passes, as for denoise:", PASS_FLAGS},
                {"Encodings:", ENCODING_FLAGS},
                {"View, for the lobe filter:", VIEW_FLAGS},

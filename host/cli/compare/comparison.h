@@ -46,6 +46,8 @@ typedef struct Comparison {
     GPtrArray *output_files;
     FILE *page;
     int blob_count;
+    GBytes *view_table; /* the latest scene's, or NULL */
+    int view_blob;      /* where the page holds it */
     size_t steps_done, step_count;
 } Comparison;
 

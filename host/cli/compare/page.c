@@ -1,5 +1,7 @@
 #include "page.h"
 
+#include "setup.h"
+
 #include <compare_page.h>
 #include <math.h>
 #include <stdlib.h>
@@ -30,9 +32,10 @@ bool page_begin(Comparison *comparison)
 static int code_of(float value, Coding coding)
 {
     value = value > 0 ? fminf(value, 1e6F) : 0;
-    return (int)lroundf(coding == CODING_LIGHT   ? 64 * log2f(1 + 256 * value)
-                        : coding == CODING_SHARE ? 127 * fminf(value, 1)
-                                                 : 12 * log2f(fmaxf(value, 1)));
+    return (int)lroundf(coding == CODING_LIGHT     ? 64 * log2f(1 + 256 * value)
+                        : coding == CODING_DISPLAY ? 1020 * fminf(value, 1)
+                        : coding == CODING_SHARE   ? 127 * fminf(value, 1)
+                                                   : 12 * log2f(fmaxf(value, 1)));
 }
 
 /* Later channels are taken less the first. Each code is then taken less the mean of those to its
@@ -71,7 +74,8 @@ static void fold(const FloatImage *picture, Coding coding, float gain, size_t pl
 bool page_add(Comparison *comparison, const FloatImage *picture, Coding coding, double gain,
               cJSON *entry, const char *key)
 {
-    const size_t count = image_pixels(picture), planes = coding == CODING_LIGHT ? 3 : 1;
+    const size_t count = image_pixels(picture),
+                 planes = coding == CODING_LIGHT || coding == CODING_DISPLAY ? 3 : 1;
     const uLong size = (uLong)(2 * planes * count);
     uLongf packed_size = compressBound(size);
     int16_t *codes = calloc(count, 2 * sizeof *codes);
@@ -94,6 +98,45 @@ bool page_add(Comparison *comparison, const FloatImage *picture, Coding coding, 
     free(bytes);
     free(packed);
     return done || REFUSE("out of memory");
+}
+
+/* The nodes of a view's table are every 16th code of light, which is a quarter of a stop. One lies
+ * at a light of 1, where plain views clip, and the last at 256. page/pictures.js has the same
+ * numbers.
+ */
+enum { NODES = 65, CODES_A_NODE = 16, TABLE_PIXELS = NODES * NODES * NODES };
+
+/* Red changes fastest, and blue slowest. For g_free. */
+static float *light_at_nodes(void)
+{
+    float light[NODES], *table = g_new(float, (size_t)3 * TABLE_PIXELS), *next = table;
+    for (int node = 0; node < NODES; node++)
+        light[node] = (exp2f((float)(node * CODES_A_NODE) / 64) - 1) / 256;
+    for (int i = 0; i < TABLE_PIXELS; i++)
+        for (int c = 0, rest = i; c < 3; c++, rest /= NODES)
+            *next++ = light[rest % NODES];
+    return table;
+}
+
+bool page_add_view(Comparison *comparison, const lobecl_frame *frame, cJSON *entry)
+{
+    if (!has_view_transform(comparison->arguments))
+        return true;
+    float *table = light_at_nodes();
+    bool done = succeeded(lobecl_job_apply_view_transform(arguments_job(comparison->arguments),
+                                                          frame, table, TABLE_PIXELS));
+    /* Scenes in one colour space share a table. */
+    GBytes *bytes = g_bytes_new_take(table, sizeof *table * 3 * TABLE_PIXELS);
+    if (done && comparison->view_table && g_bytes_equal(bytes, comparison->view_table)) {
+        cJSON_AddNumberToObject(entry, "view", comparison->view_blob);
+    } else if (done) {
+        const FloatImage picture = {table, lobecl_packed_layout(NODES, NODES * NODES, 3)};
+        comparison->view_blob = comparison->blob_count;
+        done = page_add(comparison, &picture, CODING_DISPLAY, 1, entry, "view");
+    }
+    g_bytes_unref(comparison->view_table);
+    comparison->view_table = bytes;
+    return done;
 }
 
 /* Without a <, no name can end the element. */

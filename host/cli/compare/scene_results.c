@@ -91,7 +91,8 @@ static bool fill(Trial *trial, cJSON *entries)
     if (!footprints_choose(trial, &points) ||
         !add_picture(trial, &trial->input,
                      results_add_row(comparison, trial->scene, "input", "input", NULL),
-                     add_entry(entries, "input")))
+                     add_entry(entries, "input")) ||
+        !page_add_view(comparison, trial->frame, entries->child))
         return false;
     record(trial, &points);
     for (guint i = 0; i < comparison->variants->len; i++)

@@ -11,8 +11,9 @@
 #define D65 {0.3127, 0.3290}
 #define ACES_WHITE {0.32168, 0.33767}
 #define SRGB {{{0.64, 0.33}, {0.30, 0.60}, {0.15, 0.06}, D65}}
+#define AP0 {{{0.7347, 0.2653}, {0, 1}, {0.0001, -0.077}, ACES_WHITE}}
 
-const Primaries lcl_srgb_primaries = SRGB;
+const Primaries lcl_srgb_primaries = SRGB, lcl_aces_primaries = AP0;
 
 static const struct NamedPrimaries {
     int code; /* in H.273, or 0 */
@@ -25,8 +26,7 @@ static const struct NamedPrimaries {
     {12, "p3d65|dcip3d65|displayp3",
      {{{0.680, 0.320}, {0.265, 0.690}, {0.150, 0.060}, D65}}},
     {0, "adobergb", {{{0.64, 0.33}, {0.21, 0.71}, {0.15, 0.06}, D65}}},
-    {0, "ap0",
-     {{{0.7347, 0.2653}, {0, 1}, {0.0001, -0.077}, ACES_WHITE}}},
+    {0, "ap0", AP0},
     {0, "ap1",
      {{{0.713, 0.293}, {0.165, 0.830}, {0.128, 0.044}, ACES_WHITE}}},
     /* As OpenEXR writes XYZ in chromaticities. */
@@ -187,13 +187,14 @@ static lobecl_status set_essence(ColorSpace *space, const char *essence, const c
     } CURVES[] = {{"lin", NULL, 0},    {"srgb", srgb, 1},   {"srgbe", srgb, 1},
                   {"g18", power, 1.8}, {"g22", power, 2.2}, {"g24", power, 2.4},
                   {"g26", power, 2.6}, {"pq", pq, 203},     {"hlg", hlg, 0.265}};
-    space->unknown_name[0] = '\0';
+    space->name[0] = space->unknown_name[0] = '\0';
     set_transfer(space, TRANSFER_LINEAR, NULL);
     for (const struct NamedCurve *curve = CURVES; curve < CURVES + COUNT_OF(CURVES); curve++) {
         for (size_t i = 0; g_str_has_prefix(essence, curve->name) && i < COUNT_OF(NAMED); i++) {
             if (!lcl_name_in(lcl_span(essence + strlen(curve->name)), NAMED[i].names))
                 continue;
             lcl_space_set_primaries(space, &NAMED[i].primaries);
+            g_strlcpy(space->name, name, sizeof space->name);
             return curve->decode ? tabulate(space, curve->decode, curve->parameter) : LOBECL_OK;
         }
     }
@@ -210,6 +211,17 @@ lobecl_status lcl_space_set_name(ColorSpace *space, const char *name)
     const lobecl_status status = set_essence(space, is_just_linear ? "" : essence, name);
     g_free(essence);
     return status;
+}
+
+void lcl_convert_primaries(const PrimariesMatrix *matrix, float rgb[3])
+{
+    const float(*rows)[3] = matrix->rows;
+    float old[3];
+    /* Infinity would meet its own negative, and become black. */
+    for (int c = 0; c < 3; c++)
+        old[c] = rgb[c] > 1e30F ? 1e30F : rgb[c];
+    for (int c = 0; c < 3; c++)
+        rgb[c] = old[0] * rows[0][c] + old[1] * rows[1][c] + old[2] * rows[2][c];
 }
 
 /* The power that fits the upper half of a curve. */

@@ -20,6 +20,11 @@ typedef struct Primaries {
     double xy[4][2];
 } Primaries;
 
+/* Row i is the old primary i in the new primaries. */
+typedef struct PrimariesMatrix {
+    float rows[3][3];
+} PrimariesMatrix;
+
 typedef enum Transfer { TRANSFER_SRGB, TRANSFER_LINEAR, TRANSFER_CURVES } Transfer;
 
 /* All zero is sRGB, which a file without tags is taken to be. */
@@ -34,6 +39,7 @@ typedef struct ColorSpace {
     size_t profile_size;
     double gamma;           /* PNG's: stored = linear ^ gamma */
     unsigned char codes[4]; /* PNG's cICP */
+    char name[64];          /* a name that gave the curve and the primaries */
     char unknown_name[64];  /* a name that it was given, and that means nothing here */
 } ColorSpace;
 
@@ -54,13 +60,16 @@ void lcl_space_take_curves(ColorSpace *space, Curve *curves);
 float lcl_space_decode(const ColorSpace *space, int channel, float stored);
 float lcl_space_encode(const ColorSpace *space, int channel, float linear);
 
+void lcl_convert_primaries(const PrimariesMatrix *matrix, float rgb[3]);
+
 /* icc.c */
 lobecl_status lcl_space_set_profile(ColorSpace *space, const void *bytes, size_t size);
 /* An ICC profile of linear values in these primaries, for free(). */
 lobecl_status lcl_linear_profile(const Primaries *primaries, void **bytes, size_t *size);
-/* Row i is primary i in linear sRGB. White stays white, by Bradford's adaptation. */
-lobecl_status lcl_matrix_to_srgb(const Primaries *primaries, float matrix[3][3]);
+/* White stays white, by Bradford's adaptation. */
+lobecl_status lcl_primaries_matrix(const Primaries *source, const Primaries *target,
+                                   PrimariesMatrix *matrix);
 
-extern const Primaries lcl_srgb_primaries;
+extern const Primaries lcl_srgb_primaries, lcl_aces_primaries; /* the second are AP0 */
 
 #endif

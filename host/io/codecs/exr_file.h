@@ -3,6 +3,8 @@
 #ifndef LOBECL_IO_EXR_FILE_H
 #define LOBECL_IO_EXR_FILE_H
 
+#include "io/codecs/guarded.h"
+
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
 #include <ImfIO.h>
@@ -63,20 +65,6 @@ struct Decoder {
         return file.header(file_parts[part]);
     }
 };
-
-/* No exception may reach the C callers. */
-template <class Work, class Fail> lobecl_status guarded(Work work, Fail fail) noexcept
-{
-    try {
-        return work();
-    } catch (const std::bad_alloc &) {
-        return FAIL_MEMORY();
-    } catch (const std::exception &error) {
-        return fail(error.what());
-    } catch (...) {
-        return fail("unknown error");
-    }
-}
 
 inline Imath::Box2i to_box(Window window)
 {

@@ -157,10 +157,11 @@ lobecl_status lcl_linear_profile(const Primaries *primaries, void **bytes, size_
     return LOBECL_OK;
 }
 
-lobecl_status lcl_matrix_to_srgb(const Primaries *primaries, float matrix[3][3])
+lobecl_status lcl_primaries_matrix(const Primaries *source, const Primaries *target,
+                                   PrimariesMatrix *matrix)
 {
     static const float IDENTITY[3][3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-    cmsHPROFILE from = make_linear(primaries), to = make_linear(&lcl_srgb_primaries);
+    cmsHPROFILE from = make_linear(source), to = make_linear(target);
     cmsHTRANSFORM transform =
         from && to ? cmsCreateTransform(from, TYPE_RGB_FLT, to, TYPE_RGB_FLT,
                                         INTENT_RELATIVE_COLORIMETRIC, cmsFLAGS_NOOPTIMIZE)
@@ -170,8 +171,8 @@ lobecl_status lcl_matrix_to_srgb(const Primaries *primaries, float matrix[3][3])
     if (to)
         cmsCloseProfile(to);
     if (!transform)
-        return FAIL(LOBECL_ERROR_FILE, "the input's primaries cannot be converted to sRGB");
-    cmsDoTransform(transform, IDENTITY, matrix, 3);
+        return FAIL(LOBECL_ERROR_FILE, "the input's primaries cannot be converted");
+    cmsDoTransform(transform, IDENTITY, matrix->rows, 3);
     cmsDeleteTransform(transform);
     return LOBECL_OK;
 }

@@ -4,6 +4,7 @@
 
 #include "base/image.h"
 #include "io/codecs/image_file.h"
+#include "io/codecs/view_transform.h"
 
 typedef struct OutputChannel {
     char *name;       /* in a new file; NULL to leave the channel out */
@@ -52,8 +53,9 @@ typedef struct Output {
     Storage storage;
     const ImageFile *like; /* whose metadata to keep: NULL unless it has the same format */
     int like_part;
-    const ColorSpace *space; /* gives the image's primaries; NULL for sRGB's, and for grey */
-    bool keeps_curve;        /* the colour was decoded as `space` says, and is to be stored so */
+    const ColorSpace *space;   /* gives the image's primaries; NULL for sRGB's, and for grey */
+    bool keeps_curve;          /* the colour was decoded as `space` says, and is to be stored so */
+    const ViewTransform *view; /* for PNG, in place of the last two; may be NULL */
     Window data, display;
     bool straight_alpha; /* wanted, where the format has a choice */
     bool deep;           /* 16 bits wanted in place of 8 */

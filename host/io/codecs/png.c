@@ -142,7 +142,23 @@ static long to_level(float value, long highest)
     return value >= 1 ? highest : value > 0 ? lrintf((float)highest * value) : 0;
 }
 
-/* Returns the space that the file is tagged with: the input's if it can be, and else sRGB. */
+/* Returns the space to encode the rows in: the input's if the file can name it, and else sRGB. */
+static const ColorSpace *tag_space(const Codec *codec, const Output *output)
+{
+    static const ColorSpace SRGB = {0}, UNCHANGED = {.transfer = TRANSFER_LINEAR};
+    lcl_png_allow_codes(codec->png);
+    if (output->view) {
+        lcl_png_tag_display(codec->png, codec->info, output->view->codes);
+        return &UNCHANGED;
+    }
+    if (output->space && output->keeps_curve &&
+        lcl_png_tag_space(codec->png, codec->info, output->space))
+        return output->space;
+    png_set_sRGB(codec->png, codec->info, PNG_sRGB_INTENT_PERCEPTUAL);
+    return &SRGB;
+}
+
+/* Returns the same space. */
 static const ColorSpace *write_header(const Codec *codec, const Output *output)
 {
     const Image *image = &output->image;
@@ -153,12 +169,7 @@ static const ColorSpace *write_header(const Codec *codec, const Output *output)
                  output->deep ? 16 : 8, type, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
                  PNG_FILTER_TYPE_DEFAULT);
     png_set_compression_level(codec->png, 2); /* the default, 6, is far slower for little gain */
-    static const ColorSpace SRGB = {0};
-    lcl_png_allow_codes(codec->png);
-    const bool keeps_space = output->space && output->keeps_curve &&
-                             lcl_png_tag_space(codec->png, codec->info, output->space);
-    if (!keeps_space)
-        png_set_sRGB(codec->png, codec->info, PNG_sRGB_INTENT_PERCEPTUAL);
+    const ColorSpace *space = tag_space(codec, output);
     for (int i = 0; output->like && i < output->like->attribute_count; i++) {
         const Attribute *attribute = &output->like->attributes[i];
         bool ascii = true;
@@ -173,32 +184,23 @@ static const ColorSpace *write_header(const Codec *codec, const Output *output)
             png_set_text(codec->png, codec->info, &text, 1);
     }
     png_write_info(codec->png, codec->info);
-    return keeps_space ? output->space : &SRGB;
-}
-
-static void convert_row(float matrix[3][3], const Image *image, float *pixel)
-{
-    for (int x = 0; x < image->width; x++, pixel += image->channels) {
-        float old[3];
-        /* Infinity would meet its own negative, and become black. */
-        for (int c = 0; c < 3; c++)
-            old[c] = pixel[c] > 1e30F ? 1e30F : pixel[c];
-        for (int c = 0; c < 3; c++)
-            pixel[c] = old[0] * matrix[0][c] + old[1] * matrix[1][c] + old[2] * matrix[2][c];
-    }
+    return space;
 }
 
 static lobecl_status write_pixels(const Codec *codec, const Output *output, const ColorSpace *space)
 {
     const Image *image = &output->image;
-    const bool converts = output->space && output->space != space && output->space->has_primaries;
-    float matrix[3][3];
+    const bool converts =
+        !output->view && output->space && output->space != space && output->space->has_primaries;
+    PrimariesMatrix matrix;
     if (converts)
-        TRY(lcl_matrix_to_srgb(&output->space->primaries, matrix));
+        TRY(lcl_primaries_matrix(&output->space->primaries, &lcl_srgb_primaries, &matrix));
     for (int y = 0; y < image->height; y++) {
         lcl_output_row(output, y, true, codec->row);
-        if (converts)
-            convert_row(matrix, image, codec->row);
+        if (output->view)
+            TRY(lcl_view_transform_apply(output->view, codec->row, image->width, image->channels));
+        for (int x = 0; converts && x < image->width; x++)
+            lcl_convert_primaries(&matrix, codec->row + (ptrdiff_t)x * image->channels);
         unsigned char *byte = codec->bytes;
         for (int i = 0; i < image->width * image->channels; i++) {
             const int c = i % image->channels;

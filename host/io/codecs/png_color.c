@@ -37,6 +37,22 @@ lobecl_status lcl_png_read_space(png_structp png, png_infop info, ColorSpace *sp
     return LOBECL_OK;
 }
 
+static void tag_codes(png_structp png, png_infop info, const unsigned char codes[4])
+{
+    png_unknown_chunk chunk = {.data = (png_byte *)codes, .size = 4, .location = PNG_HAVE_IHDR};
+    memcpy(chunk.name, CODES_CHUNK, sizeof CODES_CHUNK);
+    png_set_unknown_chunks(png, info, &chunk, 1);
+}
+
+void lcl_png_tag_display(png_structp png, png_infop info, const unsigned char codes[4])
+{
+    /* Many more programs know the chunk for sRGB. */
+    if (codes[0] == 1 && codes[1] == 13)
+        png_set_sRGB(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
+    else if (codes[0])
+        tag_codes(png, info, codes);
+}
+
 bool lcl_png_tag_space(png_structp png, png_infop info, const ColorSpace *space)
 {
     /* libpng then leaves out a tag that it finds fault with, instead of failing. */
@@ -45,11 +61,7 @@ bool lcl_png_tag_space(png_structp png, png_infop info, const ColorSpace *space)
         png_set_iCCP(png, info, "ICC profile", PNG_COMPRESSION_TYPE_BASE, space->profile,
                      (png_uint_32)space->profile_size);
     if (space->codes[0]) {
-        png_unknown_chunk chunk = {.data = (png_byte *)space->codes,
-                                   .size = sizeof space->codes,
-                                   .location = PNG_HAVE_IHDR};
-        memcpy(chunk.name, CODES_CHUNK, sizeof CODES_CHUNK);
-        png_set_unknown_chunks(png, info, &chunk, 1);
+        tag_codes(png, info, space->codes);
         return true;
     }
     if (space->profile)

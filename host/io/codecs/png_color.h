@@ -11,5 +11,7 @@ void lcl_png_allow_codes(png_structp png);
 lobecl_status lcl_png_read_space(png_structp png, png_infop info, ColorSpace *space);
 /* For an RGB file. False if the space has no tag that PNG takes, and then none is set. */
 bool lcl_png_tag_space(png_structp png, png_infop info, const ColorSpace *space);
+/* By the numbers of ITU-T H.273. All zero gives no tag. */
+void lcl_png_tag_display(png_structp png, png_infop info, const unsigned char codes[4]);
 
 #endif

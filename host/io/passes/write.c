@@ -35,6 +35,23 @@ lobecl_status lobecl_frame_set_color_source(lobecl_frame *frame, const lobecl_fr
     return LOBECL_OK;
 }
 
+PixelSource lcl_pixel_source(const lobecl_frame *like)
+{
+    static const ColorSpace SRGB = {0};
+    if (!like)
+        return (PixelSource){0};
+    const lobecl_frame *source = like->color_source ? like->color_source : like;
+    const Part *part = &source->color_file->parts[source->color_part];
+    const Pass *color = &source->passes[ROLE_COLOR];
+    return (PixelSource){.space = &part->space,
+                         .curve = lcl_pass_has_curves(color) ? &part->space
+                                  : color->formula.srgb      ? &SRGB
+                                                             : NULL,
+                         .heeds_tags = color->heeds_tags ||
+                                       (!color->formula.srgb && !part->space.has_curve_tag),
+                         .is_integer = part->integer_bits > 0};
+}
+
 static void inherit(const lobecl_frame *like, const Format *format, Output *output)
 {
     const Part *part = &like->color_file->parts[like->color_part];
@@ -155,6 +172,26 @@ static lobecl_status write_channels(const Format *format, const WriteOptions *op
     return status;
 }
 
+static lobecl_status write_through_view(const lobecl_image_file *file, const Format *format,
+                                        const WriteOptions *options, Output output)
+{
+    const PixelSource source = lcl_pixel_source(file->like);
+    ViewTransform transform;
+    lobecl_status status = lcl_view_transform_begin(options->view, &source, file->gain, &transform);
+    output.view = &transform;
+    output.gain = 1;
+    output.deep |= transform.is_hdr;
+    /* A view may give grey a colour. */
+    if (output.image.channels == 1) {
+        output.image.channels = 3;
+        output.image.channel_stride = 0;
+    }
+    if (status == LOBECL_OK)
+        status = write_channels(format, options, output);
+    lcl_view_transform_release(&transform);
+    return status;
+}
+
 static lobecl_status take_windows(const WriteOptions *options, Output *output)
 {
     if (!options->windows)
@@ -194,7 +231,8 @@ static lobecl_status encode(const lobecl_image_file *file, const WriteOptions *o
     if (file->like)
         inherit(file->like, format, &output);
     TRY(take_windows(options, &output));
-    TRY(write_channels(format, options, output));
+    TRY(options->view ? write_through_view(file, format, options, output)
+                      : write_channels(format, options, output));
     return lcl_pending_flush(pending) ? LOBECL_OK : lcl_fail_to_write(file->path, strerror(errno));
 }
 

@@ -13,7 +13,11 @@ typedef struct WriteOptions {
     size_t set_count;
     ImageFile *kept; /* as in Output */
     Storage storage;
+    const OcioView *view; /* only for a PNG; may be NULL */
 } WriteOptions;
+
+/* Where the colour of an image that is written like this frame came from. NULL is allowed. */
+PixelSource lcl_pixel_source(const lobecl_frame *like);
 
 /* The options are those of `first`. No file takes its name until all are complete on disk. */
 lobecl_status lcl_write_files(const lobecl_image_file *first, const WriteOptions *options,

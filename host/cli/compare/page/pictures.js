@@ -1,6 +1,8 @@
 // Unpacks the pictures that page.c wrote, and paints them.
 
 const SHARE_STEPS = 127, WEIGHT_STEPS = 12, LIGHT_CODES = 2048, DIFFERENCE_GAIN = 4;
+// Of the table that page.c makes of a view transform.
+const NODES = 65, CODES_A_NODE = 16, DISPLAY_STEPS = 1020;
 
 // Of the scene on show, by their numbers: {width, height, planes}.
 let blobs = new Map();
@@ -39,19 +41,42 @@ async function unpack(number)
 
 async function unpackAll(entries)
 {
-    const numbers = entries.flatMap(entry => [entry.light, entry.flip, entry.weights, entry.footprints])
+    const numbers = entries.flatMap(entry => [entry.light, entry.view, entry.flip, entry.weights,
+                                              entry.footprints])
                         .filter(number => number !== undefined);
     return new Map(await Promise.all(numbers.map(async number => [number, await unpack(number)])));
 }
 
-// From a code of light to an sRGB byte, at the exposure chosen.
-function displayTable()
+// The light of each code, at the exposure chosen.
+function exposedLights()
 {
     const gain = 2 ** Number(byId('exposure').value);
-    return Uint8ClampedArray.from({length: LIGHT_CODES}, (_, code) => {
-        const light = Math.min(gain * (2 ** (code / 64) - 1) / 256, 1);
-        return 255 * (light <= 0.0031308 ? 12.92 * light : 1.055 * light ** (1 / 2.4) - 0.055);
-    });
+    return Array.from({length: LIGHT_CODES}, (_, code) => gain * (2 ** (code / 64) - 1) / 256);
+}
+
+function srgbShader(planes)
+{
+    const table = Uint8ClampedArray.from(exposedLights(), light =>
+        255 * (light <= 0.0031308 ? 12.92 * light : 1.055 * light ** (1 / 2.4) - 0.055));
+    return (i, channel) => table[planes[channel][i]];
+}
+
+// Interpolates in the view transform's table, along red, then green, then blue.
+function viewShader([reds, greens, blues], view)
+{
+    const places = Float64Array.from(exposedLights(), light =>
+        Math.min(64 * Math.log2(1 + 256 * light) / CODES_A_NODE, NODES - 1.001));
+    const blend = (low, high, place) => low + (high - low) * (place - Math.floor(place));
+    const line = (table, at, red) => blend(table[at], table[at + 1], red);
+    const square = (table, at, red, green) =>
+        blend(line(table, at, red), line(table, at + NODES, red), green);
+    return (i, channel) => {
+        const red = places[reds[i]], green = places[greens[i]], blue = places[blues[i]];
+        const at = (Math.floor(blue) * NODES + Math.floor(green)) * NODES + Math.floor(red);
+        const table = view.planes[channel];
+        return 255 / DISPLAY_STEPS * blend(square(table, at, red, green),
+                                           square(table, at + NODES * NODES, red, green), blue);
+    };
 }
 
 const RAMP_COLOURS = Array.from({length: 256}, (_, level) => {
@@ -64,8 +89,8 @@ const RAMP_COLOURS = Array.from({length: 256}, (_, level) => {
 // what it shows.
 const SHADERS = {
     'picture': entry => {
-        const {planes} = blobs.get(entry.light), table = displayTable();
-        return (i, channel) => table[planes[channel][i]];
+        const {planes} = blobs.get(entry.light), view = blobs.get(currentEntries()[0].view);
+        return view ? viewShader(planes, view) : srgbShader(planes);
     },
     'FLIP error': entry => rampShader(entry.flip, () => SHARE_STEPS / 2),
     'difference × 4': entry => {
