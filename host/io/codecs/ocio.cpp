@@ -143,7 +143,7 @@ void choose_names(const ViewNames &wanted, OcioView &own)
                config.getNumDisplaysAll(), [&](int i) { return config.getDisplayAll(i); });
     const char *display = own.display.c_str();
     const int defined = config.getNumViews(ocio::VIEW_DISPLAY_DEFINED, display);
-    own.view = choose("view transform of the display '" + own.display + "' called",
+    own.view = choose("'" + own.display + "' view transform",
                       wanted.view ? wanted.view : config.getDefaultView(display),
                       defined + config.getNumViews(ocio::VIEW_SHARED, display), [&](int i) {
                           return i < defined
