@@ -43,9 +43,9 @@ static int code_of(float value, Coding coding)
 static void fold_plane(const int16_t *codes, size_t width, size_t count, unsigned char *low,
                        unsigned char *high)
 {
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0, x = 0; i < count; i++, x = x + 1 < width ? x + 1 : 0) {
         const int above = i >= width ? codes[i - width] : i ? codes[i - 1] : 0;
-        const int left = i % width ? codes[i - 1] : above;
+        const int left = x ? codes[i - 1] : above;
         const int step = codes[i] - (int)floor((left + above) / 2.0);
         const int folded = step < 0 ? -2 * step - 1 : 2 * step;
         low[i] = (unsigned char)folded;

@@ -85,10 +85,11 @@ ocio::ConstConfigRcPtr load_newer(const char *path, std::string text)
     return config;
 }
 
+std::mutex logging_mutex;
+
 /* OpenColorIO prints a warning for each key that it does not know. Its level is the process's. */
 struct Silence {
-    static inline std::mutex mutex;
-    const std::lock_guard<std::mutex> lock{mutex};
+    const std::lock_guard<std::mutex> lock{logging_mutex};
     const ocio::LoggingLevel level = ocio::GetLoggingLevel();
     Silence()
     {
@@ -169,7 +170,7 @@ void choose_names(const ViewNames &wanted, OcioView &own)
 ocio::GroupTransformRcPtr steps_of(const OcioView &own, const char *space, double gain)
 {
     const ocio::ConstConfigRcPtr &config = own.config;
-    const auto steps = ocio::GroupTransform::Create();
+    auto steps = ocio::GroupTransform::Create();
     const auto source = config->getColorSpace(space);
     if (!source)
         throw std::invalid_argument(std::string("the config has no ") + space +
