@@ -120,6 +120,8 @@ static bool filter_layers(const Trial *trial, const Points *points, const int la
         if (!succeeded(lobecl_filter_layer(trial->filter, i, memory + i * pixels, &layout,
                                            memory + i * pixels, &layout)))
             return false;
+    /* A footprint is what the colour's weights make of one pixel. Only auto has other weights. */
+    (void)lobecl_filter_set(trial->filter, "layer-weights", "shared");
     return succeeded(lobecl_filter_run(trial->filter)) &&
            succeeded(lobecl_filter_layer(trial->filter, 0, NULL, NULL, NULL, NULL));
 }
