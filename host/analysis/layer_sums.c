@@ -11,8 +11,11 @@ enum { RUN_PIXELS = 8 };
  * generous, since a false relation only draws layers towards the results of the colour's weights.
  */
 #define MOST_UNEXPLAINED 0.01
-/* Of the brightest layer at a pixel. Black layers can then still take what no other will. */
+/* Of a layer's shared result. A black layer can then still take what no other will. */
 #define LEAST_SHARE 1e-4
+/* The most that the colour weighs against all layers together. The layers' sum is a worse picture
+ * than the colour's result, but a third of the way towards it lies a slightly better one. */
+#define COLOR_WEIGHT 0.6
 
 static int channel_in(const Image *image, int channel)
 {
@@ -76,20 +79,19 @@ static size_t find_relations(double *matrix, size_t count, double *squares, doub
     for (size_t dependent = 0; dependent < count; dependent++) {
         if (squares[dependent] <= 0)
             continue;
-        /* The colour needs no factor, since its result stays as it is. */
-        for (size_t i = 0; i + 1 < count; i++)
+        for (size_t i = 0; i < count; i++)
             *factors++ = i == dependent ? -1 : squares[i] < 0 ? matrix[i * count + dependent] : 0;
         found++;
     }
     return found;
 }
 
-lobecl_status lcl_layer_sums_find(const Image *images, size_t layer_count, LayerSums *sums)
+lobecl_status lcl_layer_sums_find(const Image *images, size_t count, LayerSums *sums)
 {
-    const size_t count = layer_count + 1, width = (size_t)images->width;
+    const size_t width = (size_t)images->width;
     float *rows = malloc(count * width * sizeof *rows);
     bool has_memory = rows;
-    sums->layer_count = layer_count;
+    sums->image_count = count;
     for (int channel = 0; channel < 3 && has_memory; channel++) {
         double *matrix = calloc((count + 1) * count, sizeof *matrix);
         sums->factors[channel] = calloc(count * count, sizeof *matrix);
@@ -107,7 +109,7 @@ lobecl_status lcl_layer_sums_find(const Image *images, size_t layer_count, Layer
     return has_memory ? LOBECL_OK : FAIL_MEMORY();
 }
 
-/* One channel of one pixel. */
+/* One channel of one pixel. The colour counts as a layer. */
 typedef struct Pixel {
     size_t layers, relations;
     const double *factors;
@@ -152,6 +154,10 @@ static void reconcile(const Pixel *pixel)
         const double share = fabs(pixel->values[i]) + LEAST_SHARE * fabs(pixel->shared[i]);
         pixel->weights[i] = share * share / (brightest * brightest);
     }
+    double *color = &pixel->weights[pixel->layers - 1], others = 0;
+    for (const double *weight = pixel->weights; weight < color; weight++)
+        others += *weight;
+    *color = fmin(*color, COLOR_WEIGHT * others);
     project(pixel);
     /* Any point on the way to the shared results keeps the sums, and those are not negative. */
     double back = 0;
@@ -183,7 +189,7 @@ static void keep_in_row(const Pixel *pixel, const float *rows, const Image *resu
 
 lobecl_status lcl_layer_sums_keep(const LayerSums *sums, const Image *own, const Image *results)
 {
-    const size_t layers = sums->layer_count, width = (size_t)own->width;
+    const size_t layers = sums->image_count, width = (size_t)own->width;
     float *rows = malloc(2 * layers * width * sizeof *rows);
     double *memory = malloc((layers + 5) * (layers + 1) * sizeof *memory);
     const lobecl_status status = rows && memory ? LOBECL_OK : FAIL_MEMORY();

@@ -10,17 +10,18 @@
 
 /* Starts zeroed. */
 typedef struct LayerSums {
-    size_t layer_count;
-    /* For each of red, green and blue: relations, each with a factor for every layer. */
+    size_t image_count;
+    /* For each of red, green and blue: relations, each with a factor for every image. */
     size_t counts[3];
     double *factors[3];
 } LayerSums;
 
-/* `images` are on the host: the noisy layers, and then the colour. Release `sums` also after a
- * failure. */
-lobecl_status lcl_layer_sums_find(const Image *images, size_t layer_count, LayerSums *sums);
-/* `results` hold the layers as the colour's weights have filtered them, which keeps every sum. They
- * become as like `own` as those sums allow. All are on the host. */
+/* `images` are the noisy layers and then the colour, on the host. Release `sums` also after a
+ * failure.
+ */
+lobecl_status lcl_layer_sums_find(const Image *images, size_t count, LayerSums *sums);
+/* `results` hold those images as the colour's weights have filtered them, which keeps every sum.
+ * They become as like `own` as the sums allow. All are on the host, and the two may be the same. */
 lobecl_status lcl_layer_sums_keep(const LayerSums *sums, const Image *own, const Image *results);
 void lcl_layer_sums_release(LayerSums *sums);
 

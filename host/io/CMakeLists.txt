@@ -23,7 +23,8 @@ add_library(lobecl_io OBJECT
     codecs/view_transform.c
     passes/assign.c passes/camera.c passes/denoised.c passes/encoding.c passes/formula.c
     passes/frame.c passes/layers.c passes/lights.c passes/load.c passes/open.c passes/pass.c
-    passes/recognise.c passes/results.c passes/siblings.c passes/write.c)
+    passes/recognise.c passes/results.c passes/siblings.c passes/tints.c
+    passes/write.c)
 target_include_directories(lobecl_io SYSTEM PRIVATE ${STB_HEADERS})
 target_link_libraries(lobecl_io
     PUBLIC lobecl_internal

@@ -34,7 +34,7 @@ static lobecl_status find_sums(const Queue *queue, const Request *request, Layer
         status = lcl_image_on_host(queue, input, &inputs.copies[i], &inputs.views[i]);
     }
     if (status == LOBECL_OK)
-        status = lcl_layer_sums_find(inputs.views, request->layer_count, sums);
+        status = lcl_layer_sums_find(inputs.views, inputs.count, sums);
     release(queue->runtime->cl, &inputs);
     return status;
 }
@@ -63,7 +63,7 @@ lobecl_status lcl_layers_begin(Filtering *filtering, LayerWork *work)
     if (!request->layer_count || request->settings.filter != FILTER_AUTO || request->layers_done ||
         lcl_choice(&request->settings, OPTION_LAYER_WEIGHTS) == LAYER_WEIGHTS_SHARED)
         return LOBECL_OK;
-    if (!(work->own = calloc(request->layer_count, sizeof *work->own)))
+    if (!(work->own = calloc(request->layer_count + 1, sizeof *work->own)))
         return FAIL_MEMORY();
     work->count = request->layer_count;
     TRY(find_sums(&filtering->denoiser->executor->queue, request, &work->sums));
@@ -77,16 +77,22 @@ lobecl_status lcl_layers_begin(Filtering *filtering, LayerWork *work)
     return LOBECL_OK;
 }
 
+static const Image *output_at(const Request *request, size_t index)
+{
+    return index < request->layer_count ? &request->layers[index].output : &request->result;
+}
+
 static lobecl_status correct(const Queue *queue, const Request *request, const LayerWork *work,
                              const HostImages *outputs)
 {
-    for (size_t i = 0; i < work->count; i++)
-        TRY(lcl_image_on_host(queue, &request->layers[i].output, &outputs->copies[i],
+    for (size_t i = 0; i < outputs->count; i++)
+        TRY(lcl_image_on_host(queue, output_at(request, i), &outputs->copies[i],
                               &outputs->views[i]));
+    work->own[work->count] = outputs->views[work->count];
     TRY(lcl_layer_sums_keep(&work->sums, work->own, outputs->views));
-    for (size_t i = 0; i < work->count; i++)
-        if (request->layers[i].output.memory)
-            TRY(lcl_copy_image(queue, &outputs->views[i], &request->layers[i].output));
+    for (size_t i = 0; i < outputs->count; i++)
+        if (output_at(request, i)->memory)
+            TRY(lcl_copy_image(queue, &outputs->views[i], output_at(request, i)));
     return LOBECL_OK;
 }
 
@@ -96,7 +102,7 @@ lobecl_status lcl_layers_finish(const Filtering *filtering, const LayerWork *wor
         return LOBECL_OK;
     const Queue *queue = &filtering->denoiser->executor->queue;
     HostImages outputs = {0};
-    TRY(allocate(work->count, &outputs));
+    TRY(allocate(work->count + 1, &outputs));
     const lobecl_status status = correct(queue, &filtering->request, work, &outputs);
     release(queue->runtime->cl, &outputs);
     return status;

@@ -8,7 +8,8 @@
 
 /* Starts zeroed. Release it also after a failure. */
 typedef struct LayerWork {
-    Image *own; /* a scratch image on the host for each layer; NULL if they share weights */
+    Image *own; /* a scratch image on the host for each layer, and room for a view of the result;
+ NULL if they share weights */
     LayerSums sums;
     size_t count;
 } LayerWork;
@@ -16,7 +17,7 @@ typedef struct LayerWork {
 /* Call this before the colour is filtered, which may be in place. It takes its share of the
  * progress from `filtering`. */
 lobecl_status lcl_layers_begin(Filtering *filtering, LayerWork *work);
-/* Corrects the layers' outputs, which must be complete if `work` has images. */
+/* Corrects the result and the layers' outputs, which must be complete if `work` has images. */
 lobecl_status lcl_layers_finish(const Filtering *filtering, const LayerWork *work);
 void lcl_layers_release(const OpenCl *cl, LayerWork *work);
 

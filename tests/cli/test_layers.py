@@ -103,6 +103,21 @@ class Lights(LayersCase):
         self.assertNotIn("View.Normal.X", after)
         self.assertGreater(self.pixels("map.exr").mean(), 1)
 
+    def test_a_layer_has_no_holes_where_the_samples_missed_its_surface(self):
+        is_hit = self.noise(1, *SIZE) > 0.1
+        color = np.float32(np.repeat(0.5 * is_hit, 3, 2))
+        light = np.float32(0.5 + self.noise(3, *SIZE)) * is_hit
+        layers = {"Combined": light * color, "DiffDir": light, "DiffCol": color}
+        names = [f"View.{layer}.{letter}" for layer in layers for letter in "RGB"]
+        self.save("in.exr", np.dstack(list(layers.values())), names)
+        blur = "--filter", "gaussian", "--sigma-spatial", "3", "--albedo", "none"
+        self.succeeds(*DENOISE, *blur, "--layers", "all")
+        after = self.channels()
+        light, tint = rgb(after, "View.DiffDir"), rgb(after, "View.DiffCol")
+        close(light * tint, rgb(after, ""), 1e-5)
+        self.assertGreater(light.min(), 0.7 * light.mean())
+        np.testing.assert_array_equal(tint[color > 0], color[color > 0])
+
     def test_named_layers_are_filtered_as_the_colour_is(self):
         a, b = self.noise(3, *SIZE), self.noise(3, *SIZE)
         names = [layer + letter for layer in ("", "one.", "two.", "three.") for letter in "RGB"]

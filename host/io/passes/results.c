@@ -4,13 +4,10 @@
 #include "io/codecs/rows.h"
 #include "io/passes/denoised.h"
 #include "io/passes/load.h"
+#include "io/passes/tints.h"
 #include "io/passes/write.h"
 
-#include <math.h>
 #include <string.h>
-
-/* Dividing by a fainter colour, or to a larger quotient, could pass the range of a half. */
-static const float FAINTEST_TINT = 1e-4F, LARGEST_QUOTIENT = 3e4F;
 
 static const Selection *layer_of(const Pass *pass)
 {
@@ -23,51 +20,8 @@ static size_t color_channels(const lobecl_result *result)
     return result->color ? (size_t)lcl_formula_channels(color, ROLE_COLOR) : 0;
 }
 
-/* NULL for a light that has none. */
-static const float *tint_of(const Light *light)
-{
-    return (const float *)light->tint.image.data;
-}
-
-/* The light that no colour multiplies, and that is part of the sum; SIZE_MAX if there is none. */
-static size_t emission_light(const lobecl_frame *frame)
-{
-    const Formula *emission = &frame->inputs->found.formulas[ROLE_EMISSION];
-    for (int term = 0; term < emission->term_count; term++)
-        for (size_t i = 0; i < frame->light_count; i++)
-            if (layer_of(&frame->lights[i]->product)->layer == emission->terms[term].layer.layer)
-                return i;
-    return SIZE_MAX;
-}
-
-/* Takes the colours out of one sample of each light; `out` has three floats for each. Filtering
- * brings light to pixels where its colour is black. That goes to the light of the brightest colour
- * there, or else to the emission, so that the sum stands. */
-static void divide_lights(const lobecl_result *result, size_t sample, size_t emission, float *out)
-{
-    const lobecl_frame *frame = result->frame;
-    size_t receiver = emission;
-    float stray = 0, receiver_tint = 0;
-    for (size_t i = 0; i < frame->light_count; i++) {
-        const float *tints = tint_of(frame->lights[i]);
-        const float light = result->lights[i][sample], tint = tints ? tints[sample] : 1;
-        const bool fits =
-            !tints || (tint >= FAINTEST_TINT && fabsf(light) <= LARGEST_QUOTIENT * tint);
-        out[3 * i] = fits ? light / tint : 0;
-        stray += fits ? 0 : light;
-        if (tints && fits && tint > receiver_tint) {
-            receiver = i;
-            receiver_tint = tint;
-        }
-    }
-    if (emission != SIZE_MAX && !(fabsf(stray) < LARGEST_QUOTIENT * receiver_tint))
-        out[3 * emission] += stray;
-    else if (receiver_tint > 0)
-        out[3 * receiver] += stray / receiver_tint;
-}
-
 /* A pixel is the colour, each light, then the tints of those lights that have one. */
-static void fill_row(const ChannelSet *set, int y, float *row)
+static void fill_pixels(const ChannelSet *set, int y, bool keeps_tints, float *row)
 {
     const lobecl_result *result = set->context;
     const lobecl_frame *frame = result->frame;
@@ -76,20 +30,17 @@ static void fill_row(const ChannelSet *set, int y, float *row)
         memcpy(row, result->color + (size_t)y * width * channels, width * channels * sizeof *row);
         return;
     }
-    const size_t emission = emission_light(frame);
-    for (size_t pixel = (size_t)y * width; pixel < ((size_t)y + 1) * width; pixel++) {
+    const size_t emission = lcl_emission_light(frame);
+    for (size_t x = 0; x < width; x++) {
         for (size_t c = 0; c < channels; c++)
-            *row++ = result->color[pixel * channels + c];
-        for (size_t c = 0; c < 3; c++)
-            divide_lights(result, 3 * pixel + c, emission, row + c);
-        row += 3 * frame->light_count;
-        for (size_t i = 0; i < frame->light_count; i++) {
-            if (tint_of(frame->lights[i])) {
-                memcpy(row, tint_of(frame->lights[i]) + 3 * pixel, 3 * sizeof *row);
-                row += 3;
-            }
-        }
+            *row++ = result->color[((size_t)y * width + x) * channels + c];
+        row = lcl_divide_lights(result, emission, keeps_tints, (int)x, y, row);
     }
+}
+
+static void fill_row(const ChannelSet *set, int y, float *row)
+{
+    fill_pixels(set, y, false, row);
 }
 
 /* The pass's three values start at `first` in each pixel of the row. */
@@ -112,7 +63,7 @@ static void fill_kept_row(const ChannelSet *set, int y, float *row)
     const lobecl_result *result = set->context;
     const lobecl_frame *frame = result->frame;
     const size_t channels = color_channels(result);
-    fill_row(set, y, row);
+    fill_pixels(set, y, true, row);
     if (channels)
         restore_curve(set, &frame->passes[ROLE_COLOR], 0, row);
     for (size_t i = 0; i < frame->light_count; i++)
