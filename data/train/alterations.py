@@ -82,11 +82,16 @@ def bake(example: Example) -> None:
 def cut_out(example: Example) -> None:
     """An object on a transparent film, or before a plain backdrop."""
     inside = shape(example)
+    guides = {name: example[name][:, :1, :1].clone() for name in ("albedo", "normal")}
     example.planes.mul_(inside)
     if random.random() < 0.4:
-        backdrop = (1 - inside) * tint(example, 0.5) * stops(-8, 4)
-        for name in "color", "target", "emission":
-            example[name].add_(backdrop)
+        return
+    backdrop = (1 - inside) * tint(example, 0.5) * stops(-8, 7)
+    for name in "color", "target", "emission":
+        example[name].add_(backdrop)
+    # An emitter has guides, and they may be those of the surface beside it.
+    for name, guide in guides.items() if random.random() < 0.4 else ():
+        example[name].add_((1 - inside) * guide)
 
 
 def flatten(example: Example) -> None:
@@ -129,6 +134,11 @@ def remove_noise(example: Example) -> None:
     example["color"].copy_(example["target"])
     example["detail"].zero_()
     example.guides -= {"variance", "diffuse", "emission"}
+
+
+def add_converged_foliage(example: Example) -> None:
+    add_foliage(example)
+    remove_noise(example)
 
 
 def add_point_lights(example: Example) -> None:
@@ -204,10 +214,11 @@ ALTERATIONS: list[tuple[Callable[[Example], None], float]] = [
     (flatten, 0.03),
     (add_relief, 0.12),
     (add_foliage, 0.04),
+    (add_converged_foliage, 0.025),
     (add_noise, 0.05),
-    (mislead_albedo, 0.04),
+    (mislead_albedo, 0.025),
     (brighten_part, 0.04),
-    (cut_out, 0.04),
+    (cut_out, 0.07),
     (remove_noise, 0.01),
     (add_point_lights, 0.03),
     (add_stars, 0.004),
@@ -219,10 +230,18 @@ ALTERATIONS: list[tuple[Callable[[Example], None], float]] = [
     (resize, 0.05),
     (bake, 0.025),
     (burn_in, 0.04),
-    (misplace_guides, 0.03),
+    (misplace_guides, 0.015),
 ]
 # These would leave the diffuse light out of step with the colour.
-NOT_FOR_SPLIT_LIGHT = {flatten, remove_noise, add_stars, bake, burn_in, misplace_guides}
+NOT_FOR_SPLIT_LIGHT = {
+    flatten,
+    remove_noise,
+    add_converged_foliage,
+    add_stars,
+    bake,
+    burn_in,
+    misplace_guides,
+}
 
 
 def alter(example: Example, is_split: bool) -> None:

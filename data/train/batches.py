@@ -18,7 +18,7 @@ from set_layout import GUIDES
 from torch import Tensor
 from variation import stops
 
-NEARLY_CLEAN_SHARE, HALVED_SHARE = 0.07, 0.3
+NEARLY_CLEAN_SHARE, HALVED_SHARE = 0.1, 0.3
 WHOLE_SCENE_SHARE = 0.75  # of examples that are not split, from scenes that cannot be
 
 # How often a file has each guide: one with more than albedo and normal, and one with split light.

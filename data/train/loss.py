@@ -7,14 +7,15 @@ from torch import Tensor
 
 ERROR_FLOOR = 1.5e-5  # mean square; about the noise of the best references
 STRUCTURE_WEIGHT = 0.6
-ENERGY_WEIGHT = 6.0
+ENERGY_WEIGHT = 12.0
+EXACT_WEIGHT = 3.0
 BLOTCH_WEIGHT = 0.15
 
 
 def display(light: Tensor) -> Tensor:
     """Close to sRGB up to white. Highlights past it still count, though far less."""
     light = light.clamp(min=0)
-    return (light.clamp(max=1) + 0.004) ** 0.44 * 1.09 + 0.1 * torch.log(light.clamp(min=1))
+    return (light.clamp(max=1) + 0.004) ** 0.44 * 1.09 + 0.15 * torch.log(light.clamp(min=1))
 
 
 def block_mean(image: Tensor, side: int) -> Tensor:
@@ -40,10 +41,20 @@ def log_mean(squares: Tensor, products: Tensor, floor: float) -> Tensor:
     return torch.log(mean) - 2 * (shared - shared.detach()) / mean.detach()
 
 
-def losses_of(result: Tensor, target: Tensor, detail: Tensor, display_gain: Tensor) -> Tensor:
+def exact_error(result: Tensor, target: Tensor, color: Tensor) -> Tensor:
+    """The mean relative change of the pixels that had no noise, such as a sky or text. Beside
+    noise, the other terms would hardly notice it."""
+    is_exact = ((color - target).abs() <= 1e-3 * target).all(1, keepdim=True) & (target > 0)
+    change = ((result - target).abs() / (target + 0.02)).clamp(max=1) * is_exact
+    return change.mean((1, 2, 3)) / (is_exact.float().mean((1, 2, 3)) + 0.02)
+
+
+def losses_of(
+    result: Tensor, color: Tensor, target: Tensor, detail: Tensor, display_gain: Tensor
+) -> Tensor:
     """One for each image. A network that saw only cleaned targets could never learn what the
     cleaner blurs, so `detail` is the share of the target's light that cleaning took away."""
-    result, target = result * display_gain, target * display_gain
+    result, color, target = (light * display_gain for light in (result, color, target))
     shown, wanted = display(result), display(target)
     error, lost = shown - wanted, detail * 10 * (display(1.05 * target) - display(0.95 * target))
     # As in SSIM, grain counts most where the picture is smooth.
@@ -56,4 +67,5 @@ def losses_of(result: Tensor, target: Tensor, detail: Tensor, display_gain: Tens
         + STRUCTURE_WEIGHT * log_mean(*structure, 5e-3)
         + BLOTCH_WEIGHT * log_mean(blotches**2, blotches * block_mean(lost, 4), ERROR_FLOOR / 4)
         + ENERGY_WEIGHT * 0.01 * torch.log1p(100 * gained**2)
+        + EXACT_WEIGHT * exact_error(result, target, color)
     )

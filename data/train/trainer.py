@@ -57,7 +57,8 @@ class Learner:
 
 def prepare(planes: Tensor, numbers: Tensor, split_count: int, is_metered: bool) -> list[Tensor]:
     frames, target, detail, display_gain = assemble(planes, numbers)
-    return [*inputs_of(frames, split_count, is_metered), target, detail, display_gain.contiguous()]
+    inputs = inputs_of(frames, split_count, is_metered)
+    return [*inputs, frames.color, target, detail, display_gain.contiguous()]
 
 
 def run_side_by_side(jobs: list[Callable[[], None]], streams: list[torch.cuda.Stream]) -> None:
