@@ -1,6 +1,7 @@
 """The installed package, as its users call it. The argument is the command, to compare with."""
 
 import ctypes
+import importlib.util
 import json
 import logging
 import os
@@ -163,6 +164,131 @@ class Denoising(Case):
             assert_array_equal(denoiser(NOISY, frame=0, **GUIDES), geometry())
             self.assertRaisesRegex(ValueError, "range", denoiser, NOISY, frame=2**32)
         self.assertRaisesRegex(ValueError, "closed", denoiser, NOISY)
+
+
+def first(image):
+    return np.moveaxis(image, -1, -3).copy()
+
+
+class Exported:
+    """An array that offers nothing but DLPack."""
+
+    def __init__(self, array):
+        self.array = array
+
+    def __dlpack__(self, **keywords):
+        return self.array.__dlpack__(**keywords)
+
+    def __dlpack_device__(self):
+        return self.array.__dlpack_device__()
+
+
+class Standard(Exported):
+    """One that also names its library, as the array API standard has it."""
+
+    from_dlpack = staticmethod(lambda array: Standard(array))
+
+    def __array_namespace__(self):
+        return Standard
+
+
+class Shapes(Case):
+    colors = np.array([wall(seed=seed)[0] for seed in range(3)])
+    guides = {role: np.array([image] * 3) for role, image in GUIDES.items()}
+
+    def test_channels_first_and_batches(self):
+        expected = np.array([geometry(color) for color in self.colors])
+        assert_array_equal(geometry(self.colors, **self.guides), expected)
+        colors, guides = first(self.colors), {k: first(v) for k, v in self.guides.items()}
+        result = geometry(colors[1], **{role: image[1] for role, image in guides.items()})
+        assert_array_equal(result, first(expected[1]))
+        self.assertTrue(result.flags.c_contiguous)
+        self.assertIs(lobecl.Denoiser("geometry")(colors, **guides, out=colors), colors)
+        assert_array_equal(colors, first(expected))
+
+    def test_a_doubtful_shape_is_never_guessed_in_silence(self):
+        strip = NOISY[:3, :, :]
+        warnings.filterwarnings("error", ".*first or last")
+        last = lobecl.denoise(strip, channels_first=False)
+        assert_array_equal(lobecl.denoise(first(strip), channels_first=True), first(last))
+        self.assertFalse(np.array_equal(lobecl.denoise(strip, channels_first=True), last))
+        with self.assertWarnsRegex(lobecl.ResultWarning, "first or last") as caught:
+            assert_array_equal(lobecl.denoise(strip), last)
+        self.assertEqual(caught.filename, __file__)
+        self.assertRaisesRegex(ValueError, "give channels_first", lobecl.denoise, strip[None])
+
+    def test_shapes_that_do_not_fit(self):
+        for text, color, keywords in (
+            (r"depth: .* expected \(3, height", self.colors, {"depth": self.colors[..., 0]}),
+            (r"albedo: .* expected \(3, height", self.colors, {"albedo": self.colors[:2]}),
+            ("albedo: has shape", NOISY, {"albedo": self.colors}),
+            ("color: .* or .1 to 4, height", NOISY, {"channels_first": True}),
+            ("color: has shape", np.ones((5, 8, 8)), {}),
+            ("color: has shape", self.colors[None], {}),
+            ("color: has shape", None, {}),
+            ("frame: numbers one image", self.colors, {"frame": 1}),
+        ):
+            with self.subTest(text), self.assertRaisesRegex(lobecl.ArgumentError, text):
+                lobecl.Denoiser("geometry")(color, **keywords)
+        self.assertRaisesRegex(ValueError, "not a batch", lobecl.metrics, self.colors, self.colors)
+
+    def test_dlpack_alone_is_enough(self):
+        result = geometry(Exported(NOISY), albedo=Exported(GUIDES["albedo"]))
+        self.assertIsInstance(result, np.ndarray)
+        assert_array_equal(result, geometry())
+        result = geometry(Standard(NOISY))
+        self.assertIsInstance(result, Standard)
+        assert_array_equal(np.from_dlpack(result), geometry())
+        self.assertRaisesRegex(ValueError, "out: ", geometry, out=Exported(NOISY))
+
+
+@unittest.skipUnless(importlib.util.find_spec("torch"), "PyTorch is not installed")
+class Tensors(Case):
+    def setUp(self):
+        super().setUp()
+        self.torch = importlib.import_module("torch")
+        self.color = self.tensor(NOISY)
+        self.guides = {role: self.tensor(image) for role, image in GUIDES.items()}
+
+    def tensor(self, image):
+        return self.torch.from_numpy(first(image))
+
+    def check(self, result, expected):
+        self.assertIsInstance(result, self.torch.Tensor)
+        assert_array_equal(result.numpy(), expected)
+
+    def test_denoise(self):
+        expected = first(geometry())
+        self.check(geometry(self.torch.nn.Parameter(self.color), **self.guides), expected)
+        self.assertEqual(geometry(self.color.half(), **self.guides).dtype, self.torch.float16)
+        rounded = self.color.bfloat16()
+        self.check(geometry(rounded, **self.guides), geometry(rounded.float(), **self.guides))
+        batch = self.torch.stack([self.color, self.color])
+        guides = {role: image.expand(2, -1, -1, -1) for role, image in self.guides.items()}
+        self.assertIs(geometry(batch, **guides, out=batch), batch)
+        self.check(batch, [expected, expected])
+        with self.assertRaisesRegex(TypeError, "color: .* host memory"):
+            geometry(self.color.to("meta"))
+
+    def test_upsample(self):
+        _, clean, guides = wall(2 * HEIGHT, 2 * WIDTH)
+        guides["normal"][10:12, 20:22] = 0, -0.6, -0.8
+        expected = lobecl.upsample(NOISY, guides, **GUIDES, reshade=lambda mask: clean * 9)
+        result = lobecl.upsample(
+            self.torch.stack([self.color] * 2),
+            {role: self.tensor(np.array([image] * 2)) for role, image in guides.items()},
+            **{role: self.torch.stack([image] * 2) for role, image in self.guides.items()},
+            reshade=lambda mask: self.torch.where(mask, self.tensor(clean * 9), 0),
+        )
+        self.check(result, [first(expected)] * 2)
+
+    def test_metrics_and_subframes(self):
+        clean = self.tensor(CLEAN)
+        self.assertEqual(lobecl.metrics(self.color, clean), lobecl.metrics(NOISY, CLEAN))
+        self.check(lobecl.error_map(self.color, clean), lobecl.error_map(NOISY, CLEAN))
+        with lobecl.Accumulator(1) as accumulator:
+            accumulator.add(self.color)
+            self.check(accumulator.read(), first(NOISY))
 
 
 class Threads(Case):

@@ -7,12 +7,12 @@ from contextlib import closing
 from typing import NamedTuple, Optional, Union
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from . import _structs as structs
-from ._binding import bind_afresh
+from ._arrays import Array, Result
+from ._binding import bind_afresh, with_color
 from ._context import Context, DeviceChoice, Handle, Resource
-from ._images import Image, pixels
+from ._images import Arrangement, pixels
 from ._library import encode, exact, library
 from ._tables import library_name, roles
 
@@ -63,6 +63,7 @@ class Accumulator(Resource):
 
     def _begin(self, verb: str, source: object, device: DeviceChoice) -> None:
         self._context = Context(device)
+        self._arrangement = Arrangement("color", (), False)  # NumPy's, until a subframe is added
         create = getattr(library, f"lobecl_accumulator_{verb}")
         destroy = library.lobecl_accumulator_destroy
         with self._context.working():
@@ -94,25 +95,37 @@ class Accumulator(Resource):
             ]
 
     def add(
-        self, color: ArrayLike, *, number: Optional[int] = None, **passes: Optional[ArrayLike]
+        self,
+        color: Array,
+        *,
+        number: Optional[int] = None,
+        channels_first: Optional[bool] = None,
+        **passes: Optional[Array],
     ) -> None:
         """Subframes may come in any order; without a `number`, this is number `len(self)`."""
+        arrangement = Arrangement("color", color, channels_first)
+        images = arrangement.inputs(with_color(color, passes))
         with self._context.working(self._handle):
-            _images = bind_afresh(library.lobecl_accumulator_input, self._handle, color, passes)
+            bind_afresh(library.lobecl_accumulator_input, self._handle, images)
             number = self._info.held if number is None else number
             library.lobecl_accumulator_add(self._handle, exact(ctypes.c_uint32, "number", number))
+            self._arrangement = arrangement
 
-    def read(self, role: str = "color") -> Image:
-        """The mean of a pass so far, or the "variance" of the colour's mean."""
+    def read(self, role: str = "color") -> Result:
+        """The mean of a pass so far, or the "variance" of the colour's mean.
+
+        It is held as the last subframe was: in that kind of array, with channels first or last.
+        """
         with self._context.working(self._handle):
             # Where there are none, the library says why.
             channels = self._channels(role) or 3
             size = max(self._info.height, 1), max(self._info.width, 1)
-            image = np.empty((*size, channels) if channels > 1 else size, np.float32)
+            shape = (*size, channels) if channels > 1 else size
+            image = self._arrangement.output(shape, np.dtype(np.float32))
             library.lobecl_accumulator_read(self._handle, library_name(role), *pixels(image))
-            return image
+            return self._arrangement.result(image)
 
-    def passes(self) -> dict[str, Image]:
+    def passes(self) -> dict[str, Result]:
         """All that can be read, as for `denoise(**accumulator.passes())`."""
         with self._context.working(self._handle):
             known = [role for role in roles() if role == "color" or self._channels(role)]

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from typing import Any, Callable, Optional
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from . import _structs as structs
+from ._arrays import Array, to_numpy
 from ._context import Handle
 from ._errors import ArgumentError
-from ._images import Image, as_input, pixels
+from ._images import Image, pixels
 from ._library import encode
 from ._tables import library_name, roles
 
@@ -22,7 +22,7 @@ class Camera:
 
     fov_x: float = 0  # degrees; one of the two may be left out, for square pixels
     fov_y: float = 0
-    camera_to_world: Optional[ArrayLike] = None  # 4x4, for column vectors
+    camera_to_world: Optional[Array] = None  # 4x4, for column vectors
     shift_x: float = 0  # of the image's centre from the axis, in its widths, to the right
     shift_y: float = 0  # in its heights, upwards
 
@@ -35,7 +35,7 @@ def camera_struct(camera: Optional[Camera]) -> Optional[structs.camera]:
     made = structs.camera(ctypes.sizeof(structs.camera), 0, camera.fov_x, camera.fov_y)
     made.shift_x, made.shift_y = camera.shift_x, camera.shift_y
     if camera.camera_to_world is not None:
-        matrix = np.asarray(camera.camera_to_world, float)
+        matrix = to_numpy("camera_to_world", camera.camera_to_world).astype(float)
         if matrix.shape != (4, 4):
             raise ArgumentError(f"camera_to_world: has shape {matrix.shape}, expected (4, 4)")
         made.camera_to_world[:] = matrix.ravel().tolist()
@@ -57,29 +57,24 @@ def set_options(setter: Callable[..., None], handle: Handle, options: Mapping[st
             setter(handle, library_name(key), encode(options[key]))
 
 
-def bind(
-    binder: Callable[..., None],
-    handle: Handle,
-    passes: Mapping[str, Optional[ArrayLike]],
-) -> dict[str, Image]:
-    """Gives the arrays that were bound, to be kept while they are in use."""
-    images = {key: as_input(key, value) for key, value in passes.items() if value is not None}
-    for key in passes:
-        binder(handle, library_name(key), *pixels(images.get(key)))
-    return images
-
-
-def bind_afresh(
-    binder: Callable[..., None],
-    handle: Handle,
-    color: ArrayLike,
-    passes: Mapping[str, Optional[ArrayLike]],
-) -> dict[str, Image]:
-    """As `bind`, and takes away what an earlier call bound."""
+def with_color(color: Array, passes: Mapping[str, Optional[Array]]) -> dict[str, Optional[Array]]:
+    """The images of a call on an object, which takes no options."""
     _, options = split_keywords(passes)
     if options:
         raise ArgumentError(
             f"{', '.join(options)}: not a pass; options are set once, when the object is made"
         )
-    every = {**dict.fromkeys(roles()), **passes, "color": as_input("color", color)}
-    return bind(binder, handle, every)
+    return {"color": color, **passes}
+
+
+def bind(
+    binder: Callable[..., None], handle: Handle, images: Mapping[str, Optional[Image]]
+) -> None:
+    """The caller keeps the images alive while they are in use."""
+    for key, image in images.items():
+        binder(handle, library_name(key), *pixels(image))
+
+
+def bind_afresh(binder: Callable[..., None], handle: Handle, images: Mapping[str, Image]) -> None:
+    """As `bind`, and takes away what an earlier call bound."""
+    bind(binder, handle, {**dict.fromkeys(roles()), **images})

@@ -4,9 +4,9 @@ from ctypes import c_double
 from typing import Optional
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from ._images import Image, as_input, pixels
+from ._arrays import Array, Result
+from ._images import Arrangement, Image, pixels
 from ._library import encode, library, rows
 
 
@@ -19,18 +19,27 @@ def measure(
     return value.value
 
 
-def metrics(image: ArrayLike, reference: ArrayLike, *, exposure: float = 1) -> dict[str, float]:
+def metrics(
+    image: Array, reference: Array, *, exposure: float = 1, channels_first: Optional[bool] = None
+) -> dict[str, float]:
     """Every metric by its name, of linear images whose light `exposure` multiplies."""
-    pair = as_input("image", image), as_input("reference", reference)
+    arrangement = Arrangement("image", image, channels_first)
+    pair = arrangement.input("image", image), arrangement.input("reference", reference)
     names = [row[0].name.decode() for row in rows(library.lobecl_metric_at)]
     return {name: measure(name, *pair, exposure, None) for name in names}
 
 
 def error_map(
-    image: ArrayLike, reference: ArrayLike, metric: str = "flip", *, exposure: float = 1
-) -> Image:
+    image: Array,
+    reference: Array,
+    metric: str = "flip",
+    *,
+    exposure: float = 1,
+    channels_first: Optional[bool] = None,
+) -> Result:
     """Each pixel's error, of shape (height, width)."""
-    pair = as_input("image", image), as_input("reference", reference)
+    arrangement = Arrangement("image", image, channels_first)
+    pair = arrangement.input("image", image), arrangement.input("reference", reference)
     errors = np.empty(pair[0].shape[:2], np.float32)
     measure(metric, *pair, exposure, errors)
-    return errors
+    return arrangement.result(errors)

@@ -5,26 +5,27 @@ from contextlib import closing
 from typing import Any, Callable, Optional
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
+from ._arrays import Array, Result
 from ._binding import Camera, bind, bind_afresh, camera_struct, set_options, split_keywords
 from ._context import DeviceChoice, Handle, thread_context
 from ._errors import ArgumentError
-from ._images import Image, as_input, as_output, pixels
+from ._images import Arrangement, item, pixels
 from ._library import library, optional_text
 
 
 def upsample(
-    color: ArrayLike,
-    guides: Mapping[str, Optional[ArrayLike]],
+    color: Array,
+    guides: Mapping[str, Optional[Array]],
     *,
     filter: Optional[str] = None,
     camera: Optional[Camera] = None,
-    reshade: Optional[Callable[[NDArray[np.bool_]], ArrayLike]] = None,
+    reshade: Optional[Callable[[Result], Array]] = None,
     device: DeviceChoice = "auto",
-    out: Optional[Image] = None,
+    channels_first: Optional[bool] = None,
+    out: Result = None,
     **passes_and_options: Any,  # noqa: ANN401
-) -> Image:
+) -> Result:
     """Denoises a small image, and enlarges it to the size of `guides`, which are passes by role.
 
     Other keywords are the small image's passes, and `upsample_options()`. `reshade` is given the
@@ -33,6 +34,14 @@ def upsample(
     if not isinstance(guides, Mapping):
         raise TypeError(f"guides: is {type(guides).__name__}, expected passes by role, in a dict")
     passes, options = split_keywords(passes_and_options)
+    arrangement = Arrangement("color", color, channels_first, batches=True)
+    small, large = arrangement.inputs({"color": color, **passes}), arrangement.inputs(guides)
+    if not large:
+        raise ArgumentError("guides: is empty, expected a large albedo, normal or the like")
+    axes = len(arrangement.batch) + 2  # those before the channels
+    size = next(iter(large.values())).shape[:axes]
+    output = arrangement.output(size + small["color"].shape[axes:], small["color"].dtype, out)
+    mask = np.empty(size[-2:], np.float32) if reshade else None
     context = thread_context(device)
     create, destroy = library.lobecl_upsampler_create, library.lobecl_upsampler_destroy
     with (
@@ -41,17 +50,16 @@ def upsample(
     ):
         set_options(library.lobecl_upsampler_set, handle, options)
         library.lobecl_upsampler_set_camera(handle, camera_struct(camera))
-        small = bind_afresh(library.lobecl_upsampler_input, handle, color, passes)
-        large = bind(library.lobecl_upsampler_guide, handle, guides)
-        if not large:
-            raise ArgumentError("guides: is empty, expected a large albedo, normal or the like")
-        size = next(iter(large.values())).shape[:2]
-        out = as_output(out, small["color"], size)
-        mask = np.empty(size, np.float32) if reshade else None
-        library.lobecl_upsampler_output(handle, b"color", *pixels(out))
-        library.lobecl_upsampler_output(handle, b"reshade-mask", *pixels(mask))
-        library.lobecl_upsampler_run(handle)
-        if reshade and mask is not None:
-            answers = as_input("reshade", reshade(mask > 0))
-            library.lobecl_upsampler_take_answers(handle, *pixels(answers), None)
-        return out
+        for index in np.ndindex(arrangement.batch):
+            bind_afresh(library.lobecl_upsampler_input, handle, item(small, index))
+            bind(library.lobecl_upsampler_guide, handle, item(large, index))
+            library.lobecl_upsampler_output(handle, b"color", *pixels(output[index]))
+            library.lobecl_upsampler_output(handle, b"reshade-mask", *pixels(mask))
+            library.lobecl_upsampler_run(handle)
+            if reshade and mask is not None:
+                # Not every version of DLPack has booleans, so the caller's library makes them.
+                shaded = reshade(arrangement.convert(mask) > 0)
+                single = Arrangement("reshade", shaded, arrangement.channels_first)
+                answers = single.input("reshade", shaded)
+                library.lobecl_upsampler_take_answers(handle, *pixels(answers), None)
+        return arrangement.result(output, out)
