@@ -1,7 +1,7 @@
 """What the add-on's tests share. Each starts from the factory file, rendering to its own folder."""
 
-import os
-import subprocess
+import contextlib
+import io
 import sys
 import tempfile
 import unittest
@@ -34,28 +34,42 @@ def read_passes(path):
     return {name: np.dstack(planes) for name, planes in passes.items()}
 
 
-def psnr(path, reference, layer="ViewLayer"):
-    shown, wanted = (
-        np.clip(read_passes(each)[f"{layer}.Combined"][..., :3], 0, 1) ** (1 / 2.2)
-        for each in (path, reference)
-    )
-    return -10 * np.log10(np.mean((shown - wanted) ** 2))
+def picture(path, name=""):
+    return read_passes(path)[name][..., :3]
 
 
-def settings_of(*owners):
-    """Their plain values, to compare before and after."""
-    return [
-        (owner.bl_rna.identifier, each.identifier, str(getattr(owner, each.identifier)))
+def psnr(image, reference):
+    return -10 * np.log10(np.mean((np.clip(image, 0, 1) - np.clip(reference, 0, 1)) ** 2))
+
+
+def note(text):
+    print(text, end=" ", file=sys.stderr)
+
+
+def settings_of(scene):
+    """The plain values of all that a denoiser might be tempted to change."""
+    render, layers = scene.render, scene.view_layers
+    owners = [render, render.image_settings, render.ffmpeg, scene.cycles, scene.view_settings]
+    owners += [*layers, *(layer.cycles for layer in layers)]
+    values = [
+        (each.identifier, str(getattr(owner, each.identifier)))
         for owner in owners
         for each in owner.bl_rna.properties
-        if each.type not in ("POINTER", "COLLECTION")
+        if each.type not in ("POINTER", "COLLECTION") and not getattr(each, "is_array", False)
     ]
+    trees = [each.node_tree for each in bpy.data.materials if each.node_tree]
+    return values, [len(tree.nodes) for tree in trees], [len(layer.aovs) for layer in layers]
+
+
+def leftovers():
+    return list(Path(bpy.app.tempdir).glob("lobecl-*"))
 
 
 def stand_in(folder, source):
-    """Has the add-on run this Python in place of the command."""
+    """Has the add-on run this Python in place of the command, once its check has passed."""
     script = folder / "stand in"
-    script.write_text(f"#!/usr/bin/env python3\nimport os, sys, time\n{source}\n")
+    start = "#!/usr/bin/env python3\nimport os, sys, time\nif sys.argv[1] == 'devices': sys.exit()"
+    script.write_text(f"{start}\n{source}\n")
     script.chmod(0o755)
     installing.preferences().command = str(script)
 
@@ -64,55 +78,32 @@ class Case(unittest.TestCase):
     def setUp(self):
         self.folder = Path(tempfile.mkdtemp())
         self.scene = scenes.factory_scene()
-        self.scene.render.filepath = f"{self.folder}/"
+        scenes.furnish(self.scene)
         installing.preferences().command = ""
         installing.preferences().device = "best"
 
-    def press(self, operator, **options):
-        """Gives the reports, which a headless Blender prints."""
-        with tempfile.TemporaryFile("w+", encoding="utf-8") as printed:
-            sys.stdout.flush()
-            before = os.dup(1)
-            os.dup2(printed.fileno(), 1)
-            try:
-                self.assertEqual(operator("INVOKE_DEFAULT", **options), {"FINISHED"})
-            finally:
-                sys.stdout.flush()
-                os.dup2(before, 1)
-                os.close(before)
-            printed.seek(0)
-            return printed.read()
-
-    def set_up_passes(self):
-        return self.press(bpy.ops.lobecl.set_up_passes)
-
-    def denoise(self, animation=False):
-        return self.press(bpy.ops.lobecl.denoise, animation=animation)
-
-    def refuses(self, message, animation=False):
-        before = self.files()
-        with self.assertRaisesRegex(RuntimeError, message) as caught:
-            self.denoise(animation)
-        self.assertNotIn("Traceback", str(caught.exception))
-        self.assertEqual(self.files(), before)
-
-    def files(self):
-        return {path: path.read_bytes() for path in self.folder.rglob("*") if path.is_file()}
-
-    def render(self, name="noisy.exr"):
-        bpy.ops.render.render()
-        bpy.data.images["Render Result"].save_render(str(self.folder / name))
+    def render(self, name, animation=False):
+        """Gives the output's path. It keeps the warnings, and checks that nothing else changed."""
+        self.scene.render.filepath = f"{self.folder}/{name}"
+        before = settings_of(self.scene)
+        with contextlib.redirect_stderr(io.StringIO()) as printed:
+            bpy.ops.render.render(animation=animation, write_still=True)
+        self.said = printed.getvalue()
+        self.assertNotIn("Traceback", self.said)
+        self.assertEqual(settings_of(self.scene), before)
+        self.assertEqual(leftovers(), [])
         return self.folder / name
 
-    def reference(self):
-        self.scene.cycles.samples, self.scene.cycles.seed = 128, 99
-        return self.render("reference.exr")
+    def noisy(self, name, animation=False):
+        """As Cycles renders it without any denoiser."""
+        self.scene.lobecl.enabled = self.scene.cycles.use_denoising = False
+        path = self.render(name, animation)
+        self.scene.lobecl.enabled = self.scene.cycles.use_denoising = True
+        return path
 
-    def still(self, number=1):
-        return self.folder / f"lobecl-stills/denoised-{number}.exr"
-
-    def loaded(self):
-        return {Path(image.filepath): image for image in bpy.data.images if image.filepath}
-
-    def lobecl(self, *words):
-        return subprocess.check_output(["lobecl", *map(str, words)], encoding="utf-8")
+    def reference(self, name):
+        cycles = self.scene.cycles
+        before, cycles.samples, cycles.seed = cycles.samples, 128, 99
+        path = self.noisy(name)
+        cycles.samples, cycles.seed = before, 0
+        return path

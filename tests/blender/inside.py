@@ -1,5 +1,6 @@
 """Runs the test_*.py beside it, inside a headless Blender."""
 
+import faulthandler
 import os
 import sys
 import unittest
@@ -11,6 +12,7 @@ sys.path.insert(0, str(HERE))
 
 import installing  # noqa: E402
 
+faulthandler.enable()
 installing.install()
 names = os.environ["LOBECL_TESTS"].split() or sorted(path.stem for path in HERE.glob("test_*.py"))
 tests = unittest.defaultTestLoader.loadTestsFromNames(names)

@@ -1,6 +1,6 @@
 """launch.py COMMAND headless|module|window PROGRAM [TEST...]
 
-Zips the add-on, and runs the tests in a Blender that has a home of its own.
+Packs the add-on, and runs the tests in a Blender that has a home of its own.
 """
 
 import os
@@ -30,20 +30,21 @@ def words_to_start(kind, program):
     flags = ["--factory-startup", "-noaudio", "--python-exit-code", "1", "--python"]
     if kind == "headless":
         return [program, "--background", *flags, HERE / "inside.py"]
-    if not shutil.which("xvfb-run"):
-        skip("xvfb-run is not installed")
+    for tool in "xvfb-run", "xdotool":
+        if not shutil.which(tool):
+            skip(f"{tool} is not installed")
     return ["xvfb-run", "--auto-servernum", program, *flags, HERE / "window.py"]
 
 
 def main(command, kind, program, *tests):
     words = words_to_start(kind, program)
     with tempfile.TemporaryDirectory() as home:
-        shutil.make_archive(
-            f"{home}/add-on", "zip", HERE.parents[1] / "host/blender", "lobecl_denoise"
-        )
+        pack = HERE.parents[1] / "host/blender/pack.cmake"
+        names = f"-DPROGRAM={command}", f"-DOUTPUT={home}/add-on.zip"
+        subprocess.run(["cmake", *names, "-P", pack], check=True)
         environment = {k: v for k, v in os.environ.items() if not k.startswith("BLENDER_USER")}
         environment |= {
-            "PATH": f"{Path(command).resolve().parent}{os.pathsep}{os.environ['PATH']}",
+            "LOBECL_COMMAND": str(Path(command).resolve()),
             "HOME": home,
             "TMPDIR": home,
             "XDG_CONFIG_HOME": f"{home}/config",

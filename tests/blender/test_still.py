@@ -1,87 +1,101 @@
-"""Denoise Render."""
-
-import os
-import sys
-import tempfile
-from pathlib import Path
+"""Single frames."""
 
 import bpy
 import installing
+import numpy as np
 import scenes
-from case import Case, psnr, settings_of, stand_in
+from case import Case, note, picture, psnr, read_passes, stand_in
+from numpy.testing import assert_allclose, assert_array_equal
+
+COMBINED = "ViewLayer.Combined"
 
 
 class Still(Case):
-    def test_result_is_loaded_and_nearer_to_the_reference(self):
-        scenes.furnish(self.scene)
-        self.set_up_passes()
-        noisy = self.render()
-        self.assertNotIn("Warning", self.denoise())
-        self.assertEqual(list(self.loaded()), [self.still()])
-        first = self.still().read_bytes()
-
+    def test_a_png_is_nearer_to_the_reference(self):
+        reference, noisy = picture(self.reference("reference.png")), picture(self.noisy("a.png"))
+        clean = picture(self.render("clean.png"))
+        self.assertEqual(self.said, "")
+        note(f"{psnr(noisy, reference):.1f} dB, denoised {psnr(clean, reference):.1f}")
+        self.assertGreater(psnr(clean, reference), psnr(noisy, reference) + 5)
+        bpy.data.images["Render Result"].save_render(str(self.folder / "saved.png"))
+        assert_array_equal(picture(self.folder / "saved.png"), clean)
         self.scene.lobecl.quality = "fast"
-        self.denoise()
-        self.assertEqual(self.still().read_bytes(), first)
-        self.assertNotEqual(self.still(2).read_bytes(), first)
+        self.assertFalse(np.array_equal(picture(self.render("fast.png")), clean))
 
-        reference = self.reference()
-        before, after = psnr(noisy, reference), psnr(self.still(), reference)
-        print(f"{before:.1f} dB, denoised {after:.1f} dB", end=" ", file=sys.stderr)
-        self.assertGreater(after, before + 5)
+    def test_the_compositor_gets_the_denoised_and_the_noisy_image(self):
+        scenes.choose_format(self.scene, "OPEN_EXR", color_depth="32")
+        noisy, clean = picture(self.noisy("noisy.exr")), picture(self.render("clean.exr"))
+        for socket, expected in ("Image", clean), ("Noisy Image", noisy):
+            tree = scenes.composite(self.scene, socket)
+            links = len(tree.links)
+            assert_allclose(picture(self.render("inverted.exr")), 1 - expected, atol=1e-4)
+            self.assertEqual(len(tree.links), links)
 
-    def test_output_settings_are_restored(self):
-        self.set_up_passes()
-        bpy.ops.render.render()
+    def test_a_second_scene_in_the_compositor(self):
+        scenes.choose_format(self.scene, "OPEN_EXR", color_depth="32")
+        clean, other = picture(self.render("clean.exr")), self.scene.copy()
+        tree = scenes.composite(self.scene, "Image")
+        for node in tree.nodes:
+            if node.type == "R_LAYERS" and node.outputs[0].is_linked:
+                node.scene = other
+        tree.nodes.new("CompositorNodeRLayers")
+        assert_allclose(picture(self.render("inverted.exr")), 1 - clean, atol=1e-4)
+
+    def test_layers_and_light_passes_are_denoised_and_data_is_kept(self):
+        scenes.choose_format(self.scene, "OPEN_EXR_MULTILAYER", color_depth="32")
+        layer = self.scene.view_layers.new("Été 1.5")
+        layer.use_pass_glossy_indirect = layer.use_pass_cryptomatte_object = True
+        layer.use_pass_normal = layer.use_pass_z = True
+        paths = self.reference("reference.exr"), self.noisy("noisy.exr"), self.render("clean.exr")
+        reference, noisy, clean = map(read_passes, paths)
+        self.assertEqual(self.said, "")
+        denoised = [name for name in noisy if "Combined" in name or "Gloss" in name]
+        self.assertEqual(len(denoised), 3)
+        for name in noisy:
+            if name in denoised:
+                before, after = (psnr(each[name], reference[name]) for each in (noisy, clean))
+                self.assertGreater(after, before + 2, name)
+            else:
+                assert_allclose(clean[name], noisy[name], atol=1e-5, err_msg=name)
+
+    def test_a_shadow_catcher_on_a_transparent_film(self):
+        scenes.choose_format(self.scene, "OPEN_EXR_MULTILAYER", color_depth="32")
+        self.scene.objects["Plane"].is_shadow_catcher = self.scene.render.film_transparent = True
+        self.scene.view_layers[0].cycles.use_pass_shadow_catcher = True
+        paths = self.reference("reference.exr"), self.noisy("noisy.exr"), self.render("clean.exr")
+        for name in COMBINED, "ViewLayer.Shadow Catcher":
+            reference, noisy, clean = (read_passes(path)[name] for path in paths)
+            self.assertGreater(psnr(clean, reference), psnr(noisy, reference) + 1, name)
+
+    def test_a_region_in_tiles_and_both_eyes(self):
         render = self.scene.render
-        settings = render.image_settings
-        for chosen in (
-            dict(media_type="IMAGE", file_format="PNG", color_mode="BW", color_depth="16"),
-            dict(file_format="JPEG", color_mode="RGB"),
-            dict(file_format="OPEN_EXR", color_depth="16", exr_codec="DWAA"),
-            dict(media_type="VIDEO", file_format="FFMPEG"),
-        ):
-            for name, value in chosen.items():
-                if hasattr(settings, name):
-                    setattr(settings, name, value)
-            before = settings_of(render, settings, render.ffmpeg)
-            stand_in(self.folder, "sys.exit(3)")
-            self.refuses("ended with status 3")
-            self.assertEqual(settings_of(render, settings, render.ffmpeg), before)
+        render.use_border, render.border_min_x, render.border_max_y = True, 0.2, 0.8
+        render.use_multiview, self.scene.cycles.tile_size = True, 32
+        self.scene.camera.data.stereo.interocular_distance = 2
+        self.reference("reference.png"), self.noisy("noisy.png"), self.render("clean.png")
+        for eye in "LR":
+            names = (f"{name}_{eye}.png" for name in ("reference", "noisy", "clean"))
+            reference, noisy, clean = (picture(self.folder / name) for name in names)
+            self.assertGreater(psnr(clean, reference), psnr(noisy, reference) + 4)
 
-    def test_render_without_passes_is_denoised_with_a_warning(self):
-        self.scene.render.engine, self.scene.cycles.use_denoising = "CYCLES", False
-        bpy.ops.render.render()
-        self.assertIn("lacks guides", self.denoise())
-        self.assertEqual(list(self.loaded()), [self.still()])
-
-    def test_unsaved_file_with_a_relative_output(self):
-        self.set_up_passes()
-        self.scene.render.filepath = "//renders/"
-        bpy.ops.render.render()
-        self.denoise()
-        (result,) = self.loaded()
-        self.assertEqual(result.parent, Path(tempfile.gettempdir(), "lobecl-stills"))
-
-    def test_failures_are_explained_and_leave_nothing(self):
-        self.refuses("no render to denoise")
-        self.set_up_passes()
-        bpy.ops.render.render()
-
-        stand_in(self.folder, "sys.exit('lobecl: error: ' + ' '.join(sys.argv[1:]))")
+    def test_a_failure_leaves_the_noisy_picture(self):
+        noisy = picture(self.noisy("noisy.png"))
         installing.preferences().device = "gpu"
-        self.refuses("lobecl: denoise --keep-passes --quality balanced --device gpu /")
-        installing.preferences().command = str(self.folder / "absent")
-        self.refuses("absent is not a program")
+        damage = "open(sys.argv[4].replace('#', '1'), 'wb').write(bytes(10**6))"
+        for source, message in (
+            ("sys.exit('lobecl: error: ' + sys.argv[-1])", "stays noisy: --device=gpu"),
+            ("os.abort()", "ended with status -6"),
+            ("", "No such file"),
+            (damage, "does not have the render's size"),
+        ):
+            stand_in(self.folder, source)
+            assert_array_equal(picture(self.render("failed.png")), noisy)
+            self.assertIn(message, self.said)
 
-        installing.preferences().command = ""
-        (self.folder / "lobecl-stills").rmdir()
-        (self.folder / "lobecl-stills").write_text("in the way")
-        self.refuses("lobecl-stills")
-        self.scene.render.use_multiview = True
-        self.refuses("Stereoscopy")
-        self.scene.render.use_multiview = False
-        self.addCleanup(os.environ.update, PATH=os.environ["PATH"])
-        os.environ["PATH"] = str(self.folder)
-        self.refuses("not on PATH")
-        self.assertEqual(list(Path(bpy.app.tempdir).rglob("*.exr")), [])
+    def test_without_a_command_that_works_cycles_is_left_alone(self):
+        noisy = picture(self.noisy("noisy.png"))
+        self.scene.cycles.use_denoising = False
+        for command, message in ("absent", "absent is not a program"), ("false", "status 1"):
+            installing.preferences().command = command
+            assert_array_equal(picture(self.render("failed.png")), noisy)
+            self.assertRegex(self.said, f"cannot run.*{message}")

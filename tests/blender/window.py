@@ -1,6 +1,7 @@
-"""What needs a window: undo, and denoising while Blender goes on. Each yield lets it run."""
+"""What needs a window: F12, and saving and cancelling meanwhile. Each yield lets it run."""
 
 import os
+import subprocess
 import sys
 import time
 import traceback
@@ -11,21 +12,23 @@ sys.path.insert(0, str(Path(__file__).parent))
 
 import bpy  # noqa: E402
 import installing  # noqa: E402
-from case import stand_in  # noqa: E402
+import scenes  # noqa: E402
+from case import leftovers, picture, psnr, settings_of, stand_in  # noqa: E402
 
 HOME = Path.home()
+# The first frame is denoised, and the second takes long enough to be cancelled.
 SLOW_COMMAND = f"""
-folder = os.path.dirname(sys.argv[sys.argv.index("--output") + 1])
-open(f"{{folder}}/.lobecl-{{os.getpid()}}-0.part", "w").close()
+if "--frames=1" in sys.argv:
+    os.execv(os.environ["LOBECL_COMMAND"], sys.argv)
 os.symlink(str(os.getpid()), "{HOME}/pid")
 time.sleep(100)
 """
 
 
-def press(operator, **options):
+def in_window(operator, **options):
     window = bpy.context.window_manager.windows[0]
     with bpy.context.temp_override(window=window, area=window.screen.areas[0]):
-        return operator("INVOKE_DEFAULT", True, **options)
+        return operator(**options)
 
 
 def until(is_so):
@@ -35,56 +38,62 @@ def until(is_so):
         yield
 
 
-def shown():
-    areas = [area for window in bpy.context.window_manager.windows for area in window.screen.areas]
-    return [area.spaces.active for area in areas if area.type == "IMAGE_EDITOR"]
+def strike(keys):
+    """Through the X server: Blender's simulated Esc does not stop a render."""
+    for place in "300", "320":
+        subprocess.run(["xdotool", "mousemove", place, place], check=True)
+        yield
+    subprocess.run(["xdotool", "key", keys], check=True)
 
 
-def undo_takes_the_passes_back():
-    press(bpy.ops.ed.undo_push)
-    press(bpy.ops.lobecl.set_up_passes)
-    assert len(bpy.data.materials["Material"].node_tree.nodes) == 3
-    yield
-    press(bpy.ops.ed.undo)
-    assert bpy.context.scene.render.engine != "CYCLES"
-    assert len(bpy.data.materials["Material"].node_tree.nodes) == 2
+def is_idle():
+    return not bpy.app.is_job_running("RENDER")
 
 
-def results_are_shown():
-    press(bpy.ops.lobecl.set_up_passes)
-    scene = bpy.context.scene
-    scene.render.resolution_x, scene.render.resolution_y, scene.cycles.samples = 96, 64, 4
-    scene.render.filepath, scene.frame_start, scene.frame_end = f"{HOME}/", 4, 5
-    bpy.ops.render.render(animation=True)
-    for animation, name in (False, "denoised-1.exr"), (True, "0004.exr"):
-        assert press(bpy.ops.lobecl.denoise, animation=animation) == {"RUNNING_MODAL"}
-        assert not bpy.ops.lobecl.denoise.poll()
-        yield from until(bpy.ops.lobecl.denoise.poll)
-        (editor,) = shown()
-        assert editor.image.name == name
-    editor.show_region_ui = True
-    scene.frame_set(5)
-    yield from until(lambda: editor.image_user.frame_current == 5)
+def f12(name):
+    ended = []
+    bpy.app.handlers.render_complete.append(lambda *_: ended.append(True))
+    yield from strike("F12")
+    yield from until(lambda: ended and is_idle())
+    bpy.data.images["Render Result"].save_render(str(HOME / name))
+    return picture(HOME / name)
 
 
-def is_stopped_by(action):
+def f12_gives_what_a_script_gets(scene):
+    scene.lobecl.enabled = scene.cycles.use_denoising = False
+    noisy = yield from f12("noisy.png")
+    scene.lobecl.enabled = scene.cycles.use_denoising = True
+    clean = yield from f12("clean.png")
+    scene.render.filepath = str(HOME / "script.png")
+    bpy.ops.render.render(write_still=True)
+    assert (clean == picture(HOME / "script.png")).all()
+    assert 20 < psnr(clean, noisy) < 40
+
+
+def saving_and_cancelling_keep_the_settings(scene):
     stand_in(HOME, SLOW_COMMAND)
-    press(bpy.ops.lobecl.denoise)
+    scene.render.filepath, scene.frame_end = f"{HOME}/frames/", 3
+    before = settings_of(scene)
+    yield from strike("ctrl+F12")
     yield from until((HOME / "pid").is_symlink)
-    process = Path("/proc", os.readlink(HOME / "pid"))
-    (HOME / "pid").unlink()
-    action()
-    assert not process.exists()
-    assert [path.name for path in (HOME / "lobecl-stills").iterdir()] == ["denoised-1.exr"]
-    yield from until(bpy.ops.lobecl.denoise.poll)
+    in_window(bpy.ops.wm.save_as_mainfile, filepath=str(HOME / "saved.blend"), copy=True)
+    yield from strike("Escape")
+    yield from until(is_idle)
+    assert not Path("/proc", os.readlink(HOME / "pid")).exists()
+    assert os.listdir(HOME / "frames") == ["0001.png"]
+    assert settings_of(scene) == before and not leftovers()
+    bpy.ops.wm.open_mainfile(filepath=str(HOME / "saved.blend"))
+    assert settings_of(bpy.context.scene) == before
 
 
 def steps():
     installing.install()
-    yield from undo_takes_the_passes_back()
-    yield from results_are_shown()
-    yield from is_stopped_by(lambda: press(bpy.ops.lobecl.cancel))
-    yield from is_stopped_by(lambda: bpy.ops.wm.read_homefile(use_factory_startup=True))
+    bpy.context.preferences.view.render_display_type = "AREA"
+    scene = scenes.factory_scene()
+    yield
+    in_window(scenes.furnish, scene=scene)
+    yield from f12_gives_what_a_script_gets(scene)
+    yield from saving_and_cancelling_keep_the_settings(scene)
     installing.PASSED.touch()
 
 
@@ -99,5 +108,6 @@ def take_a_step():
     os._exit(0)
 
 
+bpy.context.preferences.view.show_splash = False
 remaining = steps()
 bpy.app.timers.register(take_a_step, first_interval=0.5, persistent=True)

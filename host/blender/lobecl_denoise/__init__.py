@@ -1,8 +1,8 @@
-"""Denoises Cycles renders by running the lobecl command on multilayer OpenEXR files."""
+"""Denoises Cycles renders with the lobecl command, before Blender composites and saves them."""
 
 import bpy
 
-from . import denoising, operators, panels, settings
+from . import hooks, panels, settings
 
 # Read where the zip is installed as a legacy add-on; extensions use blender_manifest.toml.
 bl_info = {
@@ -11,29 +11,22 @@ bl_info = {
     "author": "The lobecl authors",
     "version": (0, 1, 0),
     "blender": (3, 4, 0),
-    "location": "Properties > Render > lobecl, and the Image Editor's sidebar",
+    "location": "Properties > Render > Denoise with lobecl",
     "category": "Render",
 }
 
-CLASSES = (
-    settings.Preferences,
-    settings.SceneSettings,
-    operators.LOBECL_OT_set_up_passes,
-    operators.LOBECL_OT_denoise,
-    operators.LOBECL_OT_cancel,
-    panels.LOBECL_PT_render,
-    panels.LOBECL_PT_image,
-)
+CLASSES = settings.Preferences, settings.SceneSettings, panels.LOBECL_PT_render
 
 
 def register() -> None:
     for each in CLASSES:
         bpy.utils.register_class(each)
     bpy.types.Scene.lobecl = bpy.props.PointerProperty(type=settings.SceneSettings)
+    hooks.register()
 
 
 def unregister() -> None:
-    denoising.stop_running()
+    hooks.unregister()
     del bpy.types.Scene.lobecl
     for each in reversed(CLASSES):
         bpy.utils.unregister_class(each)

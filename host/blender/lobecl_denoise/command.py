@@ -1,21 +1,32 @@
-"""Finds the lobecl command, and runs it without blocking."""
+"""Finds the lobecl command, and runs it."""
 
 from __future__ import annotations
 
 import os
 import shutil
 import subprocess
-import threading
+import sys
+from collections.abc import Callable
 from pathlib import Path
 
-ERROR, WARNING = "error: ", "warning: "
+BUNDLED = Path(__file__).with_name("native")  # pack.cmake puts the program and its libraries here
+SECONDS_BETWEEN_POLLS = 0.1
 
 
 class Failure(Exception):
     """Its text is for the artist."""
 
 
+class Cancelled(Exception):
+    """The artist stopped the render."""
+
+
 def find(preferred: str) -> str:
+    bundled = BUNDLED / ("lobecl.exe" if sys.platform == "win32" else "lobecl")
+    if not preferred and bundled.exists():
+        if not os.access(bundled, os.X_OK):  # Blender unpacks a zip without its permissions
+            bundled.chmod(0o755)
+        return str(bundled)
     found = shutil.which(os.path.expanduser(preferred) or "lobecl")
     if not found:
         problem = f"{preferred} is not a program" if preferred else "lobecl is not on PATH"
@@ -23,51 +34,39 @@ def find(preferred: str) -> str:
     return found
 
 
-class Run:
-    """One process, and the lines that it has printed so far."""
+def _environment(program: str) -> dict[str, str]:
+    environment = dict(os.environ)
+    if Path(program).parent == BUNDLED:
+        name = "DYLD_LIBRARY_PATH" if sys.platform == "darwin" else "LD_LIBRARY_PATH"
+        environment[name] = os.pathsep.join(filter(None, [str(BUNDLED), os.getenv(name)]))
+    return environment
 
-    def __init__(self, words: list[str], output_folder: Path) -> None:
-        self.lines: list[str] = []
-        self._output_folder = output_folder
-        self._process = subprocess.Popen(
-            words,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            errors="replace",
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
-        self._reader = threading.Thread(target=self._read, daemon=True)
-        self._reader.start()
 
-    def _read(self) -> None:
-        assert self._process.stdout
-        with self._process.stdout as lines:
-            for line in lines:
-                self.lines.append(line.rstrip().removeprefix("lobecl: "))
+def _marked(lines: list[str], mark: str) -> list[str]:
+    return [line.removeprefix(mark) for line in lines if line.startswith(mark)]
 
-    def _marked(self, mark: str) -> list[str]:
-        return [line.removeprefix(mark) for line in self.lines if line.startswith(mark)]
 
-    def is_over(self) -> bool:
-        return self._process.poll() is not None
-
-    def finish(self) -> list[str]:
-        """Waits for the end, and gives the warnings."""
-        status = self._process.wait()
-        self._reader.join()
-        if status:
-            errors = self._marked(ERROR)
-            if len(errors) > 3:
-                errors[2:-1] = [f"and {len(errors) - 3} more"]
-            ending = ": ".join([f"ended with status {status}", *self.lines[-1:]])
-            raise Failure("lobecl: " + ("\n".join(errors) or ending))
-        return self._marked(WARNING)
-
-    def stop(self) -> None:
-        """Outputs appear whole or not at all, so a kill leaves only the command's .part files."""
-        self._process.kill()
-        self._process.wait()
-        for part in self._output_folder.glob(f".lobecl-{self._process.pid}-*.part"):
-            part.unlink(missing_ok=True)
+def run(words: list[str], is_cancelled: Callable[[], bool]) -> list[str]:
+    """Waits for the end, and gives the warnings."""
+    with subprocess.Popen(
+        words,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        env=_environment(words[0]),
+        encoding="utf-8",
+        errors="replace",
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    ) as process:
+        while True:
+            try:
+                lines = process.communicate(timeout=SECONDS_BETWEEN_POLLS)[1].splitlines()
+                break
+            except subprocess.TimeoutExpired:
+                if is_cancelled():
+                    process.kill()
+                    raise Cancelled from None
+    if process.returncode:
+        ending = ": ".join([f"the command ended with status {process.returncode}", *lines[-1:]])
+        raise Failure(next(iter(_marked(lines, "lobecl: error: ")), ending))
+    return _marked(lines, "lobecl: warning: ")

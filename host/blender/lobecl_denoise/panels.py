@@ -1,39 +1,35 @@
-"""The same panel in the Render properties and beside the rendered picture."""
+"""The tick and its settings, in the Render properties."""
+
+import textwrap
 
 import bpy
 
-from . import settings
-from .denoising import Denoising
+from . import hooks, settings
 
-
-def _draw(panel: bpy.types.Panel, context: bpy.types.Context) -> None:
-    layout = panel.layout
-    layout.use_property_split, layout.use_property_decorate = True, False
-    layout.operator("lobecl.set_up_passes", icon="RENDERLAYERS")
-    layout.prop(context.scene.lobecl, "quality")
-    layout.prop(settings.preferences(context), "device")
-    layout.prop(context.scene.lobecl, "temporal")
-    if Denoising.current:
-        lines = Denoising.current.run.lines
-        layout.label(text=lines[-1] if lines else "Denoising...", icon="TIME")
-        layout.operator("lobecl.cancel", icon="CANCEL")
-        return
-    buttons = layout.column(align=True)
-    buttons.operator("lobecl.denoise", text="Denoise Render", icon="RENDER_STILL")
-    frames = buttons.operator("lobecl.denoise", text="Denoise Frame Range", icon="RENDER_ANIMATION")
-    frames.animation = True
+MOST_WARNINGS, LINE_LENGTH = 3, 48
 
 
 class LOBECL_PT_render(bpy.types.Panel):  # type: ignore[misc]
-    bl_label = "lobecl"
+    bl_label = "Denoise with lobecl"
     bl_space_type = "PROPERTIES"
     bl_region_type = "WINDOW"
     bl_context = "render"
-    draw = _draw
 
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return bool(context.engine == "CYCLES")
 
-class LOBECL_PT_image(bpy.types.Panel):  # type: ignore[misc]
-    bl_label = bl_category = "lobecl"
-    bl_space_type = "IMAGE_EDITOR"
-    bl_region_type = "UI"
-    draw = _draw
+    def draw_header(self, context: bpy.types.Context) -> None:
+        self.layout.prop(context.scene.lobecl, "enabled", text="")
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout = self.layout
+        layout.use_property_split, layout.use_property_decorate = True, False
+        layout.active = context.scene.lobecl.enabled
+        layout.prop(context.scene.lobecl, "quality")
+        layout.prop(settings.preferences(), "device")
+        layout.prop(context.scene.lobecl, "temporal")
+        for warning in hooks.warnings[:MOST_WARNINGS]:
+            lines = layout.column(align=True)
+            for index, line in enumerate(textwrap.wrap(warning, LINE_LENGTH)):
+                lines.label(text=line, icon="BLANK1" if index else "ERROR")

@@ -9,7 +9,7 @@ class Preferences(bpy.types.AddonPreferences):  # type: ignore[misc]
 
     command: StringProperty(  # type: ignore[valid-type]
         name="Command",
-        description="The lobecl program. Left empty, it is looked for on PATH",
+        description="Another lobecl program, to run in place of the add-on's own",
         subtype="FILE_PATH",
     )
     device: EnumProperty(  # type: ignore[valid-type]
@@ -18,7 +18,6 @@ class Preferences(bpy.types.AddonPreferences):  # type: ignore[misc]
             ("best", "Best", "The best OpenCL device that works"),
             ("gpu", "GPU", "Only a GPU"),
             ("cpu", "CPU", "Only the CPU"),
-            ("all", "All", "Share a frame range among all devices"),
         ],
     )
 
@@ -28,6 +27,11 @@ class Preferences(bpy.types.AddonPreferences):  # type: ignore[misc]
 
 
 class SceneSettings(bpy.types.PropertyGroup):  # type: ignore[misc]
+    enabled: BoolProperty(  # type: ignore[valid-type]
+        name="Denoise with lobecl",
+        description="Denoise each render with lobecl, in place of Cycles' own denoiser",
+        options=set(),
+    )
     quality: EnumProperty(  # type: ignore[valid-type]
         name="Quality",
         items=[
@@ -40,11 +44,11 @@ class SceneSettings(bpy.types.PropertyGroup):  # type: ignore[misc]
     )
     temporal: BoolProperty(  # type: ignore[valid-type]
         name="Temporal",
-        description="In a frame range, draw on neighbouring frames: steadier, but slower",
+        description="In an animation, draw on earlier frames: steadier, but slower",
         default=True,
         options=set(),
     )
 
 
-def preferences(context: bpy.types.Context) -> bpy.types.AddonPreferences:
-    return context.preferences.addons[__package__].preferences
+def preferences() -> bpy.types.AddonPreferences:
+    return bpy.context.preferences.addons[__package__].preferences
