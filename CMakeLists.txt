@@ -8,12 +8,13 @@ option(LOBECL_FILES "Build the library that also reads files (needs C++ and imag
 # Inside another project, the default is the libraries alone.
 cmake_dependent_option(LOBECL_COMMAND "Build the command (needs popt, cJSON and GLib)"
     ${PROJECT_IS_TOP_LEVEL} LOBECL_FILES OFF)
+option(LOBECL_OIDN "Build the library that stands in for Open Image Denoise" ${PROJECT_IS_TOP_LEVEL})
 option(LOBECL_INSTALL "Add the rules that install" ${PROJECT_IS_TOP_LEVEL})
 option(LOBECL_TESTS "Build the tests (needs cmocka)" OFF)
 option(LOBECL_TOOLS "Build the path tracer and the fitting tool" ${LOBECL_TESTS})
 option(LOBECL_SANITIZE "Check host code with AddressSanitizer and UBSan" OFF)
-if(LOBECL_TESTS AND NOT LOBECL_COMMAND)
-    message(FATAL_ERROR "LOBECL_TESTS needs LOBECL_COMMAND")
+if(LOBECL_TESTS AND NOT (LOBECL_COMMAND AND LOBECL_OIDN))
+    message(FATAL_ERROR "LOBECL_TESTS needs LOBECL_COMMAND and LOBECL_OIDN")
 endif()
 
 if(LOBECL_FILES)

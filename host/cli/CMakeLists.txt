@@ -1,5 +1,5 @@
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(popt REQUIRED IMPORTED_TARGET popt)
+pkg_check_modules(popt REQUIRED IMPORTED_TARGET GLOBAL popt)
 find_package(ZLIB REQUIRED)
 
 # A client like any other: of the library it sees only the public headers. It has its own copy of
@@ -8,8 +8,8 @@ add_executable(lobecl_cli
     ../base/json.c ../base/paths.c ../base/system_${system}.c
     arguments.c cleanup.c console.c crash.c main.c report.c sample.c sampling_flags.c scoring.c
     setup.c
-    cmd_denoise.c cmd_devices.c cmd_filters.c cmd_inspect.c cmd_jitter.c cmd_metrics.c
-    cmd_upsample.c
+    cmd_as_oidn.c cmd_denoise.c cmd_devices.c cmd_filters.c cmd_inspect.c cmd_jitter.c
+    cmd_metrics.c cmd_upsample.c
     accumulate/command.c accumulate/identity.c accumulate/numbering.c accumulate/output.c
     accumulate/states.c accumulate/survey.c
     bench/accumulate.c bench/check.c bench/command.c bench/stream.c bench/timing.c bench/tune.c

@@ -161,8 +161,10 @@ static bool parse(Arguments *arguments, const Command *command)
         return true;
     if (command->fewest_operands && !operand(arguments, command->fewest_operands - 1))
         return REFUSE("a %s is missing: lobecl %s %s",
-                      g_ascii_islower(*command->usage) ? "word" : "file", command->name,
-                      command->usage);
+                      command->runs_a_program            ? "program"
+                      : g_ascii_islower(*command->usage) ? "word"
+                                                         : "file",
+                      command->name, command->usage);
     if (command->required_flag && !argument(arguments, command->required_flag))
         return REFUSE("--%s is missing: lobecl %s %s", command->required_flag, command->name,
                       command->usage);
@@ -211,15 +213,20 @@ int command_run(const Command *command, int count, const char **words)
     for (const FlagGroup *group = command->groups; group->title; group++)
         add_group(arguments, group);
     add_group(arguments, &COMMON_GROUP);
-    complete_fireflies(count, words);
-
     char usage[256];
-    snprintf(usage, sizeof usage, "%s %s [OPTION...]", command->name, command->usage);
+    unsigned parsing = POPT_CONTEXT_NO_EXEC;
+    if (command->runs_a_program) {
+        snprintf(usage, sizeof usage, "%s [OPTION...] %s", command->name, command->usage);
+        parsing |= POPT_CONTEXT_POSIXMEHARDER;
+    } else {
+        snprintf(usage, sizeof usage, "%s %s [OPTION...]", command->name, command->usage);
+        complete_fireflies(count, words);
+    }
     words[0] = "lobecl";
     arguments->command = command->name;
     arguments->words = words;
     arguments->word_count = count;
-    arguments->parser = poptGetContext(NULL, count, words, arguments->tables, POPT_CONTEXT_NO_EXEC);
+    arguments->parser = poptGetContext(NULL, count, words, arguments->tables, parsing);
     poptSetOtherOptionHelp(arguments->parser, usage);
     const int status = parse_and_run(arguments, command);
     poptFreeContext(arguments->parser);

@@ -39,6 +39,7 @@ typedef struct Command {
     const char *name, *usage, *summary;
     int fewest_operands, most_operands;
     const char *required_flag; /* or NULL */
+    bool runs_a_program;       /* the first operand names it, and all later words are its own */
     FlagGroup groups[MAX_GROUPS];
     bool (*run)(const Arguments *arguments);
 } Command;

@@ -8,19 +8,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-const Command *const COMMANDS[] = {&DENOISE_COMMAND,
-                                   &UPSAMPLE_COMMAND,
-                                   &ACCUMULATE_COMMAND,
-                                   &JITTER_COMMAND,
-                                   &COMPARE_COMMAND,
-                                   &METRICS_COMMAND,
-                                   &FILTERS_COMMAND,
-                                   &INSPECT_COMMAND,
-                                   &DEVICES_COMMAND,
-                                   &SELFTEST_COMMAND,
-                                   &BENCH_COMMAND,
-                                   &GENERATE_COMMAND,
-                                   NULL};
+const Command *const COMMANDS[] = {&DENOISE_COMMAND,    &UPSAMPLE_COMMAND,
+                                   &ACCUMULATE_COMMAND, &JITTER_COMMAND,
+                                   &AS_OIDN_COMMAND,    &COMPARE_COMMAND,
+                                   &METRICS_COMMAND,    &FILTERS_COMMAND,
+                                   &INSPECT_COMMAND,    &DEVICES_COMMAND,
+                                   &SELFTEST_COMMAND,   &BENCH_COMMAND,
+                                   &GENERATE_COMMAND,   NULL};
 
 static void print_help(FILE *stream)
 {

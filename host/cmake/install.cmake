@@ -44,6 +44,17 @@ install(FILES README.md LICENSE DESTINATION ${manual_folder})
 install(DIRECTORY docs DESTINATION ${manual_folder})
 install(DIRECTORY data/examples DESTINATION ${manual_folder}/data PATTERN CMakeLists.txt EXCLUDE)
 
+# In a folder that no loader searches, so that it never hides Intel's library. `lobecl as-oidn` seeks
+# that folder beside liblobecl.
+if(LOBECL_OIDN)
+    set(drop_ins lobecl_oidn)
+    if(LOBECL_COMMAND)
+        list(APPEND drop_ins lobecl_oidn_command)
+    endif()
+    set(oidn_folder $<IF:$<BOOL:${WIN32}>,${CMAKE_INSTALL_BINDIR},${CMAKE_INSTALL_LIBDIR}>/lobecl-oidn)
+    install(TARGETS ${drop_ins} DESTINATION ${oidn_folder})
+endif()
+
 if(NOT LOBECL_COMMAND)
     return()
 endif()

@@ -26,6 +26,8 @@ COMPLETIONS = {
     "denoise --output=in\t": "denoise --output=in.exr",
     "denoise --radius in\t": "denoise --radius in",
     "jitter --qual\t": "jitter --qual",
+    "as-\t": "as-oidn",
+    "as-oidn viewer in\t": "as-oidn viewer in.exr",
     "bench acc\t": "bench accumulate",
     "filters sv\t": "filters svgf",
 }
@@ -53,7 +55,7 @@ class Generate(CommandCase):
         done = subprocess.run(groff, input=page, capture_output=True, text=True, check=True)
         self.assertEqual(done.stderr, "")
         commands, filters = done.stdout.split("\nFILTERS\n")
-        common, *parts = re.split(r"(?m)^   lobecl (\w+).*", commands)
+        common, *parts = re.split(r"(?m)^   lobecl ([\w-]+).*", commands)
         sections = dict(zip(parts[::2], parts[1::2]))
         self.assertEqual(list(sections), listed_in_help("Commands"))
         for command, text in sections.items():

@@ -8,7 +8,8 @@
 
 static bool names_files(const char *value_name)
 {
-    return strstr(value_name, "FILE") || strstr(value_name, "FOLDER") || strstr(value_name, "PASS");
+    return strstr(value_name, "FILE") || strstr(value_name, "FOLDER") ||
+           strstr(value_name, "PASS") || strstr(value_name, "PROGRAM");
 }
 
 /* Capitals stand for something else: "gpu|cpu|N" offers two words. */

@@ -25,6 +25,8 @@ static const char CLOSING[] =
     ".TP\n.B LOBECL_CACHE_DIR\n"
     "The folder of compiled kernels, by default\n.IR \\(ti/.cache/lobecl ;\n"
     "empty turns the cache off.\n"
+    ".TP\n.B LOBECL_OIDN_DEVICE\n"
+    "The device of the library that stands in for Open Image Denoise: gpu, cpu or a number.\n"
     ".SH SEE ALSO\n"
     "The manual, which starts at\n.I share/doc/lobecl/README.md\nunder the installation's "
     "prefix.\n";

@@ -1,0 +1,129 @@
+/* A filter's parameters other than its images. */
+#include "oidn/filter.h"
+
+#include <string.h>
+
+/* In pixels: the size of a pixel of the networks' coarsest level. */
+enum { TILE_ALIGNMENT = 32 };
+
+const Quality *quality_of(int quality)
+{
+    static const Quality QUALITIES[] = {
+        {"fast", 224, 128}, {"balanced", 352, 256}, {"high", 384, 512}};
+    return &QUALITIES[quality - OIDN_FAST];
+}
+
+static int *find_integer(OidnFilter *filter, const char *key)
+{
+    if (strcmp(key, "quality") == 0)
+        return &filter->quality;
+    if (strcmp(key, "maxMemoryMB") == 0)
+        return &filter->max_memory_mb;
+    if (filter->is_lightmap)
+        return strcmp(key, "directional") == 0 ? &filter->directional : NULL;
+    return strcmp(key, "hdr") == 0        ? &filter->hdr
+           : strcmp(key, "srgb") == 0     ? &filter->srgb
+           : strcmp(key, "cleanAux") == 0 ? &filter->clean_aux
+                                          : NULL;
+}
+
+static OidnError get_integer(OidnFilter *filter, const char *key, int *value)
+{
+    const int *setting = find_integer(filter, key);
+    if (setting)
+        *value = *setting;
+    else if (strcmp(key, "tileAlignment") == 0)
+        *value = TILE_ALIGNMENT;
+    else if (strcmp(key, "tileOverlap") == 0)
+        *value = quality_of(filter->quality)->halo;
+    else
+        return refuse_key("filter", "integer", key);
+    return OIDN_OK;
+}
+
+static OidnError set_integer(OidnFilter *filter, const char *key, int value)
+{
+    int *setting = find_integer(filter, key);
+    if (!setting)
+        return ignore_key(filter->device, key);
+    if (setting == &filter->quality) {
+        value = value == OIDN_DEFAULT_QUALITY ? OIDN_HIGH : value;
+        if (value < OIDN_FAST || value > OIDN_HIGH)
+            return FAIL(OIDN_INVALID_ARGUMENT, "%d is not a quality", value);
+    }
+    *setting = value;
+    return OIDN_OK;
+}
+
+int oidnGetFilterInt(OidnFilter *filter, const char *key)
+{
+    int value = 0;
+    if (filter_lock(filter, key))
+        device_unlock(filter->device, get_integer(filter, key, &value));
+    return value;
+}
+
+void oidnSetFilterInt(OidnFilter *filter, const char *key, int value)
+{
+    if (filter_lock(filter, key))
+        filter_unlock_changed(filter, set_integer(filter, key, value));
+}
+
+bool oidnGetFilterBool(OidnFilter *filter, const char *key)
+{
+    return oidnGetFilterInt(filter, key) != 0;
+}
+
+void oidnSetFilterBool(OidnFilter *filter, const char *key, bool value)
+{
+    oidnSetFilterInt(filter, key, value);
+}
+
+float oidnGetFilterFloat(OidnFilter *filter, const char *key)
+{
+    if (!filter_lock(filter, key))
+        return 0;
+    const bool is_known = strcmp(key, "inputScale") == 0;
+    const float value = is_known ? filter->input_scale : 0;
+    device_unlock(filter->device, is_known ? OIDN_OK : refuse_key("filter", "float", key));
+    return value;
+}
+
+void oidnSetFilterFloat(OidnFilter *filter, const char *key, float value)
+{
+    if (!filter_lock(filter, key))
+        return;
+    if (strcmp(key, "inputScale") == 0)
+        filter->input_scale = value;
+    else
+        ignore_key(filter->device, key);
+    filter_unlock_changed(filter, OIDN_OK);
+}
+
+/* Weights are refused by the commit, which is when OIDN refuses those that it cannot read. */
+static OidnError set_data(OidnFilter *filter, const char *key, const void *data, size_t size)
+{
+    if (!data && size)
+        return FAIL(OIDN_INVALID_ARGUMENT, "%s: has %zu bytes, but no memory", key, size);
+    if (strcmp(key, "weights") != 0)
+        return ignore_key(filter->device, key);
+    filter->has_weights = size > 0;
+    return OIDN_OK;
+}
+
+void oidnSetSharedFilterData(OidnFilter *filter, const char *key, void *data, size_t size)
+{
+    if (filter_lock(filter, key))
+        filter_unlock_changed(filter, set_data(filter, key, data, size));
+}
+
+void oidnUnsetFilterData(OidnFilter *filter, const char *key)
+{
+    oidnSetSharedFilterData(filter, key, NULL, 0);
+}
+
+void oidnUpdateFilterData(OidnFilter *filter, const char *key)
+{
+    if (filter_lock(filter, key))
+        filter_unlock_changed(filter, OIDN_OK);
+}
