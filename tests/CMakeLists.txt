@@ -22,7 +22,8 @@ set(quick_tests
     "devices\\.(advice|cgroups|choice|contexts|processes)"
     "io\\.(calls|camera|color|errors|exr|jpeg|passes|radiance|rasters|siblings|write)"
     "kernels\\.(analysis|formulas|graphs|models|shadows|twins|units|wrong_guides)"
-    "lint\\.dependencies")
+    "lint\\.dependencies"
+    "oidn\\.(as_oidn|objects)")
 list(JOIN quick_tests | quick_tests)
 
 # Exit status 77 marks a test that skipped, after saying why.
@@ -51,6 +52,7 @@ add_subdirectory(devices)
 add_subdirectory(install)
 add_subdirectory(io)
 add_subdirectory(kernels)
+add_subdirectory(oidn)
 add_subdirectory(python)
 add_subdirectory(scenes)
 add_subdirectory(train)

@@ -44,6 +44,15 @@ class Installed(OutsideCase):
                 gain = psnr(beauty(output), reference) - psnr(noisy, reference)
                 self.assertGreater(gain, LEAST_GAIN_DB)
 
+    def test_the_drop_in_for_oidn_keeps_to_its_own_folder(self):
+        for prefix in (self.prefix, self.usr):
+            with self.subTest(prefix.name):
+                folder = prefix / "lib/lobecl-oidn"
+                self.assertEqual({path.parent for path in prefix.rglob("*Denoise*")}, {folder})
+                self.assertIn(f".so.2 => {folder}/", run("ldd", folder / "oidnDenoise"))
+                loaded = run(prefix / "bin/lobecl", "as-oidn", "cat", "/proc/self/maps")
+                self.assertIn(f"{folder}/libOpenImageDenoise", loaded)
+
     def test_the_run_path_is_relative_and_leaves_out_the_current_folder(self):
         for links in (self.built_links, run("readelf", "--dynamic", self.usr / "bin/lobecl")):
             self.assertEqual(re.findall(r"PATH\).*\[(.*)\]", links), ["$ORIGIN/../lib"])
