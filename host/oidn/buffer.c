@@ -46,7 +46,8 @@ OidnBuffer *oidnNewBufferWithStorage(OidnDevice *device, size_t size, int storag
     device_lock(device);
     if (device_unlock(device, allocate(buffer)))
         return buffer;
-    oidnReleaseBuffer(buffer);
+    free(buffer);
+    oidnReleaseDevice(device);
     return NULL;
 }
 

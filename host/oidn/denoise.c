@@ -15,7 +15,7 @@ static Slot main_slot(const OidnFilter *filter)
     return slot;
 }
 
-/* Of the main input and the output. lobecl finds its own exposure, so for HDR the scale is moot. */
+/* Of the main input and the output. lobecl finds its own exposure, so HDR needs no scale. */
 static Encoding main_encoding(const OidnFilter *filter)
 {
     const float scale = filter->input_scale;

@@ -15,16 +15,22 @@ const Quality *quality_of(int quality)
 
 static int *find_integer(OidnFilter *filter, const char *key)
 {
-    if (strcmp(key, "quality") == 0)
-        return &filter->quality;
-    if (strcmp(key, "maxMemoryMB") == 0)
-        return &filter->max_memory_mb;
-    if (filter->is_lightmap)
-        return strcmp(key, "directional") == 0 ? &filter->directional : NULL;
-    return strcmp(key, "hdr") == 0        ? &filter->hdr
-           : strcmp(key, "srgb") == 0     ? &filter->srgb
-           : strcmp(key, "cleanAux") == 0 ? &filter->clean_aux
-                                          : NULL;
+    const struct {
+        const char *key;
+        int *setting;
+        bool applies;
+    } rows[] = {
+        {"quality", &filter->quality, true},
+        {"maxMemoryMB", &filter->max_memory_mb, true},
+        {"hdr", &filter->hdr, !filter->is_lightmap},
+        {"srgb", &filter->srgb, !filter->is_lightmap},
+        {"cleanAux", &filter->clean_aux, !filter->is_lightmap},
+        {"directional", &filter->directional, filter->is_lightmap},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        if (rows[i].applies && strcmp(key, rows[i].key) == 0)
+            return rows[i].setting;
+    return NULL;
 }
 
 static OidnError get_integer(OidnFilter *filter, const char *key, int *value)

@@ -77,6 +77,7 @@ class Core(OutsideCase):
 
         system = {"KERNEL32.dll", "msvcrt.dll"}
         self.assertEqual(imports(prefix / "bin/liblobecl-core.dll"), system)
+        self.assertEqual(imports(prefix / "bin/lobecl-oidn/OpenImageDenoise.dll"), system)
         for kind, own in ("core", {"liblobecl-core.dll"}), ("core_static", set()):
             options = f"-DCMAKE_PREFIX_PATH={prefix}", f"-DLIBRARY={kind}"
             folder = build(self.consumer, self.scratch / f"cross {kind}", *cross, *options)

@@ -1,8 +1,9 @@
 """render.py WIDTH HEIGHT SAMPLES KIND...
 
 Renders a small scene in Blender's module bpy, to KIND.exr in the current folder. The kinds are
-`noisy`, `tick` for Cycles's Denoise, and `node` for the compositor's. Each render's seconds, on the
-clock and on all cores together, go to standard error. Less those of `noisy`, they are the denoiser's.
+`noisy`, `tick` for Cycles's Denoise, and `node` for the compositor's. Each render's seconds, on
+the clock and on all cores together, go to standard error. The denoiser took what a render took more
+than `noisy`.
 """
 
 import sys

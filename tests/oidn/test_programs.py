@@ -28,7 +28,7 @@ class Intel(CommandCase):
         self.says(done, "lobecl: denoised color")
 
     def test_oidn_benchmark(self):
-        flags = "--size 64 48 -n 1 --type half --buffer devicecopy".split()
+        flags = ["--size", "64", "48", "-n", "1", "--type", "half", "--buffer", "devicecopy"]
         done = self.succeeds("as-oidn", "--verbose", TOOLS / "oidnBenchmark", *flags)
         self.assertRegex(done.stdout, r"(?s)RT\.hdr_alb_nrm.* msec/image.*RTLightmap.* msec/image")
         self.says(done, "lobecl: denoised color of 64x48")
