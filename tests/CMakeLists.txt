@@ -18,7 +18,7 @@ set(test_environment
 # The quick tier: tests that need few packages, and that build few kernels besides the default ones.
 set(quick_tests
     "api\\.(arguments|example|inputs|interop|lobecl_.*|options|symbols)"
-    "cli\\.(color|denoise|errors|inspect|layers|names|outputs|passes|sequence|stereo)"
+    "cli\\.(color|denoise|errors|inspect|layers|mix|names|outputs|passes|sequence|stereo)"
     "devices\\.(advice|cgroups|choice|contexts|processes)"
     "io\\.(calls|camera|color|errors|exr|jpeg|passes|radiance|rasters|siblings|write)"
     "kernels\\.(analysis|formulas|graphs|models|shadows|twins|units|wrong_guides)"

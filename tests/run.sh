@@ -25,7 +25,7 @@ shift
 
 test_packages+=(
     'clang-format-14|clang-format' 'clang-tidy-14|clang-tidy' shellcheck
-    blender libgl1-mesa-dri xauth xvfb
+    blender libgl1-mesa-dri xauth xdotool xvfb
     dpkg-dev file gcc-mingw-w64-x86-64-win32 git groff-base oclgrind parallel zsh
     python3-skimage python3-venv python3-xxhash python3-tinyobjloader 'libllvm19|libllvm18'
 )

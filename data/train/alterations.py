@@ -95,11 +95,15 @@ def cut_out(example: Example) -> None:
 
 
 def flatten(example: Example) -> None:
-    """A plain wall, lit evenly or with a slow gradient."""
+    """A plain or a textured wall, lit evenly or with a slow gradient."""
     slope = turned(example)[0] * (random.choice([0, 1, 1]) * random.uniform(0, 2) / example.side)
-    example["target"].copy_(0.18 * tint(example, 0.4) * torch.exp2(slope))
-    example["color"].copy_(example["target"] * gamma_noise(example, stops(-4.5, 2)))
-    example["albedo"].copy_(0.6 * tint(example, 0.2) * stops(-1, 0.5))
+    coarse = example.random(random.choice([1, 3]), int(example.side * stops(-4, -0.5)))[None]
+    pattern = functional.interpolate(coarse, example.side, mode="bicubic")[0] - 0.5
+    texture = 1 + pattern * random.choice([0, 0, 1, random.random()])
+    example["target"].copy_(0.18 * tint(example, 0.4) * torch.exp2(slope) * texture)
+    example["color"].copy_(example["target"] * gamma_noise(example, stops(-4.5, 4)))
+    example["albedo"].copy_(0.5 * tint(example, 0.2) * stops(-1, 0.3) * texture)
+    example.required |= {"albedo"} & example.guides if random.random() < 0.5 else set()
     example["normal"].copy_(functional.normalize(example.random(3, 1) - 0.5, dim=0))
     example["detail"].zero_()
     example.guides &= {"albedo", "normal"}
@@ -211,7 +215,7 @@ def misjudge_variance(example: Example) -> None:
 
 # Each with its probability, in the order that they could happen to a render.
 ALTERATIONS: list[tuple[Callable[[Example], None], float]] = [
-    (flatten, 0.03),
+    (flatten, 0.04),
     (add_relief, 0.12),
     (add_foliage, 0.04),
     (add_converged_foliage, 0.025),

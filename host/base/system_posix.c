@@ -27,8 +27,8 @@ static void release_pending(PendingFile *file)
     *file = (PendingFile){0};
 }
 
-/* Beside the target, since a rename cannot cross file systems. The command and the Blender
- * add-on know this name, and remove such files when they are stopped. */
+/* Beside the target, since a rename cannot cross file systems. The command knows this name, and
+ * removes such files when it is stopped. */
 static bool create_temporary(PendingFile *file)
 {
     const char *slash = strrchr(file->path, '/');

@@ -1,6 +1,7 @@
 #include "pipelines/history.h"
 
 #include "methods/temporal/planner.h"
+#include "pipelines/links.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -26,6 +27,7 @@ static void release_frame(const OpenCl *cl, StoredFrame **place)
     for (size_t i = 0; i < frame->image_count; i++)
         lcl_scratch_release(cl, &frame->images[i]);
     lcl_scratch_release(cl, &frame->denoised);
+    lcl_scratch_release(cl, &frame->link.estimated);
     release_descriptors(cl, frame);
     free(frame);
     *place = NULL;
@@ -59,7 +61,8 @@ static uint64_t frame_bytes(const StoredFrame *frame)
 {
     if (!frame)
         return 0;
-    uint64_t bytes = lcl_image_packed_bytes(&frame->denoised);
+    uint64_t bytes =
+        lcl_image_packed_bytes(&frame->denoised) + lcl_image_packed_bytes(&frame->link.estimated);
     for (size_t i = 0; i < frame->image_count; i++)
         bytes += lcl_image_packed_bytes(&frame->images[i]);
     if (frame->descriptors)
@@ -97,7 +100,8 @@ static MemoryNeed window_need(const History *history, const Request *request)
     const uint64_t plane = (uint64_t)color->width * (uint64_t)color->height * sizeof(float);
     const uint64_t descriptors = lcl_descriptors_bytes(color->width, color->height);
     const int neighbours = 2 * radius_of(request);
-    uint64_t frame = descriptors + 3 * plane, merged = 0;
+    /* With its denoised colour and, should it need them, its estimated vectors. */
+    uint64_t frame = descriptors + (3 + 2) * plane, merged = 0;
     for (size_t i = 0; i < ROLE_COUNT + request->layer_count; i++) {
         frame += lcl_image_packed_bytes(input_at(request, i));
         merged += lcl_is_merged(i) ? (uint64_t)input_at(request, i)->channels * plane : 0;
@@ -129,8 +133,10 @@ static lobecl_status move_window_to_host(History *history, const Queue *queue)
         if (!frame)
             continue;
         release_descriptors(queue->runtime->cl, frame);
-        for (size_t k = 0; k <= frame->image_count; k++)
-            TRY(move_to_host(queue, k < frame->image_count ? &frame->images[k] : &frame->denoised));
+        TRY(move_to_host(queue, &frame->denoised));
+        TRY(move_to_host(queue, &frame->link.estimated));
+        for (size_t k = 0; k < frame->image_count; k++)
+            TRY(move_to_host(queue, &frame->images[k]));
     }
     history->device = NULL;
     return LOBECL_OK;
@@ -263,6 +269,12 @@ lobecl_status lcl_history_remember(const Filtering *filtering)
     (*place)->number = denoiser->number;
     (*place)->tag = denoiser->tag;
     (*place)->is_waiting = true;
+    for (int64_t later = 0; later <= 1; later++) {
+        StoredFrame **linked =
+            lcl_window_find(&denoiser->history->window, denoiser->number + later);
+        if (linked)
+            (*linked)->link.kind = LINK_UNKNOWN;
+    }
     const lobecl_status status = fill(filtering, *place);
     if (status != LOBECL_OK)
         release_frame(cl, place);
@@ -339,6 +351,7 @@ lobecl_status lcl_history_merge(Filtering *filtering)
     StoredFrame *frame = *lcl_window_find(window, denoiser->number);
     /* Whatever follows, the next call may bind other pixels. */
     frame->is_waiting = false;
+    TRY(lcl_links_find(filtering, window, frame->number, radius_of(&filtering->request)));
     Merging merging = {.frame = frame,
                        .neighbours = lcl_neighbours_choose(
                            window, frame, radius_of(&filtering->request), &denoiser->log)};

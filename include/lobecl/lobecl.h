@@ -202,17 +202,18 @@ LOBECL_API lobecl_status lobecl_filter_set_camera(lobecl_filter *filter,
 
 /* Binds an image to a role. Its memory must stay valid while it is bound; NULL `data` unbinds it.
  * Inputs: "color", and optionally "albedo", "normal", "depth", "position", "roughness",
- * "variance", "diffuse", "diffuse-albedo", "specular-albedo", "emission", "followed-normal"
- * and "motion".
+ * "variance", "diffuse", "diffuse-albedo", "specular-albedo", "emission", "followed-normal",
+ * "motion" and "charts".
  * Outputs: "color", which may be the input's memory, and optionally "weight". */
 LOBECL_API lobecl_status lobecl_filter_input(lobecl_filter *filter, const char *role,
                                              const void *data, const lobecl_layout *layout);
 LOBECL_API lobecl_status lobecl_filter_output(lobecl_filter *filter, const char *role, void *data,
                                               const lobecl_layout *layout);
 
-/* Binds a light layer and its output, which may be the same memory. Layers are filtered with the
- * colour's weights, so layers that add up to the colour still do afterwards. To allow that, diffuse
- * and specular light are then not filtered apart. If the output has a fourth channel, it gets the
+/* Binds a light layer and its output, which may be the same memory. Layers that add up to the
+ * colour still do afterwards. The auto filter denoises each as a picture of its own, unless the
+ * option "layer-weights" is "shared"; the others give each the colour's weights. Diffuse and
+ * specular light are then not filtered apart. If the output has a fourth channel, it gets the
  * result's alpha. `index` counts from 0 without gaps. A NULL `input` unbinds that layer and all
  * later ones. */
 LOBECL_API lobecl_status lobecl_filter_layer(lobecl_filter *filter, size_t index, const void *input,

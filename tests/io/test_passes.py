@@ -82,6 +82,21 @@ class Recognition(Case):
             path, layers = self.save_layers(f"Combined:RGBA, Vector:{letters}", "ViewLayer.")
             close(self.load(path).pixels["motion"], layers["Vector"] * [1, -1, -1, 1])
 
+    def test_other_renderers_motion_is_recognised(self):
+        for tag, name in (
+            ("arnold/version", "motionvector"),
+            ("vrayInfo/w", "velocity"),
+            ("rs/version", "MotionVectors"),
+            ("husk:version", "motionvector"),
+            ("unreal/build", "FinalImageMovieRenderQueue_MotionVectors"),
+            ("Software", "motion"),
+        ):
+            with self.subTest(name):
+                path, layers = self.save_layers(f":RGB, {name}:RGB", tags={tag: "1"})
+                close(self.load(path).pixels["motion"], layers[name][..., :2])
+        path, layers = self.save_layers("Ci:RGB, forward:XYZ, backward:XYZ")
+        close(self.load(path).pixels["motion"], layers["backward"][..., :2])
+
     def test_other_motion_is_taken_as_it_is_and_only_by_hand(self):
         for letters, count in ("XY", 2), ("RGBA", 2), ("XYZW", 4):
             path, layers = self.save_layers(f":RGB, flow:{letters}, Z")

@@ -1,4 +1,4 @@
-set(twins accumulate.c baselines.c blend.c charts.c custom.c embed.c fireflies.c guides.c images.c
+set(twins accumulate.c baselines.c blend.c charts.c custom.c embed.c fireflies.c flow.c guides.c images.c
     layers.c light_layer.c meter.c network.c noise.c pack.c residual.c smooth.c smoothers.c table.c
     temporal.c unpack.c upsample.c weights.c window.c)
 list(TRANSFORM twins PREPEND ../ref/)

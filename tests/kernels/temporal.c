@@ -118,8 +118,14 @@ static void check_twins(const char *recipe, int width)
     for (int i = 0; i < FRAMES; i++)
         film.frames[i].passes[ROLE_POSITION] = (Raster){0};
     describe("%s, with motion that is not followed", recipe);
-    lobecl_filter *filter = make_filter(&film.frames[0], recipe);
-    check_merging(filter, &film);
+    check_merging(make_filter(&film.frames[0], recipe), &film);
+
+    film = make_film(2 * width, 0.11, 2);
+    for (int i = 0; i < FRAMES; i++)
+        film.frames[i].passes[ROLE_MOTION] =
+            mapped_raster(film.frames[i].passes[ROLE_MOTION], -0.5, 0);
+    describe("%s, with motion that is estimated, and vectors in another unit", recipe);
+    check_merging(make_filter(&film.frames[0], recipe), &film);
 }
 
 static void kernels_match_their_twins(void **state)
@@ -139,6 +145,72 @@ static void neighbours_lower_the_error(void **state)
         assert_at_most(rms_difference(among(&film, "auto", MIDDLE), clean) / alone, 0.95);
         assert_false(was_warned("frames"));
     }
+}
+
+static void drop_pass(Film *film, Role role)
+{
+    for (int i = 0; i < FRAMES; i++)
+        film->frames[i].passes[role] = (Raster){0};
+}
+
+/* Of the middle frame over that frame filtered alone, in decibels. */
+static double gain_of(const Film *film)
+{
+    const Raster clean = film->clean[MIDDLE];
+    const double alone = rms_difference(denoised(&film->frames[MIDDLE], "auto"), clean);
+    return 20 * log10(alone / rms_difference(among(film, "auto", MIDDLE), clean));
+}
+
+static void estimated_motion_gains_most_of_what_vectors_do(void **state)
+{
+    (void)state;
+    Film film = make_film(160, 0.1, 4);
+    const double by_vectors = gain_of(&film);
+    assert_at_least(by_vectors, 0.5);
+    drop_pass(&film, ROLE_MOTION);
+    drop_pass(&film, ROLE_POSITION);
+    assert_at_least(gain_of(&film), by_vectors * 2 / 3);
+    assert_false(was_warned("motion"));
+}
+
+static void vectors_in_other_units_serve_as_well(void **state)
+{
+    (void)state;
+    enum { WIDTH = 162, HEIGHT = 108 };
+    /* With y up; of half a frame's shutter; and as parts of the frame's sides, around 0.5. */
+    static const float UNITS[][3] = {
+        {1, -1, 0}, {-0.5F, 0.5F, 0}, {-1.0F / WIDTH, 1.0F / HEIGHT, 0.5F}};
+    Film film = make_film(WIDTH, 0.1, 2);
+    const Raster expected = among(&film, "auto", MIDDLE);
+    const double noise = rms_difference(expected, film.clean[MIDDLE]);
+    for (size_t unit = 0; unit < COUNT_OF(UNITS); unit++) {
+        Film other = film;
+        for (int i = 0; i < FRAMES; i++) {
+            const Raster motion = other.frames[i].passes[ROLE_MOTION] =
+                mapped_raster(film.frames[i].passes[ROLE_MOTION], 1, 0);
+            for (size_t k = 0; k < sample_count(motion); k++)
+                motion.values[k] = motion.values[k] * UNITS[unit][k % 2] + UNITS[unit][2];
+        }
+        describe("unit %zu", unit);
+        assert_at_most(rms_difference(among(&other, "auto", MIDDLE), film.clean[MIDDLE]),
+                       1.02 * noise);
+        assert_false(was_warned("motion"));
+    }
+}
+
+static void vectors_of_another_shot_are_not_followed(void **state)
+{
+    (void)state;
+    Film film = make_film(160, 0.1, 2);
+    for (int i = 0; i < FRAMES; i++) {
+        const Raster motion = film.frames[i].passes[ROLE_MOTION];
+        FOR_PIXELS (motion, x, y) {
+            pixel_of(motion, x, y)[0] = 4 * sinf(0.2F * (float)y);
+            pixel_of(motion, x, y)[1] = 4 * cosf(0.2F * (float)x);
+        }
+    }
+    assert_at_least(gain_of(&film), 0.3);
+    assert_that(was_warned("do not match the frames"));
 }
 
 static void a_still_camera_flickers_half_as_much(void **state)
@@ -238,14 +310,13 @@ static double error_left(const Film *film, Region region)
     return error_in(among(film, "auto", MIDDLE), clean, region) / alone;
 }
 
-static void motion_that_is_not_followed_does_no_harm(void **state)
+static void motion_without_vectors_does_no_harm(void **state)
 {
     (void)state;
     const double speeds[] = {0.3, 0.5, 1, 2};
     for (size_t i = 0; i < COUNT_OF(speeds); i++) {
         const Film film = make_wall(speeds[i], WHOLE_WALL);
         assert_at_most(error_left(&film, WHOLE_WALL), 1.01);
-        assert_that(was_warned("the picture moves"));
     }
     const Region thing = {8, 8, 40, 40};
     Film film = make_wall(1, thing);
@@ -319,7 +390,8 @@ static void frames_that_cannot_help_are_left_out_and_the_cause_is_named(void **s
     assert_that(was_warned("positions are followed"));
     for (int i = 0; i < FRAMES; i++)
         film.frames[i].passes[ROLE_POSITION] = (Raster){0};
-    assert_alone(&film, "motion vectors are empty");
+    among(&film, "geometry", MIDDLE);
+    assert_that(was_warned("motion vectors are empty"));
 
     film = make_film(96, 0, 4);
     film.frames[MIDDLE].passes[ROLE_ROUGHNESS] = (Raster){0};
@@ -419,8 +491,10 @@ static void tiles_give_what_the_whole_frames_do(void **state)
 {
     (void)state;
     enum { WIDTH = 1400, HEIGHT = 24 };
-    for (int channels = 0; channels <= 4; channels += 2) {
-        Film film = make_sized_film(WIDTH, HEIGHT, 0.05, channels);
+    for (int way = 0; way < 4; way++) {
+        Film film = make_sized_film(WIDTH, HEIGHT, 0.05, 2 * (way % 3));
+        if (way == 3)
+            drop_pass(&film, ROLE_POSITION);
         lobecl_filter *whole = make_filter(&film.frames[0], "geometry temporal-radius=2");
         const Raster expected = run_among(whole, &film, MIDDLE);
         assert_at_least(
@@ -463,7 +537,10 @@ int test_temporal(void)
         TEST(a_light_or_a_thing_in_other_frames_leaves_no_ghost),
         TEST(frames_that_cannot_help_are_left_out_and_the_cause_is_named),
         TEST(a_flash_in_one_frame_keeps_its_light),
-        TEST(motion_that_is_not_followed_does_no_harm),
+        TEST(motion_without_vectors_does_no_harm),
+        TEST(estimated_motion_gains_most_of_what_vectors_do),
+        TEST(vectors_in_other_units_serve_as_well),
+        TEST(vectors_of_another_shot_are_not_followed),
         TEST(a_faint_flash_keeps_as_much_as_in_a_single_frame),
         TEST(nothing_crosses_a_cut),
         TEST(a_cancelled_frame_is_read_afresh),

@@ -27,9 +27,13 @@ static bool is_borderline(Vector place)
 static Vector motion_at(const Call *call, Vector place)
 {
     const TrackParams *params = PARAMS_OF(call, TrackParams);
-    return (Vector){
-        sample_at(call, MOTION, params->motion, nearest(place), params->motion_channel),
-        sample_at(call, MOTION, params->motion, nearest(place), params->motion_channel + 1), 0};
+    double parts[3] = {0};
+    for (int i = 0; i < 2; i++)
+        parts[i] =
+            params->motion_scale[i] *
+            (sample_at(call, MOTION, params->motion, nearest(place), params->motion_channel + i) -
+             params->motion_centre);
+    return vector_from(parts);
 }
 
 static Vector seen_by(const float *row, Vector point)

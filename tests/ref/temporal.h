@@ -1,4 +1,4 @@
-/* Twins of the steps that veto a merge. */
+/* Twins of the steps that veto a merge, and of those that estimate motion. */
 #ifndef LOBECL_TESTS_REF_TEMPORAL_H
 #define LOBECL_TESTS_REF_TEMPORAL_H
 
@@ -7,5 +7,10 @@
 void twin_tally(const Call *call, Pixel pixel);
 void twin_widen(const Call *call, Pixel pixel);
 void twin_veto(const Call *call, Pixel pixel);
+
+void twin_reduce(const Call *call, Pixel pixel);
+void twin_match(const Call *call, Pixel pixel);
+void twin_solve(const Call *call, Pixel pixel);
+void twin_vectors(const Call *call, Pixel pixel);
 
 #endif

@@ -74,13 +74,15 @@ static float *other_frame(const Sample *frame)
     return color;
 }
 
-/* Nothing moves. */
-static bool run_second_frame(const CheckRun *run, lobecl_filter *filter)
+/* Nothing moves, whatever the `vector` of each pixel says. */
+static bool run_second_frame(const CheckRun *run, lobecl_filter *filter, float vector)
 {
     const Sample *frame = run->frame;
     const lobecl_layout rgb = rgb_of(run),
                         vectors = lobecl_packed_layout(frame->width, frame->height, 2);
     float *motion = sample_new_image(frame, 0), *earlier = other_frame(frame);
+    for (size_t i = 0; motion && i < (size_t)frame->width * frame->height * 2; i++)
+        motion[i] = vector;
     const bool done = motion && earlier &&
                       succeeded(lobecl_filter_input(filter, "motion", motion, &vectors)) &&
                       succeeded(lobecl_filter_input(filter, "color", earlier, &rgb)) &&
@@ -90,6 +92,17 @@ static bool run_second_frame(const CheckRun *run, lobecl_filter *filter)
     free(motion);
     free(earlier);
     return done;
+}
+
+static bool run_still(const CheckRun *run, lobecl_filter *filter)
+{
+    return run_second_frame(run, filter, 0);
+}
+
+/* The motion must then be estimated. */
+static bool run_with_wrong_vectors(const CheckRun *run, lobecl_filter *filter)
+{
+    return run_second_frame(run, filter, 5);
 }
 
 static bool whole(const CheckRun *run)
@@ -114,7 +127,12 @@ static bool charts(const CheckRun *run)
 
 static bool temporal(const CheckRun *run)
 {
-    return with_filter(run, false, run_second_frame);
+    return with_filter(run, false, run_still);
+}
+
+static bool flow(const CheckRun *run)
+{
+    return with_filter(run, false, run_with_wrong_vectors);
 }
 
 /* Without a small albedo, the guide is shrunk. */
@@ -169,6 +187,7 @@ const Check CHECKS[] = {
     {"layers", layer, "geometry", NULL, NULL},
     {"charts", charts, "geometry", NULL, NULL},
     {"temporal", temporal, "geometry", NULL, NULL},
+    {"motion", flow, "geometry", NULL, NULL},
     {"distribution", whole, "distribution", NULL, NULL},
     {"lobe", whole, "lobe", NULL, NULL},
     {"gaussian", whole, "gaussian", NULL, NULL},

@@ -4,6 +4,31 @@
 
 #include "methods/temporal/summary.h"
 
+/* How pixels are followed between a frame and the one before it. */
+typedef enum LinkKind {
+    LINK_UNKNOWN,
+    LINK_OTHER_PASSES, /* these three keep the frames apart */
+    LINK_SHARED_NOISE,
+    LINK_CUT,
+    LINK_STILL,
+    LINK_PROJECTED, /* by positions */
+    LINK_GIVEN,     /* by the motion pass as it is */
+    LINK_RESCALED,  /* by that pass in other units */
+    LINK_ESTIMATED
+} LinkKind;
+
+/* A vector in pixels is the stored one less `centre`, times `scale`. */
+typedef struct MotionUnits {
+    float scale[2], centre;
+} MotionUnits;
+#define PIXEL_UNITS ((MotionUnits){{1, 1}, 0})
+
+typedef struct Link {
+    LinkKind kind;
+    MotionUnits units;
+    Image estimated; /* vectors to the earlier frame, which lie where the frame does */
+} Link;
+
 typedef struct StoredFrame {
     int64_t number;
     uint64_t tag;
@@ -11,6 +36,7 @@ typedef struct StoredFrame {
     Analysis analysis;
     bool has_lobes;
     FrameSummary summary;
+    Link link;
     Image denoised; /* by itself, without its neighbours */
     /* A device buffer with the planes that describe its denoised light and its surfaces. NULL for a
      * frame on the host, whose descriptors are computed again for each tile. */

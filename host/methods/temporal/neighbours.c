@@ -3,16 +3,18 @@
 /* In pixels. Following a pixel to the nearest one errs by as much. */
 #define LARGEST_SHIFT 0.5
 
-typedef enum Warning {
+typedef enum Message {
     OTHER_PASSES,
     SHARED_NOISE,
     PROJECTED,
     EMPTY_MOTION,
-    NO_MOTION,
-    SLOW_MOTION
-} Warning;
+    WRONG_MOTION,
+    SLOW_MOTION,
+    NO_MOTION, /* from here on they are no warnings */
+    RESCALED
+} Message;
 
-static void warn(FrameWindow *window, Warning warning, const Log *log)
+static void tell(FrameWindow *window, Message message, const Log *log)
 {
     static const char *const TEXTS[] = {
         [OTHER_PASSES] = "frames with another window or other passes are not drawn on",
@@ -21,15 +23,18 @@ static void warn(FrameWindow *window, Warning warning, const Log *log)
             "with its own seed (in Blender, Use Animated Seed)",
         [PROJECTED] = "the motion vectors are empty though the camera moves, so positions are "
                       "followed instead (Blender writes no vectors while motion blur is on)",
-        [EMPTY_MOTION] = "the motion vectors are empty though the picture moves, so frames are "
-                         "filtered alone (Blender writes no vectors while motion blur is on)",
-        [NO_MOTION] = "the picture moves, but there are no motion vectors or world positions to "
-                      "follow it by, so frames are filtered alone",
+        [EMPTY_MOTION] = "the motion vectors are empty though the picture moves, so the motion is "
+                         "estimated (Blender writes no vectors while motion blur is on)",
+        [WRONG_MOTION] = "the motion vectors do not match the frames, so the motion is estimated",
         [SLOW_MOTION] = "the picture moves slowly, but there are no motion vectors or world "
-                        "positions to follow it by, so few frames or none are drawn on"};
-    if (!(window->warned >> warning & 1))
-        lcl_log(log, LOBECL_LOG_WARNING, "%s", TEXTS[warning]);
-    window->warned |= 1U << warning;
+                        "positions to follow it by, so fewer frames are drawn on",
+        [NO_MOTION] = "the picture moves, and its motion is estimated from the frames",
+        [RESCALED] =
+            "the motion vectors have another sign or unit, which is found from the frames"};
+    if (!(window->warned >> message & 1))
+        lcl_log(log, message < NO_MOTION ? LOBECL_LOG_WARNING : LOBECL_LOG_INFO, "%s",
+                TEXTS[message]);
+    window->warned |= 1U << message;
 }
 
 StoredFrame **lcl_window_find(FrameWindow *window, int64_t number)
@@ -51,24 +56,43 @@ static bool are_alike(const StoredFrame *a, const StoredFrame *b)
     return alike;
 }
 
-/* Between frames that adjoin: false if pixels cannot be followed from one to the other. */
-static bool find_way(FrameWindow *window, const StoredFrame *frame, const StoredFrame *before,
-                     const StoredFrame *other, const Log *log, bool *projects)
+LinkKind lcl_barrier_between(const StoredFrame *earlier, const StoredFrame *later)
 {
-    const FrameSummary *first = &before->summary, *second = &other->summary;
-    const bool has_motion = before->images[ROLE_MOTION].data;
-    const bool is_empty = first->motion_is_empty && second->motion_is_empty;
-    *projects = is_empty && lcl_camera_moved(first, second);
-    if (*projects && has_motion)
-        warn(window, PROJECTED, log);
-    if (*projects || !is_empty)
-        return true;
-    /* Slow motion adds up, so it is measured from the frame itself. */
-    const bool is_slow = !lcl_picture_moved(first, second);
-    if (is_slow && lcl_picture_shift(&frame->summary, second) < LARGEST_SHIFT)
-        return true;
-    warn(window, is_slow ? SLOW_MOTION : has_motion ? EMPTY_MOTION : NO_MOTION, log);
-    return false;
+    return !are_alike(earlier, later)                            ? LINK_OTHER_PASSES
+           : lcl_share_noise(&earlier->summary, &later->summary) ? LINK_SHARED_NOISE
+           : lcl_is_cut(&earlier->summary, &later->summary)      ? LINK_CUT
+                                                                 : LINK_UNKNOWN;
+}
+
+static void tell_of_link(FrameWindow *window, const StoredFrame *later, const Log *log)
+{
+    const LinkKind kind = later->link.kind;
+    const bool has_motion = later->images[ROLE_MOTION].data;
+    if (kind == LINK_OTHER_PASSES || kind == LINK_SHARED_NOISE)
+        tell(window, kind == LINK_OTHER_PASSES ? OTHER_PASSES : SHARED_NOISE, log);
+    else if (kind == LINK_RESCALED)
+        tell(window, RESCALED, log);
+    else if (kind == LINK_PROJECTED && has_motion)
+        tell(window, PROJECTED, log);
+    else if (kind == LINK_ESTIMATED)
+        tell(window,
+             !has_motion                      ? NO_MOTION
+             : later->summary.motion_is_empty ? EMPTY_MOTION
+                                              : WRONG_MOTION,
+             log);
+}
+
+static Neighbour neighbour_of(const StoredFrame *before, const StoredFrame *other)
+{
+    const bool is_later = other->number > before->number;
+    const StoredFrame *later = is_later ? other : before;
+    const Link *link = &later->link;
+    const Image *forward = &before->images[ROLE_MOTION];
+    if (is_later && link->kind == LINK_GIVEN && forward->channels == 4)
+        return (Neighbour){other, before, link, forward, false};
+    const bool is_given = link->kind == LINK_GIVEN || link->kind == LINK_RESCALED;
+    return (Neighbour){other, before, link,
+                       is_given ? &later->images[ROLE_MOTION] : &link->estimated, is_later};
 }
 
 Neighbours lcl_neighbours_choose(FrameWindow *window, const StoredFrame *frame, int radius,
@@ -76,26 +100,26 @@ Neighbours lcl_neighbours_choose(FrameWindow *window, const StoredFrame *frame, 
 {
     Neighbours neighbours = {0};
     for (int side = -1; side <= 1; side += 2) {
-        const StoredFrame *before = frame;
+        const StoredFrame *before = frame, *last_followed = frame;
         for (int distance = 1; distance <= radius; distance++) {
             StoredFrame *const *slot =
                 lcl_window_find(window, frame->number + (int64_t)side * distance);
             if (!slot)
                 break;
-            const StoredFrame *other = *slot;
-            const bool is_alike = are_alike(frame, other);
-            if (!is_alike || lcl_share_noise(&before->summary, &other->summary)) {
-                warn(window, is_alike ? SHARED_NOISE : OTHER_PASSES, log);
+            const Neighbour neighbour = neighbour_of(before, *slot);
+            tell_of_link(window, side > 0 ? *slot : before, log);
+            if (neighbour.link->kind < LINK_STILL)
+                break;
+            /* Motion too slow to show between two frames adds up. */
+            if (neighbour.link->kind != LINK_STILL) {
+                last_followed = *slot;
+            } else if (lcl_picture_shift(&last_followed->summary, &(*slot)->summary) >=
+                       LARGEST_SHIFT) {
+                tell(window, SLOW_MOTION, log);
                 break;
             }
-            bool projects;
-            if (lcl_is_cut(&before->summary, &other->summary) ||
-                !find_way(window, frame, before, other, log, &projects))
-                break;
-            neighbours.at[neighbours.count] = (Neighbour){
-                other, before, projects, side > 0 && before->images[ROLE_MOTION].channels < 4};
-            neighbours.count++;
-            before = other;
+            neighbours.at[neighbours.count++] = neighbour;
+            before = *slot;
         }
     }
     return neighbours;
@@ -108,13 +132,20 @@ static double longer(double longest, double motion, const Image *image)
                                                                                       : longest;
 }
 
-static double longest_vector(const Image *motion)
+static double longest_vector(const Neighbour *neighbour)
 {
+    const Image *motion = neighbour->motion;
+    const MotionUnits *units = &neighbour->link->units;
     double longest = 0;
-    for (int y = 0; y < motion->height; y++)
-        for (int x = 0; x < motion->width; x++)
-            for (int channel = 0; channel < motion->channels; channel++)
-                longest = longer(longest, lcl_image_sample(motion, x, y, channel), motion);
+    for (int y = 0; y < motion->height; y++) {
+        for (int x = 0; x < motion->width; x++) {
+            for (int channel = 0; channel < motion->channels; channel++) {
+                const float stored = lcl_image_sample(motion, x, y, channel);
+                longest =
+                    longer(longest, (stored - units->centre) * units->scale[channel % 2], motion);
+            }
+        }
+    }
     return longest;
 }
 
@@ -143,8 +174,8 @@ int lcl_largest_motion(const StoredFrame *frame, const Neighbours *neighbours)
     double largest = 0, so_far = 0;
     for (const Neighbour *one = neighbours->at; one < neighbours->at + neighbours->count; one++) {
         so_far = (one->before == frame ? 0 : so_far) +
-                 (one->projects ? longest_projection(&frame->images[ROLE_POSITION], one)
-                                : longest_vector(lcl_motion_to(one)));
+                 (lcl_projects(one) ? longest_projection(&frame->images[ROLE_POSITION], one)
+                                    : longest_vector(one));
         largest = fmax(largest, so_far);
     }
     return (int)ceil(largest) + INTERPOLATION_REACH;

@@ -11,15 +11,16 @@ enum { MAX_STORED_FRAMES = 2 * MAX_NEIGHBOURS + 1 };
 
 typedef struct FrameWindow {
     StoredFrame *at[MAX_STORED_FRAMES]; /* NULL where there is none */
-    unsigned warned;                    /* a bit for each warning that has been given */
+    unsigned warned;                    /* a bit for each message that has been given */
 } FrameWindow;
 
 typedef struct Neighbour {
     const StoredFrame *frame;
     /* Pixels are followed from this one: the frame being filtered, or the previous neighbour. */
     const StoredFrame *before;
-    bool projects;    /* they are followed by positions, not by motion vectors */
-    bool is_reversed; /* no vectors lead to it, so its own are followed backwards */
+    const Link *link;    /* between the two */
+    const Image *motion; /* the vectors that are followed; absent if none are */
+    bool is_reversed;    /* no vectors lead to it, so its own are followed backwards */
 } Neighbour;
 
 typedef struct Neighbours {
@@ -30,14 +31,17 @@ typedef struct Neighbours {
 /* The place that holds this frame; NULL if none does. */
 StoredFrame **lcl_window_find(FrameWindow *window, int64_t number);
 
-/* Chooses the frames that adjoin `frame` without a gap, and warns of what keeps any from helping.
- */
+/* The kind of link that keeps two adjoining frames apart; LINK_UNKNOWN if there is none. */
+LinkKind lcl_barrier_between(const StoredFrame *earlier, const StoredFrame *later);
+
+/* Chooses the frames that adjoin `frame` without a gap, by their links, which must be known. It
+ * says how they are followed, and warns of what keeps any from helping. */
 Neighbours lcl_neighbours_choose(FrameWindow *window, const StoredFrame *frame, int radius,
                                  const Log *log);
 
-static inline const Image *lcl_motion_to(const Neighbour *neighbour)
+static inline bool lcl_projects(const Neighbour *neighbour)
 {
-    return &(neighbour->is_reversed ? neighbour->frame : neighbour->before)->images[ROLE_MOTION];
+    return neighbour->link->kind == LINK_PROJECTED;
 }
 
 /* A bound, in pixels, on how far from a pixel of `frame` its neighbours are read. It reads every

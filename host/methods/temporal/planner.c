@@ -40,7 +40,7 @@ uint64_t lcl_merging_bytes(int width, int height, int neighbour_count)
 bool lcl_is_merged(size_t index)
 {
     return index != ROLE_DEPTH && index != ROLE_POSITION && index != ROLE_ROUGHNESS &&
-           index != ROLE_MOTION;
+           index != ROLE_MOTION && index != ROLE_CHARTS;
 }
 
 /* They lie in `memory` unless that is NULL. */
@@ -112,6 +112,8 @@ static TensorId add_track(MergeBuilder *builder, int index, TensorId other_descr
     TrackParams *params = STEP_PARAMS(step, TrackParams);
     *params = (TrackParams){
         .motion_channel = other->number > own->number && !neighbour->is_reversed ? 2 : 0,
+        .motion_scale = {neighbour->link->units.scale[0], neighbour->link->units.scale[1]},
+        .motion_centre = neighbour->link->units.centre,
         .is_aliased = own->summary.is_aliased,
         .is_reversed = neighbour->is_reversed,
         .exposure = (float)own->analysis.exposure,
@@ -124,13 +126,13 @@ static TensorId add_track(MergeBuilder *builder, int index, TensorId other_descr
         .origin = {graph->tile.read.x, graph->tile.read.y}};
     copy_projection(neighbour->before, params->earlier_projection);
     copy_projection(other, params->projection);
-    STEP_TENSORS(step, lcl_graph_input(graph, &own->images[ROLE_COLOR], &params->color),
-                 lcl_graph_input(graph, neighbour->projects ? &own->images[ROLE_POSITION] : NULL,
-                                 &params->position),
-                 lcl_graph_input(graph, lcl_motion_to(neighbour), &params->motion),
-                 builder->descriptors, other_descriptors,
-                 neighbour->before == own ? NO_TENSOR : builder->places[index - 1],
-                 WRITTEN(builder->places[index]), WRITTEN(track));
+    STEP_TENSORS(
+        step, lcl_graph_input(graph, &own->images[ROLE_COLOR], &params->color),
+        lcl_graph_input(graph, lcl_projects(neighbour) ? &own->images[ROLE_POSITION] : NULL,
+                        &params->position),
+        lcl_graph_input(graph, neighbour->motion, &params->motion), builder->descriptors,
+        other_descriptors, neighbour->before == own ? NO_TENSOR : builder->places[index - 1],
+        WRITTEN(builder->places[index]), WRITTEN(track));
     return track;
 }
 
@@ -148,9 +150,9 @@ static void add_tally(MergeBuilder *builder, int index, TensorId other_descripto
     Graph *graph = builder->graph;
     const StoredFrame *own = builder->frame, *other = builder->neighbours->at[index].frame;
     /* Reflections slide over surfaces that are followed, and merging still gains there. */
-    bool is_followed = !own->summary.motion_is_empty;
+    bool is_followed = false;
     for (int i = 0; i < builder->neighbours->count; i++)
-        is_followed |= builder->neighbours->at[i].projects;
+        is_followed |= builder->neighbours->at[i].link->kind != LINK_STILL;
     const TensorId earlier = builder->evidence;
     builder->evidence = lcl_graph_planes(graph, EVIDENCE_PLANES);
     Step *step = lcl_graph_step(graph, "", "tally", "methods/temporal/tally.cl");

@@ -23,7 +23,8 @@ enum {
 typedef struct TrackParams {
     Format color, position, motion; /* a position is followed in place of the motion */
     int motion_channel, is_aliased;
-    int is_reversed; /* the motion is the neighbour's own, which leads back */
+    float motion_scale[2], motion_centre; /* bring the stored vectors to pixels */
+    int is_reversed;                      /* the motion is the neighbour's own, which leads back */
     float earlier_projection[12], projection[12]; /* 3 rows; Mesa missizes nested arrays */
     float exposure, nearness_scale;
     float sigma_normal, sigma_albedo, sigma_depth, beta, smoothing;

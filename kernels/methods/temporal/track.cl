@@ -26,8 +26,10 @@ INLINE float2 motion_at(const Args *args, float2 place)
 {
     const int2 pixel = nearest_pixel(args, place);
     const int x = pixel.x, y = pixel.y, first = args->params.motion_channel;
-    return (float2)(read_unchecked(RAW(args, motion), x, y, first),
-                    read_unchecked(RAW(args, motion), x, y, first + 1));
+    const float2 stored = (float2)(read_unchecked(RAW(args, motion), x, y, first),
+                                   read_unchecked(RAW(args, motion), x, y, first + 1));
+    return (stored - args->params.motion_centre) *
+           (float2)(args->params.motion_scale[0], args->params.motion_scale[1]);
 }
 
 INLINE float2 projected(const float rows[12], vf3 point)
