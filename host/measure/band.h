@@ -6,6 +6,9 @@
 
 enum { WIDEST_MARGIN = 10, SPARE_PLANES = 6 };
 
+/* Exposed values stop here, so that their squares stay finite. */
+#define BRIGHTEST 1e17
+
 /* Every plane has `margin` more pixels on each side, which repeat the image's edge, and points at
  * the first of those. */
 typedef struct Band {

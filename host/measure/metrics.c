@@ -4,20 +4,19 @@
 #include "base/error.h"
 #include "base/srgb.h"
 #include "measure/band.h"
+#include "measure/hdr_flip.h"
 
 #include <lobecl/lobecl_metrics.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { BAND_ROWS = 128, PLANES = 7 + SPARE_PLANES };
+enum { BAND_ROWS = 128, PLANES = 8 + SPARE_PLANES };
 
 /* For equal images, so that it is still a number. */
 #define HIGHEST_PSNR 200
 /* Keeps the error of black pixels finite. */
 #define RELATIVE_FLOOR 0.01F
-/* Exposed values stop here, so that their squares stay finite. */
-#define BRIGHTEST 1e17
 
 static void display(const Band *band)
 {
@@ -54,7 +53,7 @@ static float relative_error(float value, float reference)
     return squared_error(value, reference) / (reference * reference + RELATIVE_FLOOR);
 }
 
-typedef enum Metric { PSNR, SSIM, RELMSE, FLIP, ENERGY, METRIC_COUNT } Metric;
+typedef enum Metric { PSNR, SSIM, RELMSE, FLIP, ENERGY, HDR_FLIP, METRIC_COUNT } Metric;
 
 static const lobecl_metric_info METRICS[METRIC_COUNT] = {
     {"psnr", "peak signal to noise ratio of the displayed images, in dB", HIGHEST_PSNR},
@@ -62,6 +61,7 @@ static const lobecl_metric_info METRICS[METRIC_COUNT] = {
     {"relmse", "mean squared error, relative to the reference's light", 0},
     {"flip", "mean perceived difference of the displayed images", 0},
     {"energy", "mean light against the reference's", 1},
+    {"hdrflip", "mean perceived difference at each pixel's worst exposure", 0},
 };
 
 const lobecl_metric_info *lobecl_metric_at(size_t index)
@@ -73,9 +73,11 @@ static void find_errors(Metric metric, const Band *band)
 {
     if (metric == PSNR || metric == SSIM)
         display(band);
+    if (metric == HDR_FLIP)
+        lcl_band_tone_map(band);
     if (metric == SSIM)
         lcl_band_dissimilarity(band);
-    else if (metric == FLIP)
+    else if (metric == FLIP || metric == HDR_FLIP)
         lcl_band_flip(band);
     else if (metric == PSNR)
         mean_of_channels(band, squared_error);
@@ -130,7 +132,9 @@ typedef struct Job {
     Metric metric;
     const Image *image, *reference, *map;
     double exposure;
-    int border; /* that the mean leaves out */
+    Exposures stops; /* beyond `exposure`; only HDR-FLIP has more than one */
+    float *worst;    /* a plane: each pixel's largest error at those stops */
+    int border;      /* that the mean leaves out */
     double error, light, count;
 } Job;
 
@@ -141,10 +145,10 @@ static void add_errors(Job *job, const Band *band, int top)
         const bool row_counts = y >= job->border && y < job->image->height - job->border;
         for (int x = 0; x < band->width; x++, i++) {
             if (job->map->data)
-                lcl_image_store(job->map, x, y, 0, band->errors[i]);
+                lcl_image_store(job->map, x, y, 0, job->worst[i]);
             if (!row_counts || x < job->border || x >= band->width - job->border)
                 continue;
-            job->error += band->errors[i];
+            job->error += job->worst[i];
             job->light +=
                 (band->reference[0][i] + band->reference[1][i] + band->reference[2][i]) / 3;
             job->count++;
@@ -152,14 +156,26 @@ static void add_errors(Job *job, const Band *band, int top)
     }
 }
 
+static lobecl_status find_worst_errors(const Job *job, const Band *band, int top)
+{
+    for (int stop = 0; stop < job->stops.count; stop++) {
+        const double exposure = job->exposure * exp2(job->stops.first + stop * job->stops.step);
+        TRY(load("the image", job->image, exposure, top, band, band->image));
+        TRY(load("the reference", job->reference, exposure, top, band, band->reference));
+        find_errors(job->metric, band);
+        for (size_t i = 0; i < band->size; i++)
+            if (stop == 0 || band->errors[i] > job->worst[i])
+                job->worst[i] = band->errors[i];
+    }
+    return LOBECL_OK;
+}
+
 static lobecl_status measure_bands(Job *job, Band *band)
 {
     for (int top = 0; top < job->image->height; top += BAND_ROWS) {
         band->height = job->image->height - top < BAND_ROWS ? job->image->height - top : BAND_ROWS;
         band->size = band->pitch * (size_t)(band->height + 2 * band->margin);
-        TRY(load("the image", job->image, job->exposure, top, band, band->image));
-        TRY(load("the reference", job->reference, job->exposure, top, band, band->reference));
-        find_errors(job->metric, band);
+        TRY(find_worst_errors(job, band, top));
         add_errors(job, band, top);
     }
     return LOBECL_OK;
@@ -173,11 +189,15 @@ lobecl_status lcl_measure(const char *metric, const Image *image, const Image *r
         job.metric++;
     if (job.metric == METRIC_COUNT)
         return FAIL(LOBECL_ERROR_ARGUMENT,
-                    "unknown metric '%s': expected psnr, ssim, relmse, flip or energy", metric);
+                    "unknown metric '%s': expected psnr, ssim, relmse, flip, energy or hdrflip",
+                    metric);
+    job.stops =
+        job.metric == HDR_FLIP ? lcl_hdr_exposures(reference, exposure) : (Exposures){.count = 1};
+    const bool is_flip = job.metric == FLIP || job.metric == HDR_FLIP;
     Band band = {.width = image->width,
-                 .margin = job.metric == SSIM   ? SSIM_MARGIN
-                           : job.metric == FLIP ? FLIP_MARGIN
-                                                : 0};
+                 .margin = job.metric == SSIM ? SSIM_MARGIN
+                           : is_flip          ? FLIP_MARGIN
+                                              : 0};
     /* Windows that reach past the edge count only if there are no others. */
     if (job.metric == SSIM && image->width > 2 * SSIM_MARGIN && image->height > 2 * SSIM_MARGIN)
         job.border = SSIM_MARGIN;
@@ -192,8 +212,9 @@ lobecl_status lcl_measure(const char *metric, const Image *image, const Image *r
         band.reference[i] = memory + (3 + i) * plane;
     }
     band.errors = memory + 6 * plane;
+    job.worst = memory + 7 * plane;
     for (size_t i = 0; i < SPARE_PLANES; i++)
-        band.spare[i] = memory + (7 + i) * plane;
+        band.spare[i] = memory + (8 + i) * plane;
     const lobecl_status status = measure_bands(&job, &band);
     free(memory);
     if (status == LOBECL_OK)

@@ -7,4 +7,9 @@
 lobecl_status lcl_measure(const char *metric, const Image *image, const Image *reference,
                           double exposure, const Image *map, double *value);
 
+/* Two frames of the image, and then the same two of the reference, all of one size. */
+enum { FLICKER_IMAGES = 4 };
+lobecl_status lcl_measure_flicker(const Image frames[FLICKER_IMAGES], double exposure,
+                                  double *value);
+
 #endif

@@ -1,5 +1,6 @@
 """How near an image is to a reference. These need no device."""
 
+from collections.abc import Iterable
 from ctypes import c_double
 from typing import Optional
 
@@ -20,12 +21,22 @@ def measure(
 
 
 def metrics(
-    image: Array, reference: Array, *, exposure: float = 1, channels_first: Optional[bool] = None
+    image: Array,
+    reference: Array,
+    names: Optional[Iterable[str]] = None,
+    *,
+    exposure: float = 1,
+    channels_first: Optional[bool] = None,
 ) -> dict[str, float]:
-    """Every metric by its name, of linear images whose light `exposure` multiplies."""
+    """The named metrics of linear images whose light `exposure` multiplies.
+
+    The default is all but "hdrflip", which takes several times as long as the others together.
+    """
     arrangement = Arrangement("image", image, channels_first)
     pair = arrangement.input("image", image), arrangement.input("reference", reference)
-    names = [row[0].name.decode() for row in rows(library.lobecl_metric_at)]
+    if names is None:
+        known = (row[0].name.decode() for row in rows(library.lobecl_metric_at))
+        names = [name for name in known if name != "hdrflip"]
     return {name: measure(name, *pair, exposure, None) for name in names}
 
 
