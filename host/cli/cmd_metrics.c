@@ -1,5 +1,6 @@
 #include "base/paths.h"
 #include "commands.h"
+#include "frames.h"
 #include "report.h"
 #include "scoring.h"
 
@@ -10,6 +11,8 @@
 
 static const Flag METRICS_FLAGS[] = {
     {"exposure", 0, "GAIN", "multiplies the light of both (default: 1)"},
+    {"metrics", 0, "NAME,...", "those to compute (default: all)"},
+    {"frames", 0, "RANGE,...", "such as 1-100, for # in the names (default: all there are)"},
     {"json", 0, NULL, "print the figures as JSON"},
     {"error-map", 0, "FILE", "also write each pixel's error; a .png gets it in false colour"},
     {"map-metric", 0, "NAME", "the metric of that map (default: flip)"},
@@ -17,9 +20,10 @@ static const Flag METRICS_FLAGS[] = {
 };
 
 typedef struct Measuring {
-    const char *image_file, *reference_file, *map_file, *mapped_metric;
+    const Arguments *arguments;
+    const char *image_file, *reference_file, *map_file; /* in a sequence, their patterns */
+    Scorer scorer;
     lobecl_frame *image, *reference;
-    float *map;
     cJSON *report;
 } Measuring;
 
@@ -33,73 +37,126 @@ static float ramp_at(float share, int channel)
 }
 
 /* In place, from the end: there is room for three channels. Squared errors show as their roots. */
-static void colour_map(const Measuring *own, size_t pixels)
+static void colour_map(const char *metric, float *map, size_t pixels)
 {
-    const bool is_squared =
-        strcmp(own->mapped_metric, "psnr") == 0 || strcmp(own->mapped_metric, "relmse") == 0;
+    const bool is_squared = strcmp(metric, "psnr") == 0 || strcmp(metric, "relmse") == 0;
     for (size_t i = pixels; i-- > 0;) {
-        const float share = is_squared ? sqrtf(own->map[i]) : fabsf(own->map[i]);
+        const float share = is_squared ? sqrtf(map[i]) : fabsf(map[i]);
         for (int channel = 0; channel < 3; channel++)
-            own->map[3 * i + (size_t)channel] = ramp_at(share, channel);
+            map[3 * i + (size_t)channel] = ramp_at(share, channel);
     }
 }
 
-static bool check_map(const Arguments *arguments, Measuring *own)
+static bool choose_map(Measuring *own)
 {
-    if (own->mapped_metric && !own->map_file)
-        return REFUSE("--map-metric is for --error-map");
-    if (!own->mapped_metric)
-        own->mapped_metric = "flip";
-    const char *const inputs[] = {own->image_file, own->reference_file};
-    return !own->map_file ||
-           (metric_named("map-metric", own->mapped_metric) &&
-            succeeded(lobecl_job_check_output(arguments_job(arguments), own->map_file, inputs, 2)));
+    const char *name = argument(own->arguments, "map-metric");
+    own->scorer.mapped_metric = name ? name : "flip";
+    if (!own->map_file)
+        return !name || REFUSE("--map-metric is for --error-map");
+    if (is_sequence(own->image_file) && !lcl_path_has_mark(own->map_file))
+        return REFUSE("%s needs a # where the frame's number goes", own->map_file);
+    if (g_strcmp0(name, "flicker") == 0)
+        return REFUSE("map-metric: flicker has no map");
+    own->scorer.metrics |= metric_bit(own->scorer.mapped_metric);
+    return metric_named("map-metric", own->scorer.mapped_metric);
 }
 
-static bool measure(const Arguments *arguments, Measuring *own)
+/* Of one frame. */
+typedef struct Files {
+    char image[PATH_BYTES], reference[PATH_BYTES], map[PATH_BYTES];
+} Files;
+
+static Files files_of(const Measuring *own, int number)
 {
-    double exposure = 1;
+    Files files = {.map = ""};
+    frame_file(own->image_file, number, files.image);
+    frame_file(own->reference_file, number, files.reference);
+    if (own->map_file)
+        frame_file(own->map_file, number, files.map);
+    return files;
+}
+
+static bool check_map(const Measuring *own, int number)
+{
+    const Files files = files_of(own, number);
+    const char *const inputs[] = {files.image, files.reference};
+    if (number != STILL && (lcl_path_is_frame_of(own->image_file, files.map) ||
+                            lcl_path_is_frame_of(own->reference_file, files.map)))
+        return REFUSE("%s is an input: choose another name for the map", files.map);
+    return succeeded(lobecl_job_check_output(arguments_job(own->arguments), files.map, inputs, 2));
+}
+
+static bool measure(Measuring *own, int number)
+{
+    const Files files = files_of(own, number);
+    Scorer *scorer = &own->scorer;
     FloatImage image, reference;
-    if (!argument_number(arguments, "exposure", 1e-30, 1e30, &exposure) ||
-        !check_map(arguments, own) || !image_open(own->image_file, console_log, &own->image) ||
-        !image_open(own->reference_file, console_log, &own->reference) ||
-        !image_fit(own->reference_file, own->reference, own->image_file, own->image) ||
+    if (!image_open(files.image, console_log, &own->image) ||
+        !image_open(files.reference, console_log, &own->reference) ||
+        !image_fit(files.reference, own->reference, files.image, own->image) ||
         !image_read(own->image, &image) || !image_read(own->reference, &reference))
         return false;
-    const uint32_t channels = own->map_file && lcl_path_ends_in(own->map_file, ".png") ? 3 : 1;
-    if (own->map_file && !(own->map = calloc(image_pixels(&image), channels * sizeof(float))))
+    const uint32_t channels = lcl_path_ends_in(files.map, ".png") ? 3 : 1;
+    if (own->map_file && !(scorer->map = calloc(image_pixels(&image), channels * sizeof(float))))
         return REFUSE("out of memory");
-    if (score(&image, &reference, exposure, own->mapped_metric, own->map, own->report) != LOBECL_OK)
-        return REFUSE("%s against %s: %s", own->image_file, own->reference_file,
-                      lobecl_last_error());
-    if (!own->map)
+    if ((number == STILL ? score(scorer, &image, &reference, own->report)
+                         : score_frame(scorer, &image, &reference,
+                                       report_add_frame(own->report, number))) != LOBECL_OK)
+        return REFUSE("%s against %s: %s", files.image, files.reference, lobecl_last_error());
+    if (!scorer->map)
         return true;
     if (channels == 3)
-        colour_map(own, image_pixels(&image));
+        colour_map(scorer->mapped_metric, scorer->map, image_pixels(&image));
     const lobecl_layout layout =
         lobecl_packed_layout(image.layout.width, image.layout.height, channels);
     /* False colours are sRGB, whatever the image is. */
-    return succeeded(lobecl_job_write(arguments_job(arguments), own->map_file,
-                                      &(lobecl_pass_image){"color", own->map, &layout}, 1,
+    return succeeded(lobecl_job_write(arguments_job(own->arguments), files.map,
+                                      &(lobecl_pass_image){"color", scorer->map, &layout}, 1,
                                       channels == 3 ? NULL : own->image, NULL));
+}
+
+static bool measure_frames(Measuring *own, const GArray *numbers)
+{
+    bool done = frames_check_references(own->reference_file, numbers);
+    for (guint i = 0; done && own->map_file && i < numbers->len; i++)
+        done = check_map(own, FRAME_AT(numbers, i));
+    for (guint i = 0; done && i < numbers->len; i++) {
+        if (frame_is_missing(own->reference_file, FRAME_AT(numbers, i)))
+            scorer_forget(&own->scorer);
+        else
+            done = measure(own, FRAME_AT(numbers, i));
+        g_clear_pointer(&own->image, lobecl_frame_close);
+        g_clear_pointer(&own->reference, lobecl_frame_close);
+        g_clear_pointer(&own->scorer.map, free);
+    }
+    scorer_forget(&own->scorer);
+    report_average_frames(own->report);
+    return done;
 }
 
 static bool run(const Arguments *arguments)
 {
-    Measuring own = {.image_file = operand(arguments, 0),
+    Measuring own = {.arguments = arguments,
+                     .image_file = operand(arguments, 0),
                      .reference_file = operand(arguments, 1),
                      .map_file = argument(arguments, "error-map"),
-                     .mapped_metric = argument(arguments, "map-metric"),
+                     .scorer.exposure = 1,
                      .report = cJSON_CreateObject()};
-    bool done = measure(arguments, &own);
+    GArray *numbers = g_array_new(false, false, sizeof(int));
+    bool done = argument_number(arguments, "exposure", 1e-30, 1e30, &own.scorer.exposure) &&
+                metrics_choose(arguments, &own.scorer.metrics) && choose_map(&own) &&
+                frames_find(own.image_file, argument(arguments, "frames"), numbers) &&
+                measure_frames(&own, numbers);
+    if (done && own.scorer.metrics == metric_bit("flicker") &&
+        !cJSON_HasObjectItem(own.report, "flicker"))
+        done = REFUSE("flicker needs two frames in a row, such as those of shot.####.exr");
     if (done && argument(arguments, "json"))
         done = report_print_json(own.report);
     else if (done)
         for (const cJSON *figure = own.report->child; figure; figure = figure->next)
-            printf("%-8s%.6g\n", figure->string, figure->valuedouble);
-    lobecl_frame_close(own.image);
-    lobecl_frame_close(own.reference);
-    free(own.map);
+            if (cJSON_IsNumber(figure))
+                printf("%-8s%.6g\n", figure->string, figure->valuedouble);
+    g_array_unref(numbers);
     cJSON_Delete(own.report);
     return done;
 }
@@ -107,7 +164,8 @@ static bool run(const Arguments *arguments)
 const Command METRICS_COMMAND = {
     .name = "metrics",
     .usage = "IMAGE[:LAYER] REFERENCE[:LAYER]",
-    .summary = "measure a picture against a reference: psnr, ssim, relmse, flip and energy",
+    .summary =
+        "measure a picture or a sequence against a reference, by PSNR, FLIP, flicker and more",
     .fewest_operands = 2,
     .most_operands = 2,
     .groups = {{"Measuring:", METRICS_FLAGS}},

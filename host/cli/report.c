@@ -43,6 +43,39 @@ bool report_print_json(const cJSON *report)
     return true;
 }
 
+cJSON *report_add_frame(cJSON *report, int number)
+{
+    cJSON *frames = cJSON_GetObjectItem(report, "frames"), *frame = cJSON_CreateObject();
+    cJSON_AddItemToArray(frames ? frames : cJSON_AddArrayToObject(report, "frames"), frame);
+    cJSON_AddNumberToObject(frame, "frame", number);
+    return frame;
+}
+
+static double mean_of(const cJSON *frames, const char *key)
+{
+    double sum = 0, count = 0;
+    const cJSON *frame;
+    cJSON_ArrayForEach (frame, frames) {
+        if (cJSON_HasObjectItem(frame, key)) {
+            sum += report_number(frame, key);
+            count++;
+        }
+    }
+    return sum / count;
+}
+
+void report_average_frames(cJSON *report)
+{
+    const cJSON *frames = cJSON_GetObjectItem(report, "frames"), *frame, *figure;
+    cJSON_ArrayForEach (frame, frames) {
+        cJSON_ArrayForEach (figure, frame) {
+            const char *key = figure->string;
+            if (strcmp(key, "frame") != 0 && !cJSON_HasObjectItem(report, key))
+                cJSON_AddNumberToObject(report, key, mean_of(frames, key));
+        }
+    }
+}
+
 cJSON *json_read(const char *path, const char *kind)
 {
     char problem[JSON_PROBLEM_BYTES];

@@ -15,6 +15,11 @@ void report_add(cJSON *report, const char *key, double value);
 double report_number(const cJSON *report, const char *key);
 bool report_print_json(const cJSON *report);
 
+/* Adds an item to the report's list "frames", for the figures of one frame of a sequence. */
+cJSON *report_add_frame(cJSON *report, int number);
+/* Adds each figure's mean over those of the report's frames that have it. */
+void report_average_frames(cJSON *report);
+
 /* NULL after printing an error. `kind` is such as "a preset". */
 cJSON *json_read(const char *path, const char *kind);
 /* Bytes that are not UTF-8, as a file's name may hold, are replaced. NULL adds null. */

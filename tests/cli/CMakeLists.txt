@@ -1,6 +1,6 @@
-foreach(name accumulate bench color compare denoise errors help inspect layers metrics mix model
-        names options outputs page passes renders sample scores selftest sequence states stereo
-        upsample variants view_transform weight_file)
+foreach(name accumulate bench color compare compare_jobs denoise errors figure help inspect layers
+        metrics mix model names options outputs page passes renders sample scores selftest sequence
+        states stereo upsample variants view_transform weight_file)
     lobecl_add_command_test(cli ${name})
 endforeach()
 set_property(TEST cli.metrics APPEND PROPERTY ENVIRONMENT_MODIFICATION

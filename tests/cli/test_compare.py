@@ -9,14 +9,11 @@ from command import DENOISE, ROOT, small_render
 from comparing import COMPARE, HOSTILE, CompareCase
 from harness import close, main
 
-METRICS = "psnr", "ssim", "relmse", "flip", "energy"
+METRICS = "psnr", "ssim", "relmse", "flip", "energy", "hdrflip"
 JUDGED = [*COMPARE, "--reference", "reference.exr"]
 
 
 class Compare(CompareCase):
-    def metrics(self, *words):
-        return json.loads(self.succeeds("metrics", *words, "--json").stdout)
-
     def table(self):
         with (self.folder / "out/results.csv").open(newline="", encoding="utf-8") as file:
             return list(csv.DictReader(file))
@@ -31,12 +28,31 @@ class Compare(CompareCase):
             for key, value in self.metrics(file, "reference.exr", "--exposure", 2).items():
                 self.assertAlmostEqual(rows[name][key], value, delta=2e-3)
         self.assertGreater(rows["geometry"]["total_ms"], rows["geometry"]["device_ms"])
+        first = [
+            "scene",
+            "filter",
+            "kind",
+            "options",
+            *METRICS[:5],
+            "device_ms",
+            "total_ms",
+            "note",
+        ]
+        self.assertEqual(list(self.table()[0])[:12], first)
         for row in self.table():
             self.assertAlmostEqual(float(row["flip"]), rows[row["filter"]]["flip"], places=6)
         parameters = results["filters"][1]["parameters"]
         self.assertEqual([parameters[key] for key in ("beta", "kappa", "lobe")], [3, 50, "sg"])
         for key in "device", "driver":
             self.assertIn(results[key], self.succeeds("devices").stdout)
+
+    def test_the_qualities_are_in_the_default_set(self):
+        for name in "fast", "high":
+            self.fails([*COMPARE, "--filters", f"all,{name}"], f"{name} is given twice")
+        self.succeeds(*DENOISE, "--quality", "fast")
+        results = self.compare("in.exr", "-r", "reference.exr", "--filters=fast", "--quality=high")
+        expected = self.metrics("out.exr", "reference.exr")["psnr"]
+        self.assertAlmostEqual(results["results"][1]["psnr"], expected, delta=2e-3)
 
     def test_names_stay_text_and_the_command_repeats_the_run(self):
         shutil.copy(self.folder / "in.exr", self.folder / f"{HOSTILE}.exr")

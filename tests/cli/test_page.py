@@ -1,6 +1,7 @@
 """The page of lobecl compare, in headless Chromium."""
 
 import json
+import re
 import shutil
 import sys
 import tempfile
@@ -55,9 +56,37 @@ class Page(CompareCase):
 
         self.page.choose("zoom", "16")
         self.page.drag("#crops canvas", 5 * 16, -2 * 16)
-        for index, side in (0, "left"), (2, "right"):
+        for index, side in (0, "left"), (1, "right"), (3, "right"):
             whole = self.canvas(f"#{side}-picture")
             np.testing.assert_array_equal(self.canvas("#crops canvas", index), whole[15:25, 22:32])
+        self.assertEqual(self.texts("#crop-flag"), ["--crop 22,15,10"])
+        self.succeeds("metrics", "in.exr", "reference.exr", "--exposure=1.5", "--error-map=m.pfm")
+        error = linear_to_srgb(1.5 * layer("Combined")[..., :3]) - linear_to_srgb(
+            1.5 * self.reference
+        )
+        psnr, flip = map(float, re.findall(r"[\d.]+", self.texts("#crops .score")[0]))
+        self.assertAlmostEqual(psnr, -10 * np.log10(np.mean(error[15:25, 22:32] ** 2)), delta=0.1)
+        self.assertAlmostEqual(flip, self.pixels("m.pfm")[15:25, 22:32].mean(), delta=0.002)
+
+    def test_the_frames_of_a_sequence(self):
+        self.save_sequence([7, 8, 9])
+        results = self.show("in.#.exr", "-r", "reference.exr", "--filters", "gaussian")
+        self.page.choose("scope", "this frame")
+        for index, number in (2, 9), (0, 7), (1, 8):
+            self.page.choose("frame", index)
+            self.assertEqual(self.texts("#number"), [str(number)])
+            expected = 255 * linear_to_srgb(self.pixels(f"in.{number}.exr"))
+            self.assertLess(np.abs(self.canvas("#left-picture") - expected).max(), 1.5)
+            psnrs = [f"{row['frames'][index]['psnr']:.2f}" for row in results["results"]]
+            self.assertEqual(self.texts("#table td:nth-child(2)"), psnrs)
+        self.assertIn("Flicker", self.texts("#table th"))
+        self.assertEqual(len(self.texts("#frames-plot polyline")), 1)
+        self.page.drag("#play")
+        self.page.value("""(async () => {
+            for (let i = 0; byId('number').value !== '7'; i++) {
+                if (i === 3000) throw new Error('it does not play');
+                await new Promise(done => setTimeout(done, 10));
+            }})()""")
 
     def test_maps_and_footprints(self):
         flags = ["--filters", "gaussian:sigma-spatial=3:texture=0,auto", "--split=off"]

@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "figure.h"
 #include "page.h"
 #include "setup.h"
 #include "trial.h"
@@ -10,17 +11,29 @@
 static const Flag FILE_FLAGS[] = {
     {"output", 'o', "FOLDER", "gets index.html, results.csv and results.json"},
     {"reference", 'r', "FILE", "the converged picture (default: a scene folder's reference.exr)"},
+    {"guide", 'g', "FILE", "large guides, to compare upsamplers in place of filters"},
     {"also", 0, "NAME=FILE",
      "a picture by another tool; {scene} and {input} stand for their names"},
     {"inputs", 0, "PATTERN", "the noisy files in a scene's folder (default: spp*)"},
     {"exposure", 0, "GAIN", "multiplies the light (default: that in scene.json, or 1)"},
     {"pixel", 0, "X,Y", "where to show footprints; give it up to 16 times"},
+    {"figure", 0, "FILE", "also write the crops and the table as FILE.svg and FILE.tex"},
+    {"crop", 0, "X,Y,SIDE", "a crop for that figure; give it up to 4 times"},
+    {0},
+};
+
+static const Flag SEQUENCE_FLAGS[] = {
+    {"frames", 0, "RANGE,...", "such as 1-100, for # in the names (default: all there are)"},
+    {"temporal", 0, NULL, "filters draw on neighbouring frames; :temporal=on is for one alone"},
     {0},
 };
 
 static const Flag VARIANT_FLAGS[] = {
     {"filters", 0, "FILTER,...",
-     "each NAME, FILE.cl or PRESET.json, then any :OPTION=VALUE (default: all)"},
+     "each NAME, FILE.cl or PRESET.json, then any :OPTION=VALUE; the names include fast, high, "
+     "oidn, oidn-fast and oidn-best (default: all)"},
+    {"oidn-library", 0, "FILE", "Intel's Open Image Denoise (default: the system's)"},
+    {"metrics", 0, "NAME,...", "those to compute (default: all)"},
     {"sweep", 0, "OPTION=VALUE,...", "try every combination, and save the best as a preset"},
     {"best-by", 0, "METRIC", "that judges a sweep (default: psnr)"},
     {"runs", 0, "N", "to time of each filter (default: 1 to 5, by their length)"},
@@ -58,13 +71,15 @@ static bool prepare(Comparison *comparison, Sweeps **sweeps)
     const Arguments *arguments = comparison->arguments;
     long long runs = 0;
     if (!argument_integer(arguments, "runs", 1, MAX_TIMED_RUNS, &runs) ||
-        !read_points(comparison) || !scenes_find(comparison) || !check_view_transform(arguments) ||
+        !metrics_choose(arguments, &comparison->metrics) || !read_points(comparison) ||
+        !scenes_find(comparison) || !check_view_transform(arguments) ||
         !succeeded(lobecl_context_create(argument(arguments, "device"), trial_log, NULL,
                                          &comparison->context)) ||
-        !variants_choose(comparison) || !sweeps_plan(comparison, sweeps))
+        !variants_choose(comparison) || !sweeps_plan(comparison, sweeps) ||
+        !figure_plan(comparison))
         return false;
     comparison->runs = (int)runs;
-    comparison->step_count += (size_t)comparison->scenes->len * comparison->variants->len;
+    comparison->step_count += comparison->frame_count * comparison->variants->len;
     return comparison->folder[0] || REFUSE("the output folder's name is empty");
 }
 
@@ -80,7 +95,8 @@ static bool compare(Comparison *comparison, Sweeps *sweeps)
     if (device != lobecl_context_device(comparison->context))
         return REFUSE("%s failed part of the way through: choose another with --device",
                       device->name);
-    if (!results_write(comparison) || !page_end(comparison) || !output_files_commit(comparison))
+    if (!results_write(comparison) || !page_end(comparison) || !figure_write(comparison) ||
+        !output_files_commit(comparison))
         return false;
     console_flush();
     if (!argument(comparison->arguments, "quiet"))
@@ -96,6 +112,8 @@ static bool run(const Arguments *arguments)
 {
     Comparison comparison = {.arguments = arguments,
                              .folder = argument(arguments, "output"),
+                             .upsamples = argument(arguments, "guide"),
+                             .hidden_folders = g_ptr_array_new_with_free_func(g_free),
                              .scenes = g_array_new(false, false, sizeof(Scene)),
                              .variants = g_array_new(false, false, sizeof(Variant)),
                              .other_names = g_ptr_array_new_with_free_func(g_free),
@@ -107,6 +125,9 @@ static bool run(const Arguments *arguments)
     Sweeps *sweeps = NULL;
     const bool done = prepare(&comparison, &sweeps) && compare(&comparison, sweeps);
     sweeps_release(sweeps);
+    figure_release(comparison.figure);
+    oidn_close(comparison.oidn);
+    g_ptr_array_unref(comparison.hidden_folders);
     g_ptr_array_unref(comparison.output_files);
     g_array_unref(comparison.scenes);
     g_array_unref(comparison.variants);
@@ -126,6 +147,7 @@ const Command COMPARE_COMMAND = {
     .most_operands = INT_MAX,
     .required_flag = "output",
     .groups = {{"Files:", FILE_FLAGS},
+               {"Sequences:", SEQUENCE_FLAGS},
                {"Filters:", VARIANT_FLAGS},
                {"View transform of the page's pictures, which any of these turns on:",
                 VIEW_TRANSFORM_FLAGS},

@@ -3,28 +3,35 @@
 #ifndef LOBECL_CLI_COMPARISON_H
 #define LOBECL_CLI_COMPARISON_H
 
+#include "frames.h"
+#include "oidn.h"
 #include "preset.h"
 #include "scoring.h"
 
 #include <glib.h>
 #include <stdio.h>
 
-/* One noisy render. */
+/* One noisy render, or a sequence of them. The names of a sequence's files may have marks. */
 typedef struct Scene {
     char *name, *input;
-    char *folder, *folder_name,
-        *stem;                     /* of the input; the first is NULL outside a scene's folder */
-    char *reference, *description; /* files, or NULL */
-    const char *set;               /* scenes of one set are averaged together */
+    char *folder; /* of the input; NULL outside a scene's folder */
+    char *folder_name, *stem;
+    char *guide, *reference, *description; /* files, or NULL */
+    const char *set;                       /* scenes of one set are averaged together */
     double exposure;
-    GPtrArray *others; /* the file of each --also */
+    GPtrArray *others;    /* the file of each --also */
+    GArray *numbers;      /* of its frames */
+    lobecl_window window; /* of the results' pixels */
 } Scene;
 
 typedef struct Variant {
     char *name;
     Preset preset;
-    char *source; /* of its weight file, as the run found it; or NULL */
+    char *source;     /* of its weight file, as the run found it; or NULL */
+    bool is_temporal; /* it draws on neighbouring frames */
 } Variant;
+
+typedef struct Figure Figure;
 
 typedef struct Point {
     int x, y;
@@ -40,14 +47,21 @@ typedef struct Comparison {
     Point points[MAX_POINTS];
     int point_count; /* 0 leaves the choice to each scene */
     int runs;        /* 0 for as many as a short time allows */
+    MetricSet metrics;
+    bool upsamples;   /* every scene has a guide, and the variants are upsamplers */
+    bool is_temporal; /* some variant is */
     lobecl_context *context;
+    Oidn *oidn;     /* NULL unless a variant needs it */
+    Figure *figure; /* NULL without --figure */
+    GPtrArray *hidden_folders;
     cJSON *results;  /* what results.json holds */
-    cJSON *pictures; /* for each scene, where the page holds them */
+    cJSON *pictures; /* for each frame of each scene, where the page holds them */
     GPtrArray *output_files;
     FILE *page;
     int blob_count;
     GBytes *view_table; /* the latest scene's, or NULL */
     int view_blob;      /* where the page holds it */
+    size_t frame_count; /* of all scenes together */
     size_t steps_done, step_count;
 } Comparison;
 
@@ -66,7 +80,7 @@ static inline cJSON *add_object(cJSON *list)
     return object;
 }
 
-/* scenes.c: from the operands, --reference and --also. Each file's header is checked. */
+/* scenes.c: from the operands, --guide, --reference and --also. Each file's header is checked. */
 bool scenes_find(Comparison *comparison);
 void scene_release(void *item);
 
@@ -75,6 +89,8 @@ bool variants_choose(Comparison *comparison);
 void variant_release(void *item);
 /* Whether it is an option of the preset's filter, or a parameter of its weight. */
 bool variant_takes(const Comparison *comparison, const Preset *preset, const char *key);
+/* Whether its name sets that option. */
+bool variant_fixes(const Variant *variant, const char *key);
 bool variant_check(const Comparison *comparison, const Preset *preset);
 bool variant_is_unchanged(const Variant *variant);
 /* Adds a setting of that variant, named by the values of the keys. */
@@ -94,6 +110,9 @@ bool scene_results_add(Comparison *comparison, const Scene *scene);
 
 /* output_files.c. NULL after an error. */
 FILE *output_file_open(Comparison *comparison, const char *name);
+/* The same for a file outside the output folder. */
+FILE *output_file_open_at(Comparison *comparison, const char *path);
+bool output_file_check(const char *path);
 bool output_files_commit(const Comparison *comparison);
 void output_file_release(void *item);
 
@@ -104,6 +123,8 @@ cJSON *results_add_row(const Comparison *comparison, const Scene *scene, const c
                        const char *kind, const Preset *preset);
 /* Adds each figure's mean, over the rows that have it. */
 void results_average(const GPtrArray *rows, cJSON *mean);
+/* Whether any item of the list has that figure. */
+bool results_have(const cJSON *rows, const char *key);
 bool results_write(Comparison *comparison);
 void results_print(const Comparison *comparison);
 

@@ -53,13 +53,13 @@ static Point near_edge(const FloatImage *guide, Point start)
 bool footprints_choose(const Trial *trial, Points *points)
 {
     const Comparison *comparison = trial->comparison;
-    const int width = (int)trial->input.layout.width, height = (int)trial->input.layout.height;
+    const int width = (int)trial->result.layout.width, height = (int)trial->result.layout.height;
     points->count = comparison->point_count;
     memcpy(points->at, comparison->points, sizeof points->at);
-    if (points->count)
+    if (points->count || comparison->upsamples)
         return true;
     FloatImage guide;
-    if (!succeeded(lobecl_frame_read(trial->frame, "normal", &guide.data, &guide.layout)))
+    if (!succeeded(lobecl_frame_read(trial->render.noisy, "normal", &guide.data, &guide.layout)))
         return false;
     for (int i = 0; i < COLUMNS * ROWS; i++) {
         const Point middle = {width * (2 * (i % COLUMNS) + 1) / (2 * COLUMNS),
@@ -111,26 +111,26 @@ static bool filter_layers(const Trial *trial, const Points *points, const int la
                           int layer_count, float *memory)
 {
     const lobecl_layout layout =
-        lobecl_packed_layout(trial->input.layout.width, trial->input.layout.height, 1);
-    const size_t pixels = image_pixels(&trial->input);
+        lobecl_packed_layout(trial->result.layout.width, trial->result.layout.height, 1);
+    const size_t pixels = image_pixels(&trial->result);
     for (int i = 0; i < points->count; i++)
         memory[(size_t)layers[i] * pixels + (size_t)points->at[i].y * layout.width +
                (size_t)points->at[i].x] = 1;
     for (size_t i = 0; i < (size_t)layer_count; i++)
-        if (!succeeded(lobecl_filter_layer(trial->filter, i, memory + i * pixels, &layout,
+        if (!succeeded(lobecl_filter_layer(trial->runner.filter, i, memory + i * pixels, &layout,
                                            memory + i * pixels, &layout)))
             return false;
     /* A footprint is what the colour's weights make of one pixel. Only auto has other weights. */
-    (void)lobecl_filter_set(trial->filter, "layer-weights", "shared");
-    return succeeded(lobecl_filter_run(trial->filter)) &&
-           succeeded(lobecl_filter_layer(trial->filter, 0, NULL, NULL, NULL, NULL));
+    (void)lobecl_filter_set(trial->runner.filter, "layer-weights", "shared");
+    return succeeded(lobecl_filter_run(trial->runner.filter)) &&
+           succeeded(lobecl_filter_layer(trial->runner.filter, 0, NULL, NULL, NULL, NULL));
 }
 
 bool footprints_add(const Trial *trial, const Points *points, cJSON *entry)
 {
     int layers[MAX_POINTS];
     const int layer_count = assign_layers(points, layers);
-    const size_t pixels = image_pixels(&trial->input),
+    const size_t pixels = image_pixels(&trial->result),
                  area = (size_t)FOOTPRINT_SIDE * FOOTPRINT_SIDE;
     float *memory = calloc(pixels * (size_t)layer_count + area * MAX_POINTS, sizeof(float));
     if (!memory)
@@ -139,7 +139,7 @@ bool footprints_add(const Trial *trial, const Points *points, cJSON *entry)
     bool done = filter_layers(trial, points, layers, layer_count, memory);
     cJSON *figures = cJSON_AddArrayToObject(entry, "footprint_figures");
     for (int i = 0; done && i < points->count; i++)
-        cut_out(&(FloatImage){memory + (size_t)layers[i] * pixels, trial->input.layout},
+        cut_out(&(FloatImage){memory + (size_t)layers[i] * pixels, trial->result.layout},
                 points->at[i], strip + (size_t)i * area, add_object(figures));
     const FloatImage picture = {
         strip, lobecl_packed_layout(FOOTPRINT_SIDE, FOOTPRINT_SIDE * (uint32_t)points->count, 1)};

@@ -12,9 +12,9 @@ typedef struct Points {
     int count;
 } Points;
 
-/* The user's, or some that lie near edges. */
+/* The user's, or some that lie near edges. Upsamplers have no footprints. */
 bool footprints_choose(const Trial *trial, Points *points);
-/* Of the trial's latest filter, one below the other. The trial's result is overwritten. */
+/* Of the trial's filter, one below the other. The trial's result is overwritten. */
 bool footprints_add(const Trial *trial, const Points *points, cJSON *entry);
 
 #endif

@@ -21,22 +21,39 @@ static bool is_listed_preset(const Comparison *comparison, const char *path)
     return is_listed;
 }
 
-static bool refuse_write(const OutputFile *file)
+static bool refuse_write(const char *path)
 {
-    return REFUSE("%s: cannot write: %s", file->path, strerror(errno));
+    return REFUSE("%s: cannot write: %s", path, strerror(errno));
+}
+
+bool output_file_check(const char *path)
+{
+    PendingFile file;
+    if (!lcl_pending_open(path, &file))
+        return refuse_write(path);
+    lcl_pending_discard(&file);
+    return true;
+}
+
+FILE *output_file_open_at(Comparison *comparison, const char *path)
+{
+    OutputFile *file = g_new0(OutputFile, 1);
+    g_ptr_array_add(comparison->output_files, file);
+    file->path = g_strdup(path);
+    if (is_listed_preset(comparison, path))
+        console_error("%s is an input, and writing there would lose it: choose another folder",
+                      path);
+    else if (cleanup_make_folders(path) && !lcl_pending_open(path, &file->pending))
+        refuse_write(path);
+    return file->pending.stream;
 }
 
 FILE *output_file_open(Comparison *comparison, const char *name)
 {
-    OutputFile *file = g_new0(OutputFile, 1);
-    g_ptr_array_add(comparison->output_files, file);
-    file->path = g_build_filename(comparison->folder, name, NULL);
-    if (is_listed_preset(comparison, file->path))
-        console_error("%s is an input, and writing there would lose it: choose another folder",
-                      file->path);
-    else if (cleanup_make_folders(file->path) && !lcl_pending_open(file->path, &file->pending))
-        refuse_write(file);
-    return file->pending.stream;
+    char *path = g_build_filename(comparison->folder, name, NULL);
+    FILE *stream = output_file_open_at(comparison, path);
+    g_free(path);
+    return stream;
 }
 
 bool output_files_commit(const Comparison *comparison)
@@ -44,10 +61,10 @@ bool output_files_commit(const Comparison *comparison)
     OutputFile **files = (OutputFile **)comparison->output_files->pdata;
     for (guint i = 0; i < comparison->output_files->len; i++)
         if (!lcl_pending_flush(&files[i]->pending))
-            return refuse_write(files[i]);
+            return refuse_write(files[i]->path);
     for (guint i = 0; i < comparison->output_files->len; i++)
         if (!lcl_pending_commit(&files[i]->pending))
-            return refuse_write(files[i]);
+            return refuse_write(files[i]->path);
     return true;
 }
 

@@ -1,5 +1,6 @@
 #include "page.h"
 
+#include "folder_names.h"
 #include "setup.h"
 
 #include <compare_page.h>
@@ -56,12 +57,11 @@ static void fold_plane(const int16_t *codes, size_t width, size_t count, unsigne
 static void fold(const FloatImage *picture, Coding coding, float gain, size_t planes,
                  int16_t *codes, unsigned char *bytes)
 {
-    const size_t count = image_pixels(picture), channels = picture->layout.channels;
+    const size_t count = image_pixels(picture);
     int16_t *first = codes + count;
     for (size_t plane = 0; plane < planes; plane++) {
         for (size_t i = 0; i < count; i++) {
-            const float value = picture->data[i * channels + (channels < 3 ? 0 : plane)];
-            const int code = code_of(gain * value, coding);
+            const int code = code_of(gain * image_sample(picture, i, plane), coding);
             codes[i] = (int16_t)(plane ? code - first[i] : code);
         }
         if (!plane)
@@ -142,7 +142,11 @@ bool page_add_view(Comparison *comparison, const lobecl_frame *frame, cJSON *ent
 /* Without a <, no name can end the element. */
 static bool write_json(const Comparison *comparison, const char *id, const cJSON *value)
 {
-    char *text = cJSON_PrintUnformatted(value);
+    cJSON *copy = cJSON_Duplicate(value, true);
+    if (copy)
+        folder_names_hide(comparison->hidden_folders, copy);
+    char *text = cJSON_PrintUnformatted(copy);
+    cJSON_Delete(copy);
     if (!text)
         return REFUSE("out of memory");
     fprintf(comparison->page, "<script type=\"application/json\" id=\"%s\">", id);

@@ -54,16 +54,19 @@ void preset_take_options(const lobecl_job *job, Preset *preset)
         preset_set(preset, key, value);
 }
 
-bool preset_read(const char *path, lobecl_context *context, Preset *preset)
+bool preset_read(const char *path, lobecl_context *context, bool upsamples, Preset *preset)
 {
     lobecl_job *job = NULL;
     lobecl_filter *filter = NULL;
+    lobecl_upsampler *upsampler = NULL;
     const bool done = succeeded(lobecl_job_create(NULL, NULL, &job)) &&
                       succeeded(lobecl_job_set(job, "preset", path)) &&
-                      succeeded(lobecl_job_create_filter(job, context, &filter));
+                      succeeded(upsamples ? lobecl_job_create_upsampler(job, context, &upsampler)
+                                          : lobecl_job_create_filter(job, context, &filter));
     preset->filter = g_strdup(lobecl_job_filter_name(job));
     preset_take_options(job, preset);
     lobecl_filter_destroy(filter);
+    lobecl_upsampler_destroy(upsampler);
     lobecl_job_destroy(job);
     return done;
 }
@@ -94,17 +97,4 @@ char *preset_text(const Preset *preset)
     char *text = cJSON_Print(root);
     cJSON_Delete(root);
     return text;
-}
-
-bool preset_make_filter(const Preset *preset, lobecl_context *context, lobecl_filter **filter)
-{
-    /* A weight file comes first, because it brings parameters that are set as options are. */
-    const cJSON *first = cJSON_GetObjectItemCaseSensitive(preset->options, "weight-file"), *item;
-    bool done =
-        succeeded(lobecl_filter_create(context, preset->filter, filter)) &&
-        (!first || succeeded(lobecl_filter_set(*filter, first->string, first->valuestring)));
-    cJSON_ArrayForEach (item, preset->options)
-        done = done && (item == first ||
-                        succeeded(lobecl_filter_set(*filter, item->string, item->valuestring)));
-    return done;
 }

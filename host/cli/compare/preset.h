@@ -24,14 +24,11 @@ bool preset_assign(Preset *preset, const char *origin, const char *setting);
 /* Takes the options that the job would give its filter. */
 void preset_take_options(const lobecl_job *job, Preset *preset);
 
-/* The file is checked by making its filter in the context. */
-bool preset_read(const char *path, lobecl_context *context, Preset *preset);
+/* The file is checked by making its filter or upsampler in the context. */
+bool preset_read(const char *path, lobecl_context *context, bool upsamples, Preset *preset);
 /* The text of a preset's file, for cJSON_free. */
 char *preset_text(const Preset *preset);
 /* For a report: with numbers where the text is one. */
 cJSON *preset_typed_options(const Preset *preset);
-
-/* The caller destroys the filter, also after a failure. */
-bool preset_make_filter(const Preset *preset, lobecl_context *context, lobecl_filter **filter);
 
 #endif

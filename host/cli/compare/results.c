@@ -12,9 +12,9 @@ static const char *figure_at(size_t index)
 {
     static const char *const TIMES[] = {"device_ms", "total_ms", NULL};
     size_t metrics = 0;
-    while (lobecl_metric_at(metrics))
+    while (metric_at(metrics))
         metrics++;
-    return index < metrics ? lobecl_metric_at(index)->name : TIMES[index - metrics];
+    return index < metrics ? metric_at(index)->name : TIMES[index - metrics];
 }
 
 void results_begin(Comparison *comparison)
@@ -63,6 +63,15 @@ void results_average(const GPtrArray *rows, cJSON *mean)
         most = MAX(most, count);
     }
     cJSON_AddNumberToObject(mean, "scenes", most);
+}
+
+bool results_have(const cJSON *rows, const char *key)
+{
+    const cJSON *row;
+    cJSON_ArrayForEach (row, rows)
+        if (cJSON_HasObjectItem(row, key))
+            return true;
+    return false;
 }
 
 /* For each set and filter, in the order in which they first appear. */
@@ -121,38 +130,58 @@ static void write_text_cell(FILE *stream, const char *text, const char *ending)
     g_string_free(cell, true);
 }
 
-static void write_table(const Comparison *comparison, FILE *stream)
+/* Programs may count the columns, so new ones go at the end. */
+static const char *const COLUMNS[] = {"scene",    "filter", "kind",    "options", "psnr",
+                                      "ssim",     "relmse", "flip",    "energy",  "device_ms",
+                                      "total_ms", "note",   "hdrflip", "flicker"};
+
+static void write_line(FILE *stream, const cJSON *row, const cJSON *figures)
 {
-    const char *key;
-    fputs("scene,filter,kind,options,", stream);
-    for (size_t i = 0; (key = figure_at(i)); i++)
-        fprintf(stream, "%s,", key);
-    fputs("note\r\n", stream);
-    const cJSON *row;
-    cJSON_ArrayForEach (row, results_list(comparison, "results")) {
-        char *options = options_text(cJSON_GetObjectItem(row, "options"));
-        const char *const texts[] = {lcl_json_text(row, "scene"), lcl_json_text(row, "filter"),
-                                     lcl_json_text(row, "kind"), options};
-        for (size_t i = 0; i < COUNT_OF(texts); i++)
-            write_text_cell(stream, texts[i], ",");
+    for (size_t i = 0; i < COUNT_OF(COLUMNS); i++) {
+        const char *ending = i + 1 < COUNT_OF(COLUMNS) ? "," : "\r\n";
+        const cJSON *own = cJSON_GetObjectItem(row, COLUMNS[i]);
+        const double value = report_number(figures, COLUMNS[i]);
+        char *options = cJSON_IsObject(own) ? options_text(own) : NULL;
+        if (isfinite(value))
+            fprintf(stream, "%.8g%s", value, ending);
+        else
+            write_text_cell(stream, options ? options : cJSON_GetStringValue(own), ending);
         g_free(options);
-        for (size_t i = 0; (key = figure_at(i)); i++) {
-            if (isfinite(report_number(row, key)))
-                fprintf(stream, "%.8g", report_number(row, key));
-            fputc(',', stream);
-        }
-        write_text_cell(stream, lcl_json_text(row, "note"), "\r\n");
     }
+}
+
+/* With a line for each row, or for each frame of each row. */
+static bool write_table(Comparison *comparison, bool by_frame)
+{
+    FILE *stream = output_file_open(comparison, by_frame ? "frames.csv" : "results.csv");
+    if (!stream)
+        return false;
+    fputs(by_frame ? "frame," : "", stream);
+    for (size_t i = 0; i < COUNT_OF(COLUMNS); i++)
+        write_text_cell(stream, COLUMNS[i], i + 1 < COUNT_OF(COLUMNS) ? "," : "\r\n");
+    const cJSON *row, *frame;
+    cJSON_ArrayForEach (row, results_list(comparison, "results")) {
+        const cJSON *frames = by_frame ? cJSON_GetObjectItem(row, "frames") : NULL;
+        if (!by_frame)
+            write_line(stream, row, row);
+        cJSON_ArrayForEach (frame, frames) {
+            fprintf(stream, "%.0f,", report_number(frame, "frame"));
+            write_line(stream, row, frame);
+        }
+    }
+    return true;
 }
 
 bool results_write(Comparison *comparison)
 {
     add_means(comparison);
-    FILE *table = output_file_open(comparison, "results.csv");
-    FILE *json = table ? output_file_open(comparison, "results.json") : NULL;
+    if (!write_table(comparison, false) ||
+        (results_have(results_list(comparison, "scenes"), "frames") &&
+         !write_table(comparison, true)))
+        return false;
+    FILE *json = output_file_open(comparison, "results.json");
     if (!json)
         return false;
-    write_table(comparison, table);
     char *text = cJSON_Print(comparison->results);
     if (!text)
         return REFUSE("out of memory");
@@ -171,16 +200,17 @@ static void print_means(const cJSON *means, int width)
             printf("%s", set ? "\n" : "");
             console_print_cell(set = lcl_json_text(mean, "set"), width);
             for (size_t i = 0; (key = figure_at(i)); i++)
-                printf("%11s", key);
+                if (results_have(means, key))
+                    printf("%10s", key);
             putchar('\n');
         }
         console_print_cell(lcl_json_text(mean, "filter"), width);
         for (size_t i = 0; (key = figure_at(i)); i++) {
             const double value = report_number(mean, key);
             if (isfinite(value))
-                printf("%11.*f", i == 0 || g_str_has_suffix(key, "_ms") ? 2 : 4, value);
-            else
-                printf("%11s", "-");
+                printf(" %9.*f", i == 0 || g_str_has_suffix(key, "_ms") ? 2 : 4, value);
+            else if (results_have(means, key))
+                printf("%10s", "-");
         }
         /* A set starts with its input. */
         if (strcmp(lcl_json_text(mean, "kind"), "input") == 0)

@@ -1,7 +1,6 @@
 /* Finding the renders to compare, and the files that go with them. */
-#include "comparison.h"
+#include "render.h"
 
-#include "base/paths.h"
 #include "report.h"
 
 #include <string.h>
@@ -13,11 +12,12 @@ static const char *const EXTENSIONS[] = {".exr", ".tif", ".tiff", ".pfm", ".png"
 void scene_release(void *item)
 {
     Scene *scene = item;
-    char *const texts[] = {scene->name, scene->input,     scene->folder,     scene->folder_name,
-                           scene->stem, scene->reference, scene->description};
+    char *const texts[] = {scene->name, scene->input, scene->folder,    scene->folder_name,
+                           scene->stem, scene->guide, scene->reference, scene->description};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         g_free(texts[i]);
     g_ptr_array_unref(scene->others);
+    g_array_unref(scene->numbers);
 }
 
 static bool is_picture(const char *name)
@@ -75,6 +75,7 @@ static Scene *add_scene(Comparison *comparison, char *input)
                          .stem = g_path_get_basename(place.file),
                          .set = "",
                          .exposure = 1,
+                         .numbers = g_array_new(false, false, sizeof(int)),
                          .others = g_ptr_array_new_with_free_func(g_free)};
     g_free(parent);
     g_free(whole);
@@ -84,14 +85,32 @@ static Scene *add_scene(Comparison *comparison, char *input)
     return SCENE_AT(comparison, comparison->scenes->len - 1);
 }
 
-static void add_scenes_of(Comparison *comparison, const char *folder, const char *pattern)
+/* The pictures that match the pattern, or the pattern itself if it names a sequence there. */
+static GPtrArray *inputs_in(const char *folder, const char *pattern)
 {
     GPtrArray *names = names_in(folder);
-    for (guint i = 0; i < names->len; i++) {
+    for (guint i = names->len; i-- > 0;) {
         const char *name = names->pdata[i];
         if (!is_picture(name) || !g_pattern_match_simple(pattern, name) ||
             g_str_has_prefix(name, "reference."))
-            continue;
+            g_ptr_array_remove_index(names, i);
+    }
+    char *path = g_build_filename(folder, pattern, NULL);
+    GArray *numbers = g_array_new(false, false, sizeof(int));
+    if (is_sequence(path))
+        frames_list(path, numbers);
+    if (numbers->len)
+        g_ptr_array_add(names, g_strdup(pattern));
+    g_array_unref(numbers);
+    g_free(path);
+    return names;
+}
+
+static void add_scenes_of(Comparison *comparison, const char *folder, const char *pattern)
+{
+    GPtrArray *names = inputs_in(folder, pattern);
+    for (guint i = 0; i < names->len; i++) {
+        const char *name = names->pdata[i];
         Scene *scene = add_scene(comparison, g_build_filename(folder, name, NULL));
         scene->folder = g_strdup(folder);
         scene->name = g_strconcat(scene->folder_name, "/", scene->stem, NULL);
@@ -124,6 +143,17 @@ static bool add_folder(Comparison *comparison, const char *folder)
                   pattern);
 }
 
+static bool has_any_frame(const Scene *scene, const char *pattern)
+{
+    char path[PATH_BYTES];
+    for (guint i = 0; i < scene->numbers->len; i++) {
+        frame_file(pattern, FRAME_AT(scene->numbers, i), path);
+        if (g_file_test(lcl_layer_path(path).file, G_FILE_TEST_IS_REGULAR))
+            return true;
+    }
+    return false;
+}
+
 /* With the scene's names in place of their marks. A scene's own folder is searched first. */
 static char *file_for(const Scene *scene, const char *pattern)
 {
@@ -131,7 +161,7 @@ static char *file_for(const Scene *scene, const char *pattern)
     g_string_replace(path, "{scene}", scene->folder_name, 0);
     g_string_replace(path, "{input}", scene->stem, 0);
     char *within = scene->folder ? g_build_filename(scene->folder, path->str, NULL) : NULL;
-    if (within && g_file_test(lcl_layer_path(within).file, G_FILE_TEST_IS_REGULAR))
+    if (within && has_any_frame(scene, within))
         g_string_assign(path, within);
     g_free(within);
     return g_string_free(path, false);
@@ -148,45 +178,78 @@ static bool read_exposure(Scene *scene)
                     REFUSE("%s: exposure must be a positive number", scene->description));
 }
 
-static bool check_sizes(const Comparison *comparison, const Scene *scene)
+static bool check_picture(const Render *render, const char *pattern)
 {
-    lobecl_frame *input = NULL;
-    bool done = succeeded(lobecl_job_open(arguments_job(comparison->arguments), scene->input, -1, 0,
-                                          NULL, NULL, &input)) &&
-                succeeded(lobecl_frame_check_color(input));
-    const lobecl_frame_info *size = done ? lobecl_frame_describe(input) : NULL;
+    lobecl_frame *frame = NULL;
+    const bool done = render_open_picture(render, pattern, &frame);
+    lobecl_frame_close(frame);
+    return done;
+}
+
+static bool check_frame(const Comparison *comparison, Scene *scene, guint index)
+{
+    const int number = FRAME_AT(scene->numbers, index);
+    Render render;
+    bool done = render_open(comparison, scene, number, NULL, &render) &&
+                succeeded(lobecl_frame_check_color(render.noisy));
+    if (done) {
+        const lobecl_window *window = &lobecl_frame_describe(render_large(&render))->windows.data;
+        if (!index)
+            scene->window = *window;
+        done = memcmp(window, &scene->window, sizeof *window) == 0 ||
+               REFUSE("frame %d of %s differs from the first in its size or its crop", number,
+                      scene->name);
+    }
+    for (guint i = 0; done && i < scene->others->len; i++)
+        done = check_picture(&render, scene->others->pdata[i]);
+    if (done && scene->reference && !frame_is_missing(scene->reference, number))
+        done = check_picture(&render, scene->reference);
+    render_close(&render);
+    return done;
+}
+
+static bool check_files(const Comparison *comparison, Scene *scene)
+{
+    bool done = !scene->reference || frames_check_references(scene->reference, scene->numbers);
+    for (guint i = 0; done && i < scene->numbers->len; i++)
+        done = check_frame(comparison, scene, i);
+    const lobecl_window size = scene->window;
     for (const Point *point = comparison->points;
          done && point < comparison->points + comparison->point_count; point++)
-        done = (point->x < (int)size->width && point->y < (int)size->height) ||
-               REFUSE("pixel: %d,%d lies outside %s, which is %ux%u", point->x, point->y,
-                      scene->name, size->width, size->height);
-    for (guint i = 0; done && i < scene->others->len + (scene->reference != NULL); i++) {
-        const char *file = i < scene->others->len ? scene->others->pdata[i] : scene->reference;
-        lobecl_frame *frame = NULL;
-        done = image_open(file, NULL, &frame) && image_fit(file, frame, scene->input, input);
-        lobecl_frame_close(frame);
-    }
-    lobecl_frame_close(input);
+        done = (point->x < size.width && point->y < size.height) ||
+               REFUSE("pixel: %d,%d lies outside %s, which is %dx%d", point->x, point->y,
+                      scene->name, size.width, size.height);
     return done;
+}
+
+/* Puts the file of --guide or --reference in place of `*own`. `*firsts` is the first scene's. */
+static bool take_file(const Comparison *comparison, const char *flag, const Scene *scene,
+                      char **own, char *const *firsts)
+{
+    const char *pattern = argument(comparison->arguments, flag);
+    const Scene *first = SCENE_AT(comparison, 0);
+    if (!pattern)
+        return true;
+    g_free(*own);
+    *own = file_for(scene, pattern);
+    return !first->folder || !scene->folder || strcmp(first->folder, scene->folder) == 0 ||
+           strcmp(*firsts, *own) != 0 ||
+           REFUSE("--%s names one picture for both %s and %s: put {scene} into its name", flag,
+                  first->name, scene->name);
 }
 
 static bool complete(Comparison *comparison, Scene *scene)
 {
     const Arguments *arguments = comparison->arguments;
-    const char *reference = argument(arguments, "reference"), *other;
-    if (reference) {
-        g_free(scene->reference);
-        scene->reference = file_for(scene, reference);
-        const Scene *first = SCENE_AT(comparison, 0);
-        if (first->folder && scene->folder && strcmp(first->folder, scene->folder) != 0 &&
-            strcmp(first->reference, scene->reference) == 0)
-            return REFUSE("--reference names one picture for both %s and %s: put {scene} into its "
-                          "name, or leave it out",
-                          first->name, scene->name);
-    }
+    const Scene *first = SCENE_AT(comparison, 0), *previous = scene > first ? scene - 1 : NULL;
+    const char *other;
+    if (!frames_find(scene->input, argument(arguments, "frames"), scene->numbers) ||
+        !take_file(comparison, "guide", scene, &scene->guide, &first->guide) ||
+        !take_file(comparison, "reference", scene, &scene->reference, &first->reference))
+        return false;
+    comparison->frame_count += scene->numbers->len;
     for (int i = 0; (other = argument_at(arguments, "also", i)); i++) {
         g_ptr_array_add(scene->others, file_for(scene, strchr(other, '=') + 1));
-        const Scene *first = SCENE_AT(comparison, 0), *previous = scene > first ? scene - 1 : NULL;
         if (previous && strcmp(previous->others->pdata[i], scene->others->pdata[i]) == 0)
             return REFUSE("--also %s names one picture for both %s and %s: put {scene} or {input} "
                           "into its name",
@@ -194,7 +257,7 @@ static bool complete(Comparison *comparison, Scene *scene)
     }
     return (!scene->description || read_exposure(scene)) &&
            argument_number(arguments, "exposure", 1e-30, 1e30, &scene->exposure) &&
-           check_sizes(comparison, scene);
+           check_files(comparison, scene);
 }
 
 static bool name_others(Comparison *comparison)

@@ -21,6 +21,7 @@ typedef struct Sweep {
 
 struct Sweeps {
     const lobecl_metric_info *judge;
+    MetricSet metrics;
     GArray *list;
 };
 
@@ -94,11 +95,8 @@ static bool add_sweep(Comparison *comparison, Sweeps *sweeps, guint index, const
     double count = 1;
     const cJSON *axis;
     cJSON_ArrayForEach (axis, axes) {
-        char *pinned = g_strconcat(":", axis->string, "=", NULL), *name = preset_key(variant->name);
-        const bool is_pinned = strstr(name, pinned);
-        g_free(pinned);
-        g_free(name);
-        if (is_pinned || !variant_takes(comparison, &variant->preset, axis->string))
+        if (variant_fixes(variant, axis->string) ||
+            !variant_takes(comparison, &variant->preset, axis->string))
             continue;
         cJSON_AddItemToObject(sweep.axes, axis->string, cJSON_Duplicate(axis, true));
         count *= cJSON_GetArraySize(axis);
@@ -111,7 +109,7 @@ static bool add_sweep(Comparison *comparison, Sweeps *sweeps, guint index, const
     if (count > MAX_SETTINGS)
         return REFUSE("sweep: %s would have %.0f settings, and the limit is %d", variant->name,
                       count, MAX_SETTINGS);
-    comparison->step_count += ((size_t)count + 1) * comparison->scenes->len;
+    comparison->step_count += ((size_t)count + 1) * comparison->frame_count;
     Preset preset = preset_copy(&variant->preset);
     const bool done = add_settings(comparison, &sweep, sweep.axes->child, &preset);
     preset_release(&preset);
@@ -124,6 +122,16 @@ static bool is_swept(const Sweeps *sweeps, const char *key)
         if (cJSON_GetObjectItemCaseSensitive(g_array_index(sweeps->list, Sweep, i).axes, key))
             return true;
     return REFUSE("sweep: none of the filters has an option '%s' that is open", key);
+}
+
+/* HDR-FLIP would take most of a sweep's time, so settings get it only if it is their judge. */
+static bool choose_metrics(Comparison *comparison, Sweeps *sweeps)
+{
+    const MetricSet judge = metric_bit(sweeps->judge->name);
+    sweeps->metrics = (comparison->metrics & ~metric_bit("hdrflip")) | judge;
+    comparison->metrics |= judge;
+    return judge != metric_bit("flicker") || comparison->frame_count > comparison->scenes->len ||
+           REFUSE("best-by: flicker needs a sequence, such as shot.####.exr");
 }
 
 bool sweeps_plan(Comparison *comparison, Sweeps **out)
@@ -141,7 +149,7 @@ bool sweeps_plan(Comparison *comparison, Sweeps **out)
                           SCENE_AT(comparison, i)->name);
     cJSON *axes = cJSON_CreateObject();
     sweeps->judge = metric_named("best-by", judge ? judge : "psnr");
-    bool done = sweeps->judge && parse_axes(text, axes);
+    bool done = sweeps->judge && choose_metrics(comparison, sweeps) && parse_axes(text, axes);
     for (guint i = 0; done && i < comparison->variants->len; i++)
         done = add_sweep(comparison, sweeps, i, axes);
     const cJSON *axis;
@@ -154,7 +162,7 @@ bool sweeps_plan(Comparison *comparison, Sweeps **out)
 static bool run_on_scene(Comparison *comparison, const Sweeps *sweeps, const Scene *scene)
 {
     Trial trial;
-    bool done = trial_begin(comparison, scene, &trial);
+    bool done = trial_begin(comparison, scene, sweeps->metrics, &trial);
     for (guint i = 0; done && i < sweeps->list->len; i++) {
         const Sweep *sweep = &g_array_index(sweeps->list, Sweep, i);
         const Variant *variant = VARIANT_AT(comparison, sweep->variant);
@@ -163,9 +171,7 @@ static bool run_on_scene(Comparison *comparison, const Sweeps *sweeps, const Sce
             cJSON *row =
                 results_add_row(comparison, scene, variant->name, "sweep", &setting->preset);
             g_ptr_array_add(setting->rows, row);
-            done = trial_run(&trial, &setting->preset, false, row) && variant_is_unchanged(variant);
-            if (done && trial.filter)
-                trial_score(&trial, &trial.result, row);
+            done = trial_run(&trial, variant, &setting->preset, row, NULL, NULL);
         }
     }
     trial_end(&trial);

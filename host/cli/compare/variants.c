@@ -1,7 +1,6 @@
 /* The filters to compare, each with its options. */
-#include "comparison.h"
+#include "runner.h"
 
-#include "base/paths.h"
 #include "report.h"
 
 #include <string.h>
@@ -14,47 +13,59 @@ void variant_release(void *item)
     preset_release(&variant->preset);
 }
 
-/* The filter's options, then the parameters of its weight; NULL past the last. */
-static const lobecl_option_info *option_at(const Preset *preset, const lobecl_filter *filter,
-                                           size_t index)
-{
-    size_t count = 0;
-    while (lobecl_option_at(preset->filter, count))
-        count++;
-    return index < count ? lobecl_option_at(preset->filter, index)
-                         : lobecl_filter_parameter_at(filter, index - count);
-}
-
 bool variant_takes(const Comparison *comparison, const Preset *preset, const char *key)
 {
-    lobecl_filter *filter = NULL;
+    Runner runner;
     const lobecl_option_info *option;
     bool takes = false;
-    if (preset_make_filter(preset, comparison->context, &filter)) {
-        for (size_t i = 0; (option = option_at(preset, filter, i)); i++) {
+    if (runner_create(comparison, preset, &runner)) {
+        for (size_t i = 0; (option = runner_option_at(&runner, i)); i++) {
             char *own = preset_key(option->key);
             takes |= strcmp(own, key) == 0;
             g_free(own);
         }
     }
-    lobecl_filter_destroy(filter);
+    runner_release(&runner);
     return takes;
 }
 
+/* Whether the item begins with a quality, which stands for `auto` at that quality. */
+static bool names_quality(const char *item)
+{
+    return g_regex_match_simple("^(fast|balanced|high)(:|$)", item, 0, 0);
+}
+
+bool variant_fixes(const Variant *variant, const char *key)
+{
+    char *setting = g_strconcat(":", key, "=", NULL), *name = preset_key(variant->name);
+    const bool is_set = strstr(name, setting);
+    g_free(setting);
+    g_free(name);
+    return is_set || (names_quality(variant->name) &&
+                      (strcmp(key, "quality") == 0 || strcmp(key, "model") == 0));
+}
+
 /* On one pixel that has every pass, which builds its kernels. */
-bool variant_check(const Comparison *comparison, const Preset *preset)
+static bool check_filter(lobecl_filter *filter)
 {
     static const float INPUT[4] = {0};
     float output[4];
     const lobecl_layout layout = lobecl_packed_layout(1, 1, 4);
-    lobecl_filter *filter = NULL;
-    bool done = preset_make_filter(preset, comparison->context, &filter) &&
-                succeeded(lobecl_filter_output(filter, "color", output, &layout));
+    bool done = succeeded(lobecl_filter_output(filter, "color", output, &layout));
     const char *role;
+    /* Charts would need kernels that few renders use. */
     for (size_t i = 0; done && (role = lobecl_role_at(i)); i++)
-        done = succeeded(lobecl_filter_input(filter, role, INPUT, &layout));
-    done = done && succeeded(lobecl_filter_commit(filter));
-    lobecl_filter_destroy(filter);
+        done = strcmp(role, "charts") == 0 ||
+               succeeded(lobecl_filter_input(filter, role, INPUT, &layout));
+    return done && succeeded(lobecl_filter_commit(filter));
+}
+
+bool variant_check(const Comparison *comparison, const Preset *preset)
+{
+    Runner runner;
+    const bool done = runner_create(comparison, preset, &runner) &&
+                      (!runner.filter || check_filter(runner.filter));
+    runner_release(&runner);
     return done;
 }
 
@@ -84,12 +95,16 @@ static bool parse(const Comparison *comparison, const char *text, Preset *preset
         g_ptr_array_insert(settings, 0, colon + 1);
     }
     bool done = true;
-    if (lcl_path_ends_in(start, ".cl"))
+    if (lcl_path_ends_in(start, ".cl")) {
         preset_set(preset, "weight-file", start);
-    else if (lcl_path_ends_in(start, ".json"))
-        done = preset_read(start, comparison->context, preset);
-    else
+    } else if (lcl_path_ends_in(start, ".json")) {
+        done = preset_read(start, comparison->context, comparison->upsamples, preset);
+    } else if (names_quality(start)) {
+        preset->filter = g_strdup("auto");
+        preset_set(preset, "quality", start);
+    } else {
         preset->filter = g_strdup(start);
+    }
     for (guint i = 0; done && i < settings->len; i++)
         done = preset_assign(preset, text, settings->pdata[i]);
     g_ptr_array_unref(settings);
@@ -114,10 +129,39 @@ void variant_add_tuned(Comparison *comparison, guint index, const Preset *preset
                                lcl_json_text(preset->options, key->string));
     if (!is_named(comparison, name->str)) {
         const Variant variant = {g_strdup(name->str), preset_copy(preset),
-                                 g_strdup(VARIANT_AT(comparison, index)->source)};
+                                 g_strdup(VARIANT_AT(comparison, index)->source),
+                                 VARIANT_AT(comparison, index)->is_temporal};
         g_array_append_val(comparison->variants, variant);
     }
     g_string_free(name, true);
+}
+
+/* "temporal" is written as an option, but no filter has it: it says how the filter is called. */
+static bool choose_temporal(Comparison *comparison, Variant *variant)
+{
+    const char *own = lcl_json_text(variant->preset.options, "temporal");
+    if (oidn_mode(variant->preset.filter))
+        return true;
+    if (own && strcmp(own, "on") != 0 && strcmp(own, "off") != 0)
+        return REFUSE("temporal: expected on|off, not '%s'", own);
+    variant->is_temporal =
+        own ? strcmp(own, "on") == 0 : argument(comparison->arguments, "temporal") != NULL;
+    cJSON_DeleteItemFromObject(variant->preset.options, "temporal");
+    comparison->is_temporal |= variant->is_temporal;
+    for (guint i = 0; variant->is_temporal && i < comparison->scenes->len; i++)
+        if (FRAME_AT(SCENE_AT(comparison, i)->numbers, 0) == STILL)
+            return REFUSE("temporal needs a sequence, such as shot.####.exr, and %s is none",
+                          SCENE_AT(comparison, i)->name);
+    return !(variant->is_temporal && comparison->upsamples) ||
+           REFUSE("temporal is for denoising, so it cannot go with --guide");
+}
+
+/* On the kind of device that the other filters run on. */
+static bool open_oidn(Comparison *comparison)
+{
+    const bool is_gpu = lobecl_context_device(comparison->context)->type == LOBECL_DEVICE_GPU;
+    return comparison->oidn ||
+           oidn_open(argument(comparison->arguments, "oidn-library"), is_gpu, &comparison->oidn);
 }
 
 static bool add(Comparison *comparison, const char *text)
@@ -126,7 +170,7 @@ static bool add(Comparison *comparison, const char *text)
     if (is_named(comparison, text))
         return REFUSE("filters: %s is given twice", text);
     Variant variant = {.name = g_strdup(text)};
-    bool done = parse(comparison, text, &variant.preset);
+    bool done = parse(comparison, text, &variant.preset) && choose_temporal(comparison, &variant);
     if (done && strcmp(variant.preset.filter, "custom") == 0 &&
         !lcl_json_text(variant.preset.options, "weight-file")) {
         done = weight_file || REFUSE("the custom filter needs --weight-file FILE");
@@ -134,9 +178,43 @@ static bool add(Comparison *comparison, const char *text)
     }
     variant.source = source_of(&variant.preset);
     g_array_append_val(comparison->variants, variant);
-    lobecl_filter *filter = NULL;
-    done = done && preset_make_filter(&variant.preset, comparison->context, &filter);
-    lobecl_filter_destroy(filter);
+    Runner runner = {0};
+    done = done && runner_create(comparison, &variant.preset, &runner) &&
+           (!runner.oidn || open_oidn(comparison));
+    runner_release(&runner);
+    return done;
+}
+
+static bool can_upsample(const Comparison *comparison, const char *filter)
+{
+    lobecl_upsampler *upsampler = NULL;
+    const bool can = lobecl_upsampler_create(comparison->context, filter, &upsampler) == LOBECL_OK;
+    lobecl_upsampler_destroy(upsampler);
+    return can;
+}
+
+static bool add_with(Comparison *comparison, const char *name, const char *settings)
+{
+    char *text = g_strconcat(name, settings, NULL);
+    /* A picture of --also may have been given the name of a quality. */
+    const bool gives_way =
+        names_quality(text) &&
+        g_ptr_array_find_with_equal_func(comparison->other_names, text, g_str_equal, NULL);
+    const bool done = gives_way || add(comparison, text);
+    g_free(text);
+    return done;
+}
+
+static bool add_all(Comparison *comparison, const char *settings)
+{
+    const lobecl_filter_info *filter;
+    bool done = true;
+    for (size_t i = 0; done && (filter = lobecl_filter_at(i)); i++) {
+        if (!comparison->upsamples || can_upsample(comparison, filter->name))
+            done = add_with(comparison, filter->name, settings);
+        if (done && strcmp(filter->name, "auto") == 0)
+            done = add_with(comparison, "fast", settings) && add_with(comparison, "high", settings);
+    }
     return done;
 }
 
@@ -146,15 +224,9 @@ static bool add_listed(Comparison *comparison)
     char **names = g_strsplit(list ? list : "all", ",", -1);
     bool done = *names || REFUSE("filters: expected a list of names");
     for (char **name = names; done && *name; name++) {
-        const lobecl_filter_info *filter;
         const bool is_all =
             strcmp(g_strstrip(*name), "all") == 0 || g_str_has_prefix(*name, "all:");
-        done = is_all || add(comparison, *name);
-        for (size_t i = 0; is_all && done && (filter = lobecl_filter_at(i)); i++) {
-            char *text = g_strconcat(filter->name, *name + strlen("all"), NULL);
-            done = add(comparison, text);
-            g_free(text);
-        }
+        done = is_all ? add_all(comparison, *name + strlen("all")) : add(comparison, *name);
     }
     g_strfreev(names);
     const char *weight_file = argument(comparison->arguments, "weight-file");
@@ -174,7 +246,8 @@ static bool share_option(const Comparison *comparison, const cJSON *option)
         if (!variant_takes(comparison, preset, option->string))
             continue;
         is_taken = true;
-        if (!lcl_json_text(preset->options, option->string))
+        if (!lcl_json_text(preset->options, option->string) &&
+            !variant_fixes(VARIANT_AT(comparison, i), option->string))
             preset_set(preset, option->string, option->valuestring);
         if (!variant_check(comparison, preset))
             return false;
@@ -204,20 +277,19 @@ bool variants_choose(Comparison *comparison)
     return done;
 }
 
-static void record(const Variant *variant, const lobecl_filter *filter, cJSON *item)
+static void record(const Variant *variant, const Runner *runner, cJSON *item)
 {
-    const Preset *preset = &variant->preset;
     json_add_text(item, "name", variant->name);
-    json_add_text(item, "filter", preset->filter);
+    json_add_text(item, "filter", variant->preset.filter);
     cJSON *parameters = cJSON_AddObjectToObject(item, "parameters");
     const lobecl_option_info *option;
-    for (size_t i = 0; (option = option_at(preset, filter, i)); i++) {
-        char *key = preset_key(option->key);
-        const char *value = lcl_json_text(preset->options, key);
+    for (size_t i = 0; (option = runner_option_at(runner, i)); i++)
         cJSON_AddItemToObject(parameters, option->key,
-                              json_option_value(key, value ? value : option->default_value));
-        g_free(key);
-    }
+                              json_option_value(option->key, runner_value(runner, option)));
+    if (runner->oidn)
+        oidn_describe(runner->comparison->oidn, runner->oidn, parameters);
+    if (variant->is_temporal)
+        json_add_text(parameters, "temporal", "on");
     if (variant->source)
         json_add_text(item, "source", variant->source);
 }
@@ -227,11 +299,11 @@ bool variants_record(const Comparison *comparison)
     bool done = true;
     for (guint i = 0; done && i < comparison->variants->len; i++) {
         const Variant *variant = VARIANT_AT(comparison, i);
-        lobecl_filter *filter = NULL;
-        done = preset_make_filter(&variant->preset, comparison->context, &filter);
+        Runner runner;
+        done = runner_create(comparison, &variant->preset, &runner);
         if (done)
-            record(variant, filter, add_object(results_list(comparison, "filters")));
-        lobecl_filter_destroy(filter);
+            record(variant, &runner, add_object(results_list(comparison, "filters")));
+        runner_release(&runner);
     }
     return done;
 }

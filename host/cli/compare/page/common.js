@@ -10,16 +10,23 @@ const COLUMNS = [
     {key: 'ssim', title: 'SSIM', decimals: 4, ideal: 1},
     {key: 'relmse', title: 'relMSE', decimals: 4, ideal: 0},
     {key: 'flip', title: 'FLIP', decimals: 4, ideal: 0},
+    {key: 'hdrflip', title: 'HDR-FLIP', decimals: 4, ideal: 0},
+    {key: 'flicker', title: 'Flicker', decimals: 4, ideal: 0},
     {key: 'energy', title: 'Energy', decimals: 3, ideal: 1},
     {key: 'device_ms', title: 'Kernels, ms', decimals: 2, ideal: 0, isTime: true},
     {key: 'total_ms', title: 'Total, ms', decimals: 2, ideal: 0, isTime: true},
 ].filter(column => RUN.results.some(row => Number.isFinite(row[column.key])));
 
-const sceneIndex = () => byId('scene').selectedIndex;
-const currentScene = () => RUN.scenes[sceneIndex()];
-const currentEntries = () => PICTURES[sceneIndex()];
+// The scene and the frame on show, by their indices. The controls may be ahead of them.
+const shown = {scene: 0, frame: 0};
+
+const currentScene = () => RUN.scenes[shown.scene];
+const currentEntries = () => PICTURES[shown.scene][shown.frame];
+const referenceEntry = () => currentEntries().find(entry => entry.name === 'reference');
 const rowsOfScene = () =>
     RUN.results.filter(row => row.scene === currentScene().name && row.kind !== 'sweep');
+const rowsOfFrame = () => rowsOfScene().map(row =>
+    row.frames ? {filter: row.filter, kind: row.kind, ...row.frames[shown.frame] ?? {note: row.note}} : row);
 const clamp = (value, least, most) => Math.max(least, Math.min(value, most));
 
 function filled(element, attributes, children)
@@ -44,7 +51,9 @@ function svg(tag, attributes = {}, ...children)
 function offer(select, names, usual = names[0])
 {
     const chosen = names.includes(select.value) ? select.value : usual;
-    select.replaceChildren(...names.map(name => html('option', {value: name}, name)));
+    // An open list would close with every frame that is played.
+    if (String(names) !== String([...select.options].map(option => option.value)))
+        select.replaceChildren(...names.map(name => html('option', {value: name}, name)));
     select.value = chosen;
 }
 
@@ -54,9 +63,9 @@ function settingsText(options)
 }
 
 // A picture's name, and its PSNR or else its time.
-function caption(name, withTime = false)
+function caption(name, withTime)
 {
-    const row = rowsOfScene().find(row => row.filter === name) ?? {};
+    const row = rowsOfFrame().find(row => row.filter === name) ?? {};
     const figures = [];
     if ('psnr' in row)
         figures.push(`${row.psnr.toFixed(2)} dB`);

@@ -39,25 +39,31 @@ async function unpack(number)
     return {width, height: count / width, planes, largest};
 }
 
-async function unpackAll(entries)
+// A scene's first picture names the table of its view transform.
+const viewOf = scene => PICTURES[scene][0][0].view;
+
+async function unpackAll(scene, frame)
 {
-    const numbers = entries.flatMap(entry => [entry.light, entry.view, entry.flip, entry.weights,
-                                              entry.footprints])
+    const numbers = PICTURES[scene][frame]
+                        .flatMap(entry => [entry.light, entry.flip, entry.weights, entry.footprints])
+                        .concat(viewOf(scene))
                         .filter(number => number !== undefined);
     return new Map(await Promise.all(numbers.map(async number => [number, await unpack(number)])));
 }
+
+const lightOf = code => (2 ** (code / 64) - 1) / 256;
+const toSrgb = light => light <= 0.0031308 ? 12.92 * light : 1.055 * light ** (1 / 2.4) - 0.055;
 
 // The light of each code, at the exposure chosen.
 function exposedLights()
 {
     const gain = 2 ** Number(byId('exposure').value);
-    return Array.from({length: LIGHT_CODES}, (_, code) => gain * (2 ** (code / 64) - 1) / 256);
+    return Array.from({length: LIGHT_CODES}, (_, code) => gain * lightOf(code));
 }
 
 function srgbShader(planes)
 {
-    const table = Uint8ClampedArray.from(exposedLights(), light =>
-        255 * (light <= 0.0031308 ? 12.92 * light : 1.055 * light ** (1 / 2.4) - 0.055));
+    const table = Uint8ClampedArray.from(exposedLights(), light => 255 * toSrgb(light));
     return (i, channel) => table[planes[channel][i]];
 }
 
@@ -89,14 +95,14 @@ const RAMP_COLOURS = Array.from({length: 256}, (_, level) => {
 // what it shows.
 const SHADERS = {
     'picture': entry => {
-        const {planes} = blobs.get(entry.light), view = blobs.get(currentEntries()[0].view);
+        const {planes} = blobs.get(entry.light), view = blobs.get(viewOf(shown.scene));
         return view ? viewShader(planes, view) : srgbShader(planes);
     },
     'FLIP error': entry => rampShader(entry.flip, () => SHARE_STEPS / 2),
     'difference × 4': entry => {
-        if (entry.flip === undefined)
+        if (!referenceEntry() || entry === referenceEntry())
             return undefined;
-        const own = SHADERS.picture(entry), reference = SHADERS.picture(currentEntries().at(-1));
+        const own = SHADERS.picture(entry), reference = SHADERS.picture(referenceEntry());
         return (i, channel) => DIFFERENCE_GAIN * Math.abs(own(i, channel) - reference(i, channel));
     },
     'total weight': entry => rampShader(entry.weights, blob => blob.largest),

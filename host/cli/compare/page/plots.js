@@ -1,4 +1,4 @@
-// Quality against time, and the curves of sweeps.
+// Quality against time and from frame to frame, and the curves of sweeps.
 
 const PLOT = {width: 680, height: 440, left: 60, right: 110, top: 14, bottom: 44};
 
@@ -62,11 +62,11 @@ function frame(across, up)
 // Beside its point, or the nearest free place above or below.
 function placeLabel(taken, text, x, y)
 {
-    const box = {x, y, width: 6.5 * text.length + 6};
+    const box = {x, y, width: 7.5 * text.length + 6};
     const overlaps = other =>
-        Math.abs(other.y - box.y) < 12 && other.x < box.x + box.width && box.x < other.x + other.width;
+        Math.abs(other.y - box.y) < 14 && other.x < box.x + box.width && box.x < other.x + other.width;
     for (let attempt = 1; attempt < 40 && taken.some(overlaps); attempt++)
-        box.y = y + (attempt % 2 ? 6 : -6) * Math.ceil(attempt / 2);
+        box.y = y + (attempt % 2 ? 7 : -7) * Math.ceil(attempt / 2);
     taken.push(box);
     return svg('g', {}, svg('line', {'class': 'leader', x1: x - 5, y1: y, x2: x + 4, y2: box.y}),
                svg('text', {x: box.x + 6, y: box.y + 4}, text));
@@ -89,6 +89,30 @@ function qualityPlot(rows, column)
                     : svg('line', {'class': 'level', x1: PLOT.left, x2: right, y1: level, y2: level}),
             placeLabel(taken, row.filter, (isTimed ? x(row.device_ms) : right) + 7, level));
     }
+    return plot;
+}
+
+// A curve for each picture of a sequence but the input, which would crowd the others together.
+function framesPlot(column)
+{
+    const curves = rowsOfScene()
+        .filter(row => row.kind !== 'input')
+        .map(row => ({name: row.filter, points: row.frames.filter(point => column.key in point)}))
+        .filter(curve => curve.points.length);
+    if (!curves.length)
+        return '';
+    const {plot, x, y} = frame(
+        listAxis('Frame', currentScene().frames),
+        linearAxis(column.title, curves.flatMap(curve => curve.points.map(point => point[column.key]))));
+    const taken = [];
+    curves.forEach(({name, points}, i) => {
+        const places = points.map(point => [x(point.frame), y(point[column.key])]);
+        const colour = `hsl(${30 + 137.5 * i} 80% 68%)`, [lastX, lastY] = places.at(-1);
+        const label = placeLabel(taken, name, lastX + 7, lastY);
+        label.lastChild.style.fill = colour;
+        plot.append(svg('polyline', {points: places.join(' '), style: `stroke: ${colour}`}),
+                    svg('circle', {cx: lastX, cy: lastY, r: 3, style: `fill: ${colour}`}), label);
+    });
     return plot;
 }
 

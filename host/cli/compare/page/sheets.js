@@ -41,7 +41,7 @@ function paintFootprints()
     if (!entries.length)
         return;
     const side = blobs.get(entries[0].footprints).width, reach = (side - 1) / 2;
-    const clearest = SHADERS.picture(scene.reference ? currentEntries().at(-1) : entries[0]);
+    const clearest = SHADERS.picture(referenceEntry() ?? entries[0]);
     const rows = scene.pixels.map(([x, y], index) => {
         const context = paint(html('canvas'), clearest, scene,
                               {x: x - reach, y: y - reach, width: side, height: side});

@@ -1,6 +1,6 @@
 // The table of figures, and the record of the run.
 
-const THIS_SCENE = 'this scene';
+const THIS_SCENE = 'this scene', THIS_FRAME = 'this frame';
 const sorting = {key: undefined, direction: 1};
 
 const scopeName = set => `the mean of ${set || 'all files'}`;
@@ -8,6 +8,8 @@ const scopeName = set => `the mean of ${set || 'all files'}`;
 function rowsInScope()
 {
     const scope = byId('scope').value;
+    if (scope === THIS_FRAME)
+        return rowsOfFrame();
     return scope === THIS_SCENE ? rowsOfScene() : RUN.means.filter(row => scopeName(row.set) === scope);
 }
 
@@ -61,6 +63,7 @@ function showFigures()
         html('thead', {}, html('tr', {}, ...[{key: 'filter', title: 'Filter'}, ...COLUMNS].map(heading))),
         html('tbody', {}, ...rows.map(row => tableRow(row, rows))));
     byId('plot').replaceChildren(column ? qualityPlot(rows.filter(row => !isPartial(row, rows)), column) : '');
+    byId('frames-plot').replaceChildren(column && currentScene().frames ? framesPlot(column) : '');
     showSweeps(column);
 }
 
@@ -73,6 +76,7 @@ function showRecord()
         ['lobecl', RUN.version],
         ['Input', `${scene.input}, ${scene.width}×${scene.height}, exposure ${scene.exposure}`],
         ['Passes', settingsText(scene.passes)],
+        ...scene.guide ? [['Guide', `${scene.guide}: ${settingsText(scene.guide_passes)}`]] : [],
         ['Reference', scene.reference ?? 'none'],
         ...RUN.filters.map(({name, parameters, source}) =>
                                [name, settingsText(parameters), source ? html('pre', {}, source) : '']),
@@ -87,7 +91,8 @@ function startTables()
 {
     const sets = RUN.scenes.length > 1 ? [...new Set(RUN.means.map(row => scopeName(row.set)))] : [];
     const metrics = COLUMNS.filter(column => !column.isTime);
-    offer(byId('scope'), [...sets, THIS_SCENE]);
+    const hasFrames = RUN.scenes.some(scene => scene.frames);
+    offer(byId('scope'), [...sets, THIS_SCENE, ...hasFrames ? [THIS_FRAME] : []]);
     offer(byId('metric'), metrics.map(column => column.title),
           (metrics.find(column => column.key === RUN.sweeps[0]?.best_by) ?? metrics[0])?.title);
     byId('metric-choice').hidden = !metrics.length;

@@ -12,6 +12,39 @@ function cropRegion()
     return {x: start(centre.x, scene.width), y: start(centre.y, scene.height), width: side, height: side};
 }
 
+// As the metrics see each code of light: whatever the exposure control and the view transform.
+const DISPLAYED = Float64Array.from({length: LIGHT_CODES}, (_, code) => toSrgb(Math.min(lightOf(code), 1)));
+
+// The PSNR and the mean FLIP of a region, or nothing without a reference.
+function cropScores(entry, region)
+{
+    if (!referenceEntry())
+        return {};
+    const own = blobs.get(entry.light), reference = blobs.get(referenceEntry().light);
+    const errors = blobs.get(entry.flip)?.planes[0];
+    let squares = 0, flips = 0, count = 0;
+    for (let y = region.y; y < Math.min(region.y + region.height, own.height); y++) {
+        for (let x = region.x; x < Math.min(region.x + region.width, own.width); x++, count++) {
+            const i = y * own.width + x;
+            for (let channel = 0; channel < 3; channel++)
+                squares += (DISPLAYED[own.planes[channel][i]] - DISPLAYED[reference.planes[channel][i]]) ** 2;
+            flips += errors?.[i];
+        }
+    }
+    return {psnr: -10 * Math.log10(squares / (3 * count)), flip: flips / count / SHARE_STEPS};
+}
+
+function scoreText({psnr, flip})
+{
+    if (psnr === undefined)
+        return '';
+    // Beyond that, the rounding of the page's pictures would be measured.
+    const decibels = psnr > 50 ? 'over 50' : psnr.toFixed(1);
+    return Number.isFinite(flip) ? `${decibels} dB, FLIP ${flip.toFixed(3)}` : `${decibels} dB`;
+}
+
+const croppedEntries = () => currentEntries().filter(entry => entry !== referenceEntry());
+
 function showWipe()
 {
     byId('right-picture').style.clipPath = `inset(0 0 0 ${byId('wipe').value}%)`;
@@ -31,8 +64,17 @@ function paintWipe()
 function paintCrops()
 {
     const scene = currentScene(), region = cropRegion();
-    byId('crops').querySelectorAll('canvas').forEach(
-        (canvas, i) => paint(canvas, shaderOf(currentEntries()[i]), scene, region));
+    const entries = croppedEntries(), scores = entries.map(entry => cropScores(entry, region));
+    const best = Math.max(...scores.map(({psnr}) => psnr));
+    byId('crops').querySelectorAll('figure').forEach((card, i) => {
+        card.querySelectorAll('canvas').forEach(
+            (canvas, side) => paint(canvas, shaderOf(side ? referenceEntry() : entries[i]), scene, region));
+        const score = card.querySelector('.score');
+        score.textContent = scoreText(scores[i]);
+        score.classList.toggle('best', scores[i].psnr === best);
+    });
+    const side = Math.min(region.width, scene.width, scene.height);
+    byId('crop-flag').textContent = `--crop ${region.x},${region.y},${side}`;
     Object.assign(byId('region').style, {
         left: `${100 * region.x / scene.width}%`,
         top: `${100 * region.y / scene.height}%`,
@@ -57,8 +99,11 @@ function buildViewer()
     const entries = currentEntries(), names = entries.map(entry => entry.name);
     offer(byId('left'), names);
     offer(byId('right'), names, names[1] ?? names[0]);
-    byId('crops').replaceChildren(
-        ...names.map(name => html('figure', {}, html('canvas'), caption(name))));
+    const beside = () => referenceEntry() ? [html('span', {'class': 'reference'}, 'reference'), html('canvas')] : [];
+    byId('crops').replaceChildren(...croppedEntries().map(({name}) => html(
+        'figure', {}, html('figcaption', {title: name}, name), html('canvas'), html('span', {'class': 'score'}),
+        ...beside())));
+    byId('crop-hint').hidden = !referenceEntry();
 }
 
 function startViewer()
