@@ -6,8 +6,8 @@ find_package(ZLIB REQUIRED)
 # a few helpers from base/.
 add_executable(lobecl_cli
     ../base/json.c ../base/paths.c ../base/system_${system}.c
-    arguments.c cleanup.c console.c crash.c main.c report.c sample.c sampling_flags.c scoring.c
-    setup.c
+    arguments.c cleanup.c console.c crash.c frames.c main.c report.c sample.c sampling_flags.c
+    scoring.c setup.c
     cmd_as_oidn.c cmd_denoise.c cmd_devices.c cmd_filters.c cmd_inspect.c cmd_jitter.c
     cmd_metrics.c cmd_upsample.c
     accumulate/command.c accumulate/identity.c accumulate/numbering.c accumulate/output.c
@@ -17,6 +17,9 @@ add_executable(lobecl_cli
     compare/command.c compare/footprints.c compare/output_files.c compare/page.c compare/preset.c
     compare/results.c compare/scene_results.c compare/scenes.c compare/sweep.c compare/trial.c
     compare/variants.c
+    compare/enlarge.c compare/figure.c compare/figure_crops.c compare/figure_latex.c
+    compare/figure_svg.c compare/figure_table.c compare/folder_names.c compare/oidn.c
+    compare/render.c compare/runner.c
     generate/command.c generate/completion.c generate/man_page.c
     selftest/checks.c selftest/command.c selftest/fingerprint.c selftest/subprocesses.c)
 target_include_directories(lobecl_cli PRIVATE . ..)
