@@ -124,7 +124,7 @@ static bool is_swept(const Sweeps *sweeps, const char *key)
     return REFUSE("sweep: none of the filters has an option '%s' that is open", key);
 }
 
-/* HDR-FLIP would take most of a sweep's time, so settings get it only if it is their judge. */
+/* HDR-FLIP would slow a sweep greatly, so settings get it only if it is their judge. */
 static bool choose_metrics(Comparison *comparison, Sweeps *sweeps)
 {
     const MetricSet judge = metric_bit(sweeps->judge->name);

@@ -30,7 +30,7 @@ def metrics(
 ) -> dict[str, float]:
     """The named metrics of linear images whose light `exposure` multiplies.
 
-    The default is all but "hdrflip", which takes several times as long as the others together.
+    The default is all but "hdrflip", which can take longer than the others together.
     """
     arrangement = Arrangement("image", image, channels_first)
     pair = arrangement.input("image", image), arrangement.input("reference", reference)

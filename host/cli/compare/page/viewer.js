@@ -37,7 +37,7 @@ function cropScores(entry, region)
 function scoreText({psnr, flip})
 {
     if (psnr === undefined)
-        return '';
+        return currentScene().reference ? 'no reference for this frame' : '';
     // Beyond that, the rounding of the page's pictures would be measured.
     const decibels = psnr > 50 ? 'over 50' : psnr.toFixed(1);
     return Number.isFinite(flip) ? `${decibels} dB, FLIP ${flip.toFixed(3)}` : `${decibels} dB`;
