@@ -27,6 +27,7 @@ test_packages+=(
     'clang-format-14|clang-format' 'clang-tidy-14|clang-tidy' shellcheck
     blender libgl1-mesa-dri xauth xdotool xvfb
     dpkg-dev file gcc-mingw-w64-x86-64-win32 git groff-base oclgrind parallel zsh
+    poppler-utils texlive-latex-base
     python3-skimage python3-venv python3-xxhash python3-tinyobjloader 'libllvm19|libllvm18'
 )
 # Ubuntu has Chromium only as a snap, and lacks PyTorch.
