@@ -60,6 +60,14 @@ function(lobecl_add_library target alias name kind)
     endif()
 endfunction()
 
+# Gives a command UTF-8 arguments and output on Windows.
+function(lobecl_use_utf8 target)
+    if(WIN32)
+        set(host ${PROJECT_SOURCE_DIR}/host)
+        target_sources(${target} PRIVATE ${host}/base/startup_windows.c ${host}/cmake/windows/utf8.rc)
+    endif()
+endfunction()
+
 lobecl_add_library(lobecl_core core lobecl-core SHARED lobecl_base lobecl_filters)
 lobecl_add_library(lobecl_core_static core_static lobecl-core-static STATIC
     lobecl_base lobecl_filters)

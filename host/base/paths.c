@@ -4,6 +4,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#ifdef _WIN32
+#include <windows.h>
+#endif
 
 static const char DIGITS[] = "0123456789";
 
@@ -31,18 +34,45 @@ LayerPath lcl_layer_path(const char *text)
     return parsed;
 }
 
-#ifdef _WIN32
+/* What tells a file or a folder from all others. */
+typedef struct FileId {
+    unsigned long long device, number;
+} FileId;
 
-bool lcl_paths_are_same(const char *a, const char *b)
-{
-    char full_a[PATH_BYTES], full_b[PATH_BYTES];
-    return _fullpath(full_a, a, PATH_BYTES) && _fullpath(full_b, b, PATH_BYTES) &&
-           _stricmp(full_a, full_b) == 0;
-}
+#ifdef _WIN32
 
 char *lcl_path_resolve(const char *path)
 {
     return g_strdelimit(g_canonicalize_filename(path, NULL), "\\", '/');
+}
+
+/* Windows's stat gives every file the number 0. */
+static bool find_id(const char *path, FileId *id)
+{
+    wchar_t *wide = g_utf8_to_utf16(path, -1, NULL, NULL, NULL);
+    const HANDLE file =
+        wide ? CreateFileW(wide, 0, 0, NULL, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL)
+             : INVALID_HANDLE_VALUE;
+    g_free(wide);
+    if (file == INVALID_HANDLE_VALUE)
+        return false;
+    BY_HANDLE_FILE_INFORMATION about = {0};
+    const bool is_found = GetFileInformationByHandle(file, &about);
+    CloseHandle(file);
+    *id = (FileId){about.dwVolumeSerialNumber,
+                   (unsigned long long)about.nFileIndexHigh << 32 | about.nFileIndexLow};
+    return is_found;
+}
+
+static bool names_match(const char *a, const char *b)
+{
+    wchar_t *first = g_utf8_to_utf16(a, -1, NULL, NULL, NULL);
+    wchar_t *second = g_utf8_to_utf16(b, -1, NULL, NULL, NULL);
+    const bool match =
+        first && second && CompareStringOrdinal(first, -1, second, -1, TRUE) == CSTR_EQUAL;
+    g_free(first);
+    g_free(second);
+    return match;
 }
 
 #else
@@ -55,11 +85,27 @@ char *lcl_path_resolve(const char *path)
     return resolved;
 }
 
+static bool find_id(const char *path, FileId *id)
+{
+    GStatBuf status;
+    if (g_stat(path, &status) != 0)
+        return false;
+    *id = (FileId){status.st_dev, status.st_ino};
+    return true;
+}
+
+static bool names_match(const char *a, const char *b)
+{
+    return strcmp(a, b) == 0;
+}
+
+#endif
+
 static bool exist_as_one(const char *a, const char *b)
 {
-    GStatBuf first, second;
-    return g_stat(a, &first) == 0 && g_stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
+    FileId first, second;
+    return find_id(a, &first) && find_id(b, &second) && first.device == second.device &&
+           first.number == second.number;
 }
 
 /* Gives the name within the folder. */
@@ -75,25 +121,24 @@ bool lcl_paths_are_same(const char *a, const char *b)
     char folder_a[PATH_BYTES], folder_b[PATH_BYTES];
     if (exist_as_one(a, b))
         return true;
-    if (strcmp(split(a, folder_a), split(b, folder_b)) != 0)
+    if (!names_match(split(a, folder_a), split(b, folder_b)))
         return false;
     if (lcl_path_identity(folder_a) || lcl_path_identity(folder_b))
         return exist_as_one(folder_a, folder_b);
-    /* Neither folder has been made yet, so their parents decide. */
+    /* Neither folder has been made yet, so their parents decide. A missing drive has no parent. */
     char *first = g_canonicalize_filename(folder_a, NULL);
     char *second = g_canonicalize_filename(folder_b, NULL);
-    const bool are_same = lcl_paths_are_same(first, second);
+    const bool are_same =
+        *lcl_path_name(first) ? lcl_paths_are_same(first, second) : names_match(first, second);
     g_free(first);
     g_free(second);
     return are_same;
 }
 
-#endif
-
 unsigned long long lcl_path_identity(const char *path)
 {
-    GStatBuf status;
-    return g_stat(path, &status) == 0 ? status.st_ino + 1ULL : 0;
+    FileId id;
+    return find_id(path, &id) ? id.number + 1 : 0;
 }
 
 bool lcl_path_has_contents(const char *path)

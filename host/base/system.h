@@ -29,6 +29,9 @@ void lcl_pending_discard(PendingFile *file);
 /* Creates the folder and its missing parents. */
 bool lcl_make_folders(const char *path);
 
+/* Like getenv, but gives `buffer`, which is left empty if the path does not fit. */
+const char *lcl_environment_path(const char *name, char *buffer, size_t size);
+
 /* The user's folder for caches; false if the environment names none. */
 bool lcl_user_cache_folder(char *path, size_t size);
 

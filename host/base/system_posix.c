@@ -109,6 +109,14 @@ bool lcl_make_folders(const char *path)
     return mkdir(path, 0777) == 0 || errno == EEXIST;
 }
 
+const char *lcl_environment_path(const char *name, char *buffer, size_t size)
+{
+    const char *path = getenv(name);
+    if (path && (size_t)snprintf(buffer, size, "%s", path) >= size)
+        buffer[0] = '\0';
+    return path ? buffer : NULL;
+}
+
 bool lcl_user_cache_folder(char *path, size_t size)
 {
 #ifdef __APPLE__

@@ -123,10 +123,18 @@ bool lcl_make_folders(const char *path)
     return CreateDirectoryW(wide.text, NULL) || GetLastError() == ERROR_ALREADY_EXISTS;
 }
 
+const char *lcl_environment_path(const char *name, char *buffer, size_t size)
+{
+    WidePath wide;
+    const wchar_t *path = _wgetenv(widen(name, &wide));
+    if (path && !WideCharToMultiByte(CP_UTF8, 0, path, -1, buffer, (int)size, NULL, NULL))
+        buffer[0] = '\0';
+    return path ? buffer : NULL;
+}
+
 bool lcl_user_cache_folder(char *path, size_t size)
 {
-    const wchar_t *root = _wgetenv(L"LOCALAPPDATA");
-    return root && WideCharToMultiByte(CP_UTF8, 0, root, -1, path, (int)size, NULL, NULL) > 1;
+    return lcl_environment_path("LOCALAPPDATA", path, size) && path[0];
 }
 
 void *lcl_library_open(const char *name)

@@ -20,9 +20,8 @@ typedef struct Header {
 
 static bool find_folder(char folder[PATH_BYTES])
 {
-    const char *chosen = getenv("LOBECL_CACHE_DIR");
-    if (chosen)
-        return chosen[0] && snprintf(folder, PATH_BYTES, "%s", chosen) < PATH_BYTES;
+    if (lcl_environment_path("LOBECL_CACHE_DIR", folder, PATH_BYTES))
+        return folder[0] != '\0';
     char user_folder[PATH_BYTES - 16];
     return lcl_user_cache_folder(user_folder, sizeof user_folder) &&
            snprintf(folder, PATH_BYTES, "%s/lobecl", user_folder) > 0;

@@ -19,6 +19,7 @@ add_executable(lobecl_cli
     compare/variants.c
     generate/command.c generate/completion.c generate/man_page.c
     selftest/checks.c selftest/command.c selftest/fingerprint.c selftest/subprocesses.c)
+lobecl_use_utf8(lobecl_cli)
 target_include_directories(lobecl_cli PRIVATE . ..)
 target_include_directories(lobecl_cli SYSTEM PRIVATE ${XXHASH_HEADERS})
 set_target_properties(lobecl_cli PROPERTIES OUTPUT_NAME lobecl BUILD_RPATH_USE_ORIGIN ON)

@@ -1,3 +1,4 @@
+#include "base/startup.h"
 #include "cleanup.h"
 #include "commands.h"
 #include "crash.h"
@@ -60,6 +61,7 @@ static int dispatch(int count, const char **words)
 
 int main(int count, char **words)
 {
+    lcl_command_start();
 #ifdef SIGXFSZ
     /* Past a limit on file sizes, a write then fails and is tidied up. */
     signal(SIGXFSZ, SIG_IGN);

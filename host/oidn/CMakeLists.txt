@@ -35,6 +35,7 @@ endif()
 
 # It holds the codecs, and so needs no file of ours from outside its folder.
 add_executable(lobecl_oidn_command command.c)
+lobecl_use_utf8(lobecl_oidn_command)
 target_link_libraries(lobecl_oidn_command PRIVATE
     lobecl_oidn lobecl_base lobecl_io PkgConfig::glib PkgConfig::popt)
 set_target_properties(lobecl_oidn_command PROPERTIES

@@ -1,5 +1,6 @@
 /* oidnDenoise: files through the drop-in library, with the flags of Intel's example program of that
  * name. Godot runs it on its lightmaps. */
+#include "base/startup.h"
 #include "oidn/api.h"
 
 #include <glib.h>
@@ -206,6 +207,7 @@ static bool check_usage(poptContext parser, int code)
 
 int main(int count, char **words)
 {
+    lcl_command_start();
     poptContext parser =
         poptGetContext(NULL, count, (const char **)words, FLAGS, POPT_CONTEXT_NO_EXEC);
     const int code = poptGetNextOpt(parser);
