@@ -26,10 +26,11 @@ add_library(lobecl_io OBJECT
     passes/recognise.c passes/results.c passes/siblings.c passes/tints.c
     passes/write.c)
 target_include_directories(lobecl_io SYSTEM PRIVATE ${STB_HEADERS})
+# A static libtiff must come before the libjpeg and zlib that it calls.
 target_link_libraries(lobecl_io
     PUBLIC lobecl_internal
-    PRIVATE JPEG::JPEG OpenEXR::OpenEXR PkgConfig::deflate PkgConfig::glib PkgConfig::isal
-            PkgConfig::lcms2 PNG::PNG TIFF::TIFF Threads::Threads)
+    PRIVATE TIFF::TIFF JPEG::JPEG OpenEXR::OpenEXR PkgConfig::deflate PkgConfig::glib
+            PkgConfig::isal PkgConfig::lcms2 PNG::PNG Threads::Threads)
 
 if(LOBECL_OCIO)
     pkg_check_modules(ocio REQUIRED IMPORTED_TARGET OpenColorIO>=2.1)
