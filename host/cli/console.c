@@ -1,9 +1,12 @@
 #include "console.h"
 
-#include <glib.h>
+#include <glib/gprintf.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+
+/* Messages go through g_fprintf, which writes them whole. MinGW's fprintf writes a byte at a time,
+ * and some consoles cannot put those together into UTF-8 again. */
 
 enum { LINE_BYTES = 8192 };
 
@@ -64,7 +67,7 @@ void console_log(void *user, int32_t level, const char *message)
         snprintf(held + used, sizeof held - used, "lobecl: %s%s\n", kind, message);
     } else {
         console_flush();
-        fprintf(stderr, "lobecl: %s%s\n", kind, message);
+        g_fprintf(stderr, "lobecl: %s%s\n", kind, message);
     }
 }
 
@@ -100,7 +103,7 @@ void console_error(const char *format, ...)
     va_end(arguments);
     held[0] = '\0';
     erase_progress();
-    fprintf(stderr, "lobecl: error: %s\n", line);
+    g_fprintf(stderr, "lobecl: error: %s\n", line);
 }
 
 void console_progress(size_t done, size_t count, const char *format, ...)
@@ -125,9 +128,9 @@ void console_progress(size_t done, size_t count, const char *format, ...)
         g_strdup_printf("lobecl: %zu of %zu, about %.0f s left: %s", done + 1, count, left, what);
     console_flush();
     if (is_terminal)
-        progress_width = fprintf(stderr, "%.*s", TERMINAL_COLUMNS, line);
+        progress_width = g_fprintf(stderr, "%.*s", TERMINAL_COLUMNS, line);
     else
-        fprintf(stderr, "%s\n", line);
+        g_fprintf(stderr, "%s\n", line);
     g_free(line);
 }
 

@@ -2,6 +2,7 @@
 
 import os
 import pty
+import select
 import shutil
 import subprocess
 import sys
@@ -28,17 +29,18 @@ class Wine(CommandCase):
         cls.home = Path(folder.name) / NAME
         shutil.unpack_archive(os.environ["LOBECL_WINDOWS_ZIP"], cls.home / "zip")
         (cls.bin,) = cls.home.glob("zip/*/bin")
+        prefix = Path(folder.name) / "wine"
+        prefix.mkdir()
         cls.wine_environment = os.environ | {
             "LC_ALL": "C.UTF-8",
             "LOBECL_CACHE_DIR": windows_path(cls.home / "cache"),
             "WINEDEBUG": "-all",
             "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe=",
-            "WINEPREFIX": os.environ.get("WINEPREFIX", f"{folder.name}/wine"),
+            "WINEPREFIX": str(prefix),
         }
         cls.addClassCleanup(subprocess.run, ["wineserver", "-k"], env=cls.wine_environment)
         # Wine's services start here, where they hold no pipe of a test open.
         for words in ["wineserver", "-p"], ["wine", "cmd", "/c", "exit"]:
-            Path(cls.wine_environment["WINEPREFIX"]).mkdir(exist_ok=True)
             subprocess.run(words, env=cls.wine_environment, stderr=subprocess.DEVNULL, check=True)
 
     def wine(self, *words, program="lobecl.exe", status=0, **options):
@@ -103,8 +105,13 @@ class Wine(CommandCase):
         self.addCleanup(os.close, terminal)
         self.addCleanup(os.close, console)
         streams = dict.fromkeys(["stdin", "stdout", "stderr"], console)
-        self.wine("inspect", "Größe_Тест.exr", status=1, **streams)
-        self.assertIn("Größe_Тест.exr", os.read(terminal, 65536).decode())
+        self.save("layers.exr", self.noise(3), [f"Größe_Тест.{letter}" for letter in "RGB"])
+        for name, status in ("layers.exr", 0), ("Größe_Тест.exr", 1):
+            self.wine("inspect", name, status=status, **streams)
+            shown = b""
+            while select.select([terminal], [], [], 1)[0]:
+                shown += os.read(terminal, 4096)
+            self.assertIn("Größe_Тест", shown.decode())
 
     def test_the_drop_in_works_from_a_copy_of_its_folder(self):
         copy = shutil.copytree(self.bin / "lobecl-oidn", self.folder / NAME)
