@@ -3,7 +3,8 @@
 #define LOBECL_BASE_STARTUP_H
 
 #ifdef _WIN32
-/* Makes the console show UTF-8 until the process ends. */
+/* Makes the console show UTF-8 until the process ends. stderr then has a buffer, and needs fflush.
+ */
 void lcl_command_start(void);
 #else
 static inline void lcl_command_start(void)

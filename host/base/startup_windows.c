@@ -13,7 +13,7 @@ static UINT shells_code_page;
 
 static void restore_console(void)
 {
-    fflush(stdout);
+    fflush(NULL);
     SetConsoleOutputCP(shells_code_page);
 }
 
@@ -24,13 +24,18 @@ static BOOL WINAPI on_interrupt(DWORD event)
     return FALSE; /* the process then ends as usual */
 }
 
+/* In text mode, the C library may take UTF-8 for its own code page, and convert it. Without a
+ * buffer, the bytes of one character would reach a console apart. */
+static void pass_utf8(FILE *stream)
+{
+    _setmode(_fileno(stream), _O_BINARY);
+    setvbuf(stream, NULL, _IOFBF, 1 << 14);
+}
+
 void lcl_command_start(void)
 {
-    /* In text mode, the C library may take UTF-8 for its own code page, and convert it. */
-    _setmode(_fileno(stdout), _O_BINARY);
-    _setmode(_fileno(stderr), _O_BINARY);
-    /* Without a buffer, the bytes of one character would reach a console apart. */
-    setvbuf(stdout, NULL, _IOFBF, 1 << 14);
+    pass_utf8(stdout);
+    pass_utf8(stderr);
     shells_code_page = GetConsoleOutputCP(); /* 0 without a console */
     if (shells_code_page && shells_code_page != CP_UTF8 && SetConsoleOutputCP(CP_UTF8)) {
         atexit(restore_console);

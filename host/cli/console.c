@@ -1,12 +1,9 @@
 #include "console.h"
 
-#include <glib/gprintf.h>
+#include <glib.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-
-/* Messages go through g_fprintf, which writes them whole. MinGW's fprintf writes a byte at a time,
- * and some consoles cannot put those together into UTF-8 again. */
 
 enum { LINE_BYTES = 8192 };
 
@@ -43,6 +40,7 @@ void console_flush(void)
 {
     erase_progress();
     fputs(held, stderr);
+    fflush(stderr);
     held[0] = '\0';
 }
 
@@ -67,7 +65,8 @@ void console_log(void *user, int32_t level, const char *message)
         snprintf(held + used, sizeof held - used, "lobecl: %s%s\n", kind, message);
     } else {
         console_flush();
-        g_fprintf(stderr, "lobecl: %s%s\n", kind, message);
+        fprintf(stderr, "lobecl: %s%s\n", kind, message);
+        fflush(stderr);
     }
 }
 
@@ -103,7 +102,8 @@ void console_error(const char *format, ...)
     va_end(arguments);
     held[0] = '\0';
     erase_progress();
-    g_fprintf(stderr, "lobecl: error: %s\n", line);
+    fprintf(stderr, "lobecl: error: %s\n", line);
+    fflush(stderr);
 }
 
 void console_progress(size_t done, size_t count, const char *format, ...)
@@ -128,9 +128,10 @@ void console_progress(size_t done, size_t count, const char *format, ...)
         g_strdup_printf("lobecl: %zu of %zu, about %.0f s left: %s", done + 1, count, left, what);
     console_flush();
     if (is_terminal)
-        progress_width = g_fprintf(stderr, "%.*s", TERMINAL_COLUMNS, line);
+        progress_width = fprintf(stderr, "%.*s", TERMINAL_COLUMNS, line);
     else
-        g_fprintf(stderr, "%s\n", line);
+        fprintf(stderr, "%s\n", line);
+    fflush(stderr);
     g_free(line);
 }
 

@@ -3,7 +3,7 @@
 #include "base/startup.h"
 #include "oidn/api.h"
 
-#include <glib/gprintf.h>
+#include <glib.h>
 #include <lobecl/lobecl_io.h>
 #include <math.h>
 #include <popt.h>
@@ -39,7 +39,7 @@ static const struct poptOption FLAGS[] = {
 
 static bool refuse(const char *message)
 {
-    g_fprintf(stderr, "oidnDenoise: error: %s\n", message);
+    fprintf(stderr, "oidnDenoise: error: %s\n", message);
     return false;
 }
 

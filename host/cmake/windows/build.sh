@@ -27,10 +27,10 @@ for package in gcc-mingw-w64-base libstb-dev libxxhash-dev libz-mingw-w64-dev mi
     cp "/usr/share/doc/$package/copyright" "$name/licences/$package.txt"
 done
 # Debian's files refer to these texts.
-cp /usr/share/common-licenses/{Apache-2.0,GPL-3} "$name/licences"
+cp /usr/share/common-licenses/{Apache-2.0,GPL-3,LGPL-2.1} "$name/licences"
 # The LGPL asks for GLib's source to go with its DLL.
 mkdir "$name/licences/glib-source"
-cp source/glib2.0_* "$here"/{dependencies.sh,libintl.h,meson.ini} "$name/licences/glib-source"
+cp source/glib2.0_* "$here"/{dependencies.sh,libintl.h.in,meson.ini,toolchain.cmake} "$name/licences/glib-source"
 
 zip -qr "$name.zip" "$name"
 echo "$PWD/$name.zip"

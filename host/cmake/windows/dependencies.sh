@@ -10,6 +10,11 @@ export CC=$target-gcc-posix AR=$target-ar CFLAGS=-O2
 packages=(libjpeg-turbo=2.1.5 libpng1.6=1.6.39 libdeflate=1.14 tiff=4.5.0 lcms2=2.14
     libisal=2.30.0 cjson=1.7.15 popt=1.19+dfsg pcre2=10.42 glib2.0=2.74.6 imath=3.1.6 openexr=3.1.5)
 
+fail() {
+    echo "error: $1" >&2
+    exit 1
+}
+
 # With lists of its own, apt needs no root, and no deb-src line in the system's settings.
 apt_get() {
     apt-get -qq -o Dir::Etc::SourceList="$work/apt/sources.list" -o Dir::Etc::SourceParts=- \
@@ -21,7 +26,7 @@ fetch() {
         # shellcheck disable=SC2016 # apt fills these in
         apt-get indextargets --format 'deb-src $(REPO_URI) bookworm main' \
             'Origin: Debian' 'Codename: bookworm' 'Identifier: Packages' | sort -u >apt/sources.list
-        [ -s apt/sources.list ] || { echo "apt knows no mirror of Debian 12: run apt-get update" >&2; exit 1; }
+        [ -s apt/sources.list ] || fail "apt knows no mirror of Debian 12: run apt-get update"
         apt_get update
         touch apt/updated
     fi
@@ -49,7 +54,7 @@ describe() {
 
 # Only libglib is built, and as a DLL, which its licence lets users replace.
 build_glib() {
-    cp "$here/libintl.h" "$prefix/include"
+    cp "$here/libintl.h.in" "$prefix/include/libintl.h"
     # Meson insists on finding these two, though libglib calls neither.
     echo 'void ngettext(void) {} void bind_textdomain_codeset(void) {}' >intl.c
     static_library intl ../intl.c
@@ -110,6 +115,8 @@ build() {
     esac
 }
 
+[[ $work != *[[:space:]]* ]] || fail "compilers' flags cannot hold the space in $work"
+trap 'fail "the last step failed"' ERR
 mkdir -p apt/lists/partial source "$prefix"/{bin,include,lib/pkgconfig,licences}
 cp -r /usr/include/{CL,stb,xxhash.h} "$prefix/include"
 cp /usr/$target/lib/libz.a "$prefix/lib"
@@ -119,7 +126,7 @@ for package in "${packages[@]}"; do
     folder=source/$name-$version
     [ ! -e "$prefix/licences/$name.txt" ] || continue
     [ -d "$folder" ] || fetch "$name"
-    [ -d "$folder" ] || { echo "Debian's $name is no longer version $version" >&2; exit 1; }
+    [ -d "$folder" ] || fail "Debian's $name is no longer version $version"
     echo "Building $name $version, with a log in $work/$folder.log"
     (cd "$folder" && build "$name" "$version") >"$folder.log" 2>&1
     # Written last, as it also marks the library as built.
