@@ -40,6 +40,7 @@ void console_flush(void)
 {
     erase_progress();
     fputs(held, stderr);
+    fflush(stderr);
     held[0] = '\0';
 }
 
@@ -65,6 +66,7 @@ void console_log(void *user, int32_t level, const char *message)
     } else {
         console_flush();
         fprintf(stderr, "lobecl: %s%s\n", kind, message);
+        fflush(stderr);
     }
 }
 
@@ -101,6 +103,7 @@ void console_error(const char *format, ...)
     held[0] = '\0';
     erase_progress();
     fprintf(stderr, "lobecl: error: %s\n", line);
+    fflush(stderr);
 }
 
 void console_progress(size_t done, size_t count, const char *format, ...)
@@ -128,6 +131,7 @@ void console_progress(size_t done, size_t count, const char *format, ...)
         progress_width = fprintf(stderr, "%.*s", TERMINAL_COLUMNS, line);
     else
         fprintf(stderr, "%s\n", line);
+    fflush(stderr);
     g_free(line);
 }
 
