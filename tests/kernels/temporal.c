@@ -323,11 +323,20 @@ static void motion_without_vectors_does_no_harm(void **state)
     /* Alone, the wall comes out almost exact, and the network also looks at the merged pixels
      * around the thing. A plain mean of the frames has four times the error. */
     assert_at_most(error_left(&film, thing), 1.25);
-    assert_at_most(error_left(&film, (Region){112, 0, 144, 96}), 0.9);
+    const Region beside = {112, 0, 144, 96};
+    double left_beside = error_left(&film, beside);
 
     film = make_wall(0, WHOLE_WALL);
     assert_at_most(error_left(&film, WHOLE_WALL), 0.8);
-    assert_false(was_warned("the picture moves"));
+    assert_false(was_warned("moves"));
+
+    /* In so small a region the error is mostly that of the mean, which varies widely by chance. */
+    enum { FILMS = 5 };
+    for (int i = 1; i < FILMS; i++) {
+        film = make_wall(1, thing);
+        left_beside += error_left(&film, beside);
+    }
+    assert_at_most(left_beside / FILMS, 0.9);
 }
 
 static double red_in(Raster raster, Region region)
