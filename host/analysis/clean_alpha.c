@@ -60,6 +60,22 @@ static bool has_gaps(float alpha[][ALPHA_SPAN])
     return gaps > 0;
 }
 
+/* Whether an opaque pixel in a shadow is a thin object. Light that bounced into the shadow may be
+ * as bright, but then most of the shadow around the pixel is nearly so too. */
+static bool is_lit_object(const Image *color, Point block, int x, int y, double exposure)
+{
+    const double grey = lcl_grey_at(color, x, y);
+    if (exposure * grey <= BRIGHTEST_SHADOW)
+        return false;
+    const int left = block.x * ALPHA_BLOCK, top = block.y * ALPHA_BLOCK;
+    int lead = 0; /* of the dim pixels of the shadow over the bright ones */
+    for (int row = top; row < top + ALPHA_BLOCK && row < color->height; row++)
+        for (int column = left; column < left + ALPHA_BLOCK && column < color->width; column++)
+            if (lcl_image_sample(color, column, row, 3) < 1)
+                lead += lcl_grey_at(color, column, row) < grey / 4 ? 1 : -1;
+    return lead >= 0;
+}
+
 static void release_noisy_pixels(const Image *color, Point block, BlockNoise kind, double exposure,
                                  float *clean)
 {
@@ -70,9 +86,9 @@ static void release_noisy_pixels(const Image *color, Point block, BlockNoise kin
     for (int y = top; y < top + ALPHA_BLOCK && y < color->height; y++) {
         for (int x = left; x < left + ALPHA_BLOCK && x < color->width; x++) {
             const Point own = {x - left + ALPHA_BORDER, y - top + ALPHA_BORDER};
-            const bool is_object = kind == BLOCK_SHADOW && alpha[own.y][own.x] >= 1 &&
-                                   exposure * lcl_grey_at(color, x, y) > BRIGHTEST_SHADOW;
-            if (is_all_noise || (!is_object && is_noisy(alpha, own.x, own.y)))
+            const bool may_be_object = kind == BLOCK_SHADOW && alpha[own.y][own.x] >= 1;
+            if (is_all_noise || (is_noisy(alpha, own.x, own.y) &&
+                                 !(may_be_object && is_lit_object(color, block, x, y, exposure))))
                 clean[(ptrdiff_t)y * color->width + x] = NAN;
         }
     }

@@ -27,10 +27,13 @@ static Encoding main_encoding(const OidnFilter *filter)
     return (Encoding){filter->srgb ? CURVE_SRGB : CURVE_LINEAR, largest};
 }
 
-/* A prefiltered guide is not what guides the picture, so the smallest network does for it. */
+/* A prefiltered guide is not what guides the picture, so it is not worth the largest network. The
+ * smallest leaves much of the noise in signed values, whose encoding lowers their contrast. */
 static const Quality *quality_in_force(const OidnFilter *filter)
 {
-    return quality_of(main_slot(filter) == SLOT_COLOR ? filter->quality : OIDN_FAST);
+    const bool takes_balanced =
+        main_slot(filter) != SLOT_COLOR || (filter->directional && filter->quality == OIDN_FAST);
+    return quality_of(takes_balanced ? OIDN_BALANCED : filter->quality);
 }
 
 static bool needs_scratch(const OidnFilter *filter, Slot slot)

@@ -46,9 +46,13 @@ static void check_choice(lobecl_filter *filter, const lobecl_option_info *option
     snprintf(choices, sizeof choices, "%s", option->choices);
     for (char *choice = strtok(choices, "|"); choice; choice = strtok(NULL, "|")) {
         assert_ok(lobecl_filter_set(filter, option->key, choice));
-        choice[strlen(choice) - 1] = '\0';
+        choice[strlen(choice) - 1] = '?';
         assert_refused(lobecl_filter_set(filter, option->key, choice), option->choices);
     }
+    /* Nor is the start of a choice enough. */
+    snprintf(choices, sizeof choices, "%.*s", (int)strcspn(option->choices, "|") - 1,
+             option->choices);
+    assert_refused(lobecl_filter_set(filter, option->key, choices), option->choices);
     assert_refused(lobecl_filter_set(filter, option->key, option->choices), option->key);
     assert_refused(lobecl_filter_set_number(filter, option->key, 0), option->choices);
 }

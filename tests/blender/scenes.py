@@ -5,12 +5,13 @@ import warnings
 import bpy
 
 
-def factory_scene(samples=4, size=(96, 64)):
+def factory_scene(samples=4, size=(96, 64), is_ticked=True):
     bpy.ops.wm.read_homefile(use_factory_startup=True)
     scene = bpy.context.scene
     scene.render.resolution_x, scene.render.resolution_y = size
     scene.render.engine, scene.cycles.samples = "CYCLES", samples
-    scene.lobecl.enabled = True
+    if is_ticked:
+        scene.lobecl.enabled = True
     return scene
 
 

@@ -29,7 +29,7 @@ static const char *const OTHER_OPTIONS[] = {
     "model",           "weight-file", "smoother",          "strength",
     "sigma-color",     "iterations",  "patch-radius",      "phi-color",
     "phi-normal",      "phi-depth",   "critical-value",    "alpha",
-    "temporal-radius", "max-memory"};
+    "temporal-radius", "max-memory",  "layer-weights",     "wrap"};
 
 static void every_option_is_tested(void **state)
 {

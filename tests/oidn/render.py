@@ -28,7 +28,7 @@ def add_denoise_node(scene):
 
 
 def render(size, samples, kind):
-    scene = factory_scene(samples, size)
+    scene = factory_scene(samples, size, is_ticked=False)
     furnish(scene)
     scene.render.engine = "CYCLES"
     scene.render.image_settings.file_format = "OPEN_EXR"

@@ -1,7 +1,5 @@
 #include "methods/common/steps.h"
 
-#include <net/params.h>
-
 enum { SPREAD_TAP = 7 };
 
 static TensorId add_charts(Graph *graph, const Image *pass, TensorId finer, Grid grid)
@@ -17,7 +15,6 @@ static TensorId add_charts(Graph *graph, const Image *pass, TensorId finer, Grid
     step->scale = scale;
     *STEP_PARAMS(step, ChartParams) = params;
     lcl_step_define(step, "COARSE", finer != NO_TENSOR);
-    lcl_step_define(step, "ACTIVATIONS", FLOAT_PLANES);
     STEP_TENSORS(step, given, finer, WRITTEN(numbers));
     return numbers;
 }

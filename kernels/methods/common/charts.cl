@@ -1,5 +1,6 @@
 /* Gives each pixel a number for its chart: from the user's pass, or at a COARSE level, that of
  * most of its four children. */
+#define ACTIVATIONS HALF_PLANES /* levels.h needs a layout, though no activations are read */
 #include "lib/planes.h"
 #include "lib/raw.h"
 #include "net/levels.h"
