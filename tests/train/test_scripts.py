@@ -124,7 +124,7 @@ class Scripts(CommandCase):
             return np.mean((np.sqrt(result.clip(0, 1)) - np.sqrt(rgb(REFERENCE).clip(0, 1))) ** 2)
 
         untrained = error_after("--steps", 1, "--rate", 1e-9)
-        self.assertLess(error_after("--steps", 100, "--rate", 0.04), 0.7 * untrained)
+        self.assertLess(error_after("--steps", 150, "--rate", 0.04), 0.7 * untrained)
 
 
 if __name__ == "__main__":

@@ -25,9 +25,10 @@ class Tracer:
         self.scene, self.air = load(stage)
         self.transparent = stage.transparent
         self.sampler = str(stage.rng.choice(list(SAMPLERS), p=[0.55, 0.15, 0.1, 0.2]))
-        self.follow = stage.chance(0.35)  # guides as Cycles's: bumpy, and past mirrors and glass
-        # Of a Gaussian pixel filter, in pixels; 0 is a box.
-        self.deviation = stage.rng.uniform(0.35, 0.5) * stage.chance(0.8 if self.follow else 0.15)
+        style = stage.rng.random()
+        self.follow = style < 0.35  # guides as Cycles's: bumpy, and past mirrors and glass
+        # Of a Gaussian pixel filter, in pixels; 0 is a box. Most scenes in Cycles's style have one.
+        self.deviation = 0.35 + 0.15 * (100 * style % 1) if style < 0.28 or style > 0.9 else 0.0
         self.integrator = mi.load_dict({"type": "path", "max_depth": 12})
         if self.air is not None:
             self.sampler = "independent"
