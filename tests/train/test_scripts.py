@@ -118,13 +118,13 @@ class Scripts(CommandCase):
         self.import_pairs()
 
         def error_after(*length):
-            words = "scenes", "-o", "models", "--quality", "fast", "--batch", 3, *length
+            words = "scenes", "-o", "models", "--quality", "fast", "--batch", 6, *length
             self.with_torch("train.py", *words)
             result = self.denoise(SAMPLE, "--model", "models/fast.lobecl")[..., :3]
             return np.mean((np.sqrt(result.clip(0, 1)) - np.sqrt(rgb(REFERENCE).clip(0, 1))) ** 2)
 
         untrained = error_after("--steps", 1, "--rate", 1e-9)
-        self.assertLess(error_after("--steps", 150, "--rate", 0.04), 0.7 * untrained)
+        self.assertLess(error_after("--steps", 80, "--rate", 0.06), 0.7 * untrained)
 
 
 if __name__ == "__main__":
