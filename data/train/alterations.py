@@ -103,7 +103,8 @@ def flatten(example: Example) -> None:
     example["target"].copy_(0.18 * tint(example, 0.4) * torch.exp2(slope) * texture)
     example["color"].copy_(example["target"] * gamma_noise(example, stops(-4.5, 4)))
     example["albedo"].copy_(0.5 * tint(example, 0.2) * stops(-1, 0.3) * texture)
-    example.required |= {"albedo"} & example.guides if random.random() < 0.5 else set()
+    if random.random() < 0.5:
+        example.required |= {"albedo"} & example.guides
     example["normal"].copy_(functional.normalize(example.random(3, 1) - 0.5, dim=0))
     example["detail"].zero_()
     example.guides &= {"albedo", "normal"}

@@ -8,8 +8,9 @@
 
 /* Starts zeroed. Release it also after a failure. */
 typedef struct LayerWork {
-    Image *own; /* a scratch image on the host for each layer, and room for a view of the result;
- NULL if they share weights */
+    /* A scratch image on the host for each layer, and room for a view of the result. It is NULL if
+     * the layers share weights. */
+    Image *own;
     LayerSums sums;
     size_t count;
 } LayerWork;
