@@ -5,6 +5,7 @@ pkg_check_modules(trace_cjson REQUIRED IMPORTED_TARGET libcjson)
 # The renderer and its scenes, for the command, the tests and examples.
 add_library(lobecl_tracer STATIC
     render/bvh.c render/device.c render/renderer.c render/scene.c
+    compose/animation.c
     compose/crop.c compose/furniture.c compose/lighting.c compose/materials.c compose/open_sets.c
     compose/plants.c compose/props.c compose/random_scene.c compose/room.c compose/shapes.c
     compose/studio.c)

@@ -89,6 +89,29 @@ class Command(unittest.TestCase):
         self.assertEqual(len(places), 12)
         self.assertLessEqual({"room", "roughness"}, kinds)
 
+    def test_the_vectors_of_a_clip_lead_to_the_same_surfaces(self):
+        words = "set --count 8 --length 3 --references 2 --size 48x40 --samples 8 --reference 8"
+        result, folder = self.trace(words)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        y, x = np.mgrid[:40, :48]
+        errors = np.zeros((2, 3))  # to each side: by the vectors, by none, and by them mirrored
+        for seed in range(8):
+            frames, vectors = (np.load(folder / f"{seed}{end}.npy") for end in ("", ".motion"))
+            self.assertEqual((frames.shape, vectors.shape), ((3, 29, 40, 48), (3, 4, 40, 48)))
+            self.assertEqual(np.load(folder / f"{seed}.reference1.npy").shape, (9, 40, 48))
+            self.assertEqual(json.loads((folder / f"{seed}.json").read_text())["samples"], [8] * 3)
+            self.assertFalse(np.array_equal(frames[0, :3], frames[1, :3]))
+            guides = frames[:, [3, 4, 5, 9, 10, 11]].astype(float)
+            for side, (across, down) in enumerate(vectors[1].reshape(2, 2, 40, 48)):
+                length = np.hypot(across, down)
+                counts = (length > 1) & (length < np.min([x, 47 - x, y, 39 - y], 0))
+                for trial, scale in enumerate((1, 0, -1)):
+                    column = np.rint(x + scale * across)[counts].astype(int)
+                    row = np.rint(y + scale * down)[counts].astype(int)
+                    change = guides[2 * side][:, row, column] - guides[1][:, counts]
+                    errors[side, trial] += (change**2).sum()
+        self.assertLess((errors[:, :1] / errors[:, 1:]).max(), 0.5, errors)
+
     def test_a_set_stops_when_its_time_is_up(self):
         folder = self.render("--count 1000000 --seconds 1")
         self.assertEqual(len(list(folder.iterdir())), 3 * len(list(folder.glob("*.json"))))
@@ -106,6 +129,10 @@ class Command(unittest.TestCase):
             "set --frame 900-300": "--frame",
             "set --frame 900": "--frame",
             "studio --frame 900-1000": "--frame",
+            "set --length 65": "--length",
+            "set --length 3 --samples 4,8": "--length",
+            "set --length 3 --references 3": "--references",
+            "set --references 2": "--references",
             "set --seconds 0": "--seconds",
             "set --count 0": "--count",
             "set --device tpu": "--device",

@@ -2,8 +2,7 @@
 #include "base/system.h"
 #include "cli/options.h"
 #include "cli/output.h"
-#include "compose/random.h"
-#include "compose/scenes.h"
+#include "compose/animation.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -11,14 +10,15 @@
 #include <time.h>
 
 /* A set leaves out the passes that only the sample's Blender layers need. */
-enum { SET_PLANES = PASS_TRANSMISSION };
+enum { SET_PLANES = PASS_TRANSMISSION, VECTOR_PLANES = 4 };
 
 typedef struct Job {
     const Options *options;
     size_t pixels;
     Renderer *renderer;
     Scene *scene;
-    float *planes;
+    float *planes, *vectors;
+    Animation animation;
     char name[16]; /* of the current scene */
     Drawn drawn;
     Crop crop;
@@ -54,6 +54,35 @@ static lobecl_status write_versions(Job *job, const int *samples, Random noise, 
                      (int[]){o->versions, kept, o->height, o->width}, 4);
 }
 
+/* Frames that move take the place of the versions. It leaves the middle one loaded. */
+static lobecl_status write_frames(Job *job, int samples, Random noise)
+{
+    const Options *o = job->options;
+    Shot shot = {o->width, o->height, samples, 0};
+    for (int i = 0, time = -(o->length / 2); i < o->length; i++, time++) {
+        float *passes = job->planes + job->pixels * SET_PLANES * i;
+        TRY(load_moment(job->renderer, &job->animation, time, job->scene));
+        shot.seed = random_bits(&noise);
+        TRY(render_passes(job->renderer, shot, passes));
+        find_vectors(&job->animation, time, job->crop, passes,
+                     job->vectors + job->pixels * VECTOR_PLANES * i);
+    }
+    TRY(write_npy(path_ending(job, ".npy"), job->planes,
+                  (int[]){o->length, SET_PLANES, o->height, o->width}, 4));
+    TRY(write_npy(path_ending(job, ".motion.npy"), job->vectors,
+                  (int[]){o->length, VECTOR_PLANES, o->height, o->width}, 4));
+    for (int time = o->scored - 1; time > 0; time--) {
+        char ending[32];
+        snprintf(ending, sizeof ending, ".reference%d.npy", time);
+        TRY(load_moment(job->renderer, &job->animation, time, job->scene));
+        shot = (Shot){o->width, o->height, o->reference, random_bits(&noise)};
+        TRY(render_reference(job->renderer, shot, job->planes));
+        TRY(write_npy(path_ending(job, ending), job->planes,
+                      (int[]){REFERENCE_PLANES, o->height, o->width}, 3));
+    }
+    return load_moment(job->renderer, &job->animation, 0, job->scene);
+}
+
 static void choose_samples(const Options *o, Random *random, int *samples)
 {
     for (int i = 0; i < o->versions; i++) {
@@ -75,6 +104,12 @@ static lobecl_status write_scene(Job *job, uint32_t seed)
     choose_samples(o, &random, samples);
     Description description = {&job->scene->stage, job->drawn.kind, job->crop, 1, samples,
                                o->versions,        o->reference};
+    if (o->length) {
+        TRY(draw_animation(job->renderer, seed, job->scene, job->crop, &job->animation));
+        TRY(write_frames(job, samples[0], random));
+        for (description.versions = 1; description.versions < o->length; description.versions++)
+            samples[description.versions] = samples[0];
+    }
     const double start = seconds_now();
     TRY(render_reference(job->renderer, reference, job->planes));
     job->render_seconds += seconds_now() - start;
@@ -85,7 +120,8 @@ static lobecl_status write_scene(Job *job, uint32_t seed)
         description.exposure = exposure;
     TRY(write_npy(path_ending(job, ".reference.npy"), job->planes,
                   (int[]){REFERENCE_PLANES, o->height, o->width}, 3));
-    TRY(write_versions(job, samples, random, ".npy"));
+    if (!o->length)
+        TRY(write_versions(job, samples, random, ".npy"));
     if (o->studio) {
         /* The same paths, ended at their second hit, carry just the direct light. */
         Stage direct = job->scene->stage;
@@ -149,8 +185,10 @@ static lobecl_status run(Job *job)
     job->crop = (Crop){o->width, o->height, o->width, o->height};
     job->pixels = (size_t)o->width * o->height;
     job->scene = malloc(sizeof(Scene));
-    job->planes = calloc(job->pixels, sizeof(float) * PASS_PLANES * o->versions);
-    if (!job->scene || !job->planes)
+    const size_t images = o->length ? o->length : o->versions;
+    job->planes = calloc(job->pixels, sizeof(float) * PASS_PLANES * images);
+    job->vectors = calloc(job->pixels, sizeof(float) * VECTOR_PLANES * images);
+    if (!job->scene || !job->planes || !job->vectors)
         return FAIL_MEMORY();
     TRY(renderer_create(o->device, &job->renderer));
     printf("device: %s\n", renderer_device_name(job->renderer));
@@ -169,6 +207,7 @@ int main(int argc, const char **argv)
         fprintf(stderr, "lobecl-trace: %s\n", lobecl_last_error());
     renderer_destroy(job.renderer);
     free(job.planes);
+    free(job.vectors);
     free(job.scene);
     free(options.folder);
     return status == LOBECL_OK ? EXIT_SUCCESS : EXIT_FAILURE;

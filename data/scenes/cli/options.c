@@ -79,6 +79,14 @@ static lobecl_status check_range(const char *name, int value, int least, int mos
     return LOBECL_OK;
 }
 
+static lobecl_status check_clip(const Options *o)
+{
+    TRY(check_range("--length", o->length, 0, MAX_VERSIONS));
+    if (o->length && (o->studio || o->versions > 1))
+        return FAIL(LOBECL_ERROR_ARGUMENT, "--length is only for a set with one version");
+    return check_range("--references", o->scored, 1, o->length ? (o->length + 1) / 2 : 1);
+}
+
 /* Options that popt leaves as text; NULL when not given. */
 typedef struct Texts {
     char *size, *frame, *samples, *device;
@@ -103,12 +111,13 @@ static lobecl_status read_arguments(poptContext context, const Texts *texts, Opt
     TRY(parse_size(texts->size ? texts->size : o->studio ? "384x216" : "128x128", o));
     TRY(parse_frame(texts->frame, o));
     TRY(parse_samples(texts->samples ? texts->samples : "4", o));
+    TRY(check_clip(o));
     return parse_device(texts->device, o);
 }
 
 lobecl_status options_parse(int argc, const char **argv, Options *o)
 {
-    *o = (Options){.count = 1, .seconds = INT_MAX, .reference = 1024};
+    *o = (Options){.count = 1, .seconds = INT_MAX, .reference = 1024, .scored = 1};
     Texts texts = {0};
     const struct poptOption table[] = {
         {"first", 0, POPT_ARG_INT, &o->first, 0, "the set's first seed (0)", "SEED"},
@@ -121,6 +130,9 @@ lobecl_status options_parse(int argc, const char **argv, Options *o)
          "a pixel: 4,64 makes a version each, 1-1024 draws log-uniformly (4)", "LIST|RANGE"},
         {"versions", 0, POPT_ARG_INT, &o->versions, 0, "counts drawn from a range (1)", "K"},
         {"reference", 0, POPT_ARG_INT, &o->reference, 0, "samples of the reference (1024)", "N"},
+        {"length", 0, POPT_ARG_INT, &o->length, 0, "make each scene a clip of so many frames", "N"},
+        {"references", 0, POPT_ARG_INT, &o->scored, 0,
+         "frames of a clip that get one, from the middle on (1)", "N"},
         {"device", 0, POPT_ARG_STRING, &texts.device, 0, "(a GPU if there is one)", "gpu|cpu"},
         {"output", 'o', POPT_ARG_STRING, &o->folder, 0, "the folder to write to", "DIR"},
         POPT_AUTOHELP POPT_TABLEEND};

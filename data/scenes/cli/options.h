@@ -8,6 +8,8 @@ enum { MAX_VERSIONS = 64 };
 
 typedef struct Options {
     bool studio; /* the sample, in place of a set of random scenes */
+    int length;  /* the frames of each scene's clip; 0 for still scenes */
+    int scored;  /* the frames of a clip that get a reference, from the middle one on */
     int first, count;
     int width, height;
     int frame[2]; /* least and most width of the frame that an image is cut from; 0 for none */

@@ -22,7 +22,8 @@ enum {
     PASS_EMISSION = 26,
     PASS_TRANSMISSION = 29,        /* the part of the specular light that the first hit refracts */
     PASS_TRANSMISSION_ALBEDO = 32, /* likewise a part of PASS_SPECULAR_ALBEDO */
-    PASS_PLANES = 35,
+    PASS_MATERIAL = 35,            /* the index of the one that the depth's ray hits, or -1 */
+    PASS_PLANES = 36,
 };
 
 /* The first plane of each pass of a reference. */
@@ -146,6 +147,8 @@ typedef struct Camera {
     float tan_half_fov; /* across the width */
     float lens_radius, focus_depth;
     float shift_x, shift_y; /* tangents from the axis to the image's centre, y down */
+    Vec3 shutter_travel;    /* how far it moves while the shutter is open, */
+    Vec3 shutter_spin;      /* and the axis that it turns about, times a small angle */
 } Camera;
 
 enum { FILTER_BOX, FILTER_TENT, FILTER_BELL, FILTER_POINT };

@@ -7,17 +7,19 @@
         __global float *sums, uint width, uint height, uint lanes, uint seed, uint first_sample,   \
         uint end_sample
 
-/* `point` is in pixels from the image's centre, y down; `lens` lies in the unit disc. */
-Ray camera_ray(__global const Camera *camera, float2 point, uint width, float2 lens)
+/* `point` is in pixels from the image's centre, y down; `lens` lies in the unit disc. The shutter
+ * is open from `time` -0.5 to 0.5. */
+Ray camera_ray(__global const Camera *camera, float2 point, uint width, float2 lens, float time)
 {
     const float3 right = vec(camera->right), up = vec(camera->up);
     const float2 slope = point * (2.0f * camera->tan_half_fov / (float)width) +
                          (float2)(camera->shift_x, camera->shift_y);
     const float3 shift = camera->lens_radius * (lens.x * right + lens.y * up);
     Ray ray;
-    ray.origin = vec(camera->position) + shift;
-    ray.direction =
-        unit(slope.x * right - slope.y * up - vec(camera->back) - shift / camera->focus_depth);
+    ray.origin = vec(camera->position) + shift + time * vec(camera->shutter_travel);
+    const float3 ahead =
+        slope.x * right - slope.y * up - vec(camera->back) - shift / camera->focus_depth;
+    ray.direction = unit(ahead + time * cross(vec(camera->shutter_spin), ahead));
     return ray;
 }
 
@@ -48,7 +50,8 @@ __attribute__((always_inline)) Passes trace_samples(const World *world, uint wid
             const float2 offset =
                 sample_filter(stage->integrator.filter, sample_pair(&sampler, PAIR_PIXEL));
             const float2 lens = sample_disc(sample_pair(&sampler, PAIR_LENS));
-            path = start_path(camera_ray(&stage->camera, centre + offset, width, lens));
+            const float time = to_unit(hash_pair(~sampler.pixel_seed, sampler.index)) - 0.5f;
+            path = start_path(camera_ray(&stage->camera, centre + offset, width, lens, time));
         }
         alive = extend_path(world, &sampler, &path, &passes);
         if (!alive) {
@@ -60,18 +63,21 @@ __attribute__((always_inline)) Passes trace_samples(const World *world, uint wid
     return passes;
 }
 
-/* As in Cycles, the ray goes through a random point of the lens, so blur makes depth noisy. */
-float centre_depth(const World *world, uint pixel, uint width, uint height, uint seed)
+/* As in Cycles, the ray goes through a random point of the lens, so blur makes depth noisy.
+ * Gives the depth and the material. */
+float2 centre_hit(const World *world, uint pixel, uint width, uint height, uint seed)
 {
     __global const Camera *camera = &world->stage->camera;
     const float2 centre = filter_centre(world->stage, pixel, width, height);
     const Sampler sampler = {hash_pair(hash(seed), pixel), 0, true};
     const Ray ray =
-        camera_ray(camera, centre, width, sample_disc(sample_pair(&sampler, PAIR_LENS)));
+        camera_ray(camera, centre, width, sample_disc(sample_pair(&sampler, PAIR_LENS)), 0.0f);
     float distance = FAR;
     visible_lamp(world->stage, ray, &distance);
-    distance = intersect(world, ray, distance, false).distance;
-    return distance < FAR ? -distance * dot(ray.direction, vec(camera->back)) : 0.0f;
+    const Hit hit = intersect(world, ray, distance, false);
+    const float depth = -hit.distance * dot(ray.direction, vec(camera->back));
+    return (float2)(hit.distance < FAR ? depth : 0.0f,
+                    hit.triangle < 0 ? -1.0f : (float)world->shadings[hit.triangle].material);
 }
 
 /* Cycles' camera space: x right, y up, z forward. */
@@ -124,8 +130,11 @@ __kernel void trace_passes(TRACE_PARAMETERS)
     add_planes(sums, items, PASS_TRANSMISSION, passes.transmission);
     add_planes(sums, items, PASS_TRANSMISSION_ALBEDO, passes.transmission_albedo);
     sums[PASS_ROUGHNESS * items + item] += passes.roughness;
-    if (item % lanes == 0)
-        sums[PASS_DEPTH * items + item] = centre_depth(&world, item / lanes, width, height, seed);
+    if (item % lanes == 0) {
+        const float2 hit = centre_hit(&world, item / lanes, width, height, seed);
+        sums[PASS_DEPTH * items + item] = hit.x;
+        sums[PASS_MATERIAL * items + item] = hit.y;
+    }
 }
 
 float sum_lanes(__global const float *sums, uint value, uint lanes)
@@ -143,7 +152,8 @@ __kernel void resolve(__global const float *sums, __global float *means, uint pi
     if (plane >= planes)
         return;
     const float count = (float)samples;
-    float mean = sum_lanes(sums, value, lanes) / (plane == PASS_DEPTH ? 1.0f : count);
+    const bool is_one_ray = plane == PASS_DEPTH || plane == PASS_MATERIAL;
+    float mean = sum_lanes(sums, value, lanes) / (is_one_ray ? 1.0f : count);
     if (plane >= PASS_VARIANCE && plane < PASS_VARIANCE + 3) {
         const uint color_value = value - (PASS_VARIANCE - PASS_COLOR) * pixels;
         const float color = sum_lanes(sums, color_value, lanes) / count;
