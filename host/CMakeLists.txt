@@ -38,7 +38,7 @@ file(GLOB_RECURSE kernel_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/
     ${PROJECT_SOURCE_DIR}/kernels/*.cl ${PROJECT_SOURCE_DIR}/kernels/*.h)
 lobecl_embed(lobecl_filters lcl_kernels ${PROJECT_SOURCE_DIR}/kernels ${kernel_files})
 lobecl_embed(lobecl_filters lcl_weights ${PROJECT_SOURCE_DIR}/data/weights
-    fast.lobecl balanced.lobecl high.lobecl)
+    fast.lobecl balanced.lobecl high.lobecl temporal.lobecl upsampler.lobecl)
 
 # lobecl_add_library(TARGET ALIAS FILE_NAME SHARED|STATIC OBJECT_LIBRARY...)
 function(lobecl_add_library target alias name kind)

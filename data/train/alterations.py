@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import random
 from collections.abc import Callable
 
@@ -10,78 +9,19 @@ import torch
 import torch.nn.functional as functional
 from example import Example
 from foliage import add_foliage
+from mattes import make_matte
+from mixing import bars
 from relief import add_relief
+from resampling import bake, resize, splat
 from sparks import add_sparks
 from torch import Tensor
 from variation import gamma_noise, shape, stops, tint, turned
 
 
-def resample(example: Example, x: Tensor, y: Tensor, mode: str) -> None:
-    grid = (torch.stack([x, y], 2)[None] * 2 + 1) / example.side - 1
-    moved = functional.grid_sample(example.planes[None], grid, mode, "reflection", False)[0]
-    example.planes.copy_(moved)
-    example["target"].clamp_(min=0)
-    example["depth"].clamp_(min=0)
-    example.guides -= {"lobe", "variance"}
-
-
-def splat(example: Example) -> None:
-    """Samples count in the pixels around them, by a Gaussian of their distance."""
-    sigma = random.choice([0.5, 0.5, random.uniform(0.35, 0.65)])
-    jitter = (example.random(2) - 0.5) * random.choice([0.2, 0.5, 0.5, 1])
-    jitter = functional.pad(jitter, (1, 1, 1, 1))
-    planes = functional.pad(example.planes, (1, 1, 1, 1), "replicate")
-    # Samples spread over a pixel widen the filter by the variance of a box, 1 / 12.
-    spread, side = 2 * sigma**2 + 1 / 9, example.side
-    total, total_weight = torch.zeros_like(example.planes), torch.zeros_like(example["depth"])
-    target, target_weight = torch.zeros_like(example["target"]), 0.0
-    for y in range(3):
-        for x in range(3):
-            dy, dx = jitter[:, y : y + side, x : x + side]
-            weight = torch.exp(((dy + y - 1) ** 2 + (dx + x - 1) ** 2) / -spread)
-            total.addcmul_(planes[:, y : y + side, x : x + side], weight)
-            total_weight += weight
-            usual = math.exp(((y - 1) ** 2 + (x - 1) ** 2) / -(2 * sigma**2 + 1 / 6))
-            target.add_(planes[-3:, y : y + side, x : x + side], alpha=usual)
-            target_weight += usual
-    example.planes.copy_(total / total_weight)
-    example["target"].copy_(target / target_weight)
-    example.guides -= {"variance"}
-
-
-def resize(example: Example) -> None:
-    """Enlarged, shifted by part of a pixel, or distorted as by a lens."""
-    y, x = example.places()
-    zoom = random.choice([1, 2, 2, stops(0, 1.2)])
-    if zoom == 1:
-        shift = random.choice([0.5, random.random()])
-        bend = random.choice([0, 1e-6]) * (x * x + y * y)
-        x, y = x + shift - x * bend, y + shift - y * bend
-    else:
-        x, y = ((place + 0.5) / zoom - 0.5 + example.side // 4 for place in (x, y))
-    modes = ["bilinear", "bilinear", "bicubic"] + ["nearest"] * 2 * (zoom == 2)
-    resample(example, x, y, random.choice(modes))
-
-
-def bake(example: Example) -> None:
-    """A lightmap: islands whose edge pixels are repeated into a margin."""
-    y, x = example.places()
-    margin, cell = random.choice([0, 2, 4, 8, 16, 16]), random.uniform(40, 160)
-    gap, roundness = random.uniform(2, 20), random.choice([1, 1.2, 2])
-    down, across = ((place + random.uniform(0, cell)) % cell - cell / 2 for place in (y, x))
-    half = max(cell / 2 - gap, 8)
-    inner_y, inner_x = down.clamp(-half, half), across.clamp(-half, half)
-    shrink = (half * roundness / torch.hypot(inner_y, inner_x).clamp(min=1)).clamp(max=1)
-    dy, dx = inner_y * shrink - down, inner_x * shrink - across
-    resample(example, x + dx, y + dy, "nearest")
-    example.planes.mul_(torch.hypot(dx, dy) <= margin + 0.5)
-    if random.random() < 0.7:
-        example.guides.clear()
-
-
 def cut_out(example: Example) -> None:
     """An object on a transparent film, or before a plain backdrop."""
-    inside = shape(example)
+    inside = random.choice([shape, shape, bars])(example)
+    inside = random.choice([inside, inside, (inside < 0.5).float()])
     guides = {name: example[name][:, :1, :1].clone() for name in ("albedo", "normal")}
     example.planes.mul_(inside)
     if random.random() < 0.4:
@@ -90,7 +30,7 @@ def cut_out(example: Example) -> None:
     for name in "color", "target", "emission":
         example[name].add_(backdrop)
     # An emitter has guides, and they may be those of the surface beside it.
-    for name, guide in guides.items() if random.random() < 0.4 else ():
+    for name, guide in guides.items() if random.random() < 0.5 else ():
         example[name].add_((1 - inside) * guide)
 
 
@@ -101,7 +41,7 @@ def flatten(example: Example) -> None:
     pattern = functional.interpolate(coarse, example.side, mode="bicubic")[0] - 0.5
     texture = 1 + pattern * random.choice([0, 0, 1, random.random()])
     example["target"].copy_(0.18 * tint(example, 0.4) * torch.exp2(slope) * texture)
-    example["color"].copy_(example["target"] * gamma_noise(example, stops(-4.5, 4)))
+    example["color"].copy_(example["target"] * gamma_noise(example, stops(-4.5, 7)))
     example["albedo"].copy_(0.5 * tint(example, 0.2) * stops(-1, 0.3) * texture)
     if random.random() < 0.5:
         example.required |= {"albedo"} & example.guides
@@ -109,6 +49,18 @@ def flatten(example: Example) -> None:
     example["detail"].zero_()
     example.guides &= {"albedo", "normal"}
     example.display = stops(-1, 1)
+
+
+def varnish(example: Example) -> None:
+    """The sheen of a clear coat, which is white whatever the albedo beneath it."""
+    coarse = example.random(1, random.choice([2, 4, 8]))[None]
+    smooth = functional.interpolate(coarse, example.side, mode="bicubic")[0].clamp(min=0)
+    facing = ((example["normal"] * (example.random(3, 1) - 0.5)).sum(0) * 3).sigmoid()
+    sheen = smooth**2 * facing * tint(example, 0.3) * stops(-2, 2) / example.display
+    example["detail"].mul_(example["target"].sum(0) / ((example["target"] + sheen).sum(0) + 1e-20))
+    example["target"].add_(sheen)
+    example["color"].add_(sheen * gamma_noise(example, example.samples * stops(-3, 1)))
+    example.guides -= {"variance"}
 
 
 def add_noise(example: Example) -> None:
@@ -216,7 +168,9 @@ def misjudge_variance(example: Example) -> None:
 
 # Each with its probability, in the order that they could happen to a render.
 ALTERATIONS: list[tuple[Callable[[Example], None], float]] = [
-    (flatten, 0.04),
+    (flatten, 0.05),
+    (make_matte, 0.02),
+    (varnish, 0.04),
     (add_relief, 0.12),
     (add_foliage, 0.04),
     (add_converged_foliage, 0.025),
@@ -240,6 +194,7 @@ ALTERATIONS: list[tuple[Callable[[Example], None], float]] = [
 # These would leave the diffuse light out of step with the colour.
 NOT_FOR_SPLIT_LIGHT = {
     flatten,
+    make_matte,
     remove_noise,
     add_converged_foliage,
     add_stars,

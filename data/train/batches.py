@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Collection
+from collections import deque
+from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ from variation import stops
 
 NEARLY_CLEAN_SHARE, HALVED_SHARE = 0.1, 0.3
 WHOLE_SCENE_SHARE = 0.75  # of examples that are not split, from scenes that cannot be
+WAITING_BATCHES = 16
 
 # How often a file has each guide: one with more than albedo and normal, and one with split light.
 GUIDE_SHARES = {
@@ -40,7 +42,7 @@ def choose_guides(example: Example, is_split: bool) -> set[str]:
     """Commonest are colour alone, colour with albedo and normal, and nearly everything."""
     kind = 1 if is_split else random.random()
     if kind < 0.75:
-        guides = set() if kind < 0.28 else {"albedo", "normal"}
+        guides = set() if kind < 0.28 else {"albedo"} if kind < 0.32 else {"albedo", "normal"}
     else:
         guides = {name for name in GUIDES if random.random() < GUIDE_SHARES[name][is_split]}
     guides = (guides | example.required) & example.guides
@@ -167,10 +169,25 @@ def stack_numbers(examples: list[Example], is_varied: bool) -> Tensor:
 
 def draw(
     scenes: SceneSet, count: int, split_count: int, guides: Collection[str]
-) -> tuple[Tensor, Tensor]:
-    """The arguments of `assemble`. The examples with split light come first."""
+) -> tuple[Tensor, list[Example]]:
+    """Examples and their planes. Those with split light come first."""
     planes = blank_planes(count, scenes.side, scenes.device)
     examples = [draw_example(scenes, own, i < split_count) for i, own in enumerate(planes)]
     for example in examples:
         example.guides &= set(guides)
-    return planes, stack_numbers(examples, True)
+    return planes, examples
+
+
+def twice_each(
+    draw_batch: Callable[[], tuple[Tensor, list[Example]]],
+) -> Iterator[tuple[Tensor, Tensor]]:
+    """The arguments of `assemble`, without end. Drawing a batch takes as long as learning from it,
+    so each serves again a little later, with other flips, colours and exposures."""
+    waiting: deque[tuple[Tensor, list[Example]]] = deque()
+    while True:
+        planes, examples = draw_batch()
+        waiting.append((planes, examples))
+        yield planes, stack_numbers(examples, True)
+        if len(waiting) > WAITING_BATCHES:
+            planes, examples = waiting.popleft()
+            yield planes, stack_numbers(examples, True)

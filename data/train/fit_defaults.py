@@ -1,6 +1,9 @@
 #!/usr/bin/env python3
 """Fits the hand-set filters' defaults to a folder of scenes from `lobecl-trace set`.
 
+The folder may also hold renders, as NAME.exr beside NAME.reference.exr, exposed for display. Only
+those can have a transmission albedo, without which the constants for refraction stay as they are.
+
 Levenberg-Marquardt on random batches, with derivatives by finite differences through the real
 kernels. It starts from the constants that the library was built with, and rewrites fitted.inc.
 """
@@ -11,6 +14,7 @@ import argparse
 import json
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from fitted_constants import FILTERS, NAMES, PARTS, TABLE_SHAPE, as_source, used_names
@@ -23,6 +27,7 @@ Index = tuple[int, int, int]
 
 WHOLE_ROLES = ["color", "albedo", "normal", "depth", "roughness"]
 SPLIT_ROLES = [*WHOLE_ROLES, "diffuse", "diffuse-albedo", "specular-albedo", "emission"]
+LOBE_ROLES = ["position", "transmission-albedo"]
 ERROR_FLOOR = 2e-5  # mean square; about the noise of the references
 ENERGY_WEIGHT = 8.0  # losing 3% of the light costs as much as 0.03 dB
 # A step in each kind of constant that changes a setting about equally.
@@ -71,12 +76,25 @@ def is_glossy(scene: Path) -> bool:
     return bool(specular.clip(0, 1).mean() > 0.45 * reflected.clip(0, 1).mean())
 
 
+def position_of(depth: Floats, facts: dict[str, Any]) -> Floats:
+    """It gives the view also in a crop, whose camera is that of the whole frame."""
+    first, right, down = np.array(facts["rays"])
+    y, x, _ = np.indices(depth.shape)
+    eye = np.array(facts["camera"]["camera_to_world"])[:3, 3]
+    return np.array((depth > 0) * (eye + depth * (first + x * right + y * down)), np.float32)
+
+
 def draw_example(
     library: Library, scene: Path, filter_name: str, split: bool, random: np.random.Generator
 ) -> Example:
+    roles = SPLIT_ROLES if split else WHOLE_ROLES
+    if scene.suffix == ".exr":
+        passes = library.read_frame(scene)
+        kept = {role: passes[role] for role in (*roles, *LOBE_ROLES) if role in passes}
+        target = library.read_frame(scene.with_suffix(".reference.exr"))["color"]
+        return Example(Filter(library, filter_name, kept, None), display(target, 1), 1)
     facts = json.loads(scene.read_text())
     planes = random.choice(np.load(scene.with_suffix(".npy")))
-    roles = SPLIT_ROLES if split else WHOLE_ROLES
     inputs = {role: interleaved(planes[planes_named(role.replace("-", "_"))]) for role in roles}
     if not split and filter_name != "lobe":
         # Files without the light's parts often lack other passes too.
@@ -90,11 +108,11 @@ def draw_example(
         ):
             if dropped or (role == "depth" and kind > 0.8):
                 del inputs[role]
-    camera = facts["camera"]
-    numbers = [camera["fov_x_deg"], camera["fov_y_deg"], *np.ravel(camera["camera_to_world"])]
+    if filter_name == "lobe":
+        inputs["position"] = position_of(inputs["depth"], facts)
     reference = interleaved(np.load(scene.with_suffix(".reference.npy"))[:3])
     return Example(
-        Filter(library, filter_name, inputs, numbers),
+        Filter(library, filter_name, inputs, None),
         display(reference, facts["exposure"]),
         facts["exposure"],
     )
@@ -155,6 +173,8 @@ def main() -> None:
 
     library = Library(arguments.library, TABLE_SHAPE)
     every_scene = sorted(arguments.scenes.glob("*.json"))
+    references = sorted(arguments.scenes.glob("*.reference.exr"))
+    renders = [path.with_suffix("").with_suffix(".exr") for path in references]
     random = np.random.default_rng(arguments.seed)
     for name in arguments.filters:
         for split in (light == "split" for light in arguments.light):
@@ -165,6 +185,7 @@ def main() -> None:
             ]
             # The lobe filter's own constants act on specular light, of which most have little.
             scenes = [s for s in every_scene if name != "lobe" or not split or is_glossy(s)]
+            scenes += renders
             judges = [draw_example(library, scene, name, split, random) for scene in scenes]
             for round_number in range(arguments.rounds):
                 chosen = random.permutation(len(scenes))[: arguments.batch]

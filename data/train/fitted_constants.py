@@ -8,19 +8,21 @@ FILTERS = ["auto", "distribution", "geometry", "lobe"]
 PARTS = ["whole", "diffuse", "specular"]
 TRENDS = ["sigma_spatial", "sigma_depth", "sigma_normal", "sigma_albedo", "beta", "tau", "variance"]
 TREND_FIELDS = [
-    *("base", "color_noise", "normal_grain", "albedo_grain", "lobe_breadth"),
+    *("base", "color_noise", "normal_grain", "albedo_grain", "lobe_breadth", "refraction"),
     *("frame_noise", "pass", "no_normal", "no_albedo"),
 ]
 SCALARS = [
     *("residual_sigma_normal", "residual_sigma_depth", "frame_variance", "frame_weight"),
     *("normal_floor", "albedo_floor", "texture_gain", "texture_prior", "own_share"),
+    "spread_gain",
 ]
 NAMES = [f"{trend}.{field}" for trend in TRENDS for field in TREND_FIELDS] + SCALARS
 TABLE_SHAPE = (len(FILTERS), len(PARTS), len(NAMES))
 
+OF_LOBES = {"lobe_breadth", "refraction", "spread_gain"}
 UNUSED = {
-    "distribution": {"variance.pass", "lobe_breadth"},
-    "geometry": {"sigma_albedo", "beta", "tau", "variance", "own_share", "lobe_breadth"},
+    "distribution": {"variance.pass", *OF_LOBES},
+    "geometry": {"sigma_albedo", "beta", "tau", "variance", "own_share", *OF_LOBES},
     "lobe": {"sigma_albedo", "variance", "own_share", "no_normal"},
 }
 

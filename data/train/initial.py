@@ -7,7 +7,14 @@ from model_file import FINE_TAPS, KEYS, Layer, Model, Operation, layers_of
 from numpy.typing import NDArray
 from pyramid import SHARPNESS, TEXTURE
 
-SCALES = {"embed": 1, "descend": 0.8, "convolve": 0.5, "ascend": 0.5, "observe": 0.5}
+SCALES = {
+    "embed": 1,
+    "correlate": 0.5,
+    "descend": 0.8,
+    "convolve": 0.5,
+    "ascend": 0.5,
+    "observe": 0.5,
+}
 ADDED = ("convolve", "ascend", "observe")  # to their operand, so that small ones change little
 Matrix = NDArray[np.float32]
 

@@ -14,6 +14,7 @@ MAGIC, VERSION = b"LOBECLNN", 2
 FEATURES, OBSERVED_FEATURES = 48, 16
 FINE_TAPS, COARSE_TAPS, KEYS = 20, 4, 4
 HEAD_OUTPUTS = FINE_TAPS + COARSE_TAPS + KEYS + 3
+COMPARED_FEATURES, STEERING_INPUTS, STEERING_OUTPUTS = 16, 8, 15  # of an upsampler
 # The features of each guide that only the network sees.
 GUIDE_FEATURES = {
     "followed": range(15, 19),
@@ -26,8 +27,9 @@ GUIDE_FEATURES = {
 PARTS = ("rest", "diffuse")  # light that is not split is all "rest"
 TYPES = {
     "meter": "exposure",
-    **dict.fromkeys(("read", "pool", "blend"), "light"),
-    **dict.fromkeys(("embed", "convolve", "descend", "ascend", "observe"), "planes"),
+    **dict.fromkeys(("read", "pool", "blend", "interpolate"), "light"),
+    **dict.fromkeys(("embed", "correlate", "compare"), "planes"),
+    **dict.fromkeys(("convolve", "descend", "ascend", "observe"), "planes"),
 }
 RECORD = struct.Struct("<12s12s2I3i")
 
@@ -70,12 +72,14 @@ def layers_of(operations: list[Operation]) -> list[Layer]:
         first, second, *_ = [operations[operand].width for operand in operands] + [0, 0]
         shapes = {
             "embed": [(width, 1, FEATURES)],
+            "correlate": [(width, 1, FEATURES)],
             "convolve": [(width, 3, width)],
             "descend": [(width, 2, first)],
             "ascend": [(4 * width, 1, second)],
             "observe": [(width, 1, OBSERVED_FEATURES)],
             "pool": [(4, 1, second)] * len(PARTS),
             "blend": [(HEAD_OUTPUTS, 1, second)] * len(PARTS),
+            "interpolate": [(STEERING_OUTPUTS, 1, STEERING_INPUTS)],
         }
         layers += [Layer(index, part, *shape) for part, shape in enumerate(shapes.get(name, []))]
     return layers

@@ -7,7 +7,7 @@ set -euo pipefail
 here=$(dirname "$0") tracer=$1 scenes=$2
 furnished=$here/../scenes/furnished
 shift 2
-[ $# -gt 0 ] || set -- --inherit "$here/../weights" --steps 38000 --rate 2e-3
+[ $# -gt 0 ] || set -- --inherit "$here/../weights" --steps 19000 --rate 1.6e-3
 
 if [ ! -e "$scenes/assets/models.json" ]; then
     mkdir -p "$scenes/packages"
@@ -18,12 +18,12 @@ if [ ! -e "$scenes/assets/models.json" ]; then
 fi
 
 # Several at a time, since each builds its next scene while the device waits.
-printf '%s\n' '--first 200000 --frame 640-2560' '--first 210000 --frame 640-3840' \
-    '--first 220000' '--first 230000' |
-    xargs -P 4 -L 1 "$tracer" set --count 225 --size 256x256 --samples 1-48 --versions 4 \
+printf '%s\n' '--first 300000 --frame 640-2560' '--first 310000 --frame 640-3840' \
+    '--first 320000' '--first 330000' |
+    xargs -P 4 -L 1 "$tracer" set --count 200 --size 256x256 --samples 1-48 --versions 4 \
         --reference 160 -o "$scenes/procedural"
 python3 "$furnished/render.py" "$scenes/assets" -o "$scenes/furnished" \
-    --variant cuda_ad_rgb --workers 10 --first 2000 --count 336 --tiles 4 --reference 128
+    --variant cuda_ad_rgb --workers 10 --first 3000 --count 310 --tiles 4 --reference 128
 python3 "$here/train.py" "$scenes"/{procedural,furnished} -o "$scenes/models" \
     --cleaner "$here/../weights/high.lobecl" "$@"
 cp "$scenes"/models/*.lobecl "$here/../weights"

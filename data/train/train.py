@@ -4,7 +4,6 @@
 from __future__ import annotations
 
 import argparse
-import math
 import random
 from pathlib import Path
 
@@ -17,7 +16,7 @@ from model_file import read_model
 from scene_set import SceneSet
 from scoring import Denoiser
 from set_layout import GUIDES, USEFUL_GUIDES
-from trainer import Learner, Progress, Stepper, train
+from trainer import Learner, Progress, Stepper, add_length_options, train
 
 REPORTS, REPORTS_A_SCORE = 20, 5
 
@@ -49,9 +48,7 @@ def parse_arguments() -> argparse.Namespace:
         default=list(USEFUL_GUIDES),
         help="those that the models read",
     )
-    length = parser.add_mutually_exclusive_group(required=True)
-    length.add_argument("--steps", type=int, default=math.inf)
-    length.add_argument("--seconds", type=float, default=math.inf)
+    add_length_options(parser)
     parser.add_argument("--batch", type=int, default=12)
     parser.add_argument("--rate", type=float, help="default: 3e-3, or 3e-4 with --start")
     parser.add_argument("--seed", type=int, default=0)

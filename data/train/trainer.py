@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import argparse
+import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import torch
-from batches import assemble, draw
+from batches import assemble, draw, twice_each
 from features import Inputs, inputs_of
 from loss import losses_of
 from model_file import Model, limited_to
@@ -71,14 +73,26 @@ def run_side_by_side(jobs: list[Callable[[], None]], streams: list[torch.cuda.St
         main.wait_stream(stream)
 
 
+def graph_of(step: Callable[[], None]) -> torch.cuda.CUDAGraph:
+    """A step is thousands of small kernels, which only a graph launches fast enough."""
+    for _ in range(2):
+        step()
+        torch.cuda.synchronize()
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        step()
+    return graph
+
+
 class Stepper:
     """Calling it takes one step for each learner."""
 
     def __init__(self, learners: list[Learner], scenes: SceneSet, size: int) -> None:
         self.learners = learners
         self.split_count = int(size * SPLIT_SHARE) if scenes.split else 0
-        self.draw = partial(draw, scenes, size, self.split_count, learners[0].guides)
-        self.drawn = self.draw()
+        self.batches = twice_each(partial(draw, scenes, size, self.split_count, learners[0].guides))
+        planes, numbers = next(self.batches)
+        self.drawn = planes.clone(), numbers
         is_cuda = scenes.device.type == "cuda"
         self.prepare = fused(prepare, is_cuda)
         self.streams = [torch.cuda.Stream() for _ in range(len(learners) + 1) if is_cuda]
@@ -99,34 +113,44 @@ class Stepper:
                 job()
 
     def capture(self) -> torch.cuda.CUDAGraph:
-        """A step is thousands of small kernels, which only a graph launches fast enough."""
         torch.backends.cuda.matmul.allow_tf32 = torch.backends.cudnn.benchmark = True
-        for _ in range(2):
-            self.step()
-            torch.cuda.synchronize()
-        graph = torch.cuda.CUDAGraph()
-        with torch.cuda.graph(graph):
-            self.step()
-        return graph
+        return graph_of(self.step)
 
     def __call__(self) -> None:
         if not self.graph:
             self.step()
-            self.drawn = self.draw()
+            self.drawn = next(self.batches)
             return
         # The next examples are drawn while the graph runs.
         main, side = torch.cuda.current_stream(), self.streams[0]
         side.wait_stream(main)
         self.graph.replay()
         with torch.cuda.stream(side):
-            coming = self.draw()
+            coming = next(self.batches)
         main.wait_stream(side)
         for old, new in zip(self.drawn, coming):
             old.copy_(new)
 
 
+class Optimised(Protocol):
+    optimiser: Soap
+    rate: float
+    rate_share: float
+
+
+def add_length_options(parser: argparse.ArgumentParser) -> None:
+    """The limits of `train`, of which one must be given."""
+    length = parser.add_mutually_exclusive_group(required=True)
+    length.add_argument("--steps", type=int, default=math.inf)
+    length.add_argument("--seconds", type=float, default=math.inf)
+
+
 def train(
-    learners: list[Learner], step: Callable[[], None], begun: Progress, steps: float, seconds: float
+    learners: Sequence[Optimised],
+    step: Callable[[], None],
+    begun: Progress,
+    steps: float,
+    seconds: float,
 ) -> Iterator[tuple[Progress, float]]:
     """Runs to either limit, the rate falling to 0 there. Yields the progress and the share done."""
     start, taken, next_refresh, progress = time.monotonic(), 0, 0, begun

@@ -83,12 +83,19 @@ lobecl_status lobecl_accumulator_set(lobecl_accumulator *accumulator, const char
 {
     NEEDS_IDLE(accumulator);
     NEEDS(key);
-    if (strcmp(key, "max-memory") != 0)
-        return FAIL(LOBECL_ERROR_ARGUMENT, "an accumulator has no option '%s': expected max-memory",
-                    key);
-    if (accumulator->info.held)
+    const bool is_moments = strcmp(key, "moments") == 0;
+    if (!is_moments && strcmp(key, "max-memory") != 0)
         return FAIL(LOBECL_ERROR_ARGUMENT,
-                    "max-memory can be set only while the accumulator is empty");
+                    "an accumulator has no option '%s': expected max-memory or moments", key);
+    if (accumulator->info.held)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "%s can be set only while the accumulator is empty",
+                    key);
+    if (is_moments) {
+        if (value && strcmp(value, "on") != 0 && strcmp(value, "off") != 0)
+            return FAIL(LOBECL_ERROR_ARGUMENT, "moments: expected on or off, not '%s'", value);
+        accumulator->pipeline.keeps_moments = value && strcmp(value, "on") == 0;
+        return LOBECL_OK;
+    }
     Settings settings = lcl_settings_default(FILTER_AUTO);
     TRY(lcl_settings_set(&settings, key, value));
     accumulator->pipeline.max_memory = settings.values[OPTION_MAX_MEMORY];
@@ -155,15 +162,39 @@ lobecl_status lobecl_accumulator_finish(lobecl_accumulator *accumulator)
     return finish(accumulator);
 }
 
+/* Whether the role comes from how the colour varies among the subframes. */
+static bool is_measured(const SubframeSet *set, Role role)
+{
+    return role == ROLE_VARIANCE || (lcl_is_moment(role) && set->shape.channels[ROLE_MOMENT1]);
+}
+
 uint32_t lobecl_accumulator_channels(const lobecl_accumulator *accumulator, const char *role)
 {
     Role found;
     if (!accumulator || lcl_role_find(role, &found) != LOBECL_OK)
         return 0;
     const SubframeSet *set = &accumulator->pipeline.set;
-    if (found != ROLE_VARIANCE)
+    if (lcl_is_averaged(found))
         return set->weighted_count ? (uint32_t)set->shape.channels[found] : 0;
-    return set->weighted_count < 2 ? 0 : set->shape.channels[ROLE_COLOR] == 1 ? 1 : 3;
+    if (!is_measured(set, found) || set->weighted_count < 2)
+        return 0;
+    return found == ROLE_SAMPLE_COUNT || set->shape.channels[ROLE_COLOR] == 1 ? 1 : 3;
+}
+
+static Readout readout_of(const SubframeSet *set, Role role, const Image *result)
+{
+    switch (role) {
+    case ROLE_VARIANCE:
+        return (Readout){NULL, ROLE_COLOR, SUM_TALLY, lcl_variance_scale(set), 0, result};
+    case ROLE_MOMENT2:
+        return (Readout){NULL, ROLE_MOMENT1, SUM_TALLY, 1 / set->weight, 0, result};
+    case ROLE_MOMENT3:
+        return (Readout){NULL, ROLE_MOMENT1, SUM_CUBES, 1 / set->weight, 0, result};
+    case ROLE_SAMPLE_COUNT:
+        return (Readout){NULL, ROLE_MOMENT1, SUM_MEAN, 0, lcl_sample_count(set), result};
+    default:
+        return (Readout){NULL, role, SUM_MEAN, 1, 0, result};
+    }
 }
 
 static lobecl_status read_role(lobecl_accumulator *accumulator, const char *role, Binding given)
@@ -176,18 +207,16 @@ static lobecl_status read_role(lobecl_accumulator *accumulator, const char *role
     const uint32_t channels = lobecl_accumulator_channels(accumulator, role);
     if (!channels)
         return FAIL(LOBECL_ERROR_MISSING_INPUT, "there is no %s: %s", role,
-                    !set->weighted_count     ? "no subframe with any weight has been added"
-                    : found == ROLE_VARIANCE ? "it takes two subframes"
-                                             : "the subframes lack it");
+                    !set->weighted_count      ? "no subframe with any weight has been added"
+                    : is_measured(set, found) ? "it takes two subframes"
+                    : lcl_is_moment(found)    ? "the accumulator's option moments is off"
+                                              : "the subframes lack it");
     if (result.width != set->shape.width || result.height != set->shape.height)
         return FAIL(LOBECL_ERROR_ARGUMENT, "%s: the output is %dx%d, but the subframes are %dx%d",
                     role, result.width, result.height, set->shape.width, set->shape.height);
     if (lcl_role_kind(found) == KIND_RGB && result.channels == 1 && channels > 1)
         return FAIL(LOBECL_ERROR_ARGUMENT, "%s: the output has 1 channel, expected 3 or 4", role);
-    if (found == ROLE_VARIANCE)
-        return lcl_accumulator_read(&accumulator->pipeline, ROLE_COLOR, SUM_TALLY,
-                                    lcl_variance_scale(set), &result);
-    return lcl_accumulator_read(&accumulator->pipeline, found, SUM_MEAN, 1, &result);
+    return lcl_accumulator_read(&accumulator->pipeline, readout_of(set, found, &result));
 }
 
 lobecl_status lobecl_accumulator_read(lobecl_accumulator *accumulator, const char *role, void *data,

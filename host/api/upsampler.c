@@ -32,9 +32,10 @@ lobecl_status lobecl_upsampler_create(lobecl_context *context, const char *filte
     FilterKind kind;
     TRY(lcl_filter_find(filter, &kind));
     if (!lcl_filter_has(kind, TRAIT_UPSAMPLES))
-        return FAIL(LOBECL_ERROR_ARGUMENT,
-                    "the %s filter does not upsample: expected lobe, distribution or geometry",
-                    filter);
+        return FAIL(
+            LOBECL_ERROR_ARGUMENT,
+            "the %s filter does not upsample: expected auto, lobe, distribution or geometry",
+            filter);
     if (!(*out = calloc(1, sizeof **out)))
         return FAIL_MEMORY();
     lcl_upsampler_init(&(*out)->pipeline, &context->backend, kind);
@@ -188,7 +189,9 @@ static lobecl_status end_run(lobecl_upsampler *upsampler)
     Upsampler *pipeline = &upsampler->pipeline;
     TRY(lcl_upsampler_end(pipeline));
     upsampler->info = (lobecl_upsampler_info){
-        lcl_filter_name(pipeline->large.settings.filter), &pipeline->stats.info,
+        lcl_filter_name(lcl_upsampler_runs_network(pipeline) ? FILTER_AUTO
+                                                             : pipeline->large.settings.filter),
+        &pipeline->stats.info,
         lcl_upsampler_denoises(pipeline) ? &pipeline->denoiser.stats.info : NULL,
         pipeline->masked_pixels};
     return LOBECL_OK;
@@ -239,8 +242,10 @@ lobecl_status lobecl_upsampler_remember(lobecl_upsampler *upsampler, int32_t num
 
 void lobecl_upsampler_forget(lobecl_upsampler *upsampler)
 {
-    if (upsampler)
-        lcl_history_release(&upsampler->pipeline.denoiser);
+    if (!upsampler)
+        return;
+    lcl_history_release(&upsampler->pipeline.denoiser);
+    lcl_jittered_release(&upsampler->pipeline.jittered, &upsampler->pipeline.executor.backend->cl);
 }
 
 lobecl_status lobecl_upsampler_take_answers(lobecl_upsampler *upsampler, const void *data,

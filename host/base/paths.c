@@ -290,3 +290,20 @@ GPtrArray *lcl_missing_folders(const char *path)
     g_free(folder);
     return folders;
 }
+
+char *lcl_path_folder(const char *path)
+{
+    return g_strndup(path, (size_t)(lcl_path_name(path) - path));
+}
+
+GPtrArray *lcl_paths_in_folder_of(const char *path)
+{
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    char *folder = lcl_path_folder(path);
+    GDir *entries = g_dir_open(folder[0] ? folder : ".", 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));)
+        g_ptr_array_add(paths, g_strconcat(folder, name, NULL));
+    g_clear_pointer(&entries, g_dir_close);
+    g_free(folder);
+    return paths;
+}

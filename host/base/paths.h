@@ -27,6 +27,10 @@ unsigned long long lcl_path_identity(const char *path);
 bool lcl_path_has_contents(const char *path);
 /* What follows the path's folders. */
 const char *lcl_path_name(const char *path);
+/* What precedes that name, with its last separator. For g_free. */
+char *lcl_path_folder(const char *path);
+/* Spelt as the given path is. A folder that cannot be listed has none. */
+GPtrArray *lcl_paths_in_folder_of(const char *path);
 /* In either case. `extension` starts with its dot. */
 bool lcl_path_ends_in(const char *path, const char *extension);
 /* The folders that must be made before the file can be, outermost first. */

@@ -10,9 +10,10 @@
 typedef struct UserCode {
     Text path;
     Text source; /* its first #include names a kernel header, which the build puts in its place */
-    /* The line that keeps the code from being compiled for vectors of pixels, or 0, and why. */
+    /* The line that keeps the code from being compiled for vectors of pixels, or 0, and the cure.
+     */
     int scalar_line;
-    char scalar_cause[48];
+    const char *scalar_cure;
     bool has_warned; /* about that line */
 } UserCode;
 

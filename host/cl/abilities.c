@@ -42,9 +42,8 @@ static unsigned intel_unit(const OpenCl *cl, const Device *device)
 /* CPUs with vectors of eight floats convert halves too. */
 static unsigned cpu_abilities(const Device *device)
 {
-    const size_t winograd_bytes = (size_t)WINOGRAD_POINTS * WINOGRAD_INPUTS *
-                                  (WINOGRAD_VECTORS + 1) * sizeof(float) *
-                                  (size_t)device->vector_floats;
+    const size_t winograd_bytes = sizeof(float) * WINOGRAD_SIDE * WINOGRAD_SIDE *
+                                  (WINOGRAD_FLOATS + 2 * (size_t)device->vector_floats);
     return device->vector_floats < 8               ? 0
            : device->local_bytes >= winograd_bytes ? ABILITY_WINOGRAD | ABILITY_HALVES
                                                    : ABILITY_HALVES;

@@ -5,7 +5,7 @@ find_package(ZLIB REQUIRED)
 # A client like any other: of the library it sees only the public headers. It has its own copy of
 # a few helpers from base/.
 add_executable(lobecl_cli
-    ../base/json.c ../base/paths.c ../base/system_${system}.c
+    ../base/frames.c ../base/json.c ../base/paths.c ../base/system_${system}.c
     arguments.c cleanup.c console.c crash.c frames.c main.c report.c sample.c sampling_flags.c
     scoring.c setup.c
     cmd_as_oidn.c cmd_denoise.c cmd_devices.c cmd_filters.c cmd_inspect.c cmd_jitter.c
@@ -16,7 +16,7 @@ add_executable(lobecl_cli
     bench/workload.c
     compare/command.c compare/footprints.c compare/output_files.c compare/page.c compare/preset.c
     compare/results.c compare/scene_results.c compare/scenes.c compare/sweep.c compare/trial.c
-    compare/variants.c
+    compare/messages.c compare/variants.c
     compare/enlarge.c compare/figure.c compare/figure_crops.c compare/figure_latex.c
     compare/figure_svg.c compare/figure_table.c compare/folder_names.c compare/oidn.c
     compare/render.c compare/runner.c

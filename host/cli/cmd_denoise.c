@@ -16,26 +16,12 @@ static const Flag OUTPUT_FLAGS[] = {
     {0},
 };
 
-static const Flag SEQUENCE_FLAGS[] = {
-    JOB_FLAG("frames"), JOB_FLAG("skip-existing"), JOB_FLAG("temporal"), {0}};
-
-static int show_progress(void *job, double share)
-{
-    const lobecl_job_info *info = lobecl_job_describe(job);
-    if (!info->is_batch)
-        return 0;
-    console_stop_holding();
-    if (share > 0 && share < 1)
-        console_progress(info->written + info->failed, info->frames, "denoising");
-    return 0;
-}
-
 static bool run(const Arguments *arguments)
 {
     lobecl_job *job = arguments_job(arguments);
     size_t count;
     const char *const *inputs = operands(arguments, &count);
-    return succeeded(lobecl_job_set_progress(job, show_progress, job)) &&
+    return succeeded(lobecl_job_set_progress(job, show_sequence_progress, job)) &&
            succeeded(lobecl_job_denoise(job, inputs, count, argument(arguments, "output")));
 }
 
@@ -48,7 +34,7 @@ const Command DENOISE_COMMAND = {
     .required_flag = "output",
     .groups = {{"Output:", OUTPUT_FLAGS},
                {"View transform of a .png, which any of these turns on:", VIEW_TRANSFORM_FLAGS},
-               {"Animation:", SEQUENCE_FLAGS},
+               {"Animation:", ANIMATION_FLAGS},
                {"Filter:", FILTER_FLAGS},
                {"Passes, found in the file unless given as FILE, FILE:LAYER, :LAYER or none:",
                 PASS_FLAGS},

@@ -8,7 +8,7 @@ static const Flag INSPECT_FLAGS[] = {JOB_FLAG("view-layer"), {0}};
 
 static void print_pass(const char *role, const char *source)
 {
-    printf("  %-17s", role);
+    printf("  %-21s", role);
     console_print_cell(source ? source : "-", 0);
     putchar('\n');
 }

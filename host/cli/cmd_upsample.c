@@ -10,8 +10,10 @@ static const Flag FILE_FLAGS[] = {
 
 static bool run(const Arguments *arguments)
 {
-    return succeeded(lobecl_job_upsample(arguments_job(arguments), operand(arguments, 0),
-                                         argument(arguments, "output")));
+    lobecl_job *job = arguments_job(arguments);
+    return succeeded(lobecl_job_set_progress(job, show_sequence_progress, job)) &&
+           succeeded(
+               lobecl_job_upsample(job, operand(arguments, 0), argument(arguments, "output")));
 }
 
 const Command UPSAMPLE_COMMAND = {
@@ -21,15 +23,15 @@ const Command UPSAMPLE_COMMAND = {
     .fewest_operands = 1,
     .most_operands = 1,
     .required_flag = "output",
-    .groups =
-        {{"Files:", FILE_FLAGS},
-         {"View transform of a .png, which any of these turns on:", VIEW_TRANSFORM_FLAGS},
-         {"Filter (lobe where there are roughness and a view, else distribution; or geometry):",
-          FILTER_FLAGS},
-         {"Passes. Albedo, normal, depth, position, roughness and emission are the guide's:",
-          PASS_FLAGS},
-         {"Encodings:", ENCODING_FLAGS},
-         {"View, for the lobe filter:", VIEW_FLAGS},
-         {"Options:", UPSAMPLER_OPTIONS}},
+    .groups = {{"Files:", FILE_FLAGS},
+               {"View transform of a .png, which any of these turns on:", VIEW_TRANSFORM_FLAGS},
+               {"Animation:", ANIMATION_FLAGS},
+               {"Filter (auto, which is a network; or lobe, distribution or geometry):",
+                FILTER_FLAGS},
+               {"Passes. Albedo, normal, depth, position, roughness and emission are the guide's:",
+                PASS_FLAGS},
+               {"Encodings:", ENCODING_FLAGS},
+               {"View, for lobes:", VIEW_FLAGS},
+               {"Options:", UPSAMPLER_OPTIONS}},
     .run = run,
 };

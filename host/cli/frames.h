@@ -3,7 +3,7 @@
 #ifndef LOBECL_CLI_FRAMES_H
 #define LOBECL_CLI_FRAMES_H
 
-#include "base/paths.h"
+#include "base/frames.h"
 
 enum { STILL = -1 };
 
@@ -16,9 +16,7 @@ const char *frame_file(const char *pattern, int number, char path[PATH_BYTES]);
 /* Whether it is a sequence that lacks this frame. */
 bool frame_is_missing(const char *pattern, int number);
 
-/* Appends ints, in rising order: the numbers of the files that match. */
-void frames_list(const char *pattern, GArray *numbers);
-/* The same for the value of --frames, if that is not NULL. It refuses to find none. */
+/* As lcl_frames_find, for the value of --frames. It refuses to find none. */
 bool frames_find(const char *pattern, const char *ranges, GArray *numbers);
 /* Refuses a sequence that has none of the frames, and warns if it lacks some. */
 bool frames_check_references(const char *pattern, const GArray *numbers);

@@ -90,3 +90,17 @@ const char *pass_source(const lobecl_frame *frame, const char *role)
             return pass->source;
     return NULL;
 }
+
+const Flag ANIMATION_FLAGS[] = {
+    JOB_FLAG("frames"), JOB_FLAG("skip-existing"), JOB_FLAG("temporal"), {0}};
+
+int show_sequence_progress(void *job, double share)
+{
+    const lobecl_job_info *info = lobecl_job_describe(job);
+    if (!info->is_batch)
+        return 0;
+    console_stop_holding();
+    if (share > 0 && share < 1)
+        console_progress(info->written + info->failed, info->frames, "denoising");
+    return 0;
+}

@@ -27,4 +27,8 @@ bool bind_camera(const Arguments *arguments, const lobecl_camera *camera, lobecl
 /* Where a role's pass comes from, for people; NULL if the frame lacks it. */
 const char *pass_source(const lobecl_frame *frame, const char *role);
 
+extern const Flag ANIMATION_FLAGS[];
+/* A job's progress function, whose `user` is that job. */
+int show_sequence_progress(void *job, double share);
+
 #endif

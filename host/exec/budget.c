@@ -158,13 +158,19 @@ static lobecl_status refuse(const Budget *budget, int halo)
 
 static void report_tiles(const Log *log, const Tiling *tiling, const Halo *halo)
 {
-    lcl_log(log, LOBECL_LOG_DEBUG, "%d tiles of %dx%d, with a halo of %d", lcl_tile_count(tiling),
-            tiling->tile_width, tiling->tile_height, tiling->halo);
-    if (tiling->halo < halo->seamless)
+    const double work = lcl_tiling_work(tiling);
+    lcl_log(log, LOBECL_LOG_DEBUG, "%d tiles of %dx%d, with a halo of %d, take %.1f times the work",
+            lcl_tile_count(tiling), tiling->tile_width, tiling->tile_height, tiling->halo, work);
+    if (work > 2 * MOST_TILING_WORK)
         lcl_log(log, LOBECL_LOG_WARNING,
-                "the memory allows tiles a halo of only %d of the filter's %d pixels, so smooth "
+                "the memory allows only tiles so small that they take %.0f times the work; more "
+                "memory, or a larger max-memory, is faster",
+                work);
+    if (tiling->halo < halo->ample)
+        lcl_log(log, LOBECL_LOG_WARNING,
+                "the memory allows tiles a halo of only %d of the %d pixels needed, so smooth "
                 "areas may show faint seams; more memory, or a larger max-memory, avoids them",
-                tiling->halo, halo->full);
+                tiling->halo, halo->ample);
 }
 
 lobecl_status lcl_budget_choose(Executor *executor, const Task *task, Tiling *tiling,
@@ -181,15 +187,15 @@ lobecl_status lcl_budget_choose(Executor *executor, const Task *task, Tiling *ti
 
     const Halo halo = lcl_halo_of(&executor->graph);
     /* A short halo may leave seams, which the next device may have the memory to avoid. */
-    const bool needs_full_halo = !budget.is_users && budget.usable < budget.room &&
-                                 executor->device->info.index != executor->backend->last_allowed;
+    const bool needs_ample_halo = !budget.is_users && budget.usable < budget.room &&
+                                  executor->device->info.index != executor->backend->last_allowed;
     double pixels = (double)task->width * task->height;
     while (excess > 1) {
         pixels /= fmax(excess, 1.02);
         if (!lcl_tiling_choose(&halo, pixels, tiling))
             return refuse(&budget, halo.least);
-        if (tiling->halo < halo.full && needs_full_halo)
-            return refuse(&budget, halo.full);
+        if (tiling->halo < halo.ample && needs_ample_halo)
+            return refuse(&budget, halo.ample);
         TRY(excess_of_tiles(executor, task, tiling, &budget, &excess));
     }
     report_tiles(&executor->backend->log, tiling, &halo);

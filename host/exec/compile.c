@@ -69,6 +69,7 @@ lobecl_status lcl_compiled_build(Compiled *compiled, Runtime *runtime, int sched
         Tuning tuning;
         TRY(lcl_tuning_choose(runtime->device, schedule, graph->steps[i].file, &tuning));
         TRY(lcl_schedule(runtime, &tuning, &graph->steps[i], &compiled->launches[i]));
+        compiled->launches[i].is_timed = tuning.times_steps;
     }
     compiled->is_built = true;
     return LOBECL_OK;

@@ -98,8 +98,10 @@ static lobecl_status begin_lifetimes(Executor *executor, const Queue *queue, int
 static lobecl_status launch_step(Executor *executor, const Queue *queue, int index, double share)
 {
     const Step *step = &executor->graph.steps[index];
+    const bool ends_section = index + 1 == executor->graph.step_count || step[1].starts_section;
     Timing timing = {.stats = executor->task.stats,
                      .step = index,
+                     .is_watched = ends_section || executor->task.progress.function,
                      .follows_transfer = step->starts_section,
                      .share = share};
     TRY(begin_lifetimes(executor, queue, index, &timing.follows_transfer));

@@ -243,8 +243,8 @@ lobecl_status lcl_schedule(Runtime *runtime, const Tuning *tuning, const Step *s
     if (status == LOBECL_ERROR_FILE && tuning->lanes > 1 && !file->scalar_line) {
         const int line = find_blamed_line(lobecl_last_error(), &cause);
         file->scalar_line = line ? line : 1;
-        snprintf(file->scalar_cause, sizeof file->scalar_cause,
-                 "this line (arithmetic on a float3?)");
+        file->scalar_cure = "keep what differs between pixels in a float, float3 or bool, and use "
+                            "only the .x, .y and .z of a float3";
         status = lay_out(runtime, tuning, step, launch);
     }
     if (status == LOBECL_ERROR_FILE) {
@@ -254,9 +254,9 @@ lobecl_status lcl_schedule(Runtime *runtime, const Tuning *tuning, const Step *s
     }
     if (status == LOBECL_OK && tuning->lanes > 1 && file->scalar_line && !file->has_warned) {
         lcl_log(runtime->log, LOBECL_LOG_WARNING,
-                "%s:%d: %s keeps the CPU from using vectors, which makes the filter much slower; "
-                "?:, dot(), distance() and .x do not",
-                path, file->scalar_line, file->scalar_cause);
+                "%s:%d: this keeps the CPU from using vectors, which makes the filter several "
+                "times slower: %s",
+                path, file->scalar_line, file->scalar_cure);
         file->has_warned = true;
     }
     return status;

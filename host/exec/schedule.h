@@ -10,6 +10,7 @@ typedef struct Launch {
     const Program *program;
     Range range;
     size_t band_rows; /* the rows of work-groups that one launch may take */
+    bool is_timed;    /* by the tuning's times_steps */
 } Launch;
 
 /* Builds the step's program if need be. If its user's code turns out not to compile for vectors,

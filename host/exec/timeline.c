@@ -51,16 +51,20 @@ static lobecl_status launch_bands(const Queue *queue, const Launch *launch,
     for (; rows - band.first_row > launch->band_rows; band.first_row += launch->band_rows) {
         band.groups[1] = launch->band_rows;
         TRY(lcl_launch(queue, launch->program, arguments, argument_count, &band,
-                       band.first_row ? NULL : &timing->first_band));
+                       band.first_row || !timing ? NULL : &timing->first_band));
         TRY(lcl_queue_flush(queue, launch->program->file));
     }
     band.groups[1] = rows - band.first_row;
-    return lcl_launch(queue, launch->program, arguments, argument_count, &band, &timing->last_band);
+    return lcl_launch(queue, launch->program, arguments, argument_count, &band,
+                      timing ? &timing->last_band : NULL);
 }
 
 lobecl_status lcl_timeline_launch(Timeline *timeline, const Queue *queue, const Launch *launch,
                                   const Argument *arguments, size_t argument_count, Timing timing)
 {
+    timing.is_timed = launch->is_timed;
+    if (!timing.is_timed && !timing.is_watched && !timing.follows_transfer)
+        return launch_bands(queue, launch, arguments, argument_count, NULL);
     if (timeline->launched == timeline->capacity) {
         const size_t capacity = 2 * timeline->capacity + 64;
         Timing *grown = realloc(timeline->timings, capacity * sizeof *grown);
@@ -88,7 +92,8 @@ static lobecl_status await_next(Timeline *timeline, const Runtime *runtime)
     const uint64_t start = timing->first_band ? first[0] : last[0], end = last[1];
     const uint64_t since = timing->follows_transfer ? start : timeline->counted_ticks;
     const double tick_ms = runtime->tick_ns * 1e-6;
-    timing->stats->steps[timing->step].info.device_ms += (double)(end - start) * tick_ms;
+    if (timing->is_timed)
+        timing->stats->steps[timing->step].info.device_ms += (double)(end - start) * tick_ms;
     timing->stats->info.device_ms += (double)(end - since) * tick_ms;
     timeline->counted_ticks = end;
     return LOBECL_OK;

@@ -39,6 +39,8 @@ typedef struct Timing {
     RunStats *stats;
     int step;
     bool follows_transfer; /* so that the wait before it is not counted as the device's time */
+    bool is_watched;       /* its end is needed, even if steps are not timed */
+    bool is_timed;         /* its own time is reported */
     double share;          /* of the progress, once it has ended */
 } Timing;
 
@@ -49,7 +51,7 @@ typedef struct Timeline {
     uint64_t counted_ticks; /* the end of the latest awaited step, on the driver's clock */
 } Timeline;
 
-/* `timing` gives all but the events. */
+/* `timing` gives all but the events and `is_timed`. A step that needs no event is only launched. */
 lobecl_status lcl_timeline_launch(Timeline *timeline, const Queue *queue, const Launch *launch,
                                   const Argument *arguments, size_t argument_count, Timing timing);
 /* Waits until at most `pending` steps are left, and reports the progress after each. It stops at a

@@ -32,7 +32,8 @@ static const struct {
               {"bakes", offsetof(Tuning, bakes), 0, 1},
               {"launch_work", offsetof(Tuning, launch_work), 0, 1L << 30},
               {"portable", offsetof(Tuning, portable), 0, 1},
-              {"matrix", offsetof(Tuning, matrix), 0, 1}};
+              {"matrix", offsetof(Tuning, matrix), 0, 1},
+              {"times_steps", offsetof(Tuning, times_steps), 0, 1}};
 
 /* Passes over a word's "KERNEL.", and says whether the word is for this file. */
 static bool skip_scope(const char **word, const char *file)
@@ -99,6 +100,8 @@ lobecl_status lcl_tuning_choose(const Device *device, int schedule, const char *
     const char *own = schedule == SCHEDULE_AUTO ? device->tuning : "";
     const bool is_cpu = device->info.type == LOBECL_DEVICE_CPU;
     const bool copying_pays = device->has_local_memory || schedule == SCHEDULE_TILED;
+    /* The other schedules take none of the device's words, so bench could not ask for it there. */
+    const bool always_times = is_cpu || schedule != SCHEDULE_AUTO;
     if (schedule == SCHEDULE_AUTO)
         schedule = is_cpu ? SCHEDULE_LANES : SCHEDULE_TILED;
     if (is_cpu && schedule != SCHEDULE_TILED)
@@ -126,6 +129,7 @@ lobecl_status lcl_tuning_choose(const Device *device, int schedule, const char *
     tuning->local_bytes = (int)fmin((double)device->local_bytes, 49152) - 256;
     tuning->portable = schedule == SCHEDULE_DIRECT;
     tuning->matrix = 1;
+    tuning->times_steps = always_times;
     const char *forced = schedule == SCHEDULE_DIRECT ? "" : lcl_forced_tuning();
     TRY(override("tuning", own, file, tuning));
     TRY(override("LOBECL_TUNING", forced, file, tuning));

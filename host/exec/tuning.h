@@ -19,6 +19,7 @@ typedef struct Tuning {
                       */
     int portable;    /* networks run in plain floats, whatever else the device offers */
     int matrix;      /* they may use matrix units */
+    int times_steps; /* each step has an event, which costs a GPU several microseconds */
 } Tuning;
 
 /* The tuning of one kernel file under a choice of the "schedule" option. Words such as "rows=4

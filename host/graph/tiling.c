@@ -9,16 +9,30 @@ enum { SMALLEST_SIDE = 32 };
  * them, and kernels/lib/raw.h seeks further within a clump of bad pixels. */
 enum { NEIGHBOUR_REACH = 2, CLUMP_REACH = 32 };
 
-Halo lcl_halo_of(Graph *graph)
-{
-    const int seamless = lcl_graph_halo(graph, NEIGHBOUR_REACH);
-    return (Halo){lcl_graph_halo(graph, NEIGHBOUR_REACH + CLUMP_REACH), seamless,
-                  graph->least_halo ? graph->least_halo : seamless, graph->alignment};
-}
+/* An ample halo, in least halos. For the networks that makes 128 pixels, with which renders of one
+ * sample a pixel came within a tenth of an 8-bit step of the whole frame's result. */
+enum { AMPLE_FACTOR = 4 };
+
+/* The most work, in whole frames, that is worth spending on a difference that cannot be seen. */
+enum { MOST_WORK_FOR_EXACTNESS = 2 };
+
+/* In pixels: how finely a halo is shortened, unless the graph's alignment is coarser. */
+enum { HALO_STEP = 16 };
 
 static int smaller(int a, int b)
 {
     return a < b ? a : b;
+}
+
+Halo lcl_halo_of(Graph *graph)
+{
+    const int seamless = lcl_graph_halo(graph, NEIGHBOUR_REACH);
+    const int least = graph->least_halo ? smaller(graph->least_halo, seamless) : seamless;
+    return (Halo){.full = lcl_graph_halo(graph, NEIGHBOUR_REACH + CLUMP_REACH),
+                  .seamless = seamless,
+                  .ample = smaller(AMPLE_FACTOR * least + graph->extra_halo, seamless),
+                  .least = least,
+                  .alignment = graph->alignment};
 }
 
 static int count_of(int size, int each)
@@ -26,15 +40,26 @@ static int count_of(int size, int each)
     return (size + each - 1) / each;
 }
 
+static int round_up(int size, int unit)
+{
+    return count_of(size, unit) * unit;
+}
+
 /* The side of each of `count` equal parts, rounded up to whole units. */
 static int part_of(int size, int count, int unit)
 {
-    return count_of(count_of(size, count), unit) * unit;
+    return round_up(count_of(size, count), unit);
 }
 
 Tiling lcl_tiling_none(int width, int height)
 {
     return (Tiling){width, height, 0, 1, 1, width, height};
+}
+
+double lcl_tiling_work(const Tiling *tiling)
+{
+    return (1 + 2.0 * tiling->halo * (tiling->columns - 1) / tiling->width) *
+           (1 + 2.0 * tiling->halo * (tiling->rows - 1) / tiling->height);
 }
 
 static bool choose_for_halo(double most_pixels, int halo, int unit, Tiling *tiling)
@@ -56,8 +81,7 @@ static bool choose_for_halo(double most_pixels, int halo, int unit, Tiling *tili
                                   count_of(height, tile_height),
                                   tile_width,
                                   tile_height};
-        const double work = (width + 2.0 * halo * (candidate.columns - 1)) *
-                            (height + 2.0 * halo * (candidate.rows - 1));
+        const double work = lcl_tiling_work(&candidate);
         if (work < least_work) {
             least_work = work;
             *tiling = candidate;
@@ -69,13 +93,16 @@ static bool choose_for_halo(double most_pixels, int halo, int unit, Tiling *tili
 bool lcl_tiling_choose(const Halo *halo, double most_pixels, Tiling *tiling)
 {
     const int unit = halo->alignment;
-    if (choose_for_halo(most_pixels, count_of(halo->full, unit) * unit, unit, tiling))
-        return true;
-    /* A shorter halo leaves half of a tile's side to the picture. */
-    const double side =
-        fmax(sqrt(most_pixels), most_pixels / smaller(tiling->width, tiling->height));
-    const int shorter = (int)fmax(side / 4, count_of(halo->least, unit) * unit) / unit * unit;
-    return choose_for_halo(most_pixels, shorter, unit, tiling);
+    const int step = round_up(HALO_STEP, unit), least = round_up(halo->least, unit);
+    const int ample = round_up(halo->ample, unit);
+    for (int width = round_up(halo->full, unit); width > least;) {
+        const bool is_spare = width > ample && halo->ample < halo->seamless;
+        if (choose_for_halo(most_pixels, width, unit, tiling) &&
+            lcl_tiling_work(tiling) <= (is_spare ? MOST_WORK_FOR_EXACTNESS : MOST_TILING_WORK))
+            return true;
+        width = width > ample && width - step < ample ? ample : width - step;
+    }
+    return choose_for_halo(most_pixels, least, unit, tiling);
 }
 
 Tile lcl_tile_at(const Tiling *tiling, int index)

@@ -1,6 +1,7 @@
 #include "job/batch.h"
 
 #include "job/options.h"
+#include "job/sequence.h"
 #include "job/worker.h"
 
 /* Each chunk of a temporal run reads its neighbours again, so such chunks are long. */
@@ -21,16 +22,6 @@ static void remove_skipped(lobecl_job *job, GArray *tasks)
         lcl_log(&job->log, LOBECL_LOG_INFO, "%u of %u frames are there already", job->info.skipped,
                 tasks->len);
     g_array_set_size(tasks, kept);
-}
-
-/* The workers' filters have checked the option. */
-static int temporal_radius(const lobecl_job *job)
-{
-    static const char KEY[] = "temporal-radius";
-    const char *text = lcl_filter_option(job, KEY);
-    if (!lcl_option(job, "temporal"))
-        return 0;
-    return (int)g_ascii_strtod(text ? text : lcl_filter_option_info(KEY)->default_value, NULL);
 }
 
 static guint count_attempts(const Worker *workers, guint count)
@@ -63,7 +54,7 @@ static lobecl_status run_round(Pipeline *pipeline, Worker *workers, guint count)
 static lobecl_status run_rounds(Pipeline *pipeline, Worker *workers, guint count)
 {
     const guint tasks = pipeline->tasks->len;
-    pipeline->radius = temporal_radius(pipeline->job);
+    pipeline->radius = lcl_temporal_radius(pipeline->job);
     pipeline->chunk = !pipeline->radius ? 1
                       : count <= 1      ? tasks
                                         : MIN(TEMPORAL_CHUNK, tasks / count + 1);

@@ -131,7 +131,8 @@ static const Image *input_for(const Beauty *beauty, const Pass *color, Role role
     if (role == ROLE_COLOR)
         return &color->image;
     /* The parts of the light are those of the premultiplied colour. */
-    if (color == &beauty->frame->straight && (lcl_role_is_light(role) || role == ROLE_VARIANCE))
+    if (color == &beauty->frame->straight &&
+        (lcl_role_is_light(role) || role == ROLE_VARIANCE || lcl_is_moment(role)))
         return &ABSENT;
     if (!lcl_pass_is_shadow_catcher(color) || lcl_role_kind(role) != KIND_RGB)
         return &beauty->frame->passes[role].image;

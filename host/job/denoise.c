@@ -101,12 +101,6 @@ static lobecl_status denoise_sequence(lobecl_job *job, const char *input, const 
     return status;
 }
 
-static bool is_sequence(const lobecl_job *job, const char *input)
-{
-    return lcl_option(job, "frames") ||
-           (lcl_path_has_mark(input) && !lcl_path_has_contents(lcl_layer_path(input).file));
-}
-
 static lobecl_status check_format(lobecl_job *job, const char *output)
 {
     const char *key = lcl_option(job, "keep-passes")  ? "keep-passes"
@@ -153,7 +147,7 @@ static lobecl_status add_file(lobecl_job *job, const char *input, const char *fo
     }
     g_hash_table_insert(inputs_by_output, output, (void *)input);
     g_array_append_val(tasks, ((Task){input, output, -1, TASK_OPEN}));
-    if (is_sequence(job, input) || lcl_option(job, "temporal") || lcl_option(job, "weight-map"))
+    if (lcl_is_sequence(job, input) || lcl_option(job, "temporal") || lcl_option(job, "weight-map"))
         return FAIL(LOBECL_ERROR_ARGUMENT,
                     "a sequence, --frames, --temporal and --weight-map need a single input");
     return check_format(job, output);
@@ -208,7 +202,7 @@ static lobecl_status denoise_input(lobecl_job *job, const char *input, const cha
     char *path = is_folder ? output_in(output, input) : g_strdup(output);
     lobecl_status status = check_format(job, path);
     if (status == LOBECL_OK)
-        status = (is_sequence(job, input) ? denoise_sequence : denoise_one)(job, input, path);
+        status = (lcl_is_sequence(job, input) ? denoise_sequence : denoise_one)(job, input, path);
     g_free(path);
     return status;
 }

@@ -5,23 +5,6 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
-static char *folder_of(const char *path)
-{
-    return g_strndup(path, (size_t)(lcl_path_name(path) - path));
-}
-
-GPtrArray *lcl_paths_in_folder_of(const char *path)
-{
-    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-    char *folder = folder_of(path);
-    GDir *entries = g_dir_open(folder[0] ? folder : ".", 0, NULL);
-    for (const char *name; entries && (name = g_dir_read_name(entries));)
-        g_ptr_array_add(paths, g_strconcat(folder, name, NULL));
-    g_clear_pointer(&entries, g_dir_close);
-    g_free(folder);
-    return paths;
-}
-
 /* The next run of digits, for g_free, which `rest` is moved past; NULL if there is none. */
 static char *take_number(const char **rest)
 {
@@ -40,7 +23,7 @@ void lcl_listing_forget(Listing *listing)
 static void list_afresh(Listing *listing, const char *path)
 {
     lcl_listing_forget(listing);
-    listing->folder = folder_of(path);
+    listing->folder = lcl_path_folder(path);
     listing->time = time(NULL);
     listing->paths = lcl_paths_in_folder_of(path);
     listing->by_number =
@@ -79,7 +62,7 @@ static GPtrArray *find_candidates(const Listing *listing, const char *path)
 /* A renderer may still be at work, and have written this frame and its passes since. */
 static bool is_listed(const Listing *listing, const char *path)
 {
-    char *folder = folder_of(path);
+    char *folder = lcl_path_folder(path);
     GPtrArray *candidates =
         g_strcmp0(folder, listing->folder) == 0 ? find_candidates(listing, path) : NULL;
     g_free(folder);

@@ -1,4 +1,4 @@
-/* The files in a folder, and those among them that may belong with one file. Paths are spelt as the
+/* The files in a folder that may belong with one file. Paths are spelt as the
  * given one is. A folder that cannot be listed has none. */
 #ifndef LOBECL_JOB_LISTING_H
 #define LOBECL_JOB_LISTING_H
@@ -8,8 +8,6 @@
 #include <glib.h>
 #include <stdbool.h>
 #include <time.h>
-
-GPtrArray *lcl_paths_in_folder_of(const char *path);
 
 /* A sequence asks about one folder for every frame, so the latest listing is kept. */
 typedef struct Listing {

@@ -4,114 +4,40 @@
 #include "job/options.h"
 #include "job/outputs.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-enum { HIGHEST_FRAME = 999999999, MOST_FRAMES = 1000000 };
-
-bool lcl_frame_exists(const char *pattern, int number)
+bool lcl_is_sequence(const lobecl_job *job, const char *input)
 {
-    char path[PATH_BYTES];
-    lcl_path_fill_number(pattern, number, path);
-    return number >= 0 && lcl_path_has_contents(lcl_layer_path(path).file);
+    return lcl_option(job, "frames") ||
+           (lcl_path_has_mark(input) && !lcl_path_has_contents(lcl_layer_path(input).file));
 }
 
-static long read_number(const char **text)
+int lcl_temporal_radius(const lobecl_job *job)
 {
-    char *end;
-    const long number = g_ascii_isdigit(**text) ? strtol(*text, &end, 10) : -1;
-    if (number >= 0)
-        *text = end;
-    return number <= HIGHEST_FRAME ? number : -1;
+    static const char KEY[] = "temporal-radius";
+    const char *text = lcl_filter_option(job, KEY);
+    if (!lcl_option(job, "temporal"))
+        return 0;
+    return (int)g_ascii_strtod(text ? text : lcl_filter_option_info(KEY)->default_value, NULL);
 }
 
-/* N, FIRST-LAST or FIRST-LASTxSTEP, with commas between them. */
-static lobecl_status parse_ranges(const char *text, GArray *numbers)
+static lobecl_status find_frames(const lobecl_job *job, const char *pattern, const char *ranges,
+                                 GArray *numbers)
 {
-    for (const char *rest = text;; rest++) {
-        const long first = read_number(&rest);
-        const long last = *rest == '-' ? (rest++, read_number(&rest)) : first;
-        const long step = *rest == 'x' || *rest == ':' ? (rest++, read_number(&rest)) : 1;
-        if (first < 0 || last < first || step < 1 || (*rest && *rest != ','))
-            return FAIL(LOBECL_ERROR_ARGUMENT,
-                        "frames: expected numbers from 0, such as 1-100, 1-100x2 or 1,5,10-20, "
-                        "not '%s'",
-                        text);
-        if (numbers->len + (last - first) / step >= MOST_FRAMES)
-            return FAIL(LOBECL_ERROR_ARGUMENT, "frames: %s is past the limit of %d frames", text,
-                        MOST_FRAMES);
-        for (int number = (int)first; number <= last; number += (int)step)
-            g_array_append_val(numbers, number);
-        if (!*rest)
-            return LOBECL_OK;
-    }
-}
-
-/* Appends the numbers of the files that fit the pattern's name, in no order. */
-static void list_numbers(const char *pattern, GArray *numbers)
-{
-    const char *own_name = lcl_path_name(pattern);
-    char filled[PATH_BYTES];
-    if (!lcl_path_fill_number(own_name, 0, filled))
-        return;
-    size_t start = 0;
-    while (filled[start] && filled[start] == own_name[start])
-        start++;
-    GPtrArray *paths = lcl_paths_in_folder_of(pattern);
-    for (guint i = 0; i < paths->len; i++) {
-        const char *name = lcl_path_name(paths->pdata[i]);
-        const char *digits = name + MIN(start, strlen(name));
-        const int number = (int)CLAMP(g_ascii_strtoll(digits, NULL, 10), G_MININT, HIGHEST_FRAME);
-        lcl_path_fill_number(own_name, number, filled);
-        if (strcmp(filled, name) == 0 || lcl_frame_exists(pattern, number))
-            g_array_append_val(numbers, number);
-    }
-    g_ptr_array_unref(paths);
-}
-
-static int rising(const void *a, const void *b)
-{
-    const int left = *(const int *)a, right = *(const int *)b;
-    return (left > right) - (left < right);
-}
-
-static void sort_without_repeats(GArray *numbers)
-{
-    g_array_sort(numbers, rising);
-    guint kept = MIN(numbers->len, 1);
-    for (guint i = 1; i < numbers->len; i++)
-        if (g_array_index(numbers, int, i) != g_array_index(numbers, int, kept - 1))
-            g_array_index(numbers, int, kept++) = g_array_index(numbers, int, i);
-    g_array_set_size(numbers, kept);
-}
-
-/* In rising order, empty files included. */
-static GArray *numbers_in_folder(const char *pattern)
-{
-    GArray *numbers = g_array_new(false, false, sizeof(int));
-    list_numbers(pattern, numbers);
-    sort_without_repeats(numbers);
-    return numbers;
-}
-
-static lobecl_status find_files(const lobecl_job *job, const char *pattern, GArray *numbers)
-{
-    if (!lcl_path_has_mark(lcl_path_name(pattern)))
-        return FAIL(LOBECL_ERROR_ARGUMENT,
-                    "%s has its number in a folder's name, which needs --frames", pattern);
-    GArray *found = numbers_in_folder(pattern);
-    for (guint i = 0; i < found->len; i++) {
-        const int number = g_array_index(found, int, i);
+    GArray *left_out = g_array_new(false, false, sizeof(int));
+    char *problem = lcl_frames_find(pattern, ranges, numbers, left_out);
+    for (guint i = 0; i < left_out->len; i++) {
+        const int number = g_array_index(left_out, int, i);
         char name[PATH_BYTES];
         lcl_path_fill_number(lcl_path_name(pattern), number, name);
-        if (lcl_frame_exists(pattern, number))
-            g_array_append_val(numbers, number);
-        else
-            lcl_log(&job->log, LOBECL_LOG_WARNING, "%s %s, and is left out", name,
-                    number < 0 ? "has a negative number" : "is empty");
+        lcl_log(&job->log, LOBECL_LOG_WARNING, "%s %s, and is left out", name,
+                number < 0 ? "has a negative number" : "is empty");
     }
-    g_array_unref(found);
-    return numbers->len ? LOBECL_OK : FAIL(LOBECL_ERROR_FILE, "no file matches %s", pattern);
+    g_array_unref(left_out);
+    const bool lacks_files = !ranges && lcl_path_has_mark(lcl_path_name(pattern));
+    const lobecl_status status =
+        problem ? FAIL(lacks_files ? LOBECL_ERROR_FILE : LOBECL_ERROR_ARGUMENT, "%s", problem)
+                : LOBECL_OK;
+    g_free(problem);
+    return status;
 }
 
 /* Frames of the input count whether or not they are in the range. */
@@ -168,8 +94,7 @@ lobecl_status lcl_sequence_numbers(const lobecl_job *job, const char *input, con
             return FAIL(LOBECL_ERROR_ARGUMENT,
                         "%s needs a # where the frame's number goes, as in shot.####.exr",
                         names[i]);
-    TRY(ranges ? parse_ranges(ranges, numbers) : find_files(job, input, numbers));
-    sort_without_repeats(numbers);
+    TRY(find_frames(job, input, ranges, numbers));
     if (!ranges)
         warn_of_gaps(job, numbers);
     if (lcl_option(job, "temporal"))
@@ -182,7 +107,7 @@ lobecl_status lcl_sequence_numbers(const lobecl_job *job, const char *input, con
 
 BeautyChoice lcl_sequence_beauty(const lobecl_job *job, const char *input, const GArray *numbers)
 {
-    GArray *in_folder = numbers_in_folder(input);
+    GArray *in_folder = lcl_frames_in_folder(input);
     const BeautyChoice choice = lcl_choose_beauty(job, input, in_folder, numbers);
     g_array_unref(in_folder);
     return choice;

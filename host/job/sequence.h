@@ -2,10 +2,12 @@
 #ifndef LOBECL_JOB_SEQUENCE_H
 #define LOBECL_JOB_SEQUENCE_H
 
+#include "base/frames.h"
 #include "job/choice.h"
 
-/* Whether the frame's file is there and not empty, as a render farm's placeholder is. */
-bool lcl_frame_exists(const char *pattern, int number);
+bool lcl_is_sequence(const lobecl_job *job, const char *input);
+/* 0 without the option "temporal". A filter or an upsampler must have checked the options. */
+int lcl_temporal_radius(const lobecl_job *job);
 
 /* Appends ints in rising order: those of the option "frames", or else those of the input's files.
  * Refuses outputs that would overwrite frames of the input. */

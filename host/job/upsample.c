@@ -1,194 +1,119 @@
-/* lobecl_job_upsample: a small render and large guides, to a large picture. */
+/* lobecl_job_upsample: one file, or a sequence frame by frame. */
 #include "base/paths.h"
-#include "io/passes/write.h"
-#include "job/device.h"
-#include "job/open.h"
 #include "job/options.h"
 #include "job/outputs.h"
-#include "job/view_transform.h"
+#include "job/sequence.h"
+#include "job/upsample_frame.h"
 
-#include <math.h>
-#include <string.h>
-
-typedef struct Upsampling {
-    lobecl_job *job;
-    const char *low_file, *guide_file, *answers_file, *output, *mask_file;
-    lobecl_upsampler *upsampler;
-    lobecl_frame *low, *guide, *answers;
-    Image color, mask;
-} Upsampling;
-
-static bool is_guide(const char *role)
+static lobecl_status check_options(const lobecl_job *job, const char *input)
 {
-    const char *guide;
-    for (size_t i = 0; (guide = lobecl_guide_role_at(i)); i++)
-        if (strcmp(guide, role) == 0)
-            return true;
-    return false;
-}
-
-static bool is_light(const char *role)
-{
-    return !is_guide(role);
-}
-
-static lobecl_status check_files(const Upsampling *own)
-{
-    lobecl_job *job = own->job;
-    if (!own->guide_file)
+    TRY(lcl_options_check(job, RUN_UPSAMPLE));
+    if (!lcl_option(job, "guide"))
         return FAIL(LOBECL_ERROR_ARGUMENT, "--guide is missing: name the file of large guides");
-    if (own->mask_file && lcl_paths_are_same(own->mask_file, own->output))
-        return FAIL(LOBECL_ERROR_ARGUMENT, "%s is named as both the output and the mask",
-                    own->output);
-    if (lcl_json_text(job->filter_options, "reshade-budget") && !own->mask_file &&
-        !own->answers_file)
+    if (lcl_json_text(job->filter_options, "reshade-budget") && !lcl_option(job, "reshade-mask") &&
+        !lcl_option(job, "reshaded"))
         return FAIL(LOBECL_ERROR_ARGUMENT, "--reshade-budget is for --reshade-mask or --reshaded");
-    const char *const inputs[] = {own->low_file, own->guide_file, own->answers_file};
-    TRY(lobecl_job_check_output(job, own->output, inputs, COUNT_OF(inputs)));
-    if (!own->mask_file)
-        return LOBECL_OK;
-    lcl_output_announce(job, own->mask_file);
-    return lcl_output_check(job, own->mask_file, inputs, COUNT_OF(inputs));
-}
-
-/* Whether two spans of pixels are the same share of their pictures, to a fifth of a low pixel. */
-static bool spans_agree(double start, double size, double whole, double other_start,
-                        double other_size, double other_whole)
-{
-    const double scale = whole / other_whole;
-    return fabs(other_start * scale - start) < 0.2 &&
-           fabs((other_start + other_size) * scale - start - size) < 0.2;
-}
-
-/* Crops of two sizes are rounded apart; whole pictures always line up. */
-static lobecl_status align_windows(const Upsampling *own)
-{
-    const lobecl_windows low = own->low->info.windows, high = own->guide->info.windows;
-    if (spans_agree((double)low.data.x - low.display.x, low.data.width, low.display.width,
-                    (double)high.data.x - high.display.x, high.data.width, high.display.width) &&
-        spans_agree((double)low.data.y - low.display.y, low.data.height, low.display.height,
-                    (double)high.data.y - high.display.y, high.data.height, high.display.height))
-        return LOBECL_OK;
-    lcl_log(&own->job->log, LOBECL_LOG_WARNING,
-            "the data windows of %s and %s do not line up, so the display windows are used",
-            own->low_file, own->guide_file);
-    TRY(lobecl_frame_set_window(own->low, &low.display));
-    return lobecl_frame_set_window(own->guide, &high.display);
-}
-
-static lobecl_status open_frames(Upsampling *own)
-{
-    OpenOptions options = {.setup.log = own->job->log, .takes = is_light, .number = -1};
-    TRY(lcl_job_open(own->job, own->low_file, &options, &own->low));
-    TRY(lobecl_frame_check_color(own->low));
-    options.takes = is_guide;
-    TRY(lcl_job_open(own->job, own->guide_file, &options, &own->guide));
-    return align_windows(own);
-}
-
-static lobecl_status bind_passes(const Upsampling *own)
-{
-    const char *role;
-    for (size_t i = 0; (role = lobecl_role_at(i)); i++) {
-        const float *data;
-        lobecl_layout layout;
-        TRY(lobecl_frame_read(own->low, role, &data, &layout));
-        TRY(lobecl_upsampler_input(own->upsampler, role, data, &layout));
-        if (!is_guide(role))
-            continue;
-        TRY(lobecl_frame_read(own->guide, role, &data, &layout));
-        TRY(lobecl_upsampler_guide(own->upsampler, role, data, &layout));
-    }
-    lobecl_camera camera;
-    TRY(lobecl_job_camera(own->job, own->guide, &camera));
-    return lcl_camera_error(
-        own->job, lobecl_upsampler_set_camera(own->upsampler, camera.struct_size ? &camera : NULL));
-}
-
-static lobecl_status bind_output(const Upsampling *own, const char *role, int channels,
-                                 Image *image)
-{
-    TRY(lcl_image_allocate(&(Resources){0}, own->guide->info.windows.data, channels, false, image));
-    const lobecl_layout layout = lcl_image_layout(image);
-    return lobecl_upsampler_output(own->upsampler, role, image->data, &layout);
-}
-
-static lobecl_status merge_answers(Upsampling *own)
-{
-    const Log *log = &own->job->log;
-    TRY(lobecl_job_open(NULL, own->answers_file, -1, 0, log->function, log->user, &own->answers));
-    /* A renderer may crop its answers to the pixels that were asked for. */
-    const lobecl_windows *wanted = &own->guide->info.windows;
-    if (memcmp(&own->answers->info.windows.display, &wanted->display, sizeof(Window)) == 0)
-        TRY(lobecl_frame_set_window(own->answers, &wanted->data));
-    const float *data;
-    lobecl_layout layout;
-    uint64_t merged = 0;
-    TRY(lobecl_frame_read(own->answers, "color", &data, &layout));
-    TRY(lcl_error_about(own->answers_file,
-                        lobecl_upsampler_take_answers(own->upsampler, data, &layout, &merged)));
-    lcl_log(log, LOBECL_LOG_INFO, "%llu pixels are taken from %s", (unsigned long long)merged,
-            own->answers_file);
+    if (lcl_option(job, "temporal") && !lcl_is_sequence(job, input))
+        return FAIL(LOBECL_ERROR_ARGUMENT,
+                    "--temporal needs numbered frames, as in shot.####.exr --frames 1-100");
+    if (lcl_option(job, "temporal") && g_strcmp0(lcl_filter_option(job, "denoise"), "off") == 0)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "--temporal cannot be used with --denoise off");
     return LOBECL_OK;
 }
 
-static lobecl_status write_outputs(const Upsampling *own)
+/* No frame's output may be any frame's input. `pattern` may be NULL. */
+static lobecl_status spare_inputs(const UpsampleRun *run, const char *pattern,
+                                  const GArray *numbers)
 {
-    const lobecl_layout layouts[] = {lcl_image_layout(&own->color), lcl_image_layout(&own->mask)};
-    const lobecl_image_file files[] = {
-        {own->output, own->color.data, &layouts[0], own->guide,
-         lcl_output_gain(own->job, own->output)},
-        {own->mask_file, own->mask.data, &layouts[1], own->guide, 1}};
-    TRY(lobecl_frame_set_color_source(own->guide, own->low));
-    TRY(lcl_output_make_folders(own->job, own->output));
-    if (own->mask_file)
-        TRY(lcl_output_make_folders(own->job, own->mask_file));
-    const WriteOptions options = {.storage = lcl_output_storage(own->job),
-                                  .view = lcl_view_of(own->job, own->output)};
-    return lcl_write_files(files, &options, files + 1, own->mask_file != NULL);
+    const char *const inputs[] = {run->input, lcl_option(run->job, "guide"),
+                                  lcl_option(run->job, "reshaded")};
+    for (guint i = 0; pattern && i < numbers->len; i++) {
+        char path[PATH_BYTES];
+        if (!lcl_path_fill_number(pattern, g_array_index(numbers, int, i), path))
+            return FAIL(LOBECL_ERROR_ARGUMENT, "%s needs a # where the frame's number goes",
+                        pattern);
+        for (size_t k = 0; k < COUNT_OF(inputs); k++)
+            if (inputs[k] && lcl_path_is_frame_of(inputs[k], path))
+                return lcl_output_refuse_input(path);
+    }
+    return LOBECL_OK;
 }
 
-static lobecl_status upsample(Upsampling *own)
+/* `next` is the first frame that has not been remembered. */
+static lobecl_status upsample_among(UpsampleRun *run, int number, gint64 *next)
 {
-    lobecl_job *job = own->job;
-    TRY(lcl_options_check(job, RUN_UPSAMPLE));
-    TRY(check_files(own));
-    TRY(open_frames(own));
-    TRY(lcl_job_open_devices(job, false));
-    TRY(lobecl_job_create_upsampler(job, lcl_job_device(job, 0)->context, &own->upsampler));
-    TRY(bind_passes(own));
-    TRY(bind_output(own, "color", own->low->passes[ROLE_COLOR].image.channels, &own->color));
-    if (own->mask_file || own->answers_file)
-        TRY(bind_output(own, "reshade-mask", 1, &own->mask));
-    TRY(lobecl_upsampler_set_progress(own->upsampler, job->progress, job->progress_user));
-    TRY(lobecl_upsampler_run(own->upsampler));
-    const lobecl_upsampler_info *info = lobecl_upsampler_last_run(own->upsampler);
-    if (!lcl_option(job, "filter"))
-        lcl_log(&job->log, LOBECL_LOG_INFO, "upsampled with the %s filter", info->filter);
-    if (own->mask_file)
-        lcl_log(&job->log, LOBECL_LOG_INFO, "%s marks %llu pixels", own->mask_file,
-                (unsigned long long)info->masked_pixels);
-    if (own->answers_file)
-        TRY(merge_answers(own));
-    return write_outputs(own);
+    const int radius = lcl_temporal_radius(run->job);
+    if (!radius)
+        return lcl_upsample_frame(run, number, CALL_RUN);
+    const gint64 last = MIN((gint64)number + radius, G_MAXINT);
+    for (*next = MAX(*next, number - radius); *next <= last; ++*next)
+        if (lcl_frame_exists(run->input, (int)*next) &&
+            lcl_upsample_frame(run, (int)*next, CALL_REMEMBER) != LOBECL_OK && *next != number)
+            lcl_log(&run->job->log, LOBECL_LOG_WARNING,
+                    "frame %d: %s; the frames beside it go without it", (int)*next,
+                    lobecl_last_error());
+    return lcl_upsample_frame(run, number, CALL_RUN_FRAME);
+}
+
+static bool is_skipped(const UpsampleRun *run, int number)
+{
+    char output[PATH_BYTES], filled[PATH_BYTES];
+    const char *mask = lcl_path_of_frame(lcl_option(run->job, "reshade-mask"), number, filled);
+    const bool is_there = lcl_option(run->job, "skip-existing") &&
+                          lcl_path_has_contents(lcl_path_of_frame(run->output, number, output)) &&
+                          (!mask || lcl_path_has_contents(mask));
+    run->job->info.skipped += is_there;
+    return is_there;
+}
+
+/* A frame that fails is named, and the others are still written. */
+static lobecl_status upsample_sequence(UpsampleRun *run, GArray *numbers)
+{
+    lobecl_job *job = run->job;
+    TRY(lcl_sequence_numbers(job, run->input, run->output, numbers));
+    TRY(spare_inputs(run, run->output, numbers));
+    TRY(spare_inputs(run, lcl_option(job, "reshade-mask"), numbers));
+    job->info.is_batch = true;
+    TRY(lcl_upsampling_open(run));
+    for (guint i = numbers->len; i-- > 0;)
+        if (is_skipped(run, g_array_index(numbers, int, i)))
+            g_array_remove_index(numbers, i);
+    job->info.frames = numbers->len;
+    lobecl_status first_failure = LOBECL_OK;
+    gint64 next = 0;
+    for (guint i = 0; i < numbers->len; i++) {
+        if (job->progress && job->progress(job->progress_user, (double)i / numbers->len))
+            return FAIL(LOBECL_ERROR_CANCELLED, "cancelled after %u of %u frames", i, numbers->len);
+        const int number = g_array_index(numbers, int, i);
+        const lobecl_status status = upsample_among(run, number, &next);
+        job->info.written += status == LOBECL_OK;
+        if (status == LOBECL_OK)
+            continue;
+        lcl_log(&job->log, LOBECL_LOG_ERROR, "frame %d: %s", number, lobecl_last_error());
+        first_failure = job->info.failed++ ? first_failure : status;
+    }
+    if (job->info.failed)
+        return FAIL(first_failure, "%u of %u frames were not written", job->info.failed,
+                    numbers->len);
+    if (job->progress)
+        job->progress(job->progress_user, 1);
+    lcl_log(&job->log, LOBECL_LOG_INFO, "frames written: %u; there already: %u", job->info.written,
+            job->info.skipped);
+    return LOBECL_OK;
 }
 
 lobecl_status lobecl_job_upsample(lobecl_job *job, const char *input, const char *output)
 {
     if (!job || !input || !output)
         return FAIL(LOBECL_ERROR_ARGUMENT, "lobecl_job_upsample: job, input or output is NULL");
-    Upsampling own = {.job = job,
-                      .low_file = input,
-                      .guide_file = lcl_option(job, "guide"),
-                      .answers_file = lcl_option(job, "reshaded"),
-                      .output = output,
-                      .mask_file = lcl_option(job, "reshade-mask")};
-    const lobecl_status status = upsample(&own);
-    lobecl_upsampler_destroy(own.upsampler);
-    lobecl_frame_close(own.low);
-    lobecl_frame_close(own.guide);
-    lobecl_frame_close(own.answers);
-    lcl_image_free(&(Resources){0}, &own.color);
-    lcl_image_free(&(Resources){0}, &own.mask);
+    job->info = (lobecl_job_info){0};
+    TRY(check_options(job, input));
+    UpsampleRun run = {job, input, output, NULL};
+    GArray *numbers = g_array_new(false, false, sizeof(int));
+    const lobecl_status status = lcl_is_sequence(job, input) ? upsample_sequence(&run, numbers)
+                                 : is_skipped(&run, -1)      ? LOBECL_OK
+                                                        : lcl_upsample_frame(&run, -1, CALL_RUN);
+    g_array_unref(numbers);
+    lobecl_upsampler_destroy(run.upsampler);
     return lcl_job_end_run(job, status);
 }

@@ -22,9 +22,7 @@ static lobecl_status open_view(lobecl_job *job)
                               lcl_option(job, "display"), lcl_option(job, "view-transform"),
                               lcl_option(job, "look")};
     if (!wanted.config || !wanted.config[0])
-        return FAIL(LOBECL_ERROR_ARGUMENT,
-                    "a view transform needs an OpenColorIO config: give --ocio FILE, or set $OCIO. "
-                    "Blender's is datafiles/colormanagement/config.ocio");
+        return lcl_ocio_fail_without_config();
     TRY(lcl_error_about(given ? "--ocio" : "$OCIO", lcl_ocio_open(&wanted, &job->view)));
     const ViewNames *names = lcl_ocio_names(job->view);
     lcl_log(&job->log, wanted.view ? LOBECL_LOG_DEBUG : LOBECL_LOG_INFO,

@@ -11,8 +11,10 @@ static const Kernel PLAIN[OPERATION_KINDS] = {
     [OPERATION_DESCEND] = {"net/descend.cl", LOOP_BLOCKS, .row_cost = 2},
     [OPERATION_ASCEND] = {"net/ascend.cl", LOOP_BLOCKS, .row_cost = 4},
     [OPERATION_OBSERVE] = {"net/observe.cl", LOOP_POINT, .can_bake = true},
+    [OPERATION_CORRELATE] = {"methods/temporal/correlate.cl", LOOP_POINT, .can_bake = true},
     [OPERATION_POOL] = {"net/pool.cl", LOOP_POINT, .can_bake = false},
-    [OPERATION_BLEND] = {"net/blend.cl", LOOP_WINDOW, .can_bake = true}};
+    [OPERATION_BLEND] = {"net/blend.cl", LOOP_WINDOW, .can_bake = true},
+    [OPERATION_INTERPOLATE] = {"methods/upsample/interpolate.cl", LOOP_POINT, .can_bake = true}};
 
 static const Kernel WINOGRAD[OPERATION_KINDS] = {
     [OPERATION_CONVOLVE] = {"net/winograd/convolve.cl", LOOP_GROUPS, .order = ORDER_WINOGRAD}};
@@ -79,13 +81,15 @@ Cost lcl_operation_cost(const Implementation *implementation, const Operation *o
     const double size = implementation->activations == FLOAT_PLANES ? 1 : 0.5;
     const WeightOrder order = lcl_kernel_of(implementation, operation)->order;
     /* The share of a layer's products that the device's plain multiply-adds must do. */
-    const double share = order == ORDER_TILES ? 0 : order == ORDER_WINOGRAD ? 0.5 : 1;
+    const double share = order == ORDER_TILES ? 0 : order == ORDER_WINOGRAD ? 0.25 : 1;
+    /* 12 columns or rows of 12 operations in, and 10 of 10 out, for each tile of 16 pixels. */
+    const double transforms = order == ORDER_WINOGRAD ? (12 * 12 + 10 * 10) / 16.0 : 0;
     switch (operation->kind) {
     case OPERATION_EMBED:
         return (Cost){USUAL_FEATURES * width + 31 * FUNCTION_COST + 140,
                       width * size + POOLED_PLANES};
     case OPERATION_CONVOLVE:
-        return (Cost){(9 * width * share + 3) * width, 2 * width * size};
+        return (Cost){(9 * width * share + transforms + 3) * width, 2 * width * size};
     case OPERATION_DESCEND:
         return (Cost){(4 * inputs * share + 1) * width, (4 * inputs + width) * size};
     case OPERATION_ASCEND:
@@ -93,6 +97,8 @@ Cost lcl_operation_cost(const Implementation *implementation, const Operation *o
     case OPERATION_OBSERVE:
         return (Cost){(OBSERVED_FEATURES + 1) * width + 12 * FUNCTION_COST + 40,
                       2 * width * size + POOLED_PLANES};
+    case OPERATION_CORRELATE:
+        return (Cost){0}; /* it depends on the number of frames */
     case OPERATION_POOL:
         return (Cost){4 * inputs + 5 * (POOLED_PLANES + FUNCTION_COST),
                       inputs * size + 5 * POOLED_PLANES};

@@ -44,9 +44,9 @@ static lobecl_status parse_weights(const char *name, const unsigned char *bytes,
     return LOBECL_OK;
 }
 
-lobecl_status lcl_model_built_in(int quality, Model **model)
+lobecl_status lcl_model_built_in(int which, Model **model)
 {
-    const struct lcl_weights_file *file = &lcl_weights[quality];
+    const struct lcl_weights_file *file = &lcl_weights[which];
     Header header = {0};
     TRY(lcl_header_parse(file->name, file->bytes, file->size, &header));
     TRY(parse_weights(file->name, file->bytes, file->size, &header, model));
@@ -63,6 +63,11 @@ static lobecl_status read_stream(const char *path, FILE *stream, Model **model)
         return FAIL(LOBECL_ERROR_FILE, "%s: %s", path, strerror(errno));
     Header header = {0};
     TRY(lcl_header_parse(path, start, size, &header));
+    if (lcl_topology_weighs_frames(&header.topology))
+        return FAIL(LOBECL_ERROR_FILE, "%s: is a model for weighing frames, not for denoising",
+                    path);
+    if (lcl_topology_upsamples(&header.topology))
+        return FAIL(LOBECL_ERROR_FILE, "%s: is a model for upsampling, not for denoising", path);
     const size_t file_size = measure(&header, &weight_count);
     if (size > file_size)
         return parse_weights(path, start, size, &header, model);

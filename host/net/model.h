@@ -17,8 +17,11 @@ typedef struct Model {
     float weights[];
 } Model;
 
-/* For a value of the "quality" option. */
-lobecl_status lcl_model_built_in(int quality, Model **model);
+/* The built-in models follow the values of the "quality" option, and then come these. */
+enum { TEMPORAL_MODEL = 3, UPSAMPLER_MODEL };
+
+lobecl_status lcl_model_built_in(int which, Model **model);
+/* Only a denoiser's. */
 lobecl_status lcl_model_read(const char *path, Model **model);
 /* NULL is allowed. */
 void lcl_model_free(Model *model);

@@ -10,7 +10,8 @@ enum {
     UNFILTERED = READ | 1 << OPERATION_POOL,
     FILTERED = 1 << OPERATION_BLEND,
     PLANES = 1 << OPERATION_EMBED | 1 << OPERATION_CONVOLVE | 1 << OPERATION_DESCEND |
-             1 << OPERATION_ASCEND | 1 << OPERATION_OBSERVE
+             1 << OPERATION_ASCEND | 1 << OPERATION_OBSERVE | 1 << OPERATION_CORRELATE |
+             1 << OPERATION_COMPARE
 };
 
 typedef struct OperandRule {
@@ -34,7 +35,10 @@ static const struct {
     {"pool", VALUE_LIGHT, {{UNFILTERED, .level = -1}, {.kinds = PLANES}}},
     {"blend",
      VALUE_LIGHT,
-     {{.kinds = UNFILTERED | FILTERED}, {.kinds = PLANES}, {FILTERED | ABSENT, .level = 1}}}};
+     {{.kinds = UNFILTERED | FILTERED}, {.kinds = PLANES}, {FILTERED | ABSENT, .level = 1}}},
+    {"correlate", VALUE_PLANES, {{.kinds = ABSENT}}},
+    {"compare", VALUE_PLANES, {{.kinds = ABSENT}}},
+    {"interpolate", VALUE_LIGHT, {{PLANES, .level = 1}}}};
 
 const char *lcl_operation_name(OperationKind kind)
 {
@@ -74,6 +78,8 @@ static bool has_right_operand(const Topology *topology, int index, int place)
     if (own->kind == OPERATION_BLEND && place == 0 &&
         (operand->kind == OPERATION_BLEND) != (lcl_operation_repeats(topology, index) > 0))
         return false;
+    if (own->kind == OPERATION_INTERPOLATE && operand->width != 4 * BLOCK)
+        return false;
     return rule.kinds & 1 << operand->kind && operand->level == own->level + rule.level &&
            (!rule.has_same_width || operand->width == own->width);
 }
@@ -82,6 +88,8 @@ static bool has_right_width(const Operation *own)
 {
     if (KINDS[own->kind].type != VALUE_PLANES)
         return own->width == 0;
+    if (own->kind == OPERATION_COMPARE)
+        return own->width == COMPARED_FEATURES;
     return own->width > 0 && own->width % BLOCK == 0 &&
            own->width <= (own->level ? WIDEST_LEVEL : WIDEST_FIRST_LEVEL);
 }
@@ -91,16 +99,30 @@ static bool is_finest_blend(const Operation *own)
     return own->kind == OPERATION_BLEND && own->level == 0;
 }
 
-/* A list begins with an optional meter, then read and embed, which one kernel does together. It
- * ends with a blend of the finest level, which writes the user's image. */
+static bool has_right_place_in_upsampler(const Topology *topology, int index)
+{
+    const Operation *own = &topology->operations[index];
+    if (index == topology->count - 1)
+        return own->kind == OPERATION_INTERPOLATE && own->level == 0;
+    return index ? own->kind >= OPERATION_CONVOLVE && own->kind <= OPERATION_ASCEND
+                 : own->level == 0;
+}
+
+/* A denoiser's list begins with an optional meter, then read and embed, which one kernel does
+ * together. It ends with a blend of the finest level, which writes the user's image. */
 static bool has_right_place(const Topology *topology, int index)
 {
     const Operation *own = &topology->operations[index];
+    if (lcl_topology_weighs_frames(topology))
+        return !index || (own->kind >= OPERATION_CONVOLVE && own->kind <= OPERATION_ASCEND);
+    if (lcl_topology_upsamples(topology))
+        return has_right_place_in_upsampler(topology, index);
     const int expected = index + (topology->operations[0].kind != OPERATION_METER);
     if (index == topology->count - 1 && !is_finest_blend(own))
         return false;
-    return expected <= OPERATION_EMBED ? (int)own->kind == expected && own->level == 0
-                                       : own->kind > OPERATION_EMBED;
+    return expected <= OPERATION_EMBED
+               ? (int)own->kind == expected && own->level == 0
+               : own->kind > OPERATION_EMBED && own->kind < OPERATION_CORRELATE;
 }
 
 /* NULL if there is none. */

@@ -9,7 +9,6 @@
 enum { MAX_LEVELS = 6, MAX_OPERATIONS = 96, MAX_OPERANDS = 3, NO_OPERAND = -1 };
 /* The most operations of one kind on one level. */
 enum { MAX_REPEATS = 8 };
-enum { WIDEST_FIRST_LEVEL = 64, WIDEST_LEVEL = 256 };
 
 typedef enum OperationKind {
     OPERATION_METER,
@@ -21,6 +20,9 @@ typedef enum OperationKind {
     OPERATION_OBSERVE,
     OPERATION_POOL,
     OPERATION_BLEND,
+    OPERATION_CORRELATE, /* begins the network that weighs neighbouring frames */
+    OPERATION_COMPARE,   /* these two begin and end an upsampler's network */
+    OPERATION_INTERPOLATE,
     OPERATION_KINDS
 } OperationKind;
 
@@ -50,6 +52,16 @@ typedef struct Topology {
 const char *lcl_operation_name(OperationKind kind);
 ValueType lcl_operation_type(OperationKind kind);
 const char *lcl_value_type_name(ValueType type);
+
+static inline bool lcl_topology_weighs_frames(const Topology *topology)
+{
+    return topology->operations[0].kind == OPERATION_CORRELATE;
+}
+
+static inline bool lcl_topology_upsamples(const Topology *topology)
+{
+    return topology->operations[0].kind == OPERATION_COMPARE;
+}
 
 /* How many earlier operations have its kind and level. */
 int lcl_operation_repeats(const Topology *topology, int index);

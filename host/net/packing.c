@@ -72,10 +72,14 @@ static Matrix matrix_of(const Header *header, const Operation *own)
         return (Matrix){4 * width, 1, widths[1], ASCENT_BLOCK, 4, 0};
     case OPERATION_OBSERVE:
         return (Matrix){width, 1, OBSERVED_FEATURES, BLOCK, 1, 0};
+    case OPERATION_CORRELATE:
+        return (Matrix){width, 1, FEATURE_COUNT, BLOCK, 1, 0};
     case OPERATION_POOL:
         return (Matrix){4, 1, widths[1], 4, 1, 0};
     case OPERATION_BLEND:
         return (Matrix){HEAD_OUTPUTS, 1, widths[1], HEAD_PITCH, 1, 0};
+    case OPERATION_INTERPOLATE:
+        return (Matrix){STEERING_OUTPUTS, 1, BLOCK, STEERING_PITCH, 1, 0};
     default:
         return (Matrix){0};
     }
@@ -86,7 +90,7 @@ void lcl_pack_weights(Header *header, Packing *packing)
     for (int i = 0; i < header->topology.count; i++) {
         Operation *own = &header->topology.operations[header->order[i]];
         const Matrix matrix = matrix_of(header, own);
-        const int parts = lcl_operation_type(own->kind) == VALUE_LIGHT ? 2 : 1;
+        const int parts = own->kind == OPERATION_POOL || own->kind == OPERATION_BLEND ? 2 : 1;
         for (int part = 0; part < parts && matrix.outputs; part++)
             own->layers[part] = take(packing, matrix);
     }

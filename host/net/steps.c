@@ -41,7 +41,7 @@ TensorId lcl_net_new_value(NetBuilder *net, int index, LightPart part)
     const Operation *own = &net->model->topology.operations[index];
     if (net->result)
         return net->result;
-    if (index == net->model->topology.count - 1)
+    if (index == net->model->topology.count - 1 && !own->width)
         return NO_TENSOR;
     const Grid grid = lcl_grid_at_level(net->graph->grid, own->level);
     const int light_planes = own->kind == OPERATION_BLEND ? LIGHT_PLANES : POOLED_PLANES;
@@ -121,14 +121,15 @@ static bool is_read_later(const NetBuilder *net, int source, int index)
     return false;
 }
 
-/* Rounding carries a pixel to all the rows that are made together, so tiles must group them alike.
- */
-static void shape_winograd(Graph *graph, Step *step)
+/* Rounding carries a pixel to all that are made together, so tiles must group them alike. */
+static void shape_winograd(Graph *graph, int width, Step *step)
 {
-    step->group = (Group){1, step->grid.width, WINOGRAD_ROWS};
-    step->reach = WINOGRAD_ROWS;
-    if (graph->alignment < WINOGRAD_ROWS * step->scale)
-        graph->alignment = WINOGRAD_ROWS * step->scale;
+    step->group = (Group){1, step->grid.width, WINOGRAD_TILE};
+    step->reach = WINOGRAD_TILE;
+    /* Narrower layers hold more pixels at a time. Two sizes are few programs to build. */
+    lcl_step_define(step, "MOST_INPUTS", width <= 64 ? 64 : WINOGRAD_INPUTS);
+    if (graph->alignment < WINOGRAD_TILE * step->scale)
+        graph->alignment = WINOGRAD_TILE * step->scale;
 }
 
 /* An ascend adds to a skip connection, which is where a U-Net holds the most memory, so it does
@@ -148,7 +149,7 @@ static void add_planes(NetBuilder *net, int index)
     if (order == ORDER_TILES)
         lcl_matrix_shape_step(net->implementation, own, step);
     else if (order == ORDER_WINOGRAD)
-        shape_winograd(net->graph, step);
+        shape_winograd(net->graph, own->width, step);
     if (own->kind == OPERATION_ASCEND)
         STEP_TENSORS(step, is_in_place ? NO_TENSOR : source, WRITTEN(target), weights,
                      lcl_net_operand(net, index, 1, LIGHT_REST));

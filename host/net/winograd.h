@@ -4,8 +4,8 @@
 
 #include "net/operations.h"
 
-/* Rounding carries each input to four rows, which widens a tile's halo by too much on the coarse
- * levels. Those are little work in any case. */
+/* Rounding carries each input to a tile of 4x4, which widens a tile's halo by too much on the
+ * coarse levels. Those are little work in any case. */
 bool lcl_winograd_suits(const Operation *convolution);
 
 /* Gives the number of floats that the weights take, and writes them unless `weights` is NULL. */

@@ -105,11 +105,14 @@ static lobecl_status attempt_addition(void *subject, bool is_async)
     const SubframeSet *set = &accumulator->set;
     if (set->weight == 0)
         TRY(place_sums(accumulator));
-    const Addition addition = accumulator->state
-                                  ? lcl_state_addition(&accumulator->sums, set, accumulator->state,
-                                                       accumulator->state_weight)
-                                  : lcl_subframe_addition(&accumulator->sums, set,
-                                                          accumulator->inputs, accumulator->index);
+    /* The shape may lack a pass that the sums were begun with. */
+    accumulator->updated = accumulator->sums;
+    accumulator->updated.shape = accumulator->shape;
+    const Addition addition =
+        accumulator->state ? lcl_state_addition(&accumulator->updated, set, accumulator->state,
+                                                accumulator->state_weight)
+                           : lcl_subframe_addition(&accumulator->updated, set, accumulator->inputs,
+                                                   accumulator->index);
     Task task = task_of(accumulator, lcl_plan_addition, &addition, &accumulator->stats);
     task.is_in_place = !accumulator->device;
     Progress *progress = &accumulator->progress;
@@ -160,17 +163,32 @@ static lobecl_status perform(Accumulator *accumulator, Attempt attempt, void *su
     return executor->has_launched ? note_loss(accumulator, status) : status;
 }
 
-static lobecl_status shape_of_inputs(const Image inputs[ROLE_COUNT], FrameShape *shape)
+static lobecl_status shape_of_inputs(const Accumulator *accumulator, FrameShape *shape)
 {
-    const Image *color = &inputs[ROLE_COLOR];
+    const Image *inputs = accumulator->inputs, *color = &inputs[ROLE_COLOR];
     if (!color->data)
         return FAIL(LOBECL_ERROR_MISSING_INPUT, "no color is bound");
     *shape = (FrameShape){color->width, color->height, {0}};
-    for (Role role = 0; role < STILL_ROLES; role++) {
+    for (Role role = 0; role < ROLE_COUNT; role++) {
+        if (!lcl_is_averaged(role))
+            continue;
         TRY(lcl_check_same_size(lcl_role_name(role), &inputs[role], "the colour", color));
         shape->channels[role] = inputs[role].channels;
     }
+    shape->channels[ROLE_MOMENT1] = accumulator->keeps_moments ? color->channels : 0;
     return LOBECL_OK;
+}
+
+/* A state of version 1 lacks the transmission albedo, though its subframes may have it. So that
+ * such a state can be resumed, the pass is kept only if all that is added has it. */
+static lobecl_status fit_shape(const SubframeSet *set, FrameShape *shape)
+{
+    SubframeSet common = *set;
+    int *own = &common.shape.channels[ROLE_TRANSMISSION_ALBEDO];
+    int *other = &shape->channels[ROLE_TRANSMISSION_ALBEDO];
+    if (set->added_count && (!*own || !*other))
+        *own = *other = 0;
+    return lcl_subframe_set_check_fit(&common, shape);
 }
 
 lobecl_status lcl_accumulator_start(Accumulator *accumulator, uint32_t index, bool is_async)
@@ -181,8 +199,8 @@ lobecl_status lcl_accumulator_start(Accumulator *accumulator, uint32_t index, bo
                     index, set->sampling.count - 1);
     if (set->added[index])
         return FAIL(LOBECL_ERROR_ARGUMENT, "subframe %u has been added already", index);
-    TRY(shape_of_inputs(accumulator->inputs, &accumulator->shape));
-    TRY(lcl_subframe_set_check_fit(set, &accumulator->shape));
+    TRY(shape_of_inputs(accumulator, &accumulator->shape));
+    TRY(fit_shape(set, &accumulator->shape));
     accumulator->index = index;
     accumulator->state = NULL;
     lcl_stats_reset(&accumulator->stats);
@@ -211,19 +229,24 @@ lobecl_status lcl_accumulator_merge(Accumulator *accumulator, const SubframeSet 
     if (difference)
         return FAIL(LOBECL_ERROR_ARGUMENT, "it was made with another setting of the %s",
                     difference);
-    if (other->added_count)
-        TRY(lcl_subframe_set_check_fit(set, &other->shape));
+    if (!other->added_count)
+        return LOBECL_OK;
+    const bool has_moments = other->shape.channels[ROLE_MOMENT1];
+    if (accumulator->keeps_moments && !has_moments)
+        return FAIL(LOBECL_ERROR_ARGUMENT, "it was made without moments");
+    accumulator->shape = other->shape;
+    TRY(fit_shape(set, &accumulator->shape));
     for (uint32_t i = 0; i < set->sampling.count; i++)
         if (set->added[i] && other->added[i])
             return FAIL(LOBECL_ERROR_ARGUMENT, "its subframe %u has been added already", i);
-    accumulator->shape = other->shape;
     accumulator->state = state;
     accumulator->state_weight = other->weight;
     if (other->weighted_count)
         TRY(perform(accumulator, attempt_addition, accumulator, false));
     for (uint32_t i = 0; i < set->sampling.count; i++)
         if (other->added[i])
-            lcl_subframe_set_add(set, &other->shape, i);
+            lcl_subframe_set_add(set, &accumulator->shape, i);
+    accumulator->keeps_moments = has_moments;
     return LOBECL_OK;
 }
 
@@ -242,10 +265,10 @@ static lobecl_status attempt_reading(void *subject, bool is_async)
     return status;
 }
 
-lobecl_status lcl_accumulator_read(Accumulator *accumulator, Role role, int plane, double scale,
-                                   const Image *result)
+lobecl_status lcl_accumulator_read(Accumulator *accumulator, Readout readout)
 {
-    Reading reading = {accumulator, {&accumulator->sums, role, plane, scale, result}};
+    readout.sums = &accumulator->sums;
+    Reading reading = {accumulator, readout};
     return perform(accumulator, attempt_reading, &reading, false);
 }
 
@@ -256,7 +279,8 @@ static lobecl_status save(Accumulator *accumulator, const char *path, const char
     TRY(lcl_state_make(set, note, state));
     for (Role role = 0; role < ROLE_COUNT && set->weighted_count; role++)
         for (int plane = 0; plane < lcl_planes_of(&set->shape, role); plane++)
-            TRY(lcl_accumulator_read(accumulator, role, plane, 1, &state->planes[role][plane]));
+            TRY(lcl_accumulator_read(
+                accumulator, (Readout){NULL, role, plane, 1, 0, &state->planes[role][plane]}));
     return lcl_state_write(state, path);
 }
 

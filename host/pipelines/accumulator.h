@@ -10,6 +10,7 @@ typedef struct Accumulator {
     SubframeSet set;
     Image inputs[ROLE_COUNT];
     double max_memory; /* as in a Task */
+    bool keeps_moments;
     Progress progress;
     Sums sums;
     const Device *device; /* that holds the sums; NULL if they are on the host */
@@ -17,6 +18,7 @@ typedef struct Accumulator {
 
     /* The call in hand: a subframe, or if `state` is not NULL, the sums of a saved state. */
     FrameShape shape;
+    Sums updated; /* those of the sums that it adds to */
     uint32_t index;
     const State *state;
     double state_weight;
@@ -33,9 +35,8 @@ lobecl_status lcl_accumulator_finish(Accumulator *accumulator);
 /* Adds a state that has been read, with the subframes of `other`. */
 lobecl_status lcl_accumulator_merge(Accumulator *accumulator, const SubframeSet *other,
                                     const State *state);
-/* Writes one plane of a role's sums, times `scale`. */
-lobecl_status lcl_accumulator_read(Accumulator *accumulator, Role role, int plane, double scale,
-                                   const Image *result);
+/* The readout's `sums` need not be set. */
+lobecl_status lcl_accumulator_read(Accumulator *accumulator, Readout readout);
 lobecl_status lcl_accumulator_save(Accumulator *accumulator, const char *path, const char *note);
 
 #endif

@@ -61,7 +61,8 @@ lobecl_status lcl_alpha_examine(Filtering *filtering, AlphaWork *work)
 lobecl_status lcl_alpha_begin(Filtering *filtering, AlphaWork *work)
 {
     static const Role OF_THE_COLOR[] = {ROLE_ALBEDO,   ROLE_DIFFUSE_ALBEDO, ROLE_SPECULAR_ALBEDO,
-                                        ROLE_VARIANCE, ROLE_DIFFUSE,        ROLE_EMISSION};
+                                        ROLE_VARIANCE, ROLE_DIFFUSE,        ROLE_EMISSION,
+                                        ROLE_MOMENT1,  ROLE_MOMENT2,        ROLE_MOMENT3};
     if (!work->clean || !work->is_filtered_apart)
         return LOBECL_OK;
     Executor *executor = filtering->denoiser->executor;

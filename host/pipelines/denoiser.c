@@ -24,6 +24,7 @@ void lcl_denoiser_release(Denoiser *denoiser)
     lcl_settings_release(&denoiser->request.settings);
     free(denoiser->request.layers);
     lcl_model_free(denoiser->model);
+    lcl_model_free(denoiser->temporal_model);
     free(denoiser->stats.steps);
 }
 

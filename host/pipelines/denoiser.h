@@ -30,6 +30,8 @@ typedef struct Denoiser {
 
     Sampler sampler;
     GuideChecks guides;
+    Model *temporal_model; /* weighs neighbouring frames; NULL until it is needed */
+    Choice temporal_choice;
     struct History *history; /* NULL until a frame is remembered */
 
     /* The call in hand. */

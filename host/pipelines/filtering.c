@@ -21,8 +21,7 @@ lobecl_status lcl_filtering_analyse(const Filtering *filtering, Analysis *analys
 {
     Denoiser *denoiser = filtering->denoiser;
     const bool takes_lobes =
-        denoiser->action >= ACTION_REMEMBER ||
-        (denoiser->model && lcl_topology_guide_use(&denoiser->model->topology).lobes);
+        denoiser->model && lcl_topology_guide_use(&denoiser->model->topology).lobes;
     return lcl_sampler_analyse(&denoiser->sampler, &denoiser->executor->queue, &filtering->request,
                                lcl_view_need(&filtering->request, takes_lobes), analysis);
 }

@@ -1,6 +1,7 @@
 #include "pipelines/history.h"
 
 #include "methods/temporal/planner.h"
+#include "pipelines/earlier.h"
 #include "pipelines/links.h"
 
 #include <stdlib.h>
@@ -11,13 +12,8 @@ typedef struct History {
     FrameWindow window;
     StoredFrame *merged; /* only its images are used */
     LightLayer *layers;  /* the user's outputs, with the merged inputs */
+    EarlierFrames *earlier;
 } History;
-
-static void release_descriptors(const OpenCl *cl, StoredFrame *frame)
-{
-    lcl_buffer_release(cl, &(Buffer){.memory = frame->descriptors});
-    frame->descriptors = NULL;
-}
 
 static void release_frame(const OpenCl *cl, StoredFrame **place)
 {
@@ -26,9 +22,8 @@ static void release_frame(const OpenCl *cl, StoredFrame **place)
         return;
     for (size_t i = 0; i < frame->image_count; i++)
         lcl_scratch_release(cl, &frame->images[i]);
-    lcl_scratch_release(cl, &frame->denoised);
+    lcl_scratch_release(cl, &frame->prefiltered);
     lcl_scratch_release(cl, &frame->link.estimated);
-    release_descriptors(cl, frame);
     free(frame);
     *place = NULL;
 }
@@ -43,6 +38,7 @@ void lcl_history_release(Denoiser *denoiser)
         release_frame(cl, &history->window.at[i]);
     release_frame(cl, &history->merged);
     free(history->layers);
+    free(history->earlier);
     free(history);
     denoiser->history = NULL;
 }
@@ -61,12 +57,10 @@ static uint64_t frame_bytes(const StoredFrame *frame)
 {
     if (!frame)
         return 0;
-    uint64_t bytes =
-        lcl_image_packed_bytes(&frame->denoised) + lcl_image_packed_bytes(&frame->link.estimated);
+    uint64_t bytes = lcl_image_packed_bytes(&frame->prefiltered) +
+                     lcl_image_packed_bytes(&frame->link.estimated);
     for (size_t i = 0; i < frame->image_count; i++)
         bytes += lcl_image_packed_bytes(&frame->images[i]);
-    if (frame->descriptors)
-        bytes += lcl_descriptors_bytes(frame->denoised.width, frame->denoised.height);
     return bytes;
 }
 
@@ -85,33 +79,25 @@ static int radius_of(const Request *request)
     return lcl_choice(&request->settings, OPTION_TEMPORAL_RADIUS);
 }
 
-/* In the order of a stored frame's images. */
-static const Image *input_at(const Request *request, size_t index)
-{
-    return index < ROLE_COUNT ? &request->inputs[index]
-                              : &request->layers[index - ROLE_COUNT].input;
-}
-
 /* What a full window of frames like this one takes on the device beyond what is held already, so
  * that the first frame shows whether all will fit. */
 static MemoryNeed window_need(const History *history, const Request *request)
 {
     const Image *color = &request->inputs[ROLE_COLOR];
     const uint64_t plane = (uint64_t)color->width * (uint64_t)color->height * sizeof(float);
-    const uint64_t descriptors = lcl_descriptors_bytes(color->width, color->height);
     const int neighbours = 2 * radius_of(request);
-    /* With its denoised colour and, should it need them, its estimated vectors. */
-    uint64_t frame = descriptors + (3 + 2) * plane, merged = 0;
+    /* With its prefiltered colour and, should it need them, its estimated vectors. */
+    uint64_t frame = (3 + 2) * plane, merged = 0;
     for (size_t i = 0; i < ROLE_COUNT + request->layer_count; i++) {
-        frame += lcl_image_packed_bytes(input_at(request, i));
-        merged += lcl_is_merged(i) ? (uint64_t)input_at(request, i)->channels * plane : 0;
+        frame += lcl_image_packed_bytes(lcl_request_input(request, i));
+        merged += lcl_is_merged(i) ? (uint64_t)lcl_request_input(request, i)->channels * plane : 0;
     }
     const uint64_t full = (uint64_t)(neighbours + 1) * frame + merged;
     const uint64_t held = lcl_history_device_bytes(history);
     /* Frames out of order can make it more than a full window. */
     const uint64_t more = full > held ? full - held : held > full ? frame : 0;
     return (MemoryNeed){more + lcl_merging_bytes(color->width, color->height, neighbours),
-                        descriptors};
+                        lcl_largest_merging_buffer(color->width, color->height)};
 }
 
 static lobecl_status move_to_host(const Queue *queue, Image *image)
@@ -132,8 +118,7 @@ static lobecl_status move_window_to_host(History *history, const Queue *queue)
         StoredFrame *frame = history->window.at[i];
         if (!frame)
             continue;
-        release_descriptors(queue->runtime->cl, frame);
-        TRY(move_to_host(queue, &frame->denoised));
+        TRY(move_to_host(queue, &frame->prefiltered));
         TRY(move_to_host(queue, &frame->link.estimated));
         for (size_t k = 0; k < frame->image_count; k++)
             TRY(move_to_host(queue, &frame->images[k]));
@@ -204,29 +189,13 @@ static StoredFrame **place_for(FrameWindow *window, const OpenCl *cl, int64_t nu
     return place ? place : empty;
 }
 
-static lobecl_status describe(const Filtering *filtering, StoredFrame *frame)
-{
-    Executor *executor = filtering->denoiser->executor;
-    if (!frame->descriptors) {
-        Buffer buffer;
-        TRY(lcl_buffer_create(&executor->queue,
-                              lcl_descriptors_bytes(frame->denoised.width, frame->denoised.height),
-                              &buffer));
-        frame->descriptors = buffer.memory;
-    }
-    Task task = lcl_filtering_task(filtering, lcl_plan_descriptors, frame, WORKSPACE_MERGE);
-    task.is_whole = true;
-    task.progress = (Progress){0};
-    return lcl_executor_run(executor, &task, false);
-}
-
 static lobecl_status summarise(const Filtering *filtering, StoredFrame *frame)
 {
     Denoiser *denoiser = filtering->denoiser;
     Image images[ROLE_COUNT], sampled[ROLE_COUNT];
     memcpy(images, filtering->request.inputs, sizeof images);
     /* It takes the place of a pass that the summary has no use for. */
-    images[ROLE_VARIANCE] = frame->denoised;
+    images[ROLE_VARIANCE] = frame->prefiltered;
     TRY(lcl_sampler_take(&denoiser->sampler, &denoiser->executor->queue, images, sampled));
     return lcl_summarise(sampled, &sampled[ROLE_VARIANCE], &frame->analysis, &frame->summary);
 }
@@ -235,26 +204,19 @@ static lobecl_status fill(const Filtering *filtering, StoredFrame *frame)
 {
     Executor *executor = filtering->denoiser->executor;
     const bool on_device = filtering->denoiser->history->device;
-    Filtering alone = alone_like(filtering);
     for (size_t i = 0; i < frame->image_count; i++) {
-        const Image *input = input_at(&filtering->request, i);
+        const Image *input = lcl_request_input(&filtering->request, i);
         TRY(lcl_scratch_resize(&executor->queue, input, on_device, &frame->images[i]));
         if (input->data)
             TRY(lcl_copy_image(&executor->queue, input, &frame->images[i]));
-        if (i < ROLE_COUNT)
-            alone.request.inputs[i] = frame->images[i];
     }
     const Image *color = &frame->images[ROLE_COLOR];
     const Image floats = {.width = color->width, .height = color->height, .channels = 3};
-    TRY(lcl_scratch_resize(&executor->queue, &floats, on_device, &frame->denoised));
-    alone.request.result = frame->denoised;
-    const Task task = lcl_filter_task(&alone);
-    TRY(lcl_executor_run(executor, &task, false));
-
+    TRY(lcl_scratch_resize(&executor->queue, &floats, on_device, &frame->prefiltered));
     frame->analysis = filtering->analysis;
-    frame->has_lobes = lcl_knows_view(&frame->analysis) && frame->images[ROLE_ROUGHNESS].data;
-    if (on_device)
-        TRY(describe(filtering, frame));
+    Task task = lcl_filtering_task(filtering, lcl_plan_prefilter, frame, WORKSPACE_MERGE);
+    task.is_whole = on_device;
+    TRY(lcl_executor_run(executor, &task, false));
     return summarise(filtering, frame);
 }
 
@@ -304,12 +266,26 @@ static lobecl_status redirect_inputs(History *history, const Queue *queue, const
     return LOBECL_OK;
 }
 
+static lobecl_status choose_network(const Filtering *filtering, Merging *merging)
+{
+    Denoiser *denoiser = filtering->denoiser;
+    if (!denoiser->temporal_model)
+        TRY(lcl_model_built_in(TEMPORAL_MODEL, &denoiser->temporal_model));
+    TRY(lcl_choose_implementation(denoiser->executor,
+                                  lcl_choice(&filtering->request.settings, OPTION_SCHEDULE),
+                                  denoiser->temporal_model, &denoiser->temporal_choice));
+    merging->model = denoiser->temporal_model;
+    merging->implementation = denoiser->temporal_choice.implementation;
+    return LOBECL_OK;
+}
+
 static lobecl_status merge(Filtering *filtering, Merging *merging)
 {
     Executor *executor = filtering->denoiser->executor;
     History *history = filtering->denoiser->history;
     TRY(redirect_inputs(history, &executor->queue, merging->frame, &filtering->request));
     merging->results = history->merged->images;
+    TRY(choose_network(filtering, merging));
     if (!history->device)
         merging->largest_motion = lcl_largest_motion(merging->frame, &merging->neighbours);
     Task task = lcl_filtering_task(filtering, lcl_plan_merging, merging, WORKSPACE_MERGE);
@@ -343,7 +319,7 @@ lobecl_status lcl_history_merge(Filtering *filtering)
         TRY(choose_place(filtering));
     } else {
         Filtering first = *filtering;
-        first.progress = lcl_progress_part(filtering->progress, 0, 0.4);
+        first.progress = lcl_progress_part(filtering->progress, 0, 0.1);
         TRY(lcl_history_remember(&first));
         filtering->progress.start = first.progress.end;
     }
@@ -355,5 +331,8 @@ lobecl_status lcl_history_merge(Filtering *filtering)
     Merging merging = {.frame = frame,
                        .neighbours = lcl_neighbours_choose(
                            window, frame, radius_of(&filtering->request), &denoiser->log)};
+    if (lcl_takes_earlier_frames(&filtering->request))
+        return lcl_give_earlier_frames(filtering, frame, &merging.neighbours,
+                                       &denoiser->history->earlier);
     return merging.neighbours.count ? merge(filtering, &merging) : LOBECL_OK;
 }

@@ -1,6 +1,6 @@
-/* Drawing on neighbouring frames. Each frame is stored, and denoised by itself once. Those results
- * show where two frames agree. There their noisy passes are averaged, and the filter then runs on
- * the averages. The frames lie on the device if a whole window of them fits, and else on the host.
+/* Drawing on neighbouring frames. Each frame is stored. A network finds where frames agree, their
+ * noisy passes are averaged there, and the filter then runs on the averages. The frames lie on the
+ * device if a whole window of them fits, and else on the host.
  */
 #ifndef LOBECL_PIPELINES_HISTORY_H
 #define LOBECL_PIPELINES_HISTORY_H

@@ -37,7 +37,24 @@ void lcl_upsampler_release(Upsampler *upsampler)
         lcl_scratch_release(cl, &upsampler->small[role]);
     lcl_scratch_release(cl, &upsampler->dissimilarity);
     lcl_settings_release(&upsampler->settings);
+    lcl_jittered_release(&upsampler->jittered, cl);
+    lcl_model_free(upsampler->model);
     free(upsampler->stats.steps);
+}
+
+bool lcl_upsampler_runs_network(const Upsampler *upsampler)
+{
+    static const Option HAND_SET[] = {OPTION_SIGMA_NORMAL, OPTION_SIGMA_DEPTH, OPTION_SIGMA_ALBEDO,
+                                      OPTION_BETA,         OPTION_KAPPA,       OPTION_TEXTURE};
+    for (size_t i = 0; i < COUNT_OF(HAND_SET); i++)
+        if (lcl_is_set(&upsampler->settings, HAND_SET[i]))
+            return false;
+    return upsampler->filter == FILTER_AUTO && !upsampler->settings.weight_file;
+}
+
+static bool may_compare_lobes(const Upsampler *upsampler)
+{
+    return lcl_choice(&upsampler->settings, OPTION_LOBE_TERM) != LOBE_TERM_OFF;
 }
 
 /* A renderer may round the small size down. */
@@ -60,6 +77,8 @@ static lobecl_status check(const Upsampler *upsampler)
     }
     if (upsampler->inputs[ROLE_CHARTS].data || upsampler->large.inputs[ROLE_CHARTS].data)
         return FAIL(LOBECL_ERROR_ARGUMENT, "an upsampler cannot keep light within charts");
+    if (upsampler->filter == FILTER_LOBE && !may_compare_lobes(upsampler))
+        return FAIL(LOBECL_ERROR_ARGUMENT, "the lobe filter cannot run with lobe-term off");
     TRY(lcl_check_same_size("reshade-mask", &upsampler->mask, "the output", result));
     if (!is_factor(color->width, result->width) || !is_factor(color->height, result->height))
         return FAIL(
@@ -103,7 +122,8 @@ lobecl_status lcl_upsampler_begin(Upsampler *upsampler, Action action, int32_t n
     return check(upsampler);
 }
 
-/* Sets the filter of `large`. The guides have no colour, so one grey pixel stands in for it. */
+/* Sets the filter of `large`, which for the network only says whether it has lobes. The guides have
+ * no colour, so one grey pixel stands in for it. */
 static lobecl_status analyse(Upsampler *upsampler)
 {
     static const float GREY = 0.18F;
@@ -119,13 +139,14 @@ static lobecl_status analyse(Upsampler *upsampler)
     const lobecl_status status = lcl_request_check(large);
     if (filter != FILTER_AUTO)
         TRY(status);
+    const bool has_lobes = status == LOBECL_OK && may_compare_lobes(upsampler);
     const ViewNeed need = filter != FILTER_AUTO ? lcl_view_need(large, false)
-                          : status == LOBECL_OK ? VIEW_WELCOME
+                          : has_lobes           ? VIEW_WELCOME
                                                 : VIEW_UNWANTED;
     Analysis analysis;
     TRY(lcl_sampler_analyse(&upsampler->sampler, &upsampler->executor.queue, large, need,
                             &analysis));
-    if (filter == FILTER_AUTO && !lcl_knows_view(&analysis))
+    if (filter == FILTER_AUTO && !(has_lobes && lcl_knows_view(&analysis)))
         large->settings.filter = FILTER_DISTRIBUTION;
     lcl_analysis_report(&analysis, &upsampler->analysis, &upsampler->executor.backend->log);
     upsampler->analysis = analysis;
@@ -165,18 +186,30 @@ static lobecl_status compare_guides(const Queue *queue, const Image *small, cons
                                     int channels, bool *agree)
 {
     Image rows[2] = {{0}};
-    lobecl_status status = LOBECL_OK;
-    for (int i = 0; i < 2 && status == LOBECL_OK; i++) {
-        int32_t *points;
-        const int count = lcl_agreement_points(small, i ? large : small, &points);
-        status = count ? lcl_gather_pixels(queue, i ? large : small, points, count, &rows[i])
-                       : FAIL_MEMORY();
-        free(points);
-    }
+    const lobecl_status status = lcl_gather_both(queue, lcl_agreement_points, small, large, rows);
     *agree = status == LOBECL_OK && lcl_guides_agree(&rows[0], &rows[1], channels);
     for (int i = 0; i < 2; i++)
         lcl_scratch_release(queue->runtime->cl, &rows[i]);
     return status;
+}
+
+static bool is_jittered(const Upsampler *upsampler)
+{
+    return upsampler->jittered.is_active && upsampler->action != ACTION_RUN &&
+           lcl_upsampler_runs_network(upsampler);
+}
+
+static lobecl_status measure_jitter(Upsampler *upsampler)
+{
+    if (upsampler->action == ACTION_RUN || !lcl_upsampler_runs_network(upsampler))
+        return LOBECL_OK;
+    TRY(lcl_jittered_measure(&upsampler->jittered, &upsampler->executor.queue, upsampler->number,
+                             upsampler->inputs, upsampler->large.inputs));
+    if (is_jittered(upsampler) && !upsampler->has_named_jitter)
+        lcl_log(&upsampler->executor.backend->log, LOBECL_LOG_INFO,
+                "the small frames are jittered, so their neighbours add detail");
+    upsampler->has_named_jitter |= is_jittered(upsampler);
+    return LOBECL_OK;
 }
 
 /* The small image's own guide is best, as it was sampled with the light. If it has none, or one
@@ -191,6 +224,11 @@ static lobecl_status complete_guide(Upsampler *upsampler, Role role, Image *smal
         TRY(compare_guides(&executor->queue, small, large, channels, &agree));
     if (agree)
         return LOBECL_OK;
+    /* A shrunk guide would not lie where the light was sampled. */
+    if (is_jittered(upsampler)) {
+        *small = (Image){0};
+        return LOBECL_OK;
+    }
     if (small->data && !upsampler->has_disagreed[role])
         lcl_log(&executor->backend->log, LOBECL_LOG_WARNING,
                 "the low-resolution %s differs from the guide's, which is used in its place: check "
@@ -208,7 +246,7 @@ static lobecl_status complete_guide(Upsampler *upsampler, Role role, Image *smal
 /* Emission that the colour never held must not be added to it. */
 static lobecl_status drop_foreign_emission(Upsampler *upsampler, Image small[ROLE_COUNT])
 {
-    if (!lcl_has(&upsampler->large, ROLE_EMISSION))
+    if (!lcl_has(&upsampler->large, ROLE_EMISSION) || !small[ROLE_EMISSION].data)
         return LOBECL_OK;
     const Queue *queue = &upsampler->executor.queue;
     const Image views[2] = {lcl_sparse_view(&small[ROLE_COLOR]),
@@ -255,10 +293,38 @@ static lobecl_status denoise(Upsampler *upsampler, Image small[ROLE_COUNT], bool
     denoiser->request.result = small[ROLE_COLOR] = upsampler->small[ROLE_COLOR];
     denoiser->reserved_bytes = scratch_device_bytes(upsampler);
     denoiser->progress = progress;
-    TRY(lcl_denoiser_begin(denoiser, upsampler->action, upsampler->number, is_async));
+    TRY(lcl_denoiser_begin(denoiser, is_jittered(upsampler) ? ACTION_RUN : upsampler->action,
+                           upsampler->number, is_async));
     /* A result on the host must be complete before enlarging reads it. */
     TRY(lcl_denoiser_attempt(denoiser, is_async && small[ROLE_COLOR].memory));
     upsampler->analysis.exposure = denoiser->analysis.exposure;
+    return is_jittered(upsampler)
+               ? lcl_jittered_store(&upsampler->jittered, &upsampler->executor.queue,
+                                    upsampler->number, small)
+               : LOBECL_OK;
+}
+
+/* The network sees light by its exposure, which otherwise the denoiser finds. */
+static lobecl_status prepare_network(Upsampler *upsampler, Enlargement *enlargement)
+{
+    if (!lcl_upsampler_denoises(upsampler)) {
+        Request light = {.inputs[ROLE_COLOR] = enlargement->small[ROLE_COLOR]};
+        Analysis analysis;
+        TRY(lcl_sampler_analyse(&upsampler->denoiser.sampler, &upsampler->executor.queue, &light,
+                                VIEW_UNWANTED, &analysis));
+        upsampler->analysis.exposure = analysis.exposure;
+    }
+    if (!upsampler->model)
+        TRY(lcl_model_built_in(UPSAMPLER_MODEL, &upsampler->model));
+    TRY(lcl_choose_implementation(&upsampler->executor,
+                                  lcl_choice(&upsampler->settings, OPTION_SCHEDULE),
+                                  upsampler->model, &upsampler->choice));
+    if (is_jittered(upsampler))
+        lcl_jittered_list(&upsampler->jittered, upsampler->number,
+                          lcl_choice(&upsampler->settings, OPTION_TEMPORAL_RADIUS), enlargement);
+    enlargement->model = upsampler->model;
+    enlargement->implementation = upsampler->choice.implementation;
+    upsampler->stats.info.network = enlargement->implementation->name;
     return LOBECL_OK;
 }
 
@@ -269,7 +335,10 @@ static lobecl_status enlarge(Upsampler *upsampler, const Image small[ROLE_COUNT]
     /* The small guides agree with the large ones, so they share their faults. */
     if (lcl_upsampler_denoises(upsampler))
         lcl_guides_set_aside(&upsampler->denoiser.guides, large->inputs);
-    const Enlargement enlargement = {large, &upsampler->analysis, small};
+    Enlargement enlargement = {large, &upsampler->analysis, .small = small};
+    lcl_stats_reset(&upsampler->stats);
+    if (lcl_upsampler_runs_network(upsampler))
+        TRY(prepare_network(upsampler, &enlargement));
     const Image like = floats_like(&large->result, upsampler->mask.channels);
     TRY(lcl_scratch_resize(&upsampler->executor.queue, &like, false, &upsampler->dissimilarity));
     large->weight_map = upsampler->dissimilarity;
@@ -279,7 +348,6 @@ static lobecl_status enlarge(Upsampler *upsampler, const Image small[ROLE_COUNT]
         task_of(upsampler, lcl_plan_enlargement, &enlargement, &large->result, WORKSPACE_ENLARGE);
     task.is_in_place = lcl_writes_over(large, large) || lcl_writes_over(large, &given);
     task.progress = progress;
-    lcl_stats_reset(&upsampler->stats);
     return lcl_executor_run(&upsampler->executor, &task, is_async);
 }
 
@@ -290,9 +358,10 @@ lobecl_status lcl_upsampler_attempt(void *upsampler, bool is_async)
         lcl_scratch_release(&own->executor.backend->cl, &own->small[ROLE_COLOR]);
     own->device = own->executor.device;
     TRY(analyse(own));
+    TRY(measure_jitter(own));
     Image small[ROLE_COUNT];
     memcpy(small, own->inputs, sizeof small);
-    const Enlargement enlargement = {&own->large, &own->analysis, small};
+    const Enlargement enlargement = {&own->large, &own->analysis, .small = small};
     for (Role role = ROLE_COLOR + 1; role < ROLE_COUNT; role++)
         if (lcl_enlarging_uses(&enlargement, role))
             TRY(complete_guide(own, role, &small[role]));

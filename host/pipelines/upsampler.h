@@ -3,11 +3,14 @@
 #define LOBECL_PIPELINES_UPSAMPLER_H
 
 #include "pipelines/denoiser.h"
+#include "pipelines/jittered.h"
 
 typedef struct Upsampler {
     Executor executor;
     Denoiser denoiser; /* which holds the camera too */
-    FilterKind filter; /* FILTER_AUTO leaves the choice to each frame */
+    FilterKind filter;
+    Model *model; /* NULL until it is needed */
+    Choice choice;
     Settings settings;
     Image inputs[ROLE_COUNT], mask;
     Request large; /* the guides and the result */
@@ -17,6 +20,8 @@ typedef struct Upsampler {
     /* Scratch images: the denoised colour and the guides that had to be shrunk, by role. */
     Image small[ROLE_COUNT], dissimilarity;
     const Device *device; /* on which the first of those may lie */
+    bool has_named_jitter;
+    JitteredFrames jittered;
 
     /* The call in hand. */
     Action action;
@@ -37,6 +42,9 @@ static inline bool lcl_upsampler_denoises(const Upsampler *upsampler)
 {
     return lcl_choice(&upsampler->settings, OPTION_DENOISE) != DENOISE_OFF;
 }
+
+/* False if the filter or one of its constants asks for the hand-set weights. */
+bool lcl_upsampler_runs_network(const Upsampler *upsampler);
 
 /* A call is these in turn: the checks, one or more attempts, and then the mask and the warnings. */
 lobecl_status lcl_upsampler_begin(Upsampler *upsampler, Action action, int32_t number);

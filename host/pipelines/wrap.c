@@ -23,8 +23,7 @@ static size_t image_count(const Request *request)
 static Image *image_at(Request *request, size_t index)
 {
     if (index < input_count(request))
-        return index < ROLE_COUNT ? &request->inputs[index]
-                                  : &request->layers[index - ROLE_COUNT].input;
+        return (Image *)lcl_request_input(request, index);
     index -= input_count(request);
     return index < request->layer_count    ? &request->layers[index].output
            : index == request->layer_count ? &request->weight_map

@@ -21,7 +21,7 @@ _Static_assert(OPTION_COUNT <= 64, "a set of options is a 64-bit mask");
 #define UPSAMPLING                                                                                 \
     (TAKES(WEIGHT_FILE) | TAKES(QUALITY) | TAKES(MODEL) | SURFACE_SIGMAS | TAKES(SIGMA_ALBEDO) |   \
      TAKES(BETA) | TAKES(KAPPA) | TAKES(FIXED_ROUGHNESS) | TAKES(TEXTURE) | TAKES(DENOISE) |       \
-     TAKES(RESHADE_BUDGET))
+     TAKES(LOBE_TERM) | TAKES(RESHADE_BUDGET))
 
 static const struct {
     lobecl_filter_info info;

@@ -22,6 +22,11 @@ static const struct {
     [ROLE_FOLLOWED_NORMAL] = {"followed-normal", KIND_VECTOR},
     [ROLE_MOTION] = {"motion", KIND_MOTION},
     [ROLE_CHARTS] = {"charts", KIND_RGB},
+    [ROLE_TRANSMISSION_ALBEDO] = {"transmission-albedo", KIND_RGB},
+    [ROLE_MOMENT1] = {"moment1", KIND_RGB},
+    [ROLE_MOMENT2] = {"moment2", KIND_RGB},
+    [ROLE_MOMENT3] = {"moment3", KIND_RGB},
+    [ROLE_SAMPLE_COUNT] = {"sample-count", KIND_SCALAR},
 };
 
 const char *lcl_role_name(Role role)

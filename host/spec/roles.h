@@ -3,7 +3,9 @@
 #define LOBECL_SPEC_ROLES_H
 
 #include <lobecl/lobecl.h>
+#include <stdbool.h>
 
+/* Saved states hold these numbers, so a new role goes last. */
 typedef enum Role {
     ROLE_COLOR,
     ROLE_ALBEDO,
@@ -19,8 +21,14 @@ typedef enum Role {
     ROLE_FOLLOWED_NORMAL,
     ROLE_MOTION,
     ROLE_CHARTS,
+    ROLE_TRANSMISSION_ALBEDO,
+    ROLE_MOMENT1,
+    ROLE_MOMENT2,
+    ROLE_MOMENT3,
+    ROLE_SAMPLE_COUNT,
     ROLE_COUNT,
-    STILL_ROLES = ROLE_MOTION /* the roles before this one can be averaged over subframes */
+    STILL_ROLES =
+        ROLE_MOTION /* the roles before this one are a still's light and its usual guides */
 } Role;
 
 typedef enum RoleKind {
@@ -33,5 +41,11 @@ typedef enum RoleKind {
 const char *lcl_role_name(Role role);
 RoleKind lcl_role_kind(Role role);
 lobecl_status lcl_role_find(const char *name, Role *role);
+
+/* The statistics of a pixel's samples, which are given all together or not at all. */
+static inline bool lcl_is_moment(Role role)
+{
+    return role >= ROLE_MOMENT1 && role <= ROLE_SAMPLE_COUNT;
+}
 
 #endif

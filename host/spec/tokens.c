@@ -14,6 +14,27 @@ static const char *past_comment(const char *at, int *line)
     return *at ? at + 2 : at;
 }
 
+static bool starts_number(const char *at)
+{
+    return strspn(at + (*at == '.'), DIGITS) > 0;
+}
+
+static int length_at(const char *at)
+{
+    static const char OPERATORS[] = "++ -- -> && || << >> <= >= == != += -= *= /= ";
+    if (starts_number(at)) {
+        const char *end = at + strspn(at, LETTERS DIGITS ".");
+        if (strchr("eEpP", end[-1]) && (*end == '+' || *end == '-'))
+            end += 1 + strspn(end + 1, LETTERS DIGITS);
+        return (int)(end - at);
+    }
+    for (const char *pair = OPERATORS; *pair; pair += 3)
+        if (strncmp(at, pair, 2) == 0)
+            return 2;
+    const int word = (int)strspn(at, LETTERS DIGITS);
+    return word ? word : *at != '\0';
+}
+
 Token lcl_token_next(Token token)
 {
     if (token.length == 1 && !token.in_directive)
@@ -35,9 +56,9 @@ Token lcl_token_next(Token token)
         }
     }
     token.start = at;
+    token.starts_directive = *at == '#' && !token.in_directive;
     token.in_directive |= *at == '#';
-    const int word = (int)strspn(at, LETTERS DIGITS);
-    token.length = word ? word : *at != '\0';
+    token.length = length_at(at);
     return token;
 }
 
@@ -49,6 +70,16 @@ Token lcl_token_first(const char *text)
 bool lcl_token_is(Token token, const char *text)
 {
     return strlen(text) == (size_t)token.length && memcmp(token.start, text, strlen(text)) == 0;
+}
+
+bool lcl_tokens_are_same(Token a, Token b)
+{
+    return a.length && a.length == b.length && memcmp(a.start, b.start, (size_t)a.length) == 0;
+}
+
+bool lcl_token_is_number(Token token)
+{
+    return token.length && starts_number(token.start);
 }
 
 bool lcl_token_is_name(Token token)

@@ -1,7 +1,7 @@
 #include "spec/weight_file.h"
 
 #include "base/system.h"
-#include "spec/tokens.h"
+#include "spec/vectorise.h"
 
 #include <errno.h>
 #include <float.h>
@@ -11,8 +11,7 @@
 
 #define USERS_PREFIX "users_"
 
-/* Compilers take no deeper brackets. */
-enum { LARGEST_FILE = 1 << 18, DEEPEST = 256 };
+enum { LARGEST_FILE = 1 << 18 };
 
 static const struct {
     const char *name;
@@ -20,11 +19,6 @@ static const struct {
 } COSTLY_FIELDS[] = {{"color", USES_STATISTICS},    {"mean", USES_STATISTICS},
                      {"variance", USES_STATISTICS}, {"lobe_axis", USES_LOBE},
                      {"lobe_variance", USES_LOBE},  {"roughness", USES_ROUGHNESS}};
-
-/* These fail to compile for vectors, or give them other values. */
-static const char *const SCALAR_WORDS[] = {"if",       "while",  "switch",    "float2",  "float3",
-                                           "float4",   "any",    "all",       "isnan",   "isinf",
-                                           "isfinite", "isless", "isgreater", "isequal", "signbit"};
 
 int lcl_parameter_find(const WeightFile *file, const char *name)
 {
@@ -82,70 +76,31 @@ static lobecl_status declare(WeightFile *file, Token keyword)
     return LOBECL_OK;
 }
 
-static void deny_vectors(WeightFile *file, Token token, const char *cause)
-{
-    if (file->code.scalar_line)
-        return;
-    file->code.scalar_line = token.line;
-    if (cause)
-        snprintf(file->code.scalar_cause, sizeof file->code.scalar_cause, "%s", cause);
-    else
-        snprintf(file->code.scalar_cause, sizeof file->code.scalar_cause, "'%.*s'", token.length,
-                 token.start);
-}
-
 static bool is_one_of(Token token, const char *characters)
 {
     return token.length == 1 && strchr(characters, *token.start);
 }
 
-/* What a pair of parentheses holds outside any others. */
-typedef struct Group {
-    int commas;
-    bool compares, chooses;
-    Token after;
-} Group;
-
-static Group group_from(Token opening)
+static int count_arguments(Token opening)
 {
-    Group group = {0};
-    Token token = lcl_token_next(opening);
-    for (int depth = 1; depth && token.length; token = lcl_token_next(token)) {
-        group.commas += depth == 1 && lcl_token_is(token, ",");
-        group.compares |= depth == 1 && is_one_of(token, "<>=!&|");
-        group.chooses |= depth == 1 && lcl_token_is(token, "?");
-        depth += lcl_token_is(token, "(") - lcl_token_is(token, ")");
-    }
-    group.after = token;
-    return group;
+    int count = 1;
+    for (Token token = lcl_token_next(opening); token.length && token.depth > opening.depth;
+         token = lcl_token_next(token))
+        count += token.depth == opening.depth + 1 && lcl_token_is(token, ",");
+    return count;
 }
 
-/* A true comparison of vectors is -1, so sums of comparisons would compile, and differ. */
-static void note_counting(WeightFile *file, Token before, Token opening)
-{
-    const Group group = group_from(opening);
-    if (group.compares && !group.chooses &&
-        (is_one_of(before, "+-*/%^~<>") || is_one_of(group.after, "+-*/%^<>=!")))
-        deny_vectors(file, opening, "arithmetic on a comparison");
-}
-
-static void note_words(WeightFile *file, const char *text)
+static void note_fields(WeightFile *file, const char *text)
 {
     Token owner = {0}, before = {0}, parameters = {0};
     for (Token token = lcl_token_first(text); token.length; token = lcl_token_next(token)) {
         if (lcl_token_is(before, "Parameters"))
             parameters = token;
-        const bool is_field = lcl_token_is(before, ".") || lcl_token_is(before, ">");
-        const bool is_parameter = owner.length && owner.length == parameters.length &&
-                                  memcmp(owner.start, parameters.start, (size_t)owner.length) == 0;
+        const bool is_field = lcl_token_is(before, ".") || lcl_token_is(before, "->");
+        const bool is_parameter = lcl_tokens_are_same(owner, parameters);
         for (size_t i = 0; is_field && !is_parameter && i < COUNT_OF(COSTLY_FIELDS); i++)
             if (lcl_token_is(token, COSTLY_FIELDS[i].name))
                 file->uses |= COSTLY_FIELDS[i].use;
-        for (size_t i = 0; i < COUNT_OF(SCALAR_WORDS) && !lcl_token_is(before, "#"); i++)
-            if (lcl_token_is(token, SCALAR_WORDS[i]))
-                deny_vectors(file, token, NULL);
-        if (lcl_token_is(token, "(") && token.depth + token.in_directive && token.depth < DEEPEST)
-            note_counting(file, before, token);
         owner = before;
         before = token;
     }
@@ -163,6 +118,14 @@ static void rename_apart(Token name, int argument_count, Text *renaming)
     lcl_text_add(renaming, "\n");
 }
 
+/* Has the rewritten calls of this name lead to the user's function or macro. */
+static void take_calls(Token name, Text *renaming)
+{
+    lcl_text_add(renaming, "#undef " VECTOR_CALL_PREFIX "%.*s\n", name.length, name.start);
+    lcl_text_add(renaming, "#define " VECTOR_CALL_PREFIX "%.*s %.*s\n", name.length, name.start,
+                 name.length, name.start);
+}
+
 /* The user's functions and types get a prefix in `renaming`, which keeps them apart from the
  * program's. */
 static lobecl_status scan(WeightFile *file, const char *text, Text *renaming)
@@ -171,21 +134,24 @@ static lobecl_status scan(WeightFile *file, const char *text, Text *renaming)
     Token before = {0};
     for (Token token = lcl_token_first(text); token.length;
          before = token, token = lcl_token_next(token)) {
+        if (token.in_directive && lcl_token_is(before, "define") && lcl_token_is_name(token))
+            take_calls(token, renaming);
         if (token.in_directive || token.depth || !lcl_token_is_name(token) || *token.start == '_')
             continue;
         const Token next = lcl_token_next(token);
         if (lcl_token_is(token, "PARAMETER")) {
             TRY(declare(file, token));
         } else if (lcl_token_is(next, "(")) {
-            const int count = group_from(next).commas + 1;
+            const int count = count_arguments(next);
             rename_apart(token, count, renaming);
+            take_calls(token, renaming);
             has_weight |= lcl_token_is(token, "weight") && count == 3;
         } else if (is_one_of(next, "{;") &&
                    (lcl_token_is(before, "struct") || lcl_token_is(before, "}"))) {
             rename_apart(token, 0, renaming);
         }
     }
-    note_words(file, text);
+    note_fields(file, text);
     return has_weight ? LOBECL_OK
                       : FAIL(LOBECL_ERROR_FILE,
                              "%s does not define float weight(Pixel centre, Pixel neighbour, "
@@ -202,9 +168,15 @@ static lobecl_status compose(WeightFile *file, const char *text, const Text *ren
                      file->parameters[i].name);
     lcl_text_add(code, "%s} Parameters;\n", file->parameter_count ? "" : "float none;\n");
     lcl_text_add(code, "#include \"lib/weights/dialect.h\"\n");
-    if (!renaming->failed)
-        lcl_text_add(code, "%s#line 1 \"" USER_CODE_MARK "\"\n%s\n", renaming->characters, text);
-    return renaming->failed || code->failed ? FAIL_MEMORY() : LOBECL_OK;
+    Text rewritten = {0};
+    lcl_vectorise(text, &file->code, &rewritten);
+    const bool has_failed = renaming->failed || rewritten.failed;
+    if (!has_failed)
+        lcl_text_add(
+            code, "%s#if LANES > 1\n%s\n#else\n#line 1 \"" USER_CODE_MARK "\"\n%s\n\n#endif\n",
+            renaming->characters, file->code.scalar_line ? "" : rewritten.characters, text);
+    free(rewritten.characters);
+    return has_failed || code->failed ? FAIL_MEMORY() : LOBECL_OK;
 }
 
 static lobecl_status read_text(const char *path, char text[LARGEST_FILE + 1])

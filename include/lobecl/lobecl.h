@@ -203,7 +203,7 @@ LOBECL_API lobecl_status lobecl_filter_set_camera(lobecl_filter *filter,
 /* Binds an image to a role. Its memory must stay valid while it is bound; NULL `data` unbinds it.
  * Inputs: "color", and optionally "albedo", "normal", "depth", "position", "roughness",
  * "variance", "diffuse", "diffuse-albedo", "specular-albedo", "emission", "followed-normal",
- * "motion" and "charts".
+ * "motion", "charts", "transmission-albedo", "moment1", "moment2", "moment3" and "sample-count".
  * Outputs: "color", which may be the input's memory, and optionally "weight". */
 LOBECL_API lobecl_status lobecl_filter_input(lobecl_filter *filter, const char *role,
                                              const void *data, const lobecl_layout *layout);
@@ -264,7 +264,7 @@ LOBECL_API void lobecl_filter_forget(lobecl_filter *filter);
 
 typedef struct lobecl_step_info {
     const char *name;
-    double device_ms;   /* summed over the tiles */
+    double device_ms;   /* summed over the tiles; on a GPU, 0 unless the tuning has times_steps=1 */
     const char *kernel; /* the path of its source under kernels/ */
     /* The least that its formula needs, in the units of lobecl_context_measure_limits; 0 if that is
      * not known. */

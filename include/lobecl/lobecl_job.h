@@ -50,7 +50,8 @@ LOBECL_API void lobecl_job_reset(lobecl_job *job);
  * at all. If some of several frames fail, the others are still written, and the call then fails. */
 LOBECL_API lobecl_status lobecl_job_denoise(lobecl_job *job, const char *const *inputs,
                                             size_t count, const char *output);
-/* Takes a small render to the size of the file that the option "guide" names. */
+/* Takes a small render, or a sequence of them, to the size of the file that the option "guide"
+ * names. */
 LOBECL_API lobecl_status lobecl_job_upsample(lobecl_job *job, const char *input,
                                              const char *output);
 
@@ -75,7 +76,8 @@ typedef struct lobecl_job_info {
     double read_ms, filter_ms, kernel_ms, write_ms, total_ms;
 } lobecl_job_info;
 
-/* Of the latest lobecl_job_denoise, or within a callback, of the present one so far. */
+/* Of the latest lobecl_job_denoise, or within a callback, of the present one so far. Upsampling a
+ * sequence fills in the counts. */
 LOBECL_API const lobecl_job_info *lobecl_job_describe(const lobecl_job *job);
 
 /* ---- The steps of a job, for programs that put them together in another way ---- */

@@ -91,8 +91,11 @@ LOBECL_API void lobecl_accumulator_destroy(lobecl_accumulator *accumulator);
 LOBECL_API const lobecl_accumulator_info *
 lobecl_accumulator_describe(const lobecl_accumulator *accumulator);
 
-/* The one option is "max-memory", which can be set while the accumulator is empty. Sums that do not
- * fit it stay in host memory, and pass through the device in tiles for each subframe. */
+/* Options can be set while the accumulator is empty.
+ *     "max-memory"  Sums that do not fit it stay in host memory, and pass through the device in
+ *                   tiles for each subframe.
+ *     "moments"     "on" or "off" (the default). It keeps "moment1", "moment2", "moment3" and
+ *                   "sample-count" for the statmc filter. A state that has them turns it on. */
 LOBECL_API lobecl_status lobecl_accumulator_set(lobecl_accumulator *accumulator, const char *key,
                                                 const char *value);
 /* Like lobecl_filter_set_progress, for adding a subframe or a state. Cancelling leaves the sums as
@@ -114,11 +117,11 @@ LOBECL_API int32_t lobecl_accumulator_holds(const lobecl_accumulator *accumulato
 /* Empties it for another frame, dropping any subframe that was started. The bindings stay. */
 LOBECL_API void lobecl_accumulator_reset(lobecl_accumulator *accumulator);
 
-/* The number of channels that a role has, or 0 if it cannot be read. The "variance" can be read
- * once two subframes with any weight have been added. */
+/* The number of channels that a role has, or 0 if it cannot be read. The "variance" and the
+ * moments can be read once two subframes with any weight have been added. */
 LOBECL_API uint32_t lobecl_accumulator_channels(const lobecl_accumulator *accumulator,
                                                 const char *role);
-/* Writes the mean of a role so far, or for "variance", the variance of the colour's mean. Grey is
+/* Writes the mean of a role so far, the "variance" of the colour's mean, or a moment. Grey is
  * repeated to fill the channels, and a missing alpha is 1. */
 LOBECL_API lobecl_status lobecl_accumulator_read(lobecl_accumulator *accumulator, const char *role,
                                                  void *data, const lobecl_layout *layout);

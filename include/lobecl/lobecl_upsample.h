@@ -13,9 +13,10 @@ enum { LOBECL_MAX_FACTOR = 8 };
 
 typedef struct lobecl_upsampler lobecl_upsampler;
 
-/* `filter` names the weight: "lobe", "distribution" or "geometry". With NULL or "auto", it is
- * "lobe" if the guides have normals, roughness and a view, and otherwise "distribution"; setting
- * the option "weight-file" then makes it "custom". */
+/* `filter` is NULL or "auto" for the network, or names a hand-set weight: "lobe", "distribution" or
+ * "geometry". The network compares specular lobes if the guides have normals, roughness and a view,
+ * unless the option "lobe-term" is off. With "auto", setting a constant of the hand-set weights
+ * chooses "lobe" or "distribution" by the same rule, and "weight-file" chooses "custom". */
 LOBECL_API lobecl_status lobecl_upsampler_create(lobecl_context *context, const char *filter,
                                                  lobecl_upsampler **out);
 /* Destroy it before its context. NULL is allowed. */
@@ -56,7 +57,8 @@ LOBECL_API lobecl_status lobecl_upsampler_finish(lobecl_upsampler *upsampler);
 
 /* These work like the lobecl_filter_ functions of the same names. The small frames draw on each
  * other by their own "motion" or "position", so the option "denoise" must not be off. Remembering a
- * frame needs the guides and the output to be bound too. */
+ * frame needs the guides and the output to be bound too. The network finds from the albedo and the
+ * normals whether the small frames are jittered, and then takes detail from them. */
 LOBECL_API lobecl_status lobecl_upsampler_run_frame(lobecl_upsampler *upsampler, int32_t number);
 LOBECL_API lobecl_status lobecl_upsampler_remember(lobecl_upsampler *upsampler, int32_t number);
 LOBECL_API void lobecl_upsampler_forget(lobecl_upsampler *upsampler);
@@ -71,7 +73,7 @@ LOBECL_API lobecl_status lobecl_upsampler_take_answers(lobecl_upsampler *upsampl
                                                        uint64_t *merged);
 
 typedef struct lobecl_upsampler_info {
-    const char *filter;               /* the weight that was used */
+    const char *filter;               /* "auto", or the weight that was used */
     const lobecl_run_info *enlarging; /* without the denoising */
     const lobecl_run_info *denoising; /* NULL if it is off */
     uint64_t masked_pixels;

@@ -20,6 +20,9 @@ enum { LIGHT_COLOR = 0, LIGHT_ALBEDO = 3, LIGHT_PLANES = 6 };
 enum { GUIDE_NORMAL = 0, GUIDE_NEARNESS = 3, GUIDE_SLOPE_X, GUIDE_SLOPE_Y, GUIDE_PLANES };
 enum { LOBE_AXIS = 0, LOBE_VARIANCE = 3, SG_PLANES = 4, LOBE_STRETCH = 4, ASG_PLANES = 7 };
 enum { LOBE_ROUGHNESS = SG_PLANES, CUSTOM_PLANES };
+/* The lobe filter's last plane, after those of its weight: 1 where the lobe is refracted, else 0.
+ */
+#define LOBE_REFRACTS(weight) ((weight) == WEIGHT_ASG ? ASG_PLANES : SG_PLANES)
 enum { OUTLIER_KEPT = 0, OUTLIER_SHARE = 3, OUTLIER_PLANES = 6 };
 /* Values of the WEIGHT define. */
 #define WEIGHT_GEOMETRY 0
@@ -55,6 +58,7 @@ typedef struct Rays {
 typedef struct PackParams {
     Format color, diffuse, emission, albedo, normal, depth, position, roughness, variance;
     Format followed_normal, diffuse_albedo; /* for the network alone */
+    Format transmission_albedo;             /* for the lobe filter alone */
     int part, follows_alpha;
     int counted[4];       /* the left, top, right and bottom of the pixels whose faults count */
     int has_unit_normals; /* in the planes */
@@ -63,6 +67,7 @@ typedef struct PackParams {
     float depth_scale;                 /* brings typical depths to 1 */
     float depth_plane[4];              /* without a depth pass, depth = plane . (position, 1) */
     float fixed_roughness;             /* without a roughness pass */
+    float spread_gain;                 /* how much the spread of normals widens a lobe */
     Rays rays;
 } PackParams;
 

@@ -78,6 +78,18 @@ INLINE Tap fetch(const Args *args, int at)
     return read_tap(args, &own, at);
 }
 
+/* Keeps later loads behind this value. A CPU's compiler would begin those of all taps at once, and
+ * spill them. An empty assembler statement would do the same, but crashes PoCL 5. */
+INLINE void finish_first(vf value)
+{
+#if LANES > 1
+    volatile vf kept = value;
+    (void)&kept;
+#else
+    (void)value;
+#endif
+}
+
 INLINE vf sharpness_of(const Sums *sums, int key)
 {
     return sums->head[key < KEYS ? HEAD_SHARPNESS + key : HEAD_NORMAL_SHARPNESS];
@@ -92,7 +104,9 @@ INLINE vf log_weight_of(const Sums *sums, const Tap *tap, vf predicted)
         const vf distance = sharpness_of(sums, k) * tap->keys[k] - sums->keys[k];
         parts[k % 2] -= distance * distance;
     }
-    return lesser(parts[0] + parts[1], LARGEST_LOG_WEIGHT);
+    const vf log_weight = lesser(parts[0] + parts[1], LARGEST_LOG_WEIGHT);
+    finish_first(log_weight);
+    return log_weight;
 }
 
 INLINE void add_tap(Sums *sums, const Tap *tap, vf log_weight)
@@ -102,6 +116,7 @@ INLINE void add_tap(Sums *sums, const Tap *tap, vf log_weight)
     for (int i = 0; i < LIGHT_PLANES; i++)
         sums->values[i] += weight * tap->values[i];
     sums->weight += weight;
+    finish_first(sums->values[LIGHT_PLANES - 1]);
 #if defined(__AMDGCN__) && TILED
     /* AMD's compiler would put off these sums until they are stored, and hold every tap so long. */
     UNROLLED

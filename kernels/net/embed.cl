@@ -23,16 +23,27 @@ typedef struct Pixel {
     vf sums[WIDTH];
 } Pixel;
 
+/* A block at a time, since a CPU's registers hold no more. */
+INLINE void add_features(const Args *args, Pixel *pixel, int first, const vf *values, int count)
+{
+    OVER_WEIGHTS
+    for (int output = 0; output < WIDTH; output += BLOCK) {
+        UNROLLED
+        for (int i = 0; i < count; i++)
+            accumulate(pixel->sums + output, BLOCK, values[i],
+                       WEIGHTS_OF(args) + (first + i + 1) * WIDTH + output);
+    }
+}
+
 INLINE void add_feature(const Args *args, Pixel *pixel, int feature, vf value)
 {
-    accumulate(pixel->sums, WIDTH, value, WEIGHTS_OF(args) + (feature + 1) * WIDTH);
+    add_features(args, pixel, feature, &value, 1);
 }
 
 INLINE void add_three(const Args *args, Pixel *pixel, int first, vf3 values)
 {
-    add_feature(args, pixel, first, values.x);
-    add_feature(args, pixel, first + 1, values.y);
-    add_feature(args, pixel, first + 2, values.z);
+    const vf three[] = {values.x, values.y, values.z};
+    add_features(args, pixel, first, three, 3);
 }
 
 /* Brings the usual light around the pixel to 0.4. A vector's pixels lie in one block. */

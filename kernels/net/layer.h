@@ -12,6 +12,14 @@
 #define OVER_INPUTS
 #endif
 
+/* Begins a loop whose every turn reads other weights. Unrolled, a CPU's compiler would load them
+ * all first, and spill them. */
+#if LANES > 1
+#define OVER_WEIGHTS _Pragma("unroll 1")
+#else
+#define OVER_WEIGHTS UNROLLED
+#endif
+
 /* Of so many sums, those that the registers hold. CPUs with short vectors have 16 registers. */
 #define SUMS_AT_ONCE(all) (LANES == 1 ? (all) : LANES == 16 ? 16 : 8)
 

@@ -65,7 +65,7 @@ INLINE void process(const Args *args, int x, int y)
         UNROLLED
         for (int i = 0; i < BLOCK; i++)
             sums[i] += as_float(weights[i]);
-        UNROLLED
+        OVER_WEIGHTS
         for (int i = 0; i < OBSERVED_FEATURES; i++)
             accumulate(sums, BLOCK, features[i], weights + (i + 1) * BLOCK);
         store_block(grid, args->target, block, x, at, sums);

@@ -20,12 +20,18 @@ enum {
     FEATURE_COUNT = 48
 };
 enum { OBSERVED_FEATURES = 16 };
+/* An upsampler's network takes so many features of each large pixel, and gives it so many values.
+ */
+enum { COMPARED_FEATURES = 16, STEERING_OUTPUTS = 15, STEERING_PITCH = 16 };
 
 /* The network sees light by a local exposure, which is metered in square blocks of pixels. A corner
  * between blocks draws on METER_REACH of them each way. */
 enum { METER_BLOCK = 16, METER_REACH = 3 };
 enum { COLUMN_MOST, COLUMN_REST, COLUMN_CONTRAST, COLUMN_PLANES };
 enum { METERED_STOPS /* times the weight */, METERED_WEIGHT, METERED_PLANES };
+
+/* The most planes of a level. */
+enum { WIDEST_FIRST_LEVEL = 64, WIDEST_LEVEL = 256 };
 
 /* Layers make their outputs in blocks of this many. */
 enum { BLOCK = 8, ASCENT_BLOCK = 16 };
@@ -47,8 +53,9 @@ enum { BLOCK = 8, ASCENT_BLOCK = 16 };
 #define UNIT_RDNA4 5
 #define UNIT_INTEL 6
 
-/* Winograd's convolution makes rows of vectors from their points, for at most so many inputs. */
-enum { WINOGRAD_ROWS = 4, WINOGRAD_VECTORS = 3, WINOGRAD_POINTS = 6, WINOGRAD_INPUTS = 128 };
+/* Winograd's convolution makes square tiles from squares of points, for at most so many inputs. It
+ * holds WINOGRAD_FLOATS of each point, so that all fit in a cache of 256 KB. */
+enum { WINOGRAD_TILE = 4, WINOGRAD_SIDE = 6, WINOGRAD_INPUTS = 96, WINOGRAD_FLOATS = 1536 };
 
 /* A level's first planes are the keys by which its pixels are compared. One more for each part of
  * the light says how far a pixel is trusted. */

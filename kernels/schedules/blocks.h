@@ -1,7 +1,13 @@
 /* For layers of the network, which define
  *     void process(const Args *, Weights, int x, int y, int block);
- * to make one block of outputs for ROWS pixels, from (x, y) down. */
+ * to make one block of outputs for ROWS pixels, from (x, y) down. A layer that SHARES_INPUTS among
+ * its blocks makes them all, in
+ *     void process_blocks(const Args *, int x, int y); */
 #pragma once
+
+#ifndef SHARES_INPUTS
+#define SHARES_INPUTS 0
+#endif
 
 kernel void run(KERNEL_ARGUMENTS)
 {
@@ -34,7 +40,11 @@ kernel void run(KERNEL_ARGUMENTS)
     const int top = (int)get_global_id(1) * TURNS * ROWS;
     for (int y = top; y < top + TURNS * ROWS && y < grid.height; y += ROWS)
         for (int x = left; x < left + SPAN * LANES && x < grid.width; x += LANES)
+#if SHARES_INPUTS
+            process_blocks(&args, x, y);
+#else
             for (int block = 0; block < params.blocks; block++)
                 process(&args, weights + block * params.block_floats, x, y, block);
+#endif
 #endif
 }

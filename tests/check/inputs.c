@@ -79,11 +79,38 @@ static void add_variance(Frame *frame)
     frame->passes[ROLE_VARIANCE] = variance;
 }
 
+static void add_glass(Frame *frame)
+{
+    frame->passes[ROLE_TRANSMISSION_ALBEDO] = filled_raster(frame->width, frame->height, 3, 0);
+    FOR_PIXELS (*frame, x, y)
+        if ((x / 5 + y / 5) % 2)
+            set_grey(frame->passes[ROLE_TRANSMISSION_ALBEDO], x, y, random_between(0, 1));
+}
+
+/* Some are ones that no samples can have. */
+static void add_moments(Frame *frame)
+{
+    Raster *passes = frame->passes;
+    const Raster color = passes[ROLE_COLOR];
+    for (Role role = ROLE_MOMENT1; lcl_is_moment(role); role++)
+        passes[role] =
+            with_channels(color, role == ROLE_SAMPLE_COUNT || color.channels < 3 ? 1 : 3);
+    for (size_t i = 0; i < sample_count(passes[ROLE_MOMENT1]); i++) {
+        const double root = sqrtf(fabsf(passes[ROLE_MOMENT1].values[i]));
+        const double deviation = root * fmax(random_between(-0.1, 0.8), 0);
+        passes[ROLE_MOMENT1].values[i] = (float)root;
+        passes[ROLE_MOMENT2].values[i] = (float)pow(deviation, 2);
+        passes[ROLE_MOMENT3].values[i] = (float)(pow(deviation, 3) * random_between(-2, 4));
+    }
+    FOR_PIXELS (color, x, y)
+        set_grey(passes[ROLE_SAMPLE_COUNT], x, y, round(exp2(random_between(-2, x % 4 ? 5 : 12))));
+}
+
 static void spoil(const Frame *frame, unsigned traits)
 {
     static const float BAD[] = {NAN, INFINITY, -INFINITY};
     static const float EXTREME[] = {FLT_MAX, -FLT_MAX, 1e20F, 1e-10F, 0};
-    for (Role role = 0; role < STILL_ROLES; role++) {
+    for (Role role = 0; role < ROLE_COUNT; role++) {
         const Raster pass = frame->passes[role];
         if (traits & EXTREMES && role != ROLE_POSITION)
             sprinkle(pass, 0.003, EXTREME, COUNT_OF(EXTREME));
@@ -142,6 +169,10 @@ static Frame make_frame(int width, int height, unsigned traits)
         split_light(&frame);
     if (traits & VARIANCE)
         add_variance(&frame);
+    if (traits & GLASS)
+        add_glass(&frame);
+    if (traits & MOMENTS)
+        add_moments(&frame);
     spoil(&frame, traits);
     drop_passes(&frame, traits);
     return frame;
@@ -178,7 +209,7 @@ lobecl_filter *filter_with_inputs(const char *schedule, const char *options, Siz
 
     const Frame frame = make_frame(size.width, size.height, traits);
     lobecl_filter *filter = make_filter(&frame, recipe);
-    for (Role role = 0; role < STILL_ROLES && traits & HALVES; role++) {
+    for (Role role = 0; role < ROLE_COUNT && traits & HALVES; role++) {
         lobecl_layout layout = layout_of(frame.passes[role]);
         layout.sample_type = LOBECL_FLOAT16;
         if (frame.passes[role].values)

@@ -24,6 +24,8 @@ enum {
     WEIGHT_MAP = 1 << 15, /* as a second output */
     FOLLOWED = 1 << 16,   /* a pass of followed normals */
     LAYER = 1 << 17,      /* a light layer, which is the albedo */
+    GLASS = 1 << 18,      /* a transmission albedo */
+    MOMENTS = 1 << 19,    /* of the samples */
     ROUGH = NOISY | FIREFLIES | BAD_VALUES | FAR_SKY
 };
 

@@ -109,6 +109,22 @@ static Raster random_share(Raster raster, double least, double most)
     return share;
 }
 
+void put_motion(const Frame *frame, const Shot *other, int first_channel)
+{
+    const Matrix to_camera = world_to_camera(other);
+    const double focal_x = frame->width / (2 * tan(other->fov_x * PI / 360));
+    const double focal_y = frame->height / (2 * tan(other->fov_y * PI / 360));
+    FOR_PIXELS (*frame, x, y) {
+        const Vector point = vector_of(frame->passes[ROLE_POSITION], x, y);
+        const Vector seen = transformed(&to_camera, moved(point, other->eye, -1));
+        float *values = pixel_of(frame->passes[ROLE_MOTION], x, y) + first_channel;
+        if (length_of(point) == 0)
+            continue;
+        values[0] = (float)((frame->width - 1) / 2.0 + focal_x * seen.x / -seen.z - x);
+        values[1] = (float)((frame->height - 1) / 2.0 - focal_y * seen.y / -seen.z - y);
+    }
+}
+
 void split_light(Frame *frame)
 {
     Raster *passes = frame->passes;

@@ -24,6 +24,8 @@ Vector ray_through(const Shot *shot, double x, double y);
 /* Colour, albedo, world-space normal, depth, position, roughness and the camera. The sky's guides
  * are 0. */
 Frame render_shot(const Shot *shot);
+/* Fills two channels of the frame's motion pass with the way to where `other` shows each point. */
+void put_motion(const Frame *frame, const Shot *other, int first_channel);
 /* Adds diffuse light, emission and both albedos, as random shares of the colour and albedo. */
 void split_light(Frame *frame);
 

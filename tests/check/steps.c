@@ -168,10 +168,11 @@ static bool is_checked(const Check *check, const Step *step, int argument)
     return check->mirror.buffers[argument].size;
 }
 
-/* Alpha and what follows it pass through the colour's layers again, under a prefix. */
+/* Alpha and what follows it pass through the colour's layers again, under a prefix. The network
+ * that weighs frames has one too. */
 static const char *layer_name(const Step *step)
 {
-    static const char *const PREFIXES[] = {"alpha ", "matted ", "layer "};
+    static const char *const PREFIXES[] = {"alpha ", "matted ", "layer ", "temporal "};
     for (size_t i = 0; i < COUNT_OF(PREFIXES); i++)
         if (strncmp(step->name, PREFIXES[i], strlen(PREFIXES[i])) == 0)
             return step->name + strlen(PREFIXES[i]);
@@ -251,15 +252,41 @@ void check_filter(lobecl_filter *filter, const Network *network)
 
 void check_task(lobecl_filter *filter, Planner plan, const void *subject, const Image *size)
 {
+    check_network_task(filter, plan, subject, size, NULL);
+}
+
+void check_network_task(lobecl_filter *filter, Planner plan, const void *subject, const Image *size,
+                        const Network *network)
+{
     const Task task = {plan,
                        subject,
                        size->width,
                        size->height,
                        .schedule = lcl_choice(&filter->denoiser.request.settings, OPTION_SCHEDULE),
                        .stats = &filter->denoiser.stats};
-    const int *checked = watch_steps(&filter->executor, NULL);
+    const int *checked = watch_steps(&filter->executor, network);
     assert_ok(lcl_executor_open(&filter->executor, false));
     assert_ok(lcl_executor_run(&filter->executor, &task, false));
     filter->executor.observer = NULL;
     assert_at_least(*checked, 1);
+}
+
+static unsigned true_abilities;
+
+Device *device_in_use(void)
+{
+    const Backend *backend = &shared_context()->backend;
+    return &backend->list.devices[backend->runtime.device->info.index];
+}
+
+static void restore_abilities(void *device)
+{
+    ((Device *)device)->abilities = true_abilities;
+}
+
+void give_abilities(unsigned abilities)
+{
+    true_abilities = device_in_use()->abilities;
+    release_later(restore_abilities, device_in_use());
+    device_in_use()->abilities = abilities;
 }

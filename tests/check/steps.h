@@ -15,5 +15,11 @@ const int *watch_steps(Executor *executor, const Network *network);
 void check_filter(lobecl_filter *filter, const Network *network);
 /* The same for any graph of this image's size, with the filter's executor and schedule. */
 void check_task(lobecl_filter *filter, Planner plan, const void *subject, const Image *size);
+void check_network_task(lobecl_filter *filter, Planner plan, const void *subject, const Image *size,
+                        const Network *network);
+
+Device *device_in_use(void);
+/* To that device, until everything is released. */
+void give_abilities(unsigned abilities);
 
 #endif

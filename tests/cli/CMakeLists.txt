@@ -1,6 +1,7 @@
 foreach(name accumulate bench color compare compare_jobs denoise errors figure help inspect layers
-        metrics mix model names options outputs page passes renders sample scores selftest sequence
-        states stereo upsample variants view_transform weight_file)
+        lobes metrics mix model moments names options outputs page passes renders sample scores
+        selftest sequence states stereo upsample upsample_frames upsample_quality variants
+        view_transform weight_file)
     lobecl_add_command_test(cli ${name})
 endforeach()
 set_property(TEST cli.metrics APPEND PROPERTY ENVIRONMENT_MODIFICATION

@@ -25,6 +25,10 @@ looks:
     name: Dim
     process_space: working
     transform: !<CDLTransform> {{slope: [0.25, 0.25, 0.25]}}
+  - !<Look>
+    name: Root - Dim
+    process_space: working
+    transform: !<CDLTransform> {{slope: [0.5, 0.5, 0.5]}}
 colorspaces:
   - !<ColorSpace> {{name: working}}
   - !<ColorSpace> {{name: data, isdata: true}}

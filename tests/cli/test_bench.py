@@ -58,7 +58,7 @@ class Bench(CommandCase):
     def test_upsample(self):
         report = self.report("upsample")
         self.assertEqual(set(report), FIGURES | FACTS | {"denoise_ms", "network"})
-        self.assertEqual(report["filter"], "lobe")
+        self.assertEqual(report["filter"], "auto")
         self.fails([*SMALL, "upsample", "--radius=3"], "no option 'radius'")
 
     def test_stream_gains_what_single_frames_do(self):

@@ -54,6 +54,18 @@ class Compare(CompareCase):
         expected = self.metrics("out.exr", "reference.exr")["psnr"]
         self.assertAlmostEqual(results["results"][1]["psnr"], expected, delta=2e-3)
 
+    def test_labels_name_the_filters_and_their_warnings(self):
+        filters = "--filters=gaussian:strength=1:label=Our blur,geometry"
+        done = self.succeeds(*COMPARE, filters, "--strength=9", "--normal=none", "--runs=2")
+        self.assertEqual(done.stderr.count("geometry on in.exr: without"), 1, done.stderr)
+        self.assertNotIn("warning: the result", done.stderr)
+        _, blur, geometry = self.results()["results"]
+        self.assertEqual((blur["filter"], blur["options"]), ("Our blur", {"strength": 1}))
+        self.assertNotIn("warnings", blur)
+        self.assertIn("normal", geometry["warnings"][0])
+        self.fails([*COMPARE, "--filters=tv:label=a,gaussian:label=a"], "a is given twice")
+        self.fails([*COMPARE, "--filters=tv:label=reference"], "label", "'reference'")
+
     def test_names_stay_text_and_the_command_repeats_the_run(self):
         shutil.copy(self.folder / "in.exr", self.folder / f"{HOSTILE}.exr")
         flags = ["-r", "reference.exr", "--filters", "gaussian", "--also", "@it's=in.exr"]

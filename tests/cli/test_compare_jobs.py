@@ -104,12 +104,26 @@ class OpenImageDenoise(CompareCase):
         self.environment["LD_LIBRARY_PATH"] = str(DROP_INS[0].parent)
         self.fails([*COMPARE, "--filters=oidn"], "lobecl's own drop-in")
 
-    @unittest.skipUnless(INTEL, "LOBECL_OIDN_LIBRARY does not name Intel's library")
-    def test_three_modes(self):
+    def compare_with_intels(self, *words):
+        if not INTEL:
+            self.skipTest("LOBECL_OIDN_LIBRARY does not name Intel's library")
         if folder := os.path.dirname(INTEL):
             self.environment["LD_LIBRARY_PATH"] = folder  # for a C++ runtime of its own
-        flags = ["--filters=oidn-fast,oidn,oidn-best", "--oidn-library", INTEL]
-        results = self.compare("in.exr", "-r", "reference.exr", *flags)
+        return self.compare(*words, "--oidn-library", INTEL)
+
+    def test_in_upsampling_it_gets_the_large_textures(self):
+        albedo = self.random.uniform(0.2, 0.8, (48, 64, 3)).astype("f4")
+        small = albedo.reshape(24, 2, 32, 2, 3).mean(axis=(1, 3))
+        names = [*"RGB", "albedo.R", "albedo.G", "albedo.B"]
+        for name, texture in ("small.exr", small), ("large.exr", albedo):
+            self.save(name, np.dstack([0.5 * texture, texture]), names)
+        job = ["small.exr", "-g", "large.exr", "-r", "large.exr", "--metrics=psnr"]
+        plain, denoised = self.compare_with_intels(*job, "--filters=oidn")["results"]
+        self.assertGreater(denoised["psnr"], plain["psnr"] + 6)
+
+    def test_three_modes(self):
+        flags = ["-r", "reference.exr", "--filters=oidn-fast,oidn,oidn-best"]
+        results = self.compare_with_intels("in.exr", *flags)
         noisy, *modes = results["results"]
         self.assertEqual(len({row["psnr"] for row in modes}), 3)
         for row in modes:

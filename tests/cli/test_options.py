@@ -18,7 +18,7 @@ CHANGES = {
     "-f anisotropic": ["--strength 2", "--sigma-color 2", "--iterations 2"],
     "-f nlmeans": ["--patch-radius 0", "--radius 1"],
     "-f distribution --smoother tv": ["--strength 3", "--sigma-color 2", "--iterations 2"],
-    "-f svgf": ["--phi-color 1", "--phi-normal 1", "--phi-depth 9", "--iterations 1"],
+    "-f svgf": ["--phi-color 1", "--phi-normal 1", "--phi-depth 9", "--iterations 1", "--fade off"],
     "-f statmc": ["--critical-value 1", "--sigma-albedo 1", "--sigma-normal 1", "--radius 5"],
 }
 

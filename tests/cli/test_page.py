@@ -88,6 +88,17 @@ class Page(CompareCase):
                 await new Promise(done => setTimeout(done, 10));
             }})()""")
 
+    def test_a_sequence_with_few_references_says_so(self):
+        self.save_sequence([7, 8, 9])
+        self.save("reference.8.exr", self.reference)
+        self.show("in.#.exr", "-r", "reference.#.exr", "--filters", "geometry")
+        self.assertEqual(self.texts("#number"), ["8"])
+        coverage, warning, *_ = self.texts("#remarks li")
+        self.assertIn("1 of 3 frames", coverage)
+        self.assertRegex(warning, "^geometry: .*normal")
+        self.page.choose("frame", 0)
+        self.assertEqual(self.texts("#crops .reference"), ["no reference"] * 2)
+
     def test_maps_and_footprints(self):
         flags = ["--filters", "gaussian:sigma-spatial=3:texture=0,auto", "--split=off"]
         pixels = ["--pixel", "30,18", "--pixel", "33,18"]

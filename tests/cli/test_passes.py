@@ -13,6 +13,7 @@ LAYERS = {
     "depth": "Depth",
     "position": "Position",
     "roughness": "Roughness",
+    "transmission-albedo": "TransCol",
 }
 
 

@@ -17,6 +17,10 @@ SHARED = Path(os.environ.get("LOBECL_SHARED", "."))
 SCORE = SHARED / "tools/score.py"
 JOBS = "spp4", "spp64"
 QUALITIES = "fast", "balanced", "high"
+CONVERGING = (
+    *("distribution", "geometry", "lobe", "svgf", "statmc"),
+    *("gaussian", "anisotropic", "tv", "neighbourhood", "nlmeans"),
+)
 LEAST_MEAN_PSNR = {
     ("geometry", "spp4"): 28.0,
     ("lobe", "spp4"): 28.0,
@@ -26,12 +30,14 @@ LEAST_MEAN_PSNR = {
 
 
 @functools.cache
-def scores(name, job, *flags):
+def scores(name, job, *flags, scenes="scenes"):
     """By scene and "mean", then by denoiser."""
     command = ["upsample", "--guide", "{guide}"] if job == "upsample" else ["denoise"]
     denoise = [sys.argv[1], *command, "{in}", "-o", "{out}", "--filter", name, *flags]
     return json.loads(
-        subprocess.check_output([sys.executable, SCORE, "--json", job, "--", *denoise])
+        subprocess.check_output(
+            [sys.executable, SCORE, "--scenes", SHARED / scenes, "--json", job, "--", *denoise]
+        )
     )
 
 
@@ -51,20 +57,28 @@ class Scores(unittest.TestCase):
             with self.subTest(case):
                 self.assertAlmostEqual(scores(*case)["mean"]["ours"]["energy"], 1, delta=0.03)
 
-    def test_distribution_harms_no_clean_render(self):
-        for scene, row in scores("distribution", "spp64").items():
-            with self.subTest(scene):
-                self.assertGreaterEqual(row["ours"]["psnr"], row["input"]["psnr"])
+    def test_no_filter_harms_a_clean_render(self):
+        for name in CONVERGING:
+            for scene, row in scores(name, "spp64").items():
+                with self.subTest(f"{name} {scene}"):
+                    self.assertGreaterEqual(row["ours"]["psnr"], row["input"]["psnr"])
 
     def test_lobe_against_geometry(self):
-        """Level in the mean to a twentieth of a decibel: docs/benchmarks.md has the figures."""
-        for scene, lead in ("mean", -0.05), ("plates", 0.5):
+        for scene, lead in ("mean", 0.15), ("plates", 0.5), ("glass", 0.1), ("spaceship", 0.5):
             with self.subTest(scene):
                 gained = psnr("lobe", "spp4", scene) - psnr("geometry", "spp4", scene)
                 self.assertGreaterEqual(gained, lead)
 
 
 class Upsampling(unittest.TestCase):
+    def test_the_network_is_well_ahead_of_oidn(self):
+        for scenes in "scenes", "frames":
+            for scene, row in scores("auto", "upsample", scenes=scenes).items():
+                with self.subTest(f"{scenes} {scene}"):
+                    lead = row["ours"]["psnr"] - row["oidn-albedo"]["psnr"]
+                    self.assertGreaterEqual(lead, 1.5 if scene == "mean" else 0)
+                    self.assertGreaterEqual(row["ours"]["psnr"], row["oidn-bicubic"]["psnr"])
+
     def test_ahead_of_oidn_and_bicubic(self):
         row = scores("lobe", "upsample")["mean"]
         self.assertGreaterEqual(row["ours"]["psnr"] - row["oidn-bicubic"]["psnr"], 1.5)

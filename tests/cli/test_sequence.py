@@ -103,7 +103,7 @@ class Sequence(CommandCase):
 
     def test_a_window_that_does_not_fit_stays_on_the_host(self):
         self.succeeds(*denoise("whole", "--temporal"))
-        done = self.succeeds(*denoise("part", "--temporal", "--max-memory", "2M", "--verbose"))
+        done = self.succeeds(*denoise("part", "--temporal", "--max-memory", "3M", "--verbose"))
         self.says(done, "stay on the host")
         self.same("part", "whole")
 

@@ -10,6 +10,30 @@ from harness import close, main, read_image
 from subframes import SubframeCase
 
 SAMPLING = ["--strata=4", "--pixel-filter=tent", "--order=shuffled", "--shutter-open=0.5"]
+BLENDER_CHANNELS = [
+    f"ViewLayer.{name}.{letter}"
+    for letters, names in {
+        "RGBA": ["Combined"],
+        "RGB": [
+            "Denoising Albedo",
+            "DiffDir",
+            "DiffInd",
+            "DiffCol",
+            "GlossCol",
+            "TransCol",
+            "Emit",
+        ],
+        "XYZ": ["Normal", "Denoising Normal", "Position"],
+        "Z": ["Depth", "Roughness"],
+    }.items()
+    for name in names
+    for letter in letters
+]
+
+
+def blender_subframes():
+    values = np.arange(4 * 2 * 3 * len(BLENDER_CHANNELS)).reshape(4, 2, 3, -1)
+    return (values * 37 % 101 + 1) / 128
 
 
 class States(SubframeCase):
@@ -203,7 +227,7 @@ class States(SubframeCase):
         for at in [*range(12, 72, 3), 100, len(whole) // 2, len(whole) - 1]:
             (self.folder / "b").write_bytes(whole[:at] + bytes([whole[at] ^ 65]) + whole[at + 1 :])
             self.fails(["accumulate", "--state=b"], "b:", "damaged")
-        for content, cause in (whole[:-1], "truncated"), (whole[:8] + b"\2" + whole[9:], "later"):
+        for content, cause in (whole[:-1], "truncated"), (whole[:8] + b"\3" + whole[9:], "later"):
             (self.folder / "b").write_bytes(content)
             self.fails(["accumulate", "--state=b"], cause)
         self.fails(["accumulate", *self.names, "--state=in.exr"], "not an accumulator's state")
@@ -216,6 +240,21 @@ class States(SubframeCase):
         close(found[""][0, :, 0], [1.5, 2.5])
         close(found["variance"][0, :, 0], [1.25 / 3] * 2)
         close(found["depth"].ravel(), [6.5, 6.5])
+
+    def test_a_state_of_release_0_1_opens_whole_and_resumes(self):
+        """It holds subframes 0 to 2 of 4, made as below. That release did not read TransCol."""
+        subframes = blender_subframes()
+        names = self.save_series(subframes, names=BLENDER_CHANNELS)
+        expected = self.accumulate(*names)
+        del expected["transmission-albedo"]
+        self.assertEqual(len(expected), 12)
+        old = Path(__file__).with_name("blender.state")
+        self.succeeds("accumulate", names[3], "--strata=2", "--state=new")
+        for inputs in (old, names[3]), (old, "new"), ("new", old):
+            found = self.accumulate(*inputs, "--same-frame")
+            self.assertEqual(set(found), set(expected))
+            for name, pixels in expected.items():
+                close(found[name], pixels)
 
 
 if __name__ == "__main__":

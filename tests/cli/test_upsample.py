@@ -1,11 +1,11 @@
 """What upsample makes of simple frames and of the sample."""
 
 import numpy as np
-from command import SAMPLE, CommandCase, linear_to_srgb
+from command import ROOT, SAMPLE, CommandCase, linear_to_srgb
 from harness import close, main, read_image
 
 UPSAMPLE = ["upsample", "low.exr", "--guide", "high.exr", "-o", "out.exr"]
-FILTERS = "lobe", "distribution", "geometry"
+FILTERS = "auto", "lobe", "distribution", "geometry"
 VIEW = "--fov=40", "--fixed-roughness=0.4"
 GUIDES = ["albedo.R", "albedo.G", "albedo.B", "N.X", "N.Y", "N.Z", "Z"]
 
@@ -127,7 +127,16 @@ class SimpleFrames(UpsampleCase):
         self.fails([*UPSAMPLE, "--filter=lobe"], "roughness", "a view")
         self.fails([*UPSAMPLE, "--reshaded=low.exr"], "low.exr", "4x4")
         self.fails([*UPSAMPLE, "--reshade-mask=m.png", "--reshade-budget=5"], "0 to 1")
-        self.says(self.succeeds(*UPSAMPLE), "with the distribution filter")
+        self.fails([*UPSAMPLE, "--filter=lobe", "--lobe-term=off", *VIEW], "lobe-term off")
+        model = ROOT / "data/weights/upsampler.lobecl"
+        self.fails([*UPSAMPLE, "--model", model], "not for denoising")
+
+    def test_a_constant_of_the_hand_set_weights_chooses_them(self):
+        self.save_frame("low.exr", wall(4, 4))
+        self.save_frame("high.exr", wall(8, 8))
+        self.says(self.succeeds(*UPSAMPLE), "with the auto filter")
+        self.says(self.succeeds(*UPSAMPLE, "--texture=0.5"), "with the distribution filter")
+        self.says(self.succeeds(*UPSAMPLE, "--kappa=9", *VIEW), "with the lobe filter")
 
 
 class Sample(UpsampleCase):
@@ -154,7 +163,6 @@ class Sample(UpsampleCase):
 
     def test_small_guides_in_another_space_are_replaced(self):
         usual = self.succeeds(*UPSAMPLE)
-        self.says(usual, "with the lobe filter")
         self.assertNotIn("warning", usual.stderr)
         expected = self.psnr(self.pixels("out.exr"))
         self.save(
@@ -162,6 +170,11 @@ class Sample(UpsampleCase):
         )
         self.says(self.succeeds(*UPSAMPLE), "normal differs")
         self.assertAlmostEqual(self.psnr(self.pixels("out.exr")), expected, delta=0.05)
+
+    def test_lobes_can_be_left_out(self):
+        without = self.upsample("--lobe-term=off")
+        close(without, self.upsample("--roughness=none"), 0)
+        self.differ(without, self.upsample())
 
     def test_reshading(self):
         plain = self.upsample("--reshade-mask=mask.exr", "--reshade-budget=0.02")

@@ -28,8 +28,19 @@ class Variants(CommandCase):
     def test_diffusion_keeps_the_mean(self):
         color = self.noise(3, 20, 31) ** 4
         self.save("color.exr", color)
-        result = self.denoise("color.exr", "-f", "anisotropic", "--iterations", 40)
+        result = self.denoise("color.exr", "-f", "anisotropic", "--iterations", 40, "--fade=off")
         close(result.mean(axis=(0, 1)), color.mean(axis=(0, 1)), 1e-5)
+
+    def test_fading_keeps_the_detail_of_a_nearly_clean_frame(self):
+        y, x, _ = np.indices((40, 40, 1))
+        clean = np.where((x % 13 < 2) & (y % 13 < 2), 0.33, 0.3).repeat(3, 2)
+        self.save("spots.exr", np.float32(clean + 0.004 * (self.noise(3, 40, 40) - 0.5)))
+        for name in *SMOOTHERS, "statmc":
+            flags = ["spots.exr", "-f", name, *(["--strength=10"] if name in SMOOTHERS else [])]
+            faded, plain = (
+                np.std(self.denoise(*flags, "--fade", fade) - clean) for fade in ("on", "off")
+            )
+            self.assertLess(faded, plain, name)
 
     def test_each_smoother_is_a_filter_and_serves_distribution(self):
         pictures = [self.denoise("in.exr", "-f", "distribution")]

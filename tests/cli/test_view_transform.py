@@ -55,6 +55,10 @@ class Pictures(ViewCase):
         self.environment["OCIO"] = self.config[1]
         self.looks_like(self.shown("--view-transform=film"), film(self.light))
 
+    def test_looks_have_the_names_in_blenders_menu(self):
+        for look, gain in ("dim", 0.5), ("Root - Dim", 0.5), ("None", 1):
+            self.looks_like(self.shown(*self.config, f"--look={look}"), root(gain * self.light))
+
     def test_the_view_is_of_the_straight_colour(self):
         alpha = 0.1 + 0.9 * self.noise(1)
         self.save("in.exr", np.dstack([self.light * alpha, alpha]))
@@ -150,11 +154,11 @@ class Pictures(ViewCase):
             self.skipTest("no bpy")
         alpha = 0.1 + 0.9 * self.noise(1, 32, 32)
         self.save("in.exr", np.dstack([alpha * 2 ** (14 * self.noise(3, 32, 32) - 9), alpha]))
-        views = [("AgX", "None"), ("AgX", "AgX - Punchy"), ("Filmic", "None")]
+        views = [("AgX", "None"), ("AgX", "AgX - High Contrast"), ("Filmic", "None")]
         blender = [BPY / "bin/python", "-B", "-c", SAVE_IN_BLENDER, self.folder, *np.ravel(views)]
         subprocess.run(blender, check=True, env=self.environment, stdout=subprocess.DEVNULL)
         for view, look in views:
-            flags = [f"--view-transform={view}", *[f"--look={look}"] * (look != "None")]
+            flags = [f"--view-transform={view}", f"--look={look.removeprefix('AgX - ')}"]
             ours = self.shown("--ocio", configs[0], *flags)
             self.assertLess(np.abs(ours - self.pixels(f"{view}{look}.png")).max(), 1.5 / 255)
 

@@ -15,9 +15,52 @@ float weight(Pixel a, Pixel b, Parameters p)
     return exp(-0.5 * (turn * turn + pow(b.off_plane / p.depth, 2)));
 }
 """
-VECTORS = "float turn = distance(a.normal, b.normal) / p.sigma_normal;"
-SCALARS = "float turn = length(a.normal - b.normal) / p.sigma_normal;"
+VECTORS = "float turn = length(a.normal - b.normal) / p.sigma_normal;"
+SCALARS = "float turn = length((float4)(a.normal - b.normal, 0)) / p.sigma_normal;"
 HEAD = "float weight(Pixel a, Pixel b, Parameters p)"
+# All that a CPU's vectors are meant to take. Each part changes the weight.
+EVERYTHING = f"""PARAMETER(limit, 0.9);
+#define SQUARE(x) ((x) * (x))
+#define IS_NEAR(x) (fabs(x) < 5e-2f)
+#define TAPS 3
+constant float3 LUMA = (float3)(0.2f, 0.7f, 0.1f);
+constant float STEPS[TAPS] = {{0.01f, 1.0f / 16, .3f}};
+typedef struct Pair {{ float first, second; }} Pair;
+static bool faces(float3 a, float3 b, float limit) {{ return dot(a, b) >= limit; }}
+float3 dot3(float3 color)
+{{
+    if (color.x > color.z) return color / (1 + color);
+    else if (!(color.y > 0.1f)) color.z += 0.5f;
+    else {{ color *= 0.5f; return -color; }}
+    return sqrt(max(color, 0.0f));
+}}
+float steps_below(float x)
+{{
+    for (int i = 0; i < TAPS; i++)
+        if (x < STEPS[i]) return i;
+    return 7 / 2;
+}}
+{HEAD}
+{{
+    if (b.dx > 2 && b.dy > 0 || b.dx < -6) return 0;
+    const Pair pair = {{1, b.dx < 0 ? 2 : 1}};
+    float w, bonus = ((a.depth < b.depth) + IS_NEAR(b.off_plane) + 1) / 2;
+    const bool is_flat = faces(a.normal, b.normal, p.limit);
+    if (is_flat) {{
+        w = 1;
+        if (length(cross(a.normal, b.normal)) > 0.1f) w /= 2; else ++bonus;
+    }} else
+        w = 0.2f - 0.1f - (float)(b.dy < 0) * 0.05f;
+#ifdef TAPS
+    float3 change = dot3(a.mean) - dot3(mix(b.mean, (float3)(1), 0.1f));
+#else
+    float3 change = 0;
+#endif
+    change = is_flat ? change : clamp(2 * change, -0.5f, 0.5f);
+    w *= exp(-SQUARE(dot(fabs(change), LUMA))) * (pair.first + pair.second + bonus);
+    return w / (1 + steps_below(distance(a.albedo, b.albedo)));
+}}
+"""
 
 
 class WeightFile(CommandCase):
@@ -30,7 +73,7 @@ class WeightFile(CommandCase):
         for line in VECTORS, SCALARS:
             done = self.succeeds(*DENOISE, *self.write(GEOMETRY % line), "--sigma-normal", 0.2)
             close(self.pixels("out.exr"), expected, 2e-3)
-            if "cpu" in self.succeeds("devices").stdout.splitlines()[0]:
+            if self.is_on_cpu():
                 self.assertEqual("my.cl:6: " in done.stderr, line == SCALARS, done.stderr)
 
     def test_a_file_from_windows_is_the_same(self):
@@ -71,12 +114,27 @@ class WeightFile(CommandCase):
         flags = self.write(HEAD + " { return b.dx < 0 ? -a.depth : sqrt(-a.depth); }")
         close(self.denoise("in.exr", *flags), layer("Combined"), 1e-3)
 
+    def is_on_cpu(self):
+        return "cpu" in self.succeeds("devices").stdout.splitlines()[0]
+
     def test_vectors_do_not_change_the_meaning(self):
-        vote = "(dot(a.normal, b.normal) > 0.9f) + (fabs(b.off_plane) < 0.05f) == 2"
-        flags = self.write(f"{HEAD} {{ return {vote} ? 1.0f : 0.0f; }}")
-        result = self.denoise("in.exr", *flags)
+        flags = [*self.write(EVERYTHING), "--window=dense", "--radius=7", "--split=off"]
+        self.assertNotIn("my.cl:", self.succeeds(*DENOISE, *flags).stderr)
+        result = self.pixels("out.exr")
         self.differ(result, layer("Combined"))
         close(result, self.denoise("in.exr", *flags, "--schedule", "direct"), 2e-3)
+
+    def test_what_vectors_cannot_take_is_named_with_its_cure(self):
+        if not self.is_on_cpu():
+            self.skipTest("only a CPU uses vectors")
+        for line, cure in {
+            "while (w > 0.5f) w /= 2;": "for (int i = 0;",
+            "if (b.dx > 0) { const int n = b.dx; w = n; }": "in a float, float3 or bool",
+            "#define SUM 1 + 2": "parentheses",
+        }.items():
+            flags = self.write(f"{HEAD} {{\nfloat w = a.depth;\n{line}\nreturn w; }}")
+            done = self.succeeds(*DENOISE, *flags, "--window=dense", "--radius=1", "--split=off")
+            self.says(done, "my.cl:3: ", cure)
 
     def test_any_names_and_any_constant_factor(self):
         flags = self.write(f"""PARAMETER(weight, 1) PARAMETER(roughness, 2)

@@ -20,8 +20,12 @@ class Amd(Offline, MachineCase):
         return [CLANG, "-x", "cl", "-O3", "-S", *flags, *machine, *built_ins, report, path]
 
     def spills(self, printed):
-        """To memory. Scalar registers spill first to the lanes of a vector one, which is cheap."""
-        return int(re.search(r"(?s)Name: run .*?ScratchSize \[bytes/lane\]: (\d+)", printed)[1])
+        """To memory. Scalar registers spill first to the lanes of a vector one, which is cheap,
+        and for which the compiler may reserve scratch memory that no instruction uses."""
+        code = (self.folder / "program.s").read_text()
+        # Clang adds a copy of the kernel, for other kernels to call.
+        code = re.sub(r"(?ms)^__clang_ocl_kern_imp_run:.*?^; ScratchSize", "", code)
+        return len(re.findall(r"\b(?:scratch|buffer)_(?:load|store)", code))
 
 
 if __name__ == "__main__":

@@ -85,11 +85,24 @@ static void a_driver_without_a_clock_has_no_limits(void **state)
 static void a_clock_in_ticks_is_read_in_milliseconds(void **state)
 {
     Fixture *fixture = start_with(state, "gpu+ticks");
+    assert_ok(lobecl_context_set_tuning(fixture->context, "times_steps=1"));
     float pixel = 7;
     bind_color(fixture->filter, &pixel, &pixel, lobecl_packed_layout(1, 1, 1));
     assert_ok(lobecl_filter_run(fixture->filter));
     const double ms = lobecl_filter_step_at(fixture->filter, 0)->device_ms;
     assert_true(ms > 2 * 3.0 / 125 && ms < 1.001);
+}
+
+static void a_chosen_schedule_times_its_steps(void **state)
+{
+    Fixture *fixture = start_with(state, "gpu+ticks");
+    float pixel = 7;
+    bind_color(fixture->filter, &pixel, &pixel, lobecl_packed_layout(1, 1, 1));
+    assert_ok(lobecl_filter_run(fixture->filter));
+    assert_true(lobecl_filter_step_at(fixture->filter, 0)->device_ms == 0);
+    assert_ok(lobecl_filter_set(fixture->filter, "schedule", "direct"));
+    assert_ok(lobecl_filter_run(fixture->filter));
+    assert_true(lobecl_filter_step_at(fixture->filter, 0)->device_ms > 0);
 }
 
 static void a_chosen_tuning_is_not_replaced_by_the_plain_kernels(void **state)
@@ -248,6 +261,7 @@ int main(void)
         cmocka_unit_test_teardown(pinning_passes_over_a_device_that_does_not_open,
                                   fixture_tear_down),
         cmocka_unit_test_teardown(a_driver_without_a_clock_has_no_limits, fixture_tear_down),
+        cmocka_unit_test_teardown(a_chosen_schedule_times_its_steps, fixture_tear_down),
         cmocka_unit_test_teardown(a_clock_in_ticks_is_read_in_milliseconds, fixture_tear_down),
         cmocka_unit_test_teardown(a_chosen_tuning_is_not_replaced_by_the_plain_kernels,
                                   fixture_tear_down),

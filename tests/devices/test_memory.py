@@ -24,13 +24,15 @@ class TakenByOtherPrograms(MachineCase):
                 self.says(done, "warning: Mock 0: ", "; trying smaller tiles")
                 self.assertNotRegex(done.stderr, "Mock 1|plain")
 
-    def test_the_halo_is_shortened_only_on_the_last_device(self):
+    def test_seams_are_risked_only_on_the_last_device(self):
         words = ["denoise", "large.exr", "-o", "out.pfm", "--quality", "high"]
         self.use("gpu+free=130,cpu")
+        self.assertNotRegex(self.succeeds(*words).stderr, "Mock 1|seams")
+        self.use("gpu+free=75,cpu")
         done = self.succeeds(*words)
         self.says(done, "; trying Mock 1")
         self.assertNotIn("seams", done.stderr)
-        self.use("gpu+free=130")
+        self.use("gpu+free=75")
         self.says(self.succeeds(*words), "seams")
 
     def test_a_device_that_is_nearly_full_is_left(self):

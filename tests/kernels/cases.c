@@ -180,12 +180,17 @@ static void normal_encodings_give_one_result(void **state)
     (void)state;
     const Frame frame = noisy_scene();
     FOR_FILTERS (filter) {
-        const Raster expected = denoised(&frame, "%s", *filter);
-        Frame other = frame;
-        other.passes[ROLE_NORMAL] = mapped_raster(frame.passes[ROLE_NORMAL], 0.5, 0.5);
-        assert_at_most(worst_difference(denoised(&other, "%s", *filter), expected, 0.1), 1e-3);
-        other.passes[ROLE_NORMAL] = mapped_raster(frame.passes[ROLE_NORMAL], 0.3, 0);
-        assert_at_most(worst_difference(denoised(&other, "%s", *filter), expected, 0.1), 1e-3);
+        /* Half floats would enlarge the decoding's rounding to the size of the bound. */
+        const char *words = is_learned(*filter) ? "schedule=direct" : "";
+        const Raster expected = denoised(&frame, "%s %s", *filter, words);
+        static const double ENCODINGS[][2] = {{0.5, 0.5}, {0.3, 0}};
+        for (size_t i = 0; i < COUNT_OF(ENCODINGS); i++) {
+            Frame other = frame;
+            other.passes[ROLE_NORMAL] =
+                mapped_raster(frame.passes[ROLE_NORMAL], ENCODINGS[i][0], ENCODINGS[i][1]);
+            const Raster found = denoised(&other, "%s %s", *filter, words);
+            assert_at_most(worst_difference(found, expected, 0.1), 1e-3);
+        }
     }
 }
 

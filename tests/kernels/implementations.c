@@ -11,27 +11,6 @@
 #include <stdio.h>
 #include <string.h>
 
-static unsigned true_abilities;
-
-static Device *device_in_use(void)
-{
-    const Backend *backend = &shared_context()->backend;
-    return &backend->list.devices[backend->runtime.device->info.index];
-}
-
-static void restore_abilities(void *device)
-{
-    ((Device *)device)->abilities = true_abilities;
-}
-
-/* Until everything is released. */
-static void give_abilities(unsigned abilities)
-{
-    true_abilities = device_in_use()->abilities;
-    release_later(restore_abilities, device_in_use());
-    device_in_use()->abilities = abilities;
-}
-
 /* Whatever the device can really run, and the stand-in for the units that it lacks. */
 #define FOR_FAST_IMPLEMENTATIONS(own)                                                              \
     for (const Implementation *(own) = lcl_implementations; (own) < PORTABLE; (own)++)             \
@@ -183,8 +162,10 @@ static const Implementation *choice_for_fast(bool spoils_a_weight)
     const Implementation *unit = lcl_implementation_for(ABILITY_PLAIN_UNIT, NULL);
     assert_ok(lcl_model_prepare(model, unit));
     /* The last weight of the last convolution, as a unit with another layout might misplace it. */
-    const Reordered *last =
-        &model->reordered[unit - lcl_implementations][model->topology.count - 2];
+    int index = model->topology.count - 1;
+    while (model->topology.operations[index].kind != OPERATION_CONVOLVE)
+        index--;
+    const Reordered *last = &model->reordered[unit - lcl_implementations][index];
     if (spoils_a_weight)
         ((uint16_t *)(last->weights + last->count))[-1] = lcl_float_to_half(0.25F);
     run_filter(filter);

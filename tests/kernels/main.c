@@ -42,6 +42,9 @@ static const struct {
               {"implementations", test_implementations},
               {"units", test_units},
               {"temporal", test_temporal},
+              {"merging", test_merging},
+              {"small_merging", test_small_merging},
+              {"svgf", test_svgf},
               {"models", test_models}};
 
 #ifdef __SANITIZE_ADDRESS__

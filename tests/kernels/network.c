@@ -186,6 +186,7 @@ static void sixteen_lanes(void **state)
 {
     (void)state;
     check_schedule("lanes lanes=16", EVERY_GUIDE);
+    check_every_operation("lanes lanes=16", USUAL, ROUGH | EVERY_GUIDE);
 }
 
 static void eight_lanes(void **state)
@@ -198,6 +199,7 @@ static void four_lanes(void **state)
 {
     (void)state;
     check_schedule("lanes lanes=4", EVERY_GUIDE);
+    check_every_operation("lanes lanes=4", USUAL, ROUGH | EVERY_GUIDE);
 }
 
 /* What a GPU runs on a large frame, whatever the device and the size here. */
@@ -213,6 +215,7 @@ static void tiles_of_fewer_rows(void **state)
 {
     (void)state;
     check_schedule("tiled layer_items=1000000000 bakes=0", EVERY_GUIDE);
+    check_every_operation("tiled layer_items=1000000000 bakes=0", USUAL, ROUGH | EVERY_GUIDE);
 }
 
 static void direct(void **state)

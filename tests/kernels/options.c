@@ -23,13 +23,31 @@ static const struct {
               {"fixed-roughness", "0.05", "0.8", "beta=100 kappa=1e4"}};
 
 /* These have tests of their own; "schedule" is held to the twins. */
-static const char *const OTHER_OPTIONS[] = {
-    "window",          "lobe",        "texture",           "split",
-    "fireflies",       "schedule",    "firefly-threshold", "quality",
-    "model",           "weight-file", "smoother",          "strength",
-    "sigma-color",     "iterations",  "patch-radius",      "phi-color",
-    "phi-normal",      "phi-depth",   "critical-value",    "alpha",
-    "temporal-radius", "max-memory",  "layer-weights",     "wrap"};
+static const char *const OTHER_OPTIONS[] = {"window",
+                                            "lobe",
+                                            "texture",
+                                            "split",
+                                            "fireflies",
+                                            "schedule",
+                                            "firefly-threshold",
+                                            "quality",
+                                            "model",
+                                            "weight-file",
+                                            "smoother",
+                                            "strength",
+                                            "sigma-color",
+                                            "iterations",
+                                            "patch-radius",
+                                            "phi-color",
+                                            "phi-normal",
+                                            "phi-depth",
+                                            "critical-value",
+                                            "alpha",
+                                            "temporal-radius",
+                                            "max-memory",
+                                            "layer-weights",
+                                            "wrap",
+                                            "fade"};
 
 static void every_option_is_tested(void **state)
 {

@@ -58,14 +58,15 @@ static void check(const char *schedule, const char *pixel_filter, Size size, uns
         source = filter_with_inputs(schedule, "geometry", size,
                                     i < 3 ? traits : (traits & (RGBA | GREY)) | NOISY);
         const Image *inputs = source->denoiser.request.inputs;
-        for (Role role = 0; role < STILL_ROLES; role++) {
-            contents.channels[role] = inputs[role].channels;
-            other->planes[role][SUM_MEAN] = inputs[role];
-            if (i == 3 && lcl_planes_of(&contents, role) == SUM_PLANES) {
-                const Raster tally =
-                    filled_raster(size.width, size.height, inputs[role].channels, 1);
+        for (Role role = 0; role <= ROLE_MOMENT1; role++) {
+            /* Any moderate values do for the other accumulator's mean of roots. */
+            const Image *input = &inputs[role == ROLE_MOMENT1 ? ROLE_COLOR : role];
+            contents.channels[role] = input->channels;
+            other->planes[role][SUM_MEAN] = *input;
+            for (int plane = SUM_TALLY; i == 3 && plane < lcl_planes_of(&contents, role); plane++) {
+                const Raster tally = filled_raster(size.width, size.height, input->channels, 1);
                 add_noise(tally, 0.5);
-                other->planes[role][SUM_TALLY] = lcl_image_packed_like(&inputs[role], tally.values);
+                other->planes[role][plane] = lcl_image_packed_like(input, tally.values);
             }
         }
         sums->shape = contents;
@@ -79,9 +80,9 @@ static void check(const char *schedule, const char *pixel_filter, Size size, uns
     const Image color = source->denoiser.request.inputs[ROLE_COLOR];
     const Image results[] = {image_like(color, 4, true), image_like(color, 3, false),
                              image_like(color, 1, false)};
-    const Readout readouts[] = {{sums, ROLE_COLOR, SUM_MEAN, 1, &results[0]},
-                                {sums, ROLE_COLOR, SUM_TALLY, 0.3, &results[1]},
-                                {sums, ROLE_DEPTH, SUM_MEAN, 1, &results[2]}};
+    const Readout readouts[] = {{sums, ROLE_COLOR, SUM_MEAN, 1, 0, &results[0]},
+                                {sums, ROLE_COLOR, SUM_TALLY, 0.3, 0, &results[1]},
+                                {sums, ROLE_DEPTH, SUM_MEAN, 1, 0.5, &results[2]}};
     for (size_t i = 0; i < COUNT_OF(readouts); i++)
         check_task(source, lcl_plan_readout, &readouts[i], &color);
     release_everything();

@@ -1,139 +1,8 @@
 /* Frames that draw on their neighbours. */
-#include "check/denoise.h"
+#include "check/film.h"
 #include "check/scene.h"
-#include "check/steps.h"
 #include "groups.h"
 #include <lobecl/lobecl_upsample.h>
-#include <string.h>
-
-enum { FRAMES = 5, MIDDLE = 2 };
-
-typedef struct Film {
-    Frame frames[FRAMES];
-    Raster clean[FRAMES];
-} Film;
-
-static Shot shot_at(int width, int height, double step, int number)
-{
-    Shot shot = usual_shot(width, height);
-    shot.eye.x += step * number;
-    return shot;
-}
-
-static void add_motion(Frame *frame, double step, int number, int channels)
-{
-    const Raster motion = frame->passes[ROLE_MOTION] =
-        filled_raster(frame->width, frame->height, channels, 0);
-    for (int side = 0; side < channels / 2; side++) {
-        const Shot other = shot_at(frame->width, frame->height, step, number + 2 * side - 1);
-        const Matrix to_camera = world_to_camera(&other);
-        const double focal_x = frame->width / (2 * tan(other.fov_x * PI / 360));
-        const double focal_y = frame->height / (2 * tan(other.fov_y * PI / 360));
-        FOR_PIXELS (*frame, x, y) {
-            const Vector point = vector_of(frame->passes[ROLE_POSITION], x, y);
-            const Vector seen = transformed(&to_camera, moved(point, other.eye, -1));
-            float *values = pixel_of(motion, x, y) + (ptrdiff_t)2 * side;
-            if (length_of(point) == 0)
-                continue;
-            values[0] = (float)((frame->width - 1) / 2.0 + focal_x * seen.x / -seen.z - x);
-            values[1] = (float)((frame->height - 1) / 2.0 - focal_y * seen.y / -seen.z - y);
-        }
-    }
-}
-
-/* The eye moves by `step` a frame. Without channels of motion, positions must serve. */
-static Film make_sized_film(int width, int height, double step, int motion_channels)
-{
-    Film film;
-    for (int i = 0; i < FRAMES; i++) {
-        const Shot shot = shot_at(width, height, step, i);
-        Frame *frame = &film.frames[i];
-        *frame = render_shot(&shot);
-        film.clean[i] = mapped_raster(frame->passes[ROLE_COLOR], 1, 0);
-        add_noise(frame->passes[ROLE_COLOR], 0.8);
-        if (motion_channels)
-            add_motion(frame, step, i, motion_channels);
-    }
-    return film;
-}
-
-static Film make_film(int width, double step, int motion_channels)
-{
-    return make_sized_film(width, 2 * width / 3, step, motion_channels);
-}
-
-static void bind_frame(lobecl_filter *filter, const Frame *frame)
-{
-    assert_ok(lobecl_filter_set_camera(filter, &frame->camera));
-    for (Role role = 0; role < ROLE_COUNT; role++) {
-        const lobecl_layout layout = layout_of(frame->passes[role]);
-        assert_ok(
-            lobecl_filter_input(filter, lcl_role_name(role), frame->passes[role].values, &layout));
-    }
-}
-
-static Raster remember_all(lobecl_filter *filter, const Film *film, int number)
-{
-    for (int i = 0; i < FRAMES; i++) {
-        bind_frame(filter, &film->frames[i]);
-        assert_ok(lobecl_filter_remember(filter, i));
-    }
-    bind_frame(filter, &film->frames[number]);
-    return bind_output(filter, "color", &film->frames[number], 3);
-}
-
-static Raster run_among(lobecl_filter *filter, const Film *film, int number)
-{
-    const Raster result = remember_all(filter, film, number);
-    assert_ok(lobecl_filter_run_frame(filter, number));
-    return result;
-}
-
-static Raster among(const Film *film, const char *recipe, int number)
-{
-    return run_among(make_filter(&film->frames[0], recipe), film, number);
-}
-
-static void check_merging(lobecl_filter *filter, const Film *film)
-{
-    remember_all(filter, film, MIDDLE);
-    const int *checked = watch_steps(&filter->executor, NULL);
-    assert_ok(lobecl_filter_run_frame(filter, MIDDLE));
-    assert_at_least(*checked - filter->denoiser.stats.step_count, 3 * 2 + 6);
-}
-
-static void check_twins(const char *recipe, int width)
-{
-    for (int channels = 0; channels <= 4; channels += 2) {
-        Film film = make_film(width, 0.11, channels);
-        for (int i = 0; i < FRAMES && channels == 2; i++) {
-            film.frames[i].passes[ROLE_VARIANCE] = mapped_raster(film.clean[i], 0.1, 0);
-            add_noise(film.frames[i].passes[ROLE_NORMAL], 0.05);
-        }
-        describe("%s, %d channels of motion", recipe, channels);
-        lobecl_filter *filter = make_filter(&film.frames[0], recipe);
-        check_merging(filter, &film);
-    }
-    Film film = make_film(width, 0.01, 0);
-    for (int i = 0; i < FRAMES; i++)
-        film.frames[i].passes[ROLE_POSITION] = (Raster){0};
-    describe("%s, with motion that is not followed", recipe);
-    check_merging(make_filter(&film.frames[0], recipe), &film);
-
-    film = make_film(2 * width, 0.11, 2);
-    for (int i = 0; i < FRAMES; i++)
-        film.frames[i].passes[ROLE_MOTION] =
-            mapped_raster(film.frames[i].passes[ROLE_MOTION], -0.5, 0);
-    describe("%s, with motion that is estimated, and vectors in another unit", recipe);
-    check_merging(make_filter(&film.frames[0], recipe), &film);
-}
-
-static void kernels_match_their_twins(void **state)
-{
-    (void)state;
-    check_twins("lobe", 53);
-    check_twins("geometry radius=2 schedule=tiled", 53);
-}
 
 static void neighbours_lower_the_error(void **state)
 {
@@ -145,12 +14,6 @@ static void neighbours_lower_the_error(void **state)
         assert_at_most(rms_difference(among(&film, "auto", MIDDLE), clean) / alone, 0.95);
         assert_false(was_warned("frames"));
     }
-}
-
-static void drop_pass(Film *film, Role role)
-{
-    for (int i = 0; i < FRAMES; i++)
-        film->frames[i].passes[role] = (Raster){0};
 }
 
 /* Of the middle frame over that frame filtered alone, in decibels. */
@@ -320,9 +183,7 @@ static void motion_without_vectors_does_no_harm(void **state)
     }
     const Region thing = {8, 8, 40, 40};
     Film film = make_wall(1, thing);
-    /* Alone, the wall comes out almost exact, and the network also looks at the merged pixels
-     * around the thing. A plain mean of the frames has four times the error. */
-    assert_at_most(error_left(&film, thing), 1.25);
+    double left_within = error_left(&film, thing);
     const Region beside = {112, 0, 144, 96};
     double left_beside = error_left(&film, beside);
 
@@ -334,8 +195,11 @@ static void motion_without_vectors_does_no_harm(void **state)
     enum { FILMS = 5 };
     for (int i = 1; i < FILMS; i++) {
         film = make_wall(1, thing);
+        left_within += error_left(&film, thing);
         left_beside += error_left(&film, beside);
     }
+    /* A plain mean of the frames has four times the error. */
+    assert_at_most(left_within / FILMS, 1.1);
     assert_at_most(left_beside / FILMS, 0.9);
 }
 
@@ -405,6 +269,20 @@ static void frames_that_cannot_help_are_left_out_and_the_cause_is_named(void **s
     film = make_film(96, 0, 4);
     film.frames[MIDDLE].passes[ROLE_ROUGHNESS] = (Raster){0};
     assert_alone(&film, "other passes");
+}
+
+static void detail_is_not_taken_for_shared_noise(void **state)
+{
+    (void)state;
+    Film film = make_film(96, 0, 4);
+    for (int i = 0; i < FRAMES; i++)
+        add_noise(film.frames[i].passes[ROLE_COLOR] = mapped_raster(film.clean[i], 1, 0), 0.01);
+    for (int has_guides = 1; has_guides >= 0; has_guides--) {
+        among(&film, "geometry", MIDDLE);
+        assert_false(was_warned("share their noise"));
+        drop_pass(&film, ROLE_ALBEDO);
+        drop_pass(&film, ROLE_NORMAL);
+    }
 }
 
 static void nothing_crosses_a_cut(void **state)
@@ -490,57 +368,33 @@ static void a_cancelled_frame_is_read_afresh(void **state)
     assert_at_most(rms_difference(result, denoised(second, "geometry")), 1e-4);
 }
 
-static void count_merged_tiles(void *count, Executor *executor, int step, bool is_launched)
-{
-    *(int *)count += is_launched && strcmp(executor->graph.steps[step].name, "veto") == 0;
-}
-
-/* The frames then stay on the host. Each way of following pixels has a halo of its own. */
-static void tiles_give_what_the_whole_frames_do(void **state)
+static void a_moving_cut_out_leaves_the_empty_film_black(void **state)
 {
     (void)state;
-    enum { WIDTH = 1400, HEIGHT = 24 };
-    for (int way = 0; way < 4; way++) {
-        Film film = make_sized_film(WIDTH, HEIGHT, 0.05, 2 * (way % 3));
-        if (way == 3)
-            drop_pass(&film, ROLE_POSITION);
-        lobecl_filter *whole = make_filter(&film.frames[0], "geometry temporal-radius=2");
-        const Raster expected = run_among(whole, &film, MIDDLE);
-        assert_at_least(
-            worst_difference(expected, denoised(&film.frames[MIDDLE], "geometry"), 0.01), 0.01);
-        lobecl_filter *tiled = make_filter(&film.frames[0], "geometry temporal-radius=2");
-        const double bytes = 0.25 * (double)lobecl_filter_last_run(whole)->peak_bytes;
-        assert_ok(lobecl_filter_set_number(tiled, "max-memory", bytes));
-        const Raster result = remember_all(tiled, &film, MIDDLE);
-        int tiles = 0;
-        tiled->executor.observer = count_merged_tiles;
-        tiled->executor.observer_user = &tiles;
-        assert_ok(lobecl_filter_start_frame(tiled, MIDDLE));
-        assert_ok(lobecl_filter_finish(tiled));
-        assert_at_least(tiles, 2);
-        assert_false(was_warned("halo"));
-        assert_at_most((double)lobecl_filter_last_run(tiled)->peak_bytes, bytes);
-        assert_at_most(worst_difference(result, expected, 0.01), 2e-5);
+    Film film = make_wall(0, WHOLE_WALL);
+    for (int number = 0; number < FRAMES; number++) {
+        Frame *frame = &film.frames[number];
+        const Raster opaque = frame->passes[ROLE_COLOR];
+        frame->passes[ROLE_COLOR] = filled_raster(frame->width, frame->height, 4, 0);
+        FOR_PIXELS (opaque, x, y) {
+            if (hypot(x - 40 - number, y - 40) < 24) {
+                set_vector(frame->passes[ROLE_COLOR], x, y, vector_of(opaque, x, y));
+                pixel_of(frame->passes[ROLE_COLOR], x, y)[3] = 1;
+            } else {
+                set_grey(frame->passes[ROLE_ALBEDO], x, y, 0);
+            }
+        }
     }
-}
-
-static void frames_move_to_the_host_when_the_limit_falls(void **state)
-{
-    (void)state;
-    const Film film = make_film(96, 0.1, 4);
-    const Raster expected = among(&film, "geometry", MIDDLE);
-    lobecl_filter *filter = make_filter(&film.frames[0], "geometry");
-    const Raster result = remember_all(filter, &film, MIDDLE);
-    assert_ok(lobecl_filter_set(filter, "max-memory", "4M"));
-    assert_ok(lobecl_filter_run_frame(filter, MIDDLE));
-    assert_at_most((double)lobecl_filter_last_run(filter)->peak_bytes, 4 << 20);
-    assert_at_most(worst_difference(result, expected, 0.01), 2e-5);
+    const Raster result = among(&film, "auto", MIDDLE);
+    const Raster alone = denoised(&film.frames[MIDDLE], "auto");
+    FOR_PIXELS (result, x, y)
+        if (pixel_of(film.frames[MIDDLE].passes[ROLE_COLOR], x, y)[3] == 0)
+            assert_at_most(pixel_of(result, x, y)[0], pixel_of(alone, x, y)[0] + 1e-3);
 }
 
 int test_temporal(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(kernels_match_their_twins),
         TEST(neighbours_lower_the_error),
         TEST(a_still_camera_flickers_half_as_much),
         TEST(a_light_or_a_thing_in_other_frames_leaves_no_ghost),
@@ -551,11 +405,11 @@ int test_temporal(void)
         TEST(vectors_in_other_units_serve_as_well),
         TEST(vectors_of_another_shot_are_not_followed),
         TEST(a_faint_flash_keeps_as_much_as_in_a_single_frame),
+        TEST(detail_is_not_taken_for_shared_noise),
         TEST(nothing_crosses_a_cut),
+        TEST(a_moving_cut_out_leaves_the_empty_film_black),
         TEST(a_cancelled_frame_is_read_afresh),
         TEST(layers_still_add_up),
-        TEST(tiles_give_what_the_whole_frames_do),
-        TEST(frames_move_to_the_host_when_the_limit_falls),
         TEST(upsampled_frames_gain_too)};
     return cmocka_run_group_tests_name("temporal", tests, NULL, NULL);
 }

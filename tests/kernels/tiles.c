@@ -1,10 +1,12 @@
 /* Frames that are larger than the memory allowed. */
 #include "check/denoise.h"
 #include "check/scene.h"
+#include "graph/tiling.h"
 #include "groups.h"
 
 #include <lobecl/lobecl_subframes.h>
 #include <lobecl/lobecl_upsample.h>
+#include <string.h>
 
 /* One half is a thousand times brighter, and a few pixels are NaN. */
 static Frame large_frame(int width, int height)
@@ -106,7 +108,7 @@ static void networks_leave_no_seams(void **state)
 static void layers_and_alpha_go_in_tiles_too(void **state)
 {
     (void)state;
-    Frame frame = large_frame(1503, 40);
+    Frame frame = large_frame(2503, 40);
     frame.passes[ROLE_COLOR] = with_channels(frame.passes[ROLE_COLOR], 4);
     FOR_PIXELS (frame, x, y)
         pixel_of(frame.passes[ROLE_COLOR], x, y)[3] = (float)random_between(0, 1);
@@ -130,11 +132,11 @@ static void destroy_upsampler(void *upsampler)
 }
 
 /* The small frame has only its own albedo, so the other guides are shrunk. */
-static Outputs upsample_within(const Frame *small, const Frame *large, const char *denoise,
-                               double bytes)
+static Outputs upsample_within(const Frame *small, const Frame *large, const char *filter,
+                               const char *denoise, double bytes)
 {
     lobecl_upsampler *upsampler;
-    assert_ok(lobecl_upsampler_create(shared_context(), "distribution", &upsampler));
+    assert_ok(lobecl_upsampler_create(shared_context(), filter, &upsampler));
     release_later(destroy_upsampler, upsampler);
     describe("%dx%d to %dx%d within %.0f bytes", small->width, small->height, large->width,
              large->height, bytes);
@@ -174,18 +176,67 @@ static void upsampling_leaves_no_seams(void **state)
                  {{400, 330}, {400, 330}, "off", 0.3},
                  {{300, 9}, {2311, 70}, "off", 0.5},
                  {{4000, 20}, {7999, 41}, "auto", 0.25}};
-    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+    for (size_t run = 0; run < 2 * COUNT_OF(CASES); run++) {
+        const size_t i = run / 2;
+        const char *filter = run % 2 ? "auto" : "distribution";
         const Frame small = large_frame(CASES[i].small[0], CASES[i].small[1]);
         const Frame large = large_frame(CASES[i].large[0], CASES[i].large[1]);
-        const Outputs whole = upsample_within(&small, &large, CASES[i].denoise, 0x1p40);
+        const Outputs whole = upsample_within(&small, &large, filter, CASES[i].denoise, 0x1p40);
         const double bytes = CASES[i].share * (double)whole.run.peak_bytes;
-        const Outputs tiled = upsample_within(&small, &large, CASES[i].denoise, bytes);
+        const Outputs tiled = upsample_within(&small, &large, filter, CASES[i].denoise, bytes);
         assert_at_most((double)tiled.run.peak_bytes, bytes);
         assert_at_most(worst_difference(tiled.color, whole.color, 1e-3), 2e-5);
         assert_at_most(rms_difference(tiled.weights, whole.weights), 0);
         assert_int_equal(tiled.run.bad_pixels, whole.run.bad_pixels);
         release_everything();
     }
+}
+
+/* Each small frame takes another of each 2x2 large pixels. */
+static Outputs refine_within(const Frame *large, double bytes)
+{
+    lobecl_upsampler *upsampler;
+    assert_ok(lobecl_upsampler_create(shared_context(), "auto", &upsampler));
+    release_later(destroy_upsampler, upsampler);
+    assert_ok(lobecl_upsampler_set(upsampler, "quality", "fast"));
+    assert_ok(lobecl_upsampler_set_number(upsampler, "max-memory", bytes));
+    Outputs outputs = {.color = filled_raster(large->width, large->height, 3, NAN)};
+    const Raster motion = filled_raster(large->width / 2, large->height / 2, 2, 0.1F);
+    const lobecl_layout rgb = layout_of(outputs.color), vectors = layout_of(motion);
+    assert_ok(lobecl_upsampler_output(upsampler, "color", outputs.color.values, &rgb));
+    assert_ok(lobecl_upsampler_input(upsampler, "motion", motion.values, &vectors));
+    for (int number = 0; number < 3; number++) {
+        for (Role role = ROLE_COLOR; role <= ROLE_ALBEDO; role++) {
+            const Raster small = filled_raster(motion.width, motion.height, 3, 0);
+            FOR_PIXELS (small, x, y)
+                set_vector(small, x, y,
+                           vector_of(large->passes[role], 2 * x + number % 2, 2 * y + number / 2));
+            const lobecl_layout layout = layout_of(small);
+            assert_ok(
+                lobecl_upsampler_input(upsampler, lcl_role_name(role), small.values, &layout));
+        }
+        assert_ok(
+            lobecl_upsampler_guide(upsampler, "albedo", large->passes[ROLE_ALBEDO].values, &rgb));
+        assert_ok((number < 2 ? lobecl_upsampler_remember : lobecl_upsampler_run_frame)(upsampler,
+                                                                                        number));
+    }
+    outputs.run = *lobecl_upsampler_last_run(upsampler)->enlarging;
+    const lobecl_step_info *step, *last = NULL;
+    for (size_t i = 0; (step = lobecl_upsampler_step_at(upsampler, i)); i++)
+        last = step;
+    assert_that(last && strcmp(last->name, "refine") == 0);
+    return outputs;
+}
+
+static void jittered_frames_leave_no_seams(void **state)
+{
+    (void)state;
+    const Frame large = large_frame(3000, 60);
+    const Outputs whole = refine_within(&large, 0x1p40);
+    const double bytes = 0.6 * (double)whole.run.peak_bytes;
+    const Outputs tiled = refine_within(&large, bytes);
+    assert_at_most((double)tiled.run.peak_bytes, bytes);
+    assert_at_most(worst_difference(tiled.color, whole.color, 1e-3), 2e-5);
 }
 
 static void destroy_accumulator(void *accumulator)
@@ -261,6 +312,44 @@ static void a_halo_that_does_not_fit_is_shortened(void **state)
     assert_between(rms_difference(tiled.color, whole.color) / level, 1e-6, 5e-3);
 }
 
+static void small_tiles_do_not_multiply_the_work(void **state)
+{
+    (void)state;
+    const Halo halo = {.full = 384, .seamless = 352, .ample = 128, .least = 32, .alignment = 32};
+    int previous = halo.least;
+    for (int side = 160; side < 2900; side += 7) {
+        Tiling tiling = lcl_tiling_none(3840, 2160);
+        assert_true(lcl_tiling_choose(&halo, side * side, &tiling));
+        double pixels = 0;
+        for (int i = 0; i < lcl_tile_count(&tiling); i++)
+            pixels += lcl_tile_at(&tiling, i).read.width * lcl_tile_at(&tiling, i).read.height;
+        assert_at_most(pixels / (3840 * 2160), tiling.halo > halo.ample ? 2 : 4);
+        assert_at_least(tiling.halo, side < 600 ? previous : fmax(previous, halo.ample));
+        previous = tiling.halo;
+    }
+    assert_int_equal(previous, halo.full);
+}
+
+static void an_ample_halo_shows_no_seams(void **state)
+{
+    (void)state;
+    const Frame frame = large_frame(2503, 45);
+    const Outputs whole = run_within(&frame, "auto quality=high", 0x1p40, false);
+    /* The weights take up to a quarter, however small the tiles are. */
+    const double bytes = 0.4 * (double)whole.run.peak_bytes;
+    const Outputs tiled = run_within(&frame, "auto quality=high", bytes, false);
+    assert_that(!was_warned("faint seams"));
+    assert_between(worst_difference(tiled.color, whole.color, 1e-3), 1e-9, 1.0 / 255);
+}
+
+static void slow_tiles_are_named(void **state)
+{
+    (void)state;
+    const Frame frame = large_frame(400, 400);
+    (void)run_within(&frame, "gaussian sigma-spatial=9", 3 << 20, false);
+    assert_true(was_warned("times the work"));
+}
+
 static void too_little_memory_is_named(void **state)
 {
     (void)state;
@@ -276,9 +365,13 @@ int test_tiles(void)
                                        TEST(networks_leave_no_seams),
                                        TEST(no_listed_filter_leaves_seams),
                                        TEST(upsampling_leaves_no_seams),
+                                       TEST(jittered_frames_leave_no_seams),
                                        TEST(accumulation_leaves_no_seams),
                                        TEST(layers_and_alpha_go_in_tiles_too),
                                        TEST(a_halo_that_does_not_fit_is_shortened),
+                                       TEST(small_tiles_do_not_multiply_the_work),
+                                       TEST(an_ample_halo_shows_no_seams),
+                                       TEST(slow_tiles_are_named),
                                        TEST(clumps_of_nan_are_mended_alike),
                                        TEST(too_little_memory_is_named)};
     return cmocka_run_group_tests_name("tiles", tests, NULL, NULL);

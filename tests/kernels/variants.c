@@ -52,12 +52,34 @@ static void options_fixed_by_the_user(void **state)
         "nlmeans patch-radius=0 radius=2",
         "nlmeans patch-radius=3 radius=2 sigma-color=0.2",
         "svgf iterations=6 phi-color=10 phi-normal=8 phi-depth=3",
-        "svgf iterations=1 phi-color=0 phi-normal=0 phi-depth=0",
+        "svgf iterations=1 phi-color=0 phi-normal=0 phi-depth=0 fade=off",
         "statmc",
         "statmc radius=5 critical-value=1 sigma-spatial=2 sigma-normal=1 sigma-albedo=0.3",
         NULL};
     FOR_RECIPES (OPTIONS, recipe)
         check("auto", *recipe, USUAL, NOISY);
+}
+
+static void statmc_with_moments(void **state)
+{
+    (void)state;
+    static const unsigned INPUTS[] = {ROUGH | SPLIT | WEIGHT_MAP, ROUGH | HALVES | RGBA,
+                                      NOISY | EXTREMES, NOISY | GREY, NOISY | LAYER};
+    for (size_t i = 0; i < COUNT_OF(INPUTS); i++)
+        check("auto", "statmc radius=5", USUAL, INPUTS[i] | MOMENTS);
+    check("auto", "statmc radius=5 critical-value=1e4", USUAL, NOISY | MOMENTS);
+    check("tiled", "statmc radius=3 critical-value=1", USUAL, ROUGH | MOMENTS);
+}
+
+static void refracted_lobes(void **state)
+{
+    (void)state;
+    static const unsigned INPUTS[] = {ROUGH | SPLIT, ROUGH | HALVES | RGBA, NOISY | EXTREMES};
+    for (size_t i = 0; i < COUNT_OF(INPUTS); i++) {
+        check("auto", "lobe", USUAL, INPUTS[i] | GLASS);
+        check("auto", "lobe lobe=asg", USUAL, INPUTS[i] | GLASS);
+    }
+    check("tiled", "lobe", USUAL, ROUGH | GLASS);
 }
 
 static void smoothers_of_the_distribution_filter(void **state)
@@ -80,6 +102,7 @@ static void a_users_weight_sees_every_field(void **state)
     assert_false(was_warned("from using vectors"));
     check("auto", probe_recipe(false), USUAL, NOISY | LAYER);
     check("lanes", probe_recipe(true), USUAL, ROUGH);
+    assert_false(was_warned("from using vectors"));
     check("tiled", probe_recipe(false), USUAL, ROUGH);
 }
 
@@ -114,6 +137,8 @@ int test_variants(void)
     const struct CMUnitTest tests[] = {TEST(every_kind_of_input),
                                        TEST(awkward_sizes),
                                        TEST(options_fixed_by_the_user),
+                                       TEST(statmc_with_moments),
+                                       TEST(refracted_lobes),
                                        TEST(smoothers_of_the_distribution_filter),
                                        TEST(a_users_weight_sees_every_field),
                                        TEST(light_layers),

@@ -38,24 +38,26 @@ tidy_opencl() {
 # Between them, these variants reach each side of every #if.
 lint_kernels() {
     local cpu=(-D{LANES=8,NATIVE_MATH=0,SPAN=128,TURNS=16,ROWS=1,TILED=0,REACH=3,DENSE=1,TOTAL=0}
-        -D{CHARTS=1,COARSE=1,FIRST=1,SECOND=1,LAST=1})
+        -D{CHARTS=1,COARSE=1,FIRST=1,SECOND=1,LAST=1,HAS_HISTORY=1})
     local gpu=(-D{LANES=1,NATIVE_MATH=1,SPAN=1,TURNS=1,ROWS=2,TILED=1,REACH=2,DENSE=0,TOTAL=1}
-        -D{CHARTS=0,COARSE=0,FIRST=0,SECOND=0,LAST=0}
+        -D{CHARTS=0,COARSE=0,FIRST=0,SECOND=0,LAST=0,HAS_HISTORY=0}
         -D{SPACING=2,GROUP_WIDTH=32,GROUP_HEIGHT=8} '-DTAP_FLOATS=(sizeof(Tap) / sizeof(float))')
-    # The meter's last two steps are scalar on every device.
+    # The meter's last two steps and the upsampler's sample are scalar on every device.
     local layers='/net/((matrix|winograd)/)?[a-z]+\.cl'
-    sources cl | grep ^kernels/ | grep -Ev "$layers|/meter/(blocks|corners)" |
-        tidy_opencl "${cpu[@]}" -DWEIGHT=WEIGHT_DISTRIBUTION -DTALLY=TALLY_WEIGHT -D{PATCH=1,ELEMENT=uint}
+    sources cl | grep ^kernels/ | grep -Ev "$layers|/meter/(blocks|corners)|/sample.cl" |
+        tidy_opencl "${cpu[@]}" -DWEIGHT=WEIGHT_DISTRIBUTION -DTALLY=TALLY_WEIGHT -D{PATCH=1,MOMENTS=0,ELEMENT=uint}
     sources cl | grep ^kernels/ | grep -Ev "$layers" |
-        tidy_opencl "${gpu[@]}" -DWEIGHT=WEIGHT_ASG -DTALLY=TALLY_SPREAD -D{PATCH=0,ELEMENT=ushort}
+        tidy_opencl "${gpu[@]}" -DWEIGHT=WEIGHT_ASG -DTALLY=TALLY_MOMENTS -D{PATCH=0,MOMENTS=1,ELEMENT=ushort}
     echo tests/lint/weight_file.cl | tidy_opencl "${cpu[@]}" -D{WEIGHT=WEIGHT_CUSTOM,USES=7}
     echo tests/lint/weight_file.cl | tidy_opencl "${gpu[@]}" -D{WEIGHT=WEIGHT_CUSTOM,USES=1}
     for weight in GEOMETRY SG; do
         echo kernels/methods/classic/smooth.cl | tidy_opencl "${cpu[@]}" -DWEIGHT=WEIGHT_$weight
     done
+    printf 'kernels/methods/upsample/%s.cl\n' compare describe interpolate |
+        tidy_opencl "${cpu[@]}" -D{WEIGHT=WEIGHT_LEARNED_LOBES,ACTIVATIONS=HALF_PLANES}
 
     sources cl | grep -E '/net/(winograd/)?[a-z]+\.cl' |
-        tidy_opencl "${cpu[@]}" -D{ACTIVATIONS=HALF_PLANES,WIDTH=8,FINEST=1,BLOCK_A_GROUP=0}
+        tidy_opencl "${cpu[@]}" -D{ACTIVATIONS=HALF_PLANES,WIDTH=8,FINEST=1,BLOCK_A_GROUP=0,MOST_INPUTS=64}
     sources cl | grep -E '/net/[a-z]+\.cl' |
         tidy_opencl "${gpu[@]}" -D{ACTIVATIONS=FLOAT_PLANES,WIDTH=16,FINEST=0,BLOCK_A_GROUP=1}
     printf 'kernels/net/%s.cl\n' ascend convolve descend |

@@ -8,6 +8,14 @@ typedef struct Parameters {
 
 #include "lib/weights/dialect.h"
 
+/* For vectors, the host would rewrite it. */
+#if LANES == 1
 #define weight users_weight
 #include "../../data/examples/weight.cl"
+#else
+INLINE vf users_weight(Pixel centre, Pixel neighbour, Parameters parameters)
+{
+    return lanes_divide(simd_distance(centre.normal, neighbour.normal), parameters.sigma_normal);
+}
+#endif
 /* NOLINTEND(bugprone-suspicious-include) */

@@ -2,7 +2,7 @@
 
 #include <float.h>
 
-enum { IMAGE, OTHER_TALLY, SUMS, BAD_COUNTS };
+enum { IMAGE, OTHER_TALLY, OTHER_CUBES, SUMS, BAD_COUNTS };
 
 /* `place` counts samples across, and `image` pixels. */
 static Estimate filtered(const Call *image, const AccumulateParams *params, Pixel place)
@@ -23,7 +23,7 @@ static Estimate filtered(const Call *image, const AccumulateParams *params, Pixe
     for (int channel = 0; channel <= place.x % channels; channel++) {
         if (isfinite(sample_at(image, IMAGE, params->image, centre, channel)))
             continue;
-        if (channel == place.x % channels)
+        if (channel == place.x % channels && define_of(image, "TALLY") != TALLY_MOMENTS)
             expect_increment(image, BAD_COUNTS, 0);
         break;
     }
@@ -48,6 +48,35 @@ static void expect_surface(const Call *call, Pixel place, double mean, double be
     expect_plane(call, SUMS, SUM_TALLY, place, exactly(before + weight));
 }
 
+static double root_of(double value)
+{
+    return sqrt(clamped(value, 0, 1e20));
+}
+
+/* Each side's cubes, taken about the new mean, which lies `shift` from that side's own. */
+static void expect_cubes(const Call *call, Pixel place, double tally, double other,
+                         Estimate departure)
+{
+    const AccumulateParams *params = PARAMS_OF(call, AccumulateParams);
+    const double share = params->share;
+    const double cubes[2] = {
+        params->is_first ? 0 : plane_at(call, SUMS, SUM_CUBES, place),
+        params->has_other_tally ? sample_at(call, OTHER_CUBES, (Format){1, false}, place, 0) : 0};
+    const double squares[2] = {tally, other}, shifts[2] = {-share, 1 - share};
+    const double weights[2] = {params->spread_weight / share,
+                               share < 1 ? params->spread_weight / (1 - share) : 0};
+    Estimate sum = {0, 0};
+    for (int side = 0; side < 2; side++) {
+        const Estimate shift = product(exactly(shifts[side]), departure);
+        Estimate factor = product(exactly(weights[side]), product(shift, shift));
+        factor.value += 3 * squares[side];
+        const Estimate moved_by = product(shift, factor);
+        sum.value += cubes[side] + moved_by.value;
+        sum.doubt += moved_by.doubt + 4 * ROUNDING * (fabs(cubes[side]) + fabs(moved_by.value));
+    }
+    expect_plane(call, SUMS, SUM_CUBES, place, sum);
+}
+
 void twin_accumulate(const Call *call, Pixel place)
 {
     const AccumulateParams *params = PARAMS_OF(call, AccumulateParams);
@@ -62,13 +91,19 @@ void twin_accumulate(const Call *call, Pixel place)
         return;
     }
     const Call image = on_grid(call, lcl_grid(params->pixels_across, call->grid.height));
-    const Estimate value = filtered(&image, params, place);
+    Estimate value = filtered(&image, params, place);
+    if (kind == TALLY_MOMENTS && !params->has_other_tally)
+        value = (Estimate){root_of(value.value), root_of(value.value + value.doubt) -
+                                                     root_of(value.value - value.doubt) +
+                                                     ROUNDING * root_of(value.value)};
     const Estimate departure = {value.value - mean, value.doubt + ROUNDING * fabs(mean)};
     expect_plane(
         call, SUMS, SUM_MEAN, place,
         (Estimate){(1 - params->share) * mean + params->share * value.value, departure.doubt});
     const Estimate spread = product(exactly(params->spread_weight), product(departure, departure));
-    if (kind == TALLY_SPREAD)
+    if (kind == TALLY_MOMENTS)
+        expect_cubes(call, place, tally, other, departure);
+    if (kind != TALLY_NONE)
         expect_plane(call, SUMS, SUM_TALLY, place,
                      (Estimate){fmin(tally + other + spread.value, FLT_MAX), spread.doubt});
 }
@@ -82,7 +117,8 @@ void twin_resolve(const Call *call, Pixel pixel)
     for (int channel = 0; channel < params->result.channels; channel++) {
         const bool is_stored = channel < params->channels;
         const Pixel place = {pixel.x * params->channels + (is_stored ? channel : 0), pixel.y};
-        const double value = params->scale * plane_at(&sums, RESOLVED_SUMS, params->plane, place);
+        const double value =
+            params->scale * plane_at(&sums, RESOLVED_SUMS, params->plane, place) + params->offset;
         expect_stored(&writer, RESULT, params->result, channel,
                       exactly(channel == 3 && !is_stored ? 1 : value));
     }

@@ -1,5 +1,7 @@
 #include "ref/variants.h"
 
+#include <methods/classic/svgf_params.h>
+
 static const double LUMINANCE[3] = {0.2126, 0.7152, 0.0722};
 
 /* The luminance of three planes over the albedo. */
@@ -33,10 +35,24 @@ static Estimate edge_weight(const Call *call, Pixel pixel, const Neighbour *tap)
     return weight;
 }
 
+/* Of a pixel's history, or else of the pixel alone. */
+static Estimate moment_of(const Call *call, int moment, Pixel pixel)
+{
+    if (define_of(call, "HAS_HISTORY"))
+        return exactly(plane_at(call, STATISTICS, moment, pixel));
+    return moment == MOMENT_MEAN ? demodulated(call, LIGHT, pixel)
+                                 : exactly(moment == MOMENT_LENGTH);
+}
+
 void twin_moments(const Call *call, Pixel pixel)
 {
-    const Estimate own = demodulated(call, LIGHT, pixel);
-    expect_plane(call, NEXT_STATISTICS, STATISTIC_MEAN, pixel, own);
+    expect_plane(call, NEXT_STATISTICS, STATISTIC_MEAN, pixel, demodulated(call, LIGHT, pixel));
+    if (moment_of(call, MOMENT_LENGTH, pixel).value > 3.5) {
+        expect_plane(call, NEXT_STATISTICS, STATISTIC_VARIANCE, pixel,
+                     moment_of(call, MOMENT_VARIANCE, pixel));
+        return;
+    }
+    const Estimate own = moment_of(call, MOMENT_MEAN, pixel);
     bool is_known = false;
     for (int channel = 0; channel < 3 && PARAMS_OF(call, VariantParams)->has_variance; channel++)
         is_known |= plane_at(call, NOISE, channel, pixel) > 0;
@@ -53,17 +69,19 @@ void twin_moments(const Call *call, Pixel pixel)
     const double total = window_weight(&window).value;
     double mean = 0;
     for (int i = 0; i < window.count; i++)
-        mean += window.taps[i].weight.value * demodulated(call, LIGHT, window.taps[i].pixel).value /
-                total;
+        mean += window.taps[i].weight.value *
+                moment_of(call, MOMENT_MEAN, window.taps[i].pixel).value / total;
     Estimate variance = {0, 0};
     for (int i = 0; i < window.count; i++) {
-        const Estimate level = demodulated(call, LIGHT, window.taps[i].pixel),
+        const Estimate level = moment_of(call, MOMENT_MEAN, window.taps[i].pixel),
                        weight = window.taps[i].weight;
         const double far = fabs(level.value - own.value) + fabs(mean - own.value);
-        variance.value += weight.value * squared(level.value - mean) / total;
-        variance.doubt += (weight.value * (squared(far + level.doubt + own.doubt) - squared(far)) +
-                           (2 * weight.doubt + 4 * ROUNDING * weight.value) * squared(far)) /
-                          total;
+        const double spread = moment_of(call, MOMENT_VARIANCE, window.taps[i].pixel).value;
+        variance.value += weight.value * (squared(level.value - mean) + spread) / total;
+        variance.doubt +=
+            (weight.value * (squared(far + level.doubt + own.doubt) - squared(far)) +
+             (2 * weight.doubt + 4 * ROUNDING * weight.value) * (squared(far) + spread)) /
+            total;
     }
     expect_plane(call, NEXT_STATISTICS, STATISTIC_VARIANCE, pixel, variance);
 }
@@ -113,39 +131,4 @@ void twin_svgf(const Call *call, Pixel pixel)
     expect_plane(call, NEXT_STATISTICS, STATISTIC_MEAN, pixel, level);
     expect_plane(call, NEXT_STATISTICS, STATISTIC_VARIANCE, pixel,
                  window_variance(call, &window, STATISTICS, STATISTIC_VARIANCE));
-}
-
-/* Welch's statistic, in the channel where it is largest. */
-static double largest_t(const Call *call, Pixel a, Pixel b)
-{
-    const double deviation = sqrt(plane_at(call, STATISTICS, STATISTIC_VARIANCE, a) +
-                                  plane_at(call, STATISTICS, STATISTIC_VARIANCE, b));
-    double step = 0;
-    for (int channel = 0; channel < 3; channel++)
-        step = fmax(step, fabs(plane_at(call, STATISTICS, STATISTIC_MEAN + channel, a) -
-                               plane_at(call, STATISTICS, STATISTIC_MEAN + channel, b)));
-    return step ? step / deviation : 0;
-}
-
-void twin_statmc(const Call *call, Pixel pixel)
-{
-    const VariantParams *params = PARAMS_OF(call, VariantParams);
-    Window window;
-    window_around(call, pixel, &window);
-    for (int i = 1; i < window.count; i++) {
-        Neighbour *tap = &window.taps[i];
-        const Estimate weight =
-            product(gaussian(hypot(tap->dx, tap->dy), params->sigma_spatial),
-                    product(gaussian(apart(call, GUIDES, GUIDE_NORMAL, pixel, tap->pixel),
-                                     params->sigma_normal),
-                            gaussian(apart(call, LIGHT, LIGHT_ALBEDO, pixel, tap->pixel),
-                                     params->sigma_albedo)));
-        const double t = largest_t(call, pixel, tap->pixel);
-        tap->weight = t <= params->critical_value ? weight : exactly(0);
-        if (fabs(t - params->critical_value) < 4 * ROUNDING * params->critical_value)
-            tap->weight.doubt += weight.value;
-    }
-    Estimate light[LIGHT_PLANES];
-    mean_light(call, &window, light);
-    expect_light(call, pixel, light, neighbours_weight(&window));
 }

@@ -45,12 +45,20 @@ static double feature_of(const Call *frame, Pixel pixel, int plane)
         grey +=
             repaired(&reader, plane, plane == COLOR ? params->color : params->albedo, channel) / 3;
     return plane == ALBEDO ? 3 * sqrt(clamped(grey, 0, 1))
-                           : log1p(8 * fmax(grey * params->exposure, 0));
+                           : params->tone_scale * log1p(8 * fmax(grey * params->exposure, 0));
+}
+
+void twin_features(const Call *call, Pixel pixel)
+{
+    enum { LEVEL = 3 };
+    for (int plane = 0; plane < MATCHED_PLANES; plane++)
+        expect_plane(call, LEVEL, plane, pixel,
+                     (Estimate){feature_of(call, pixel, plane), 5 * ROUNDING});
 }
 
 void twin_reduce(const Call *call, Pixel pixel)
 {
-    enum { FINER = 3, LEVEL };
+    enum { FINER, LEVEL };
     static const double WEIGHTS[] = {1, 3, 3, 1};
     const Call source = on_grid(call, PARAMS_OF(call, FlowParams)->source);
     for (int plane = 0; plane < MATCHED_PLANES; plane++) {
@@ -58,9 +66,7 @@ void twin_reduce(const Call *call, Pixel pixel)
         for (int tap = 0; tap < 16; tap++) {
             const Pixel at =
                 beside(&source, (Pixel){2 * pixel.x, 2 * pixel.y}, tap % 4 - 1, tap / 4 - 1);
-            sum += WEIGHTS[tap % 4] * WEIGHTS[tap / 4] / 64 *
-                   (define_of(call, "FIRST") ? feature_of(&source, at, plane)
-                                             : plane_at(&source, FINER, plane, at));
+            sum += WEIGHTS[tap % 4] * WEIGHTS[tap / 4] / 64 * plane_at(&source, FINER, plane, at);
         }
         expect_plane(call, LEVEL, plane, pixel, (Estimate){sum, 5 * ROUNDING});
     }

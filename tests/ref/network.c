@@ -57,7 +57,7 @@ void lay_out_entries(const Entry *entries, int count, Network *network)
         const char *name = own->name;
         const int level = own->level, width = own->width;
         const int second = own->operands[1] < 0 ? 0 : entries[own->operands[1]].width;
-        if (strcmp(name, "embed") == 0)
+        if (strcmp(name, "embed") == 0 || strcmp(name, "correlate") == 0)
             add_layer(network, name, level, width, 1, FILE_FEATURES);
         else if (strcmp(name, "convolve") == 0)
             add_layer(network, name, level, width, 9, width);
@@ -67,6 +67,8 @@ void lay_out_entries(const Entry *entries, int count, Network *network)
             add_layer(network, name, level, 4 * width, 1, second);
         else if (strcmp(name, "observe") == 0)
             add_layer(network, name, level, width, 1, FILE_OBSERVED);
+        else if (strcmp(name, "interpolate") == 0)
+            add_layer(network, name, level, 15, 1, 8);
         else if (strcmp(name, "pool") == 0)
             add_pools(network, level, second);
         else if (strcmp(name, "blend") == 0)

@@ -27,7 +27,7 @@ static void expect_statistics(const Call *call, Pixel pixel, Vector noise, doubl
                      compressed(exactly(plane_at(call, LIGHT, LIGHT_COLOR + channel, pixel)),
                                 exactly(plane_at(call, LIGHT, LIGHT_ALBEDO + channel, pixel))));
     const Adaptive *setting = &PARAMS_OF(call, NoiseParams)->variance;
-    const double scale = adapted(setting, noise, 0);
+    const double scale = adapted(setting, noise, (LobeTraits){0});
     const double doubt = scale * (exp2(fabsf(setting->color_power) * level_doubt) - 1);
     expect_plane(call, STATISTICS, STATISTIC_VARIANCE, pixel,
                  product(variance, (Estimate){scale, doubt}));

@@ -1,6 +1,6 @@
 #include "ref/guides.h"
 
-enum { LIGHT = SHARED_IMAGES, GUIDES, LOBES, DEVIATION, BAD_COUNTS };
+enum { TRANSMISSION_ALBEDO = SHARED_IMAGES, LIGHT, GUIDES, LOBES, DEVIATION, BAD_COUNTS };
 
 static void expect_vector(const Reader *reader, int argument, int plane, Vector value, double doubt)
 {
@@ -71,32 +71,76 @@ static void pack_depth(Reader *reader, const PackParams *params)
     expect_plane(call, GUIDES, GUIDE_SLOPE_Y, pixel, slope_y);
 }
 
-static void pack_lobe(Reader *reader, const PackParams *params, Vector normal, bool anisotropic)
+static const double INDEX = 1.5; /* of refraction */
+
+static void expect_reflected(const Reader *reader, Vector normal, Vector view, Estimate alpha,
+                             bool anisotropic)
 {
-    const Pixel pixel = reader->pixel;
-    const Vector view = scaled(ray_at(&params->rays, pixel), -1);
     const Vector mirror = moved(scaled(view, -1), normal, 2 * dot(normal, view));
-    const double roughness = params->roughness.channels
-                                 ? repaired(reader, ROUGHNESS, params->roughness, 0)
-                                 : params->fixed_roughness;
-    const double alpha = clamped(squared(roughness), 1e-3, anisotropic ? 0.95 : 1);
     const double cosine = fmax(fabs(dot(normal, view)), 0.05);
     expect_vector(reader, LOBES, LOBE_AXIS, mirror, 4 * ROUNDING);
-
-    if (define_of(reader->call, "WEIGHT") == WEIGHT_CUSTOM)
-        expect_plane(reader->call, LOBES, LOBE_ROUGHNESS, pixel, exactly(clamped(roughness, 0, 1)));
-
-    double variance = 1 / (2 / squared(alpha) / (4 * cosine));
+    alpha.value = fmin(alpha.value, anisotropic ? 0.95 : 1);
+    double variance = 1 / (2 / squared(alpha.value) / (4 * cosine));
+    double doubt = 2 * alpha.doubt / alpha.value;
     if (anisotropic) {
-        const double s = 1 / squared(alpha) - 1, a = s / (4 * squared(cosine)), b = s / 4;
+        const double s = 1 / squared(alpha.value) - 1, a = s / (4 * squared(cosine)), b = s / 4;
         variance = 1 / (2 * a);
+        doubt /= 1 - squared(alpha.value);
         /* Along y, towards the normal: its square, 1/2b - 1/2a, is sine^2 / 2b. */
         const Vector y = cross(mirror, cross(normal, mirror));
         expect_vector(reader, LOBES, LOBE_STRETCH, scaled(y, sqrt(1 / (2 * b))),
-                      4 * ROUNDING / sqrt(b));
+                      (4 * ROUNDING + doubt) / sqrt(b));
     }
-    expect_plane(reader->call, LOBES, LOBE_VARIANCE, pixel,
-                 (Estimate){variance, variance * 2 * ROUNDING / cosine});
+    expect_plane(reader->call, LOBES, LOBE_VARIANCE, reader->pixel,
+                 (Estimate){variance, variance * (doubt + 2 * ROUNDING / cosine)});
+}
+
+/* By angles: the ray turns by `incident - refracted`, whose derivative is the gain in the plane. */
+static void expect_refracted(const Reader *reader, Vector normal, Vector view, Estimate alpha,
+                             bool anisotropic)
+{
+    const Vector facing = scaled(normal, dot(normal, view) > 0 ? 1 : -1);
+    const double incident = acos(fmin(dot(facing, view), 1)),
+                 refracted = asin(sin(incident) / INDEX);
+    const Vector along_surface = moved(scaled(view, -1), facing, cos(incident));
+    const Vector axis = moved(scaled(along_surface, 1 / INDEX), facing, -cos(refracted));
+    expect_vector(reader, LOBES, LOBE_AXIS, axis, 4 * ROUNDING);
+    const double gain = 1 - cos(incident) / (INDEX * cos(refracted));
+    const double in_plane = 2 * squared(INDEX * gain) * squared(alpha.value) / 2;
+    const double across = in_plane * squared(cos(refracted));
+    const double doubt = 2 * alpha.doubt / alpha.value + 8 * ROUNDING;
+    if (anisotropic)
+        expect_vector(reader, LOBES, LOBE_STRETCH,
+                      scaled(cross(axis, cross(normal, axis)), sqrt(in_plane)),
+                      doubt * sqrt(in_plane));
+    const double variance = anisotropic ? across : sqrt(in_plane * across);
+    expect_plane(reader->call, LOBES, LOBE_VARIANCE, reader->pixel,
+                 (Estimate){variance, variance * doubt});
+}
+
+static void pack_lobe(Reader *reader, const PackParams *params, Vector mean, int weight)
+{
+    const Vector normal = unit(mean), view = scaled(ray_at(&params->rays, reader->pixel), -1);
+    const double roughness = params->roughness.channels
+                                 ? repaired(reader, ROUGHNESS, params->roughness, 0)
+                                 : params->fixed_roughness;
+    const double spread = params->spread_gain * fmax(1 - dot(mean, mean), 0);
+    Estimate alpha = {clamped(sqrt(pow(roughness, 4) + spread), 1e-3, 1), 0};
+    /* 1 - |n|^2 cancels. */
+    alpha.doubt = ROUNDING * (alpha.value + params->spread_gain / alpha.value);
+
+    double transmitted = 0;
+    for (int channel = 0; channel < 3; channel++)
+        transmitted +=
+            repaired(reader, TRANSMISSION_ALBEDO, params->transmission_albedo, channel) / 3;
+    const bool refracts = transmitted > 0.04 + 0.96 * pow(1 - fabs(dot(normal, view)), 5);
+    (refracts ? expect_refracted : expect_reflected)(reader, normal, view, alpha,
+                                                     weight == WEIGHT_ASG);
+    if (weight == WEIGHT_CUSTOM)
+        expect_plane(reader->call, LOBES, LOBE_ROUGHNESS, reader->pixel,
+                     exactly(clamped(roughness, 0, 1)));
+    else
+        expect_plane(reader->call, LOBES, LOBE_REFRACTS(weight), reader->pixel, exactly(refracts));
 }
 
 void twin_pack(const Call *call, Pixel pixel)
@@ -111,7 +155,7 @@ void twin_pack(const Call *call, Pixel pixel)
                   ROUNDING);
     const int weight = define_of(call, "WEIGHT");
     if (weight != WEIGHT_GEOMETRY)
-        pack_lobe(&reader, params, unit(normal), weight == WEIGHT_ASG);
+        pack_lobe(&reader, params, normal, weight);
     if (reader.found_bad)
         expect_increment(call, BAD_COUNTS, params->part);
 }

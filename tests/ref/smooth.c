@@ -153,34 +153,35 @@ static Estimate tap_weight(const Centre *centre, const Neighbour *tap)
                                              : product(weight, lobe_weight(centre, tap->pixel));
 }
 
-/* The log2 of the lobe's mean width in eighths of a radian, and at least -2. */
-static double lobe_breadth(const Call *call, Pixel pixel)
+/* The breadth is the log2 of the lobe's mean width in eighths of a radian, and at least -2. */
+static LobeTraits lobe_traits(const Call *call, Pixel pixel)
 {
     const int weight = define_of(call, "WEIGHT");
     if (weight != WEIGHT_SG && weight != WEIGHT_ASG)
-        return 0;
+        return (LobeTraits){0};
     double variance = plane_at(call, LOBES, LOBE_VARIANCE, pixel);
     if (weight == WEIGHT_ASG)
         variance += squared(length_of(vector_at(call, LOBES, LOBE_STRETCH, pixel))) / 2;
-    return log2(hypot(8 * sqrt(variance), 0.25));
+    return (LobeTraits){log2(hypot(8 * sqrt(variance), 0.25)),
+                        plane_at(call, LOBES, LOBE_REFRACTS(weight), pixel) > 0};
 }
 
 void twin_smooth(const Call *call, Pixel pixel)
 {
     const SmoothParams *params = PARAMS_OF(call, SmoothParams);
     const Vector noise = vector_at(call, NOISE, NOISE_COLOR, pixel);
-    const double breadth = lobe_breadth(call, pixel);
+    const LobeTraits lobe = lobe_traits(call, pixel);
     const Centre centre = {.call = call,
                            .pixel = pixel,
                            .weight = define_of(call, "WEIGHT"),
                            .is_dense = define_of(call, "DENSE"),
-                           .sigma_x = adapted(&params->sigma_x, noise, breadth),
-                           .sigma_y = adapted(&params->sigma_y, noise, breadth),
-                           .sigma_depth = adapted(&params->sigma_depth, noise, breadth),
-                           .sigma_normal = adapted(&params->sigma_normal, noise, breadth),
-                           .sigma_albedo = adapted(&params->sigma_albedo, noise, breadth),
-                           .beta = adapted(&params->beta, noise, breadth),
-                           .tau = adapted(&params->tau, noise, breadth)};
+                           .sigma_x = adapted(&params->sigma_x, noise, lobe),
+                           .sigma_y = adapted(&params->sigma_y, noise, lobe),
+                           .sigma_depth = adapted(&params->sigma_depth, noise, lobe),
+                           .sigma_normal = adapted(&params->sigma_normal, noise, lobe),
+                           .sigma_albedo = adapted(&params->sigma_albedo, noise, lobe),
+                           .beta = adapted(&params->beta, noise, lobe),
+                           .tau = adapted(&params->tau, noise, lobe)};
     Window window;
     window_around(call, pixel, &window);
     for (int i = 1; i < window.count; i++)

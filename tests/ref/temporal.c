@@ -1,10 +1,22 @@
 #include "ref/temporal.h"
 
-#include "methods/temporal/evidence.h"
-#include "ref/images.h"
-#include "ref/weights.h"
+#include "ref/window.h"
 
-enum { COLOR, POSITION, MOTION, DESCRIPTORS, OTHER_DESCRIPTORS, EARLIER, PLACES, TRACK };
+enum {
+    COLOR,
+    ALBEDO,
+    NORMAL,
+    DEPTH,
+    POSITION,
+    MOTION,
+    OWN_NORMAL,
+    OWN_DEPTH,
+    OWN_TRACK,
+    EARLIER,
+    PLACES,
+    TRACK,
+    OWN_COLOR
+};
 
 static bool lies_within(const Call *call, Vector place)
 {
@@ -36,7 +48,7 @@ static Vector motion_at(const Call *call, Vector place)
     return vector_from(parts);
 }
 
-static Vector seen_by(const float *row, Vector point)
+Vector seen_by(const float *row, Vector point)
 {
     double parts[3];
     for (int i = 0; i < 3; i++, row += 4)
@@ -67,255 +79,130 @@ static Vector followed(const Call *call, Pixel pixel)
                                                           : next;
 }
 
-static Vector tone_of(const Call *call, Vector light)
+/* Grey serves for every channel. An absent image is 0. */
+static double channel_at(const Call *call, int argument, Format format, Pixel pixel, int channel)
 {
-    const double gain = 8 * PARAMS_OF(call, TrackParams)->exposure;
-    return (Vector){log1p(gain * fmax(light.x, 0)), log1p(gain * fmax(light.y, 0)),
-                    log1p(gain * fmax(light.z, 0))};
+    return format.channels
+               ? sample_at(call, argument, format, pixel, format.channels < 3 ? 0 : channel)
+               : 0;
 }
 
-static double between_descriptors(const Call *call, int plane, Pixel pixel, Pixel other)
+static double limited(double value, double least, double most)
 {
-    return distance_between(vector_at(call, DESCRIPTORS, plane, pixel),
-                            vector_at(call, OTHER_DESCRIPTORS, plane, other));
+    return isfinite(value) ? clamped(value, least, most) : 0;
 }
 
-static double likeness_of(const Call *call, Pixel pixel, Pixel other)
+static double normal_distance(const Call *call, Pixel pixel, Pixel other)
 {
     const TrackParams *params = PARAMS_OF(call, TrackParams);
-    const double own = plane_at(call, DESCRIPTORS, DESCRIPTOR_NEARNESS, pixel);
-    double theirs = plane_at(call, OTHER_DESCRIPTORS, DESCRIPTOR_NEARNESS, other);
-    theirs *= theirs > 0 ? params->nearness_scale : 1;
-    double likeness =
-        gaussian(between_descriptors(call, DESCRIPTOR_NORMAL, pixel, other), params->sigma_normal)
-            .value *
-        gaussian(between_descriptors(call, DESCRIPTOR_TINT, pixel, other), params->sigma_albedo)
-            .value *
-        gaussian((own - theirs) / fmax(fmax(own, theirs), 1e-9), params->sigma_depth).value;
-    if (params->beta > 0)
-        likeness *= exp(
-            params->beta *
-            log_spherical_overlap(
-                between_descriptors(call, DESCRIPTOR_AXIS, pixel, other),
-                1 / (plane_at(call, DESCRIPTORS, DESCRIPTOR_VARIANCE, pixel) + params->smoothing),
-                1 / (plane_at(call, OTHER_DESCRIPTORS, DESCRIPTOR_VARIANCE, other) +
-                     params->smoothing)));
-    return likeness;
+    double sum = 0;
+    for (int i = 0; i < 3 && call->step->tensors[OWN_NORMAL]; i++) {
+        const double own = channel_at(call, OWN_NORMAL, params->normal, pixel, i);
+        const double theirs = channel_at(call, NORMAL, params->normal, other, i);
+        sum += squared(limited(own * params->normal_scale + params->normal_offset, -1, 1) -
+                       limited(theirs * params->normal_scale + params->normal_offset, -1, 1));
+    }
+    return sum;
 }
 
-static double catmull_rom(double distance)
+static double nearness_at(const Call *call, int argument, Pixel pixel)
 {
-    const double d = fabs(distance);
-    return d < 1 ? 1 - 2.5 * d * d + 1.5 * d * d * d : -0.5 * (d - 1) * squared(d - 2);
+    const double depth =
+        fabs(channel_at(call, argument, PARAMS_OF(call, TrackParams)->depth, pixel, 0));
+    return depth > 0 && depth < 1e10 && depth != 65504 ? 1 / depth : 0;
 }
 
-static double ratio_at(const Call *call, int plane, Pixel pixel, Vector place, double darkest)
+static double depth_distance(const Call *call, Pixel pixel, Pixel other)
 {
-    const Pixel corner = {(int)floor(place.x), (int)floor(place.y)};
-    double value = 0;
-    for (int dy = -1; dy <= 2; dy++)
-        for (int dx = -1; dx <= 2; dx++)
-            value += catmull_rom(corner.x + dx - place.x) * catmull_rom(corner.y + dy - place.y) *
-                     plane_at(call, OTHER_DESCRIPTORS, plane, beside(call, corner, dx, dy));
-    if (PARAMS_OF(call, TrackParams)->is_aliased)
-        value = plane_at(call, DESCRIPTORS, plane, pixel);
-    return fmax(value, darkest) /
-           fmax(plane_at(call, OTHER_DESCRIPTORS, plane, nearest(place)), darkest);
+    const double own = nearness_at(call, OWN_DEPTH, pixel),
+                 theirs = nearness_at(call, DEPTH, other);
+    return own == theirs ? 0 : squared((own - theirs) / (own + theirs));
+}
+
+static bool is_found_at(const Call *call, Pixel pixel, Vector place)
+{
+    const Format format = PARAMS_OF(call, TrackParams)->color;
+    if (!lies_within(call, place))
+        return false;
+    if (format.channels < 4 || !call->step->tensors[PLACES])
+        return true;
+    const double own = sample_at(call, OWN_COLOR, format, pixel, 3);
+    const double theirs = sample_at(call, COLOR, format, nearest(place), 3);
+    return fabs(theirs - own) <= 0.13 * fmax(fabs(own), fabs(theirs));
 }
 
 void twin_track(const Call *call, Pixel pixel)
 {
+    const TrackParams *params = PARAMS_OF(call, TrackParams);
     const Vector place = followed(call, pixel);
-    const bool is_found = lies_within(call, place);
-    const Pixel other = is_found ? nearest(place) : pixel;
-    const double doubt = is_borderline(place) ? 1e7 : 0;
-    Reader reader = {call, pixel, false};
-    double noisy[3];
-    for (int channel = 0; channel < 3; channel++)
-        noisy[channel] = repaired(&reader, COLOR, PARAMS_OF(call, TrackParams)->color, channel);
-    const Vector own = tone_of(call, vector_at(call, DESCRIPTORS, DESCRIPTOR_COLOR, pixel));
-    const Vector change =
-        moved(own, tone_of(call, vector_at(call, OTHER_DESCRIPTORS, DESCRIPTOR_COLOR, other)), -1);
-    expect_plane(call, PLACES, PLACE_X, pixel, (Estimate){is_found ? place.x : LOST, doubt + 5e-4});
-    expect_plane(call, PLACES, PLACE_Y, pixel, (Estimate){is_found ? place.y : LOST, doubt + 5e-4});
-    for (int channel = 0; channel < 3; channel++) {
-        const double darkest = 1e-6 / PARAMS_OF(call, TrackParams)->exposure;
-        const double a =
-            is_found ? squared(ratio_at(call, DESCRIPTOR_TINT + channel, pixel, place, 0.2)) : 1;
-        const double b =
-            is_found ? ratio_at(call, DESCRIPTOR_COLOR + channel, pixel, place, darkest) : 1;
-        const double median = 1 + a + b - fmin(1, fmin(a, b)) - fmax(1, fmax(a, b));
-        expect_plane(call, PLACES, PLACE_GAIN + channel, pixel,
-                     (Estimate){median, doubt + 1e-3 * fmax(median, 1)});
+    double planes[TRACK_PLANES] = {0};
+    const bool is_found = is_found_at(call, pixel, place);
+    if (is_found) {
+        const Pixel other = nearest(place);
+        for (int i = 0; i < 3; i++) {
+            planes[TRACK_COLOR + i] = limited(
+                params->exposure * channel_at(call, COLOR, params->color, other, i), 0, 1e4);
+            planes[TRACK_ALBEDO + i] =
+                limited(channel_at(call, ALBEDO, params->albedo, other, i), 0, 1);
+        }
+        planes[TRACK_NORMAL_DISTANCE] = normal_distance(call, pixel, other);
+        planes[TRACK_DEPTH_DISTANCE] = depth_distance(call, pixel, other);
+    } else {
+        for (int plane = TRACK_COLOR; plane < TRACK_ALBEDO + 3; plane++)
+            planes[plane] = plane_at(call, OWN_TRACK, plane, pixel);
     }
-    expect_plane(call, TRACK, TRACK_LIKENESS, pixel,
-                 (Estimate){is_found ? likeness_of(call, pixel, other) : 0, doubt + ROUNDING});
-    expect_plane(call, TRACK, TRACK_CHANGE, pixel,
-                 (Estimate){dot(change, change), doubt + 10 * ROUNDING});
-    expect_plane(call, TRACK, TRACK_DRIFT, pixel,
-                 (Estimate){(change.x + change.y + change.z) / 3, doubt + 10 * ROUNDING});
-    expect_plane(call, TRACK, TRACK_NOISE, pixel,
-                 (Estimate){squared(distance_between(own, tone_of(call, vector_from(noisy)))),
-                            10 * ROUNDING});
+    const double doubt = is_borderline(place) ? 2e6 : ROUNDING;
+    for (int plane = 0; plane < TRACK_PLANES; plane++)
+        expect_bordered(call, TRACK, plane, pixel, (Estimate){planes[plane], doubt});
+    const Vector stored = is_found ? place : (Vector){LOST, LOST, 0};
+    for (int axis = 0; axis < 2 && call->step->tensors[PLACES]; axis++)
+        expect_plane(call, PLACES, axis, pixel,
+                     (Estimate){axis ? stored.y : stored.x, doubt + 2e-4});
 }
 
-void twin_trust(const Call *call, Pixel pixel)
+void twin_prefilter(const Call *call, Pixel pixel)
 {
-    enum { GIVEN, WEIGHTS };
-    const TrustParams *params = PARAMS_OF(call, TrustParams);
-    Window window;
+    enum { OWN, RESULT };
+    const PrefilterParams *params = PARAMS_OF(call, PrefilterParams);
+    static Window window;
     window_around(call, pixel, &window);
-    for (int i = 0; i < window.count; i++)
-        window.taps[i].weight =
-            exactly(plane_at(call, GIVEN, TRACK_LIKENESS, window.taps[i].pixel));
-    const double total = window_weight(&window).value + 1e-9;
-    const double unexplained =
-        params->drift_scale * squared(window_sum(call, &window, GIVEN, TRACK_DRIFT).value / total) +
-        params->around_scale * window_sum(call, &window, GIVEN, TRACK_CHANGE).value / total +
-        params->own_scale * plane_at(call, GIVEN, TRACK_CHANGE, pixel);
-    const double noise = window_sum(call, &window, GIVEN, TRACK_NOISE).value / total + 1e-12;
-    const double excess = unexplained / noise;
-    expect_plane(call, WEIGHTS, 0, pixel,
-                 (Estimate){window.taps[0].weight.value / (1 + pow(excess, 2) + pow(excess, 4) / 2),
-                            ROUNDING});
-}
-
-enum {
-    TALLY_COLOR,
-    TALLY_OTHER_COLOR,
-    TALLY_DESCRIPTORS,
-    TALLY_OTHER_DESCRIPTORS,
-    TALLY_PLACES,
-    TALLY_WEIGHTS,
-    TALLY_EARLIER,
-    TALLY_EVIDENCE
-};
-
-static double tallied(const Call *call, int plane, Pixel pixel)
-{
-    if (call->step->tensors[TALLY_EARLIER] == NO_TENSOR)
-        return plane == EVIDENCE_WEIGHT;
-    return plane_at(call, TALLY_EARLIER, plane, pixel);
-}
-
-static double denoised_grey(const Call *call, int descriptors, Pixel pixel)
-{
-    const Vector parts = tone_of(call, vector_at(call, descriptors, DESCRIPTOR_COLOR, pixel));
-    return parts.x + parts.y + parts.z;
-}
-
-static double noisy_tone(const Call *call, int image, Pixel pixel, int channel, double gain)
-{
-    Reader reader = {call, pixel, false};
-    const double light =
-        gain * repaired(&reader, image, PARAMS_OF(call, TrackParams)->color, channel);
-    return tone_of(call, (Vector){light, 0, 0}).x;
-}
-
-void twin_tally(const Call *call, Pixel pixel)
-{
-    const double weight = plane_at(call, TALLY_WEIGHTS, 0, pixel);
-    const double before = tallied(call, EVIDENCE_WEIGHT, pixel), total = before + weight;
-    const Vector place = weight > 0 ? (Vector){plane_at(call, TALLY_PLACES, PLACE_X, pixel),
-                                               plane_at(call, TALLY_PLACES, PLACE_Y, pixel), 0}
-                                    : (Vector){pixel.x, pixel.y, 0};
-    const Pixel other = nearest(place);
-    double planes[EVIDENCE_PLANES] = {[EVIDENCE_WEIGHT] = total, [EVIDENCE_PIXELS] = 1 - 1 / total};
-    for (int channel = 0; channel < 3; channel++) {
-        const double gain = plane_at(call, TALLY_PLACES, PLACE_GAIN + channel, pixel);
-        const double change = noisy_tone(call, TALLY_COLOR, pixel, channel, 1) -
-                              noisy_tone(call, TALLY_OTHER_COLOR, other, channel, gain);
-        const double mean = tallied(call, EVIDENCE_CHANGE + channel, pixel);
-        const double square = tallied(call, EVIDENCE_VARIANCE + channel, pixel) + squared(mean);
-        planes[EVIDENCE_CHANGE + channel] = (before * mean + weight * change) / total;
-        planes[EVIDENCE_VARIANCE + channel] = (before * square + weight * squared(change)) / total -
-                                              squared(planes[EVIDENCE_CHANGE + channel]);
+    for (int i = 0; i < window.count; i++) {
+        const Vector color = vector_at(call, OWN, TRACK_COLOR, window.taps[i].pixel);
+        window.taps[i].weight = exactly(1 / (1 + (color.x + color.y + color.z) / 3));
     }
-    const double grain =
-        planes[EVIDENCE_CHANGE] + planes[EVIDENCE_CHANGE + 1] + planes[EVIDENCE_CHANGE + 2];
-    double gradient[2];
-    for (int axis = 0; axis < 2; axis++)
-        gradient[axis] =
-            (denoised_grey(call, TALLY_DESCRIPTORS, beside(call, pixel, !axis, axis)) -
-             denoised_grey(call, TALLY_DESCRIPTORS, beside(call, pixel, -!axis, -axis))) /
-            2;
-    const double change =
-        define_of(call, "DIRECTION") * (denoised_grey(call, TALLY_DESCRIPTORS, pixel) -
-                                        denoised_grey(call, TALLY_OTHER_DESCRIPTORS, other));
-    planes[EVIDENCE_GRADIENT_SQUARE] =
-        before * tallied(call, EVIDENCE_GRADIENT_SQUARE, pixel) / total;
-    for (int axis = 0; axis < 2; axis++) {
-        planes[EVIDENCE_SLIDE + axis] = (before * tallied(call, EVIDENCE_SLIDE + axis, pixel) +
-                                         weight * change * gradient[axis]) /
-                                        total;
-        planes[EVIDENCE_SLIDE_SQUARE] +=
-            squared(planes[EVIDENCE_SLIDE + axis]) + GRAIN_SHARE * squared(grain * gradient[axis]);
-        planes[EVIDENCE_GRADIENT_SQUARE] += weight * squared(gradient[axis]) / total;
+    for (int i = 0; i < 3; i++) {
+        const double ratio = (plane_at(call, OWN, TRACK_ALBEDO + i, pixel) + 0.04) /
+                             (window_mean(call, &window, OWN, TRACK_ALBEDO + i).value + 0.04);
+        expect_sample(call, RESULT, params->result, pixel, i,
+                      product(window_mean(call, &window, OWN, TRACK_COLOR + i),
+                              exactly(ratio / params->exposure)));
     }
-    for (int plane = 0; plane < EVIDENCE_PLANES; plane++)
-        expect_plane(call, TALLY_EVIDENCE, plane, pixel, (Estimate){planes[plane], 10 * ROUNDING});
-}
-
-void twin_widen(const Call *call, Pixel pixel)
-{
-    enum { NARROW, WIDE };
-    Window window;
-    window_around(call, pixel, &window);
-    double sums[EVIDENCE_SUMS];
-    for (int plane = 0; plane < EVIDENCE_SUMS; plane++) {
-        const Estimate sum = window_sum(call, &window, NARROW, plane);
-        expect_plane(call, WIDE, plane, pixel, sum);
-        sums[plane] = sum.value;
-    }
-    const double area = sums[EVIDENCE_PIXELS];
-    const double slide = squared(hypot(sums[EVIDENCE_SLIDE], sums[EVIDENCE_SLIDE + 1]));
-    const double certainty = slide / (SIGNIFICANT_SLIDE * sums[EVIDENCE_SLIDE_SQUARE] + 1e-12);
-    const double size = slide / (squared(HARMFUL_SHIFT * sums[EVIDENCE_GRADIENT_SQUARE]) + 1e-12);
-    double strongest =
-        fmax(plane_at(call, NARROW, EVIDENCE_SIGNIFICANCE, pixel), fmin(certainty, size));
-    for (int channel = 0; channel < 3; channel++) {
-        const double variance = sums[EVIDENCE_VARIANCE + channel] * (1 + area / MOST_PIXELS);
-        strongest = fmax(strongest, squared(sums[EVIDENCE_CHANGE + channel]) /
-                                        (SIGNIFICANT_CHANGE * variance + 1e-6));
-    }
-    expect_plane(call, WIDE, EVIDENCE_SIGNIFICANCE, pixel, (Estimate){strongest, 10 * ROUNDING});
-}
-
-void twin_veto(const Call *call, Pixel pixel)
-{
-    enum { EVIDENCE, FIRST };
-    Window window;
-    window_around(call, pixel, &window);
-    double strongest = 0;
-    for (int i = 0; i < window.count; i++)
-        strongest =
-            fmax(strongest, plane_at(call, EVIDENCE, EVIDENCE_SIGNIFICANCE, window.taps[i].pixel));
-    for (int i = 0; i < PARAMS_OF(call, MergeParams)->count; i++)
-        expect_plane(call, FIRST + i, 0, pixel,
-                     exactly(plane_at(call, FIRST + i, 0, pixel) / (1 + pow(strongest, 8))));
 }
 
 void twin_merge(const Call *call, Pixel pixel)
 {
-    enum { OWN, RESULT, FIRST };
+    enum { RESULT, WEIGHTS, OWN, FIRST_PLACES, SLOTS = 8, FIRST_IMAGE = FIRST_PLACES + SLOTS };
     const MergeParams *params = PARAMS_OF(call, MergeParams);
     const Format result = {params->own.channels, false};
     const int power = params->is_variance ? 2 : 1;
     for (int channel = 0; channel < result.channels; channel++) {
         double sum = sample_at(call, OWN, params->own, pixel, channel), total = 1;
-        for (int i = 0; i < params->count && channel < 3; i++) {
-            const int image = FIRST + 3 * i;
-            const double weight = plane_at(call, image + 2, 0, pixel);
-            const Vector place = {plane_at(call, image + 1, PLACE_X, pixel),
-                                  plane_at(call, image + 1, PLACE_Y, pixel), 0};
-            const double gain =
-                params->has_texture ? plane_at(call, image + 1, PLACE_GAIN + channel, pixel) : 1;
-            sum += weight ? pow(weight * gain, power) *
-                                sample_at(call, image, params->own, nearest(place), channel)
-                          : 0;
+        for (int slot = 0; slot < SLOTS && channel < 3; slot++) {
+            const int places = FIRST_PLACES + slot;
+            const double weight =
+                call->step->tensors[places] ? plane_at(call, WEIGHTS, slot, pixel) : 0;
+            if (weight == 0)
+                continue;
+            const Pixel other = nearest((Vector){plane_at(call, places, PLACE_X, pixel),
+                                                 plane_at(call, places, PLACE_Y, pixel), 0});
+            sum += pow(weight, power) *
+                   sample_at(call, FIRST_IMAGE + slot, params->own, other, channel);
             total += weight;
         }
+        const double gain = params->has_texture && channel < 3
+                                ? plane_at(call, WEIGHTS, SLOTS + channel, pixel)
+                                : 1;
         expect_sample(call, RESULT, result, pixel, channel,
-                      (Estimate){sum / pow(total, power), ROUNDING});
+                      (Estimate){sum * pow(gain / total, power), ROUNDING});
     }
 }

@@ -11,6 +11,7 @@
 #include <methods/classic/params.h>
 #include <methods/subframes/params.h>
 #include <methods/temporal/params.h>
+#include <methods/upsample/params.h>
 #include <net/params.h>
 
 typedef struct Pixel {
@@ -52,10 +53,13 @@ void twin_neighbourhood(const Call *call, Pixel pixel);
 void twin_nlmeans(const Call *call, Pixel pixel);
 void twin_moments(const Call *call, Pixel pixel);
 void twin_svgf(const Call *call, Pixel pixel);
+void twin_reproject(const Call *call, Pixel pixel);
+void twin_excess(const Call *call, Pixel pixel);
+void twin_fade(const Call *call, Pixel pixel);
+void twin_estimates(const Call *call, Pixel pixel);
 void twin_statmc(const Call *call, Pixel pixel);
 void twin_light_layer(const Call *call, Pixel pixel);
 void twin_track(const Call *call, Pixel pixel);
-void twin_trust(const Call *call, Pixel pixel);
 void twin_merge(const Call *call, Pixel pixel);
 void twin_meter_columns(const Call *call, Pixel place);
 void twin_meter_blocks(const Call *call, Pixel block);
@@ -74,6 +78,10 @@ void twin_describe(const Call *call, Pixel pixel);
 void twin_enlarge(const Call *call, Pixel pixel);
 void twin_shortfall(const Call *call, Pixel pixel);
 void twin_correct(const Call *call, Pixel pixel);
+void twin_compare(const Call *call, Pixel pixel);
+void twin_interpolate(const Call *call, Pixel pixel);
+void twin_sample(const Call *call, Pixel pixel);
+void twin_refine(const Call *call, Pixel pixel);
 
 /* `doubt` is how far single precision may rightly stray where terms cancel or a threshold is near.
  */

@@ -1,19 +1,20 @@
-#include "ref/custom.h"
-#include "ref/guides.h"
-#include "ref/weights.h"
+#include "ref/upsample.h"
 
-typedef struct Descriptor {
-    Vector tint, normal, axis;
-    Estimate nearness;
-    double variance, roughness;
-} Descriptor;
+#include "ref/custom.h"
+#include "ref/weights.h"
 
 static bool is_custom(const Call *call)
 {
     return define_of(call, "WEIGHT") == WEIGHT_CUSTOM;
 }
 
-static Descriptor descriptor_from_images(Reader *reader, const PackParams *params)
+bool has_lobes(const Call *call)
+{
+    const int weight = define_of(call, "WEIGHT");
+    return weight == WEIGHT_SG || weight == WEIGHT_CUSTOM || weight == WEIGHT_LEARNED_LOBES;
+}
+
+Descriptor descriptor_from_images(Reader *reader, const PackParams *params)
 {
     double tint[3];
     for (int channel = 0; channel < 3; channel++)
@@ -24,7 +25,7 @@ static Descriptor descriptor_from_images(Reader *reader, const PackParams *param
                              .nearness = params->depth.channels || params->position.channels
                                              ? nearness_at(reader->call, params, reader->pixel)
                                              : exactly(1)};
-    if (define_of(reader->call, "WEIGHT") != WEIGHT_SG && !is_custom(reader->call))
+    if (!has_lobes(reader->call))
         return descriptor;
     const Vector view = scaled(ray_at(&params->rays, reader->pixel), -1),
                  normal = unit(descriptor.normal);
@@ -40,21 +41,23 @@ static Descriptor descriptor_from_images(Reader *reader, const PackParams *param
 
 void twin_describe(const Call *call, Pixel pixel)
 {
-    enum { DESCRIPTORS = SHARED_IMAGES, BAD_COUNTS };
+    enum { BAD_COUNTS = DESCRIPTORS + 1 };
     const PackParams *params = PARAMS_OF(call, PackParams);
     Reader reader = {call, pixel, false};
     const Descriptor descriptor = descriptor_from_images(&reader, params);
-    const bool has_lobe = define_of(call, "WEIGHT") == WEIGHT_SG || is_custom(call);
+    const bool has_lobe = has_lobes(call);
     const double parts[3][3] = {{descriptor.tint.x, descriptor.tint.y, descriptor.tint.z},
                                 {descriptor.normal.x, descriptor.normal.y, descriptor.normal.z},
                                 {descriptor.axis.x, descriptor.axis.y, descriptor.axis.z}};
+    Estimate level = {0, 0};
     for (int i = 0; i < 3; i++) {
         const double color = repaired(&reader, COLOR, params->color, i);
         const double light =
             color - emitted(color, repaired(&reader, EMISSION, params->emission, i));
-        expect_plane(call, DESCRIPTORS, DESCRIPTOR_COLOR + i, pixel,
-                     (Estimate){clamped(light * params->exposure, -BRIGHTEST, BRIGHTEST),
-                                ROUNDING * fmin(fabs(color) * params->exposure, BRIGHTEST)});
+        const Estimate seen = {clamped(light * params->exposure, -BRIGHTEST, BRIGHTEST),
+                               ROUNDING * fmin(fabs(color) * params->exposure, BRIGHTEST)};
+        expect_plane(call, DESCRIPTORS, DESCRIPTOR_COLOR + i, pixel, seen);
+        level = (Estimate){level.value + seen.value / 3, level.doubt + seen.doubt / 3};
         expect_plane(call, DESCRIPTORS, DESCRIPTOR_TINT + i, pixel, exactly(parts[0][i]));
         expect_plane(call, DESCRIPTORS, DESCRIPTOR_NORMAL + i, pixel,
                      (Estimate){parts[1][i], ROUNDING});
@@ -73,8 +76,15 @@ void twin_describe(const Call *call, Pixel pixel)
     if (has_lobe)
         expect_plane(call, DESCRIPTORS, DESCRIPTOR_VARIANCE, pixel,
                      (Estimate){descriptor.variance, 40 * ROUNDING * descriptor.variance});
-    if (is_custom(call))
+    if (has_lobe && define_of(call, "WEIGHT") != WEIGHT_SG)
         expect_plane(call, DESCRIPTORS, DESCRIPTOR_ROUGHNESS, pixel, exactly(descriptor.roughness));
+    if (define_of(call, "WEIGHT") >= WEIGHT_LEARNED) {
+        const double lifted = fmax(level.value, 0) + 0.004;
+        expect_plane(call, DESCRIPTORS, DESCRIPTOR_LEVEL, pixel,
+                     (Estimate){log2(lifted), 2 * level.doubt / lifted + 2 * ROUNDING});
+        expect_plane(call, DESCRIPTORS, DESCRIPTOR_SHADE, pixel,
+                     (Estimate){log2(dot(descriptor.tint, descriptor.tint) / 3), 2 * ROUNDING});
+    }
     if (reader.found_bad)
         expect_increment(call, BAD_COUNTS, params->part);
 }
@@ -92,14 +102,14 @@ static Pixel tap_of(const Call *small, const Grid *large, Pixel pixel, int tap)
     return beside(small, parent, tap % 3 - 1, tap / 3 - 1);
 }
 
-static double distance_weight(double centre, int step, double spline_share)
+double distance_weight(double centre, int step, double spline_share)
 {
     const double distance = fabs(floor(centre) + step + 0.5 - centre);
     const double spline = distance < 0.5 ? 0.75 - squared(distance) : squared(1.5 - distance) / 2;
     return spline_share * spline + (1 - spline_share) * fmax(1 - distance, 0);
 }
 
-enum { DESCRIPTORS = SHARED_IMAGES, ESTIMATE, DISSIMILARITY, BAD_COUNTS };
+enum { ESTIMATE = DESCRIPTORS + 1, DISSIMILARITY, BAD_COUNTS };
 
 /* Minus the log2 of the product of the usual weights. */
 static double surface_penalty(const Call *small, const EnlargeParams *params, const Descriptor *own,
@@ -183,8 +193,8 @@ static Estimate cut_of(const Call *call, double excess, double least)
     return (Estimate){cuts[0], cuts[1] - cuts[0] + 3e-4 * cuts[0]};
 }
 
-static Estimate weighted_plane(const Call *small, const Pixel taps[9], const Estimate weights[9],
-                               int plane, double power)
+Estimate weighted_plane(const Call *small, const Pixel taps[9], const Estimate weights[9],
+                        int plane, double power)
 {
     Estimate sum = {0, 0};
     for (int tap = 0; tap < 9; tap++) {
@@ -195,7 +205,7 @@ static Estimate weighted_plane(const Call *small, const Pixel taps[9], const Est
     return sum;
 }
 
-static Estimate inverse_of(Estimate x)
+Estimate inverse_of(Estimate x)
 {
     return (Estimate){1 / x.value, x.doubt / squared(x.value)};
 }
@@ -222,6 +232,35 @@ static Estimate uncovered(Estimate modulation, Estimate coverage)
                                  ROUNDING * modulation.value};
     const Estimate whole = product(albedo, inverse_of(coverage));
     return (Estimate){whole.value + 0.04, whole.doubt};
+}
+
+void textured_mean(const Call *small, const Pixel taps[9], const Estimate weights[9],
+                   const Descriptor *own, Texturing how, Estimate color[4])
+{
+    color[3] = exactly(1);
+    Estimate covered = exactly(1), around = exactly(1);
+    if (how.has_alpha) {
+        const Estimate mean = weighted_plane(small, taps, weights, DESCRIPTOR_ALPHA, 1);
+        const Estimate alpha =
+            sharpened_alpha(small, taps, weights, mean, length_of(own->normal) + 1e-4);
+        color[3] = alpha;
+        covered = (Estimate){clamped(alpha.value, 0, 1) + 1e-4, alpha.doubt};
+        around = (Estimate){clamped(mean.value, 0, 1) + 1e-4, mean.doubt};
+    }
+    const double tints[3] = {own->tint.x, own->tint.y, own->tint.z};
+    for (int i = 0; i < 3; i++) {
+        Estimate own_albedo = exactly(squared(tints[i])),
+                 albedo = weighted_plane(small, taps, weights, DESCRIPTOR_TINT + i, 2);
+        if (how.has_alpha && how.has_albedo) {
+            own_albedo = uncovered(own_albedo, covered);
+            albedo = uncovered(albedo, around);
+        }
+        Estimate ratio = product(exactly(how.texture), product(own_albedo, inverse_of(albedo)));
+        ratio.value += 1 - how.texture;
+        color[i] =
+            product(product(weighted_plane(small, taps, weights, DESCRIPTOR_COLOR + i, 1), ratio),
+                    product(covered, inverse_of(around)));
+    }
 }
 
 void twin_enlarge(const Call *call, Pixel pixel)
@@ -263,30 +302,14 @@ void twin_enlarge(const Call *call, Pixel pixel)
         weights[tap] = product(weights[tap], inverse_of(total));
         expect_plane(call, ESTIMATE, ESTIMATE_WEIGHTS + tap, pixel, weights[tap]);
     }
-    Estimate covered = exactly(1), around = exactly(1);
-    if (params->has_alpha) {
-        const Estimate mean = weighted_plane(&small, taps, weights, DESCRIPTOR_ALPHA, 1);
-        const Estimate alpha =
-            sharpened_alpha(&small, taps, weights, mean, length_of(own.normal) + 1e-4);
-        expect_plane(call, ESTIMATE, ESTIMATE_ALPHA, pixel, alpha);
-        covered = (Estimate){clamped(alpha.value, 0, 1) + 1e-4, alpha.doubt};
-        around = (Estimate){clamped(mean.value, 0, 1) + 1e-4, mean.doubt};
-    }
-    const double tints[3] = {own.tint.x, own.tint.y, own.tint.z};
-    for (int i = 0; i < 3; i++) {
-        Estimate own_albedo = exactly(squared(tints[i])),
-                 albedo = weighted_plane(&small, taps, weights, DESCRIPTOR_TINT + i, 2);
-        if (params->has_alpha && params->images.albedo.channels) {
-            own_albedo = uncovered(own_albedo, covered);
-            albedo = uncovered(albedo, around);
-        }
-        Estimate ratio = product(exactly(params->texture), product(own_albedo, inverse_of(albedo)));
-        ratio.value += 1 - params->texture;
-        expect_plane(
-            call, ESTIMATE, ESTIMATE_COLOR + i, pixel,
-            product(product(weighted_plane(&small, taps, weights, DESCRIPTOR_COLOR + i, 1), ratio),
-                    product(covered, inverse_of(around))));
-    }
+    Estimate color[4];
+    textured_mean(&small, taps, weights, &own,
+                  (Texturing){params->has_alpha, params->images.albedo.channels, params->texture},
+                  color);
+    for (int i = 0; i < 3; i++)
+        expect_plane(call, ESTIMATE, ESTIMATE_COLOR + i, pixel, color[i]);
+    if (params->has_alpha)
+        expect_plane(call, ESTIMATE, ESTIMATE_ALPHA, pixel, color[3]);
     expect_plane(call, ESTIMATE, ESTIMATE_AFFINITY, pixel,
                  product(cut_of(call, penalties[4] - least, least_by_surface),
                          exactly(1 / (1 + AFFINITY_FALL * fmax(penalties[4], 0)))));

@@ -88,10 +88,12 @@ double log_anisotropic_overlap(const AnisotropicLobe *centre, const AnisotropicL
            exponent;
 }
 
-double adapted(const Adaptive *setting, Vector noise, double lobe_breadth)
+double adapted(const Adaptive *setting, Vector noise, LobeTraits lobe)
 {
     const Vector powers = {setting->color_power, setting->normal_power, setting->albedo_power};
-    const double exponent = setting->base + dot(powers, noise) + setting->lobe_power * lobe_breadth;
+    const double exponent = setting->base + dot(powers, noise) +
+                            setting->lobe_power * lobe.breadth +
+                            (lobe.refracts ? setting->refraction : 0);
     return exp2(clamped(exponent, -24, setting->ceiling));
 }
 

@@ -26,8 +26,14 @@ typedef struct AnisotropicLobe {
 
 double log_anisotropic_overlap(const AnisotropicLobe *centre, const AnisotropicLobe *other);
 
+/* All 0 where there are no lobes. */
+typedef struct LobeTraits {
+    double breadth;
+    bool refracts;
+} LobeTraits;
+
 /* `noise` holds the planes NOISE_COLOR, NOISE_NORMAL and NOISE_ALBEDO. */
-double adapted(const Adaptive *setting, Vector noise, double lobe_breadth);
+double adapted(const Adaptive *setting, Vector noise, LobeTraits lobe);
 
 /* log(1 + 4 c / m), and its derivative by c. */
 Estimate compressed(Estimate color, Estimate albedo);

@@ -10,3 +10,6 @@ if(LOBECL_SANITIZE)
         OUTPUT_VARIABLE asan OUTPUT_STRIP_TRAILING_WHITESPACE)
     set_property(TEST train.scripts APPEND PROPERTY ENVIRONMENT LOBECL_PRELOAD=${asan})
 endif()
+
+lobecl_add_command_test(train temporal)
+set_property(TEST train.temporal APPEND PROPERTY ENVIRONMENT LOBECL_TRACE=$<TARGET_FILE:lobecl-trace>)

@@ -6,6 +6,7 @@ Training needs PyTorch, in this interpreter or in one that LOBECL_TORCH_PYTHON n
 import importlib.util
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -18,6 +19,7 @@ from harness import main, read_image
 DATA = Path(__file__).resolve().parents[2] / "data"
 SAMPLE, REFERENCE = DATA / "samples/studio.exr", DATA / "samples/studio.reference.exr"
 TRAINER_RESULT = Path(__file__).resolve().with_name("trainer_result.py")
+UPSAMPLER_RESULT = TRAINER_RESULT.with_name("upsampler_result.py")
 TORCH_PYTHON = os.environ.get("LOBECL_TORCH_PYTHON") or (
     importlib.util.find_spec("torch") and sys.executable
 )
@@ -84,8 +86,8 @@ class Scripts(CommandCase):
         spec, pixels = read_image(SAMPLE)
         pixels, names = pixels[60:188, 120:248], list(spec.channelnames)
         self.save("pairs/my shot.reference.exr", rgb(REFERENCE)[60:188, 120:248], list("RGB"))
-        models = [*sorted(DATA.glob("weights/*.lobecl")), DATA.parent / "tests/cli/version1.lobecl"]
-        self.assertEqual(len(models), 4)
+        models = [DATA / f"weights/{quality}.lobecl" for quality in ("fast", "balanced", "high")]
+        models.append(DATA.parent / "tests/cli/version1.lobecl")
         for passes in ["Combined"], ["Combined", "Albedo", ".Normal"], ["ViewLayer"]:
             kept = [name for name in names if any(word in name for word in passes)]
             self.save("pairs/my shot.4.exr", pixels[..., list(map(names.index, kept))], kept)
@@ -101,6 +103,44 @@ class Scripts(CommandCase):
                     errors = np.abs(found[..., :3] - expected) / (expected + 0.05)
                     # Scenes are stored as halves, and so is the command's result.
                     self.assertLess(np.sqrt(np.mean(errors**2)), 1e-3)
+
+    def test_the_trainer_and_the_kernels_agree_on_the_shipped_upsampler(self):
+        spec, large = read_image(SAMPLE)
+        names = list(spec.channelnames)
+        large[..., names.index("ViewLayer.Combined.A")] = 1
+        rows, columns = (((np.arange(n) + 0.5) * 1.6).astype(int) for n in (135, 240))
+        small = large[rows][:, columns]
+        self.save("small.exr", small, names)
+        np.savez(self.folder / "given.npz", small=small, large=large, names=names)
+        # Importing tells the exposure that the library finds.
+        self.save("pairs/my shot.4.exr", rgb(self.folder / "small.exr"), list("RGB"))
+        self.save("pairs/my shot.reference.exr", rgb(self.folder / "small.exr"), list("RGB"))
+        self.import_pairs()
+        tile = np.load(self.folder / "scenes/my shot.4.exr.0_0.npy")[0, :3]
+        exposure = tile.sum(dtype=float) / rgb(self.folder / "small.exr")[:128, :128].sum()
+        words = "upsample", "small.exr", "--guide", SAMPLE, "-o", "out.exr", "--denoise=off"
+        for lobes in "auto", "off":
+            with self.subTest(lobes):
+                camera = SAMPLE.with_suffix(".json")
+                self.with_torch(
+                    UPSAMPLER_RESULT, "given.npz", camera, exposure, lobes, "result.npy"
+                )
+                expected = np.load(self.folder / "result.npy")
+                self.succeeds(*words, "--emission=none", "--camera", camera, "--lobe-term", lobes)
+                errors = np.abs(exposure * self.pixels("out.exr")[..., :3] - expected)
+                self.assertLess(np.sqrt(np.mean((errors / (expected + 0.05)) ** 2)), 1e-3)
+
+    def test_training_improves_an_upsampler(self):
+        self.import_pairs()
+        # A scene of this name is held out.
+        for path in list(self.folder.glob("scenes/*.json")):
+            facts = json.loads(path.read_text())
+            held_out = {"scene": "held out 4"} if "0_0" in path.name else {}
+            path.write_text(json.dumps(facts | {"scene": "a"} | held_out))
+        words = "scenes", "-o", "up.lobecl", "--steps", 150, "--batch", 2, "--store", 64
+        report = self.with_torch("train_upsampler.py", *words)
+        scores = [float(score) for score in re.findall(r"([\d.]+) dB held out", report)]
+        self.assertGreater(scores[-1], scores[0] + 0.1)
 
     def test_a_run_goes_on_from_its_checkpoint(self):
         self.import_pairs()

@@ -19,6 +19,7 @@ static const Flag OUTPUT_FLAGS[] = {
     JOB_FLAG("compression"),
     {"denoise", 0, NULL, "write the frame as lobecl denoise would leave it"},
     JOB_FLAG("mix"),
+    {"moments", 0, NULL, "also keep the moments of the samples, for the statmc filter"},
     {"state", 0, "FILE",
      "resume from this file if it exists, and save to it along the way; -o is then optional"},
     {"first-number", 0, "N",

@@ -123,22 +123,33 @@ lobecl_status accumulation_save(const Accumulation *own)
     return status;
 }
 
+/* The filter alone asks for moments only where no state, which may lack them, takes part. */
+static bool wants_moments(const Accumulation *own)
+{
+    const char *filter = argument(own->arguments, "filter");
+    return argument(own->arguments, "moments") ||
+           (filter && strcmp(filter, "statmc") == 0 && !own->state && !own->states.count);
+}
+
 bool accumulation_create(Accumulation *own)
 {
     const char *limit = argument(own->arguments, "max-memory");
     return succeeded(
                lobecl_accumulator_create(own->context, &own->chosen.sampling, &own->accumulator)) &&
+           (!wants_moments(own) ||
+            succeeded(lobecl_accumulator_set(own->accumulator, "moments", "on"))) &&
            (!limit || succeeded(lobecl_accumulator_set(own->accumulator, "max-memory", limit)));
 }
 
-/* The first state supplies the sampling. Flags that say otherwise show when it is merged. A limit
- * of memory needs a new accumulator too, since only an empty one takes it. */
+/* The first state supplies the sampling. Flags that say otherwise show when it is merged. Options
+ * need a new accumulator too, since only an empty one takes them. */
 static bool open_first(Accumulation *own)
 {
     const char *path = own->states.files->text;
     if (!succeeded(lobecl_accumulator_open(own->context, path, &own->accumulator)))
         return false;
-    if (!sampling_is_given(own->arguments) && !argument(own->arguments, "max-memory"))
+    if (!sampling_is_given(own->arguments) && !argument(own->arguments, "max-memory") &&
+        !wants_moments(own))
         return true;
     lobecl_accumulator *opened = own->accumulator;
     own->accumulator = NULL;

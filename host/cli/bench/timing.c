@@ -23,9 +23,15 @@ static const lobecl_run_info *denoising_of(const Workload *workload)
     return workload->upsampler ? lobecl_upsampler_last_run(workload->upsampler)->denoising : NULL;
 }
 
-static bool time_runs(const Workload *workload, Times *times)
+static void note_steps(const Workload *workload, int run, Times *times)
 {
     const lobecl_step_info *step;
+    for (size_t i = 0; (step = timed_step(workload, i)); i++)
+        times->step_ms[i][run] = step->device_ms;
+}
+
+static bool time_runs(const Workload *workload, Times *times)
+{
     for (int run = 0; run < workload->bench->runs; run++) {
         const double start = now_ms();
         if (!succeeded(workload_run(workload)))
@@ -33,10 +39,25 @@ static bool time_runs(const Workload *workload, Times *times)
         times->total_ms[run] = now_ms() - start;
         times->device_ms[run] = workload_last_run(workload)->device_ms;
         times->denoise_ms[run] = denoising_of(workload) ? denoising_of(workload)->device_ms : 0;
-        for (size_t i = 0; (step = timed_step(workload, i)); i++)
-            times->step_ms[i][run] = step->device_ms;
+        note_steps(workload, run, times);
     }
     return true;
+}
+
+/* For a device whose steps are not timed unasked, since that would slow the frame. */
+static bool time_steps(const Workload *workload, Times *times)
+{
+    lobecl_context *context = workload->bench->context;
+    char *usual = g_strdup(lobecl_context_tuning(context));
+    char *words = g_strconcat(TIMES_STEPS, usual, NULL);
+    bool done = succeeded(lobecl_context_set_tuning(context, words));
+    for (int run = 0; run < workload->bench->runs && done; run++)
+        if ((done = succeeded(workload_run(workload))))
+            note_steps(workload, run, times);
+    done = done && succeeded(lobecl_context_set_tuning(context, usual));
+    g_free(words);
+    g_free(usual);
+    return done;
 }
 
 /* The nearer of the two limits sets the least time that a step could take. */
@@ -80,10 +101,11 @@ static void add_figures(const Workload *workload, Times *times, cJSON *figures)
 static bool measure(Bench *bench, Work work, cJSON *figures)
 {
     Workload workload = {0};
-    Times *times = g_new(Times, 1);
+    Times *times = g_new0(Times, 1);
     const bool done = workload_open(bench, work, &workload) && succeeded(workload_run(&workload)) &&
                       bench_check(&bench->frame, workload.result, workload.expected, NULL) &&
                       bench_take_limits(bench) && time_runs(&workload, times) &&
+                      (times->step_ms[0][0] > 0 || time_steps(&workload, times)) &&
                       bench_check(&bench->frame, workload.result, workload.expected, figures);
     if (done)
         add_figures(&workload, times, figures);

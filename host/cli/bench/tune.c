@@ -49,10 +49,10 @@ static int kernel_index(Search *search, const char *kernel)
     return search->kernel_count++;
 }
 
-/* The best so far, and then the change. */
-static bool apply(const Search *search, const char *change)
+/* The first words, the best so far, and then the change. */
+static bool apply(const Search *search, const char *first, const char *change)
 {
-    GString *text = g_string_new("");
+    GString *text = g_string_new(first);
     for (guint i = 0; i < search->words->len; i++)
         g_string_append_printf(text, "%s ", (const char *)search->words->pdata[i]);
     g_string_append(text, change);
@@ -64,7 +64,7 @@ static bool apply(const Search *search, const char *change)
 
 static bool time_kernels(Search *search, const char *change, double ms[MAX_KERNELS])
 {
-    if (!apply(search, change) || workload_run(&search->workload) != LOBECL_OK)
+    if (!apply(search, TIMES_STEPS, change) || workload_run(&search->workload) != LOBECL_OK)
         return false;
     memset(ms, 0, MAX_KERNELS * sizeof *ms);
     const lobecl_step_info *step;
@@ -143,7 +143,7 @@ static bool search_all(Search *search)
         console_progress(i, g_strv_length((char **)changes), "trying %s", changes[i]);
         try_change(search, changes[i]);
     }
-    return apply(search, "");
+    return apply(search, "", "");
 }
 
 bool tune_for(Bench *bench, Work work)

@@ -6,6 +6,9 @@
 
 #include <lobecl/lobecl_upsample.h>
 
+/* Goes before the other words of a tuning. */
+#define TIMES_STEPS "times_steps=1 "
+
 typedef enum Work { WORK_WHOLE_LIGHT, WORK_SPLIT_LIGHT, WORK_UPSAMPLE } Work;
 
 /* Starts zeroed, and is closed also after a failure. */

@@ -1,5 +1,6 @@
 #include "commands.h"
 #include "figure.h"
+#include "messages.h"
 #include "page.h"
 #include "setup.h"
 #include "trial.h"
@@ -30,7 +31,8 @@ static const Flag SEQUENCE_FLAGS[] = {
 
 static const Flag VARIANT_FLAGS[] = {
     {"filters", 0, "FILTER,...",
-     "each NAME, FILE.cl or PRESET.json, then any :OPTION=VALUE; the names include fast, high, "
+     "each NAME, FILE.cl or PRESET.json, then any :OPTION=VALUE or :label=TEXT; the names include "
+     "fast, high, "
      "oidn, oidn-fast and oidn-best (default: all)"},
     {"oidn-library", 0, "FILE", "Intel's Open Image Denoise (default: the system's)"},
     {"metrics", 0, "NAME,...", "those to compute (default: all)"},
@@ -73,7 +75,7 @@ static bool prepare(Comparison *comparison, Sweeps **sweeps)
     if (!argument_integer(arguments, "runs", 1, MAX_TIMED_RUNS, &runs) ||
         !metrics_choose(arguments, &comparison->metrics) || !read_points(comparison) ||
         !scenes_find(comparison) || !check_view_transform(arguments) ||
-        !succeeded(lobecl_context_create(argument(arguments, "device"), trial_log, NULL,
+        !succeeded(lobecl_context_create(argument(arguments, "device"), log_for_filter, comparison,
                                          &comparison->context)) ||
         !variants_choose(comparison) || !sweeps_plan(comparison, sweeps) ||
         !figure_plan(comparison))

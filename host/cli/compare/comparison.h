@@ -25,7 +25,8 @@ typedef struct Scene {
 } Scene;
 
 typedef struct Variant {
-    char *name;
+    char *name; /* its label, or else its item */
+    char *item; /* of --filters */
     Preset preset;
     char *source;     /* of its weight file, as the run found it; or NULL */
     bool is_temporal; /* it draws on neighbouring frames */
@@ -54,8 +55,10 @@ typedef struct Comparison {
     Oidn *oidn;     /* NULL unless a variant needs it */
     Figure *figure; /* NULL without --figure */
     GPtrArray *hidden_folders;
-    cJSON *results;  /* what results.json holds */
-    cJSON *pictures; /* for each frame of each scene, where the page holds them */
+    cJSON *results;        /* what results.json holds */
+    cJSON *running_row;    /* of those results, while its filter runs */
+    bool finds_footprints; /* whose runs would only repeat the warnings, or mislead */
+    cJSON *pictures;       /* for each frame of each scene, where the page holds them */
     GPtrArray *output_files;
     FILE *page;
     int blob_count;
@@ -89,7 +92,7 @@ bool variants_choose(Comparison *comparison);
 void variant_release(void *item);
 /* Whether it is an option of the preset's filter, or a parameter of its weight. */
 bool variant_takes(const Comparison *comparison, const Preset *preset, const char *key);
-/* Whether its name sets that option. */
+/* Whether its item sets that option. */
 bool variant_fixes(const Variant *variant, const char *key);
 bool variant_check(const Comparison *comparison, const Preset *preset);
 bool variant_is_unchanged(const Variant *variant);

@@ -169,7 +169,7 @@ static void add_scores(const cJSON *columns, int index)
         char text[32];
         g_snprintf(text, sizeof text, "%.2f dB", psnr);
         json_add_text(crop, "text", isfinite(psnr) ? text : "");
-        cJSON_AddBoolToObject(crop, "is_best", psnr == best);
+        cJSON_AddBoolToObject(crop, "is_best", rint(100 * psnr) == rint(100 * best));
     }
 }
 

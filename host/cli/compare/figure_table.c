@@ -38,22 +38,25 @@ static double scenes_in_set(const cJSON *means, const cJSON *mean)
     return most;
 }
 
-/* To the ideal. It is NaN for the input and for a mean that misses a scene, which are not ranked.
- */
-static double gap_of(const cJSON *means, const cJSON *mean, const char *key)
+/* From the printed value to the ideal, so that equal numbers are equally bold. It is NaN for the
+ * input and for a mean that misses a scene, which are not ranked. */
+static double gap_of(const cJSON *means, const cJSON *mean, const Column *column)
 {
+    const char *key = column->key;
     if (strcmp(lcl_json_text(mean, "kind"), "input") == 0 ||
         report_number(mean, "scenes") < scenes_in_set(means, mean))
         return NAN;
-    return fabs(report_number(mean, key) - (metric_bit(key) ? metric_named("", key)->ideal : 0));
+    const double unit = pow(10, column->decimals);
+    return fabs(rint(unit * report_number(mean, key)) -
+                unit * (metric_bit(key) ? metric_named("", key)->ideal : 0));
 }
 
-static bool is_best(const cJSON *means, const cJSON *mean, const char *key)
+static bool is_best(const cJSON *means, const cJSON *mean, const Column *column)
 {
-    const double gap = gap_of(means, mean, key);
+    const double gap = gap_of(means, mean, column);
     const cJSON *other;
     cJSON_ArrayForEach (other, means)
-        if (are_of_one_set(mean, other) && gap_of(means, other, key) < gap)
+        if (are_of_one_set(mean, other) && gap_of(means, other, column) < gap)
             return false;
     return isfinite(gap);
 }
@@ -76,7 +79,7 @@ static void add_row(cJSON *table, const cJSON *means, const cJSON *mean, bool is
         if (isfinite(value))
             g_snprintf(text, sizeof text, value < 1e6 ? "%.*f" : "%.*g", column->decimals, value);
         add_cell(cells, is_heading ? column->title : text,
-                 !is_heading && is_best(means, mean, column->key));
+                 !is_heading && is_best(means, mean, column));
     }
 }
 

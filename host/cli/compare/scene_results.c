@@ -55,8 +55,11 @@ static bool show_result(Trial *trial, const Variant *variant, bool is_scored, vo
         return entry;
     if (variant->source && !trial->index)
         warn_of_no_weights(trial, variant);
-    return add_map(trial, trial->weights, CODING_WEIGHT, entry, "weights") &&
-           (trial->index || footprints_add(trial, points, entry));
+    trial->comparison->finds_footprints = true;
+    const bool done = add_map(trial, trial->weights, CODING_WEIGHT, entry, "weights") &&
+                      (trial->index || footprints_add(trial, points, entry));
+    trial->comparison->finds_footprints = false;
+    return done;
 }
 
 /* Another tool's pictures, or the input if `pattern` is NULL. */

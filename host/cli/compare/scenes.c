@@ -98,7 +98,7 @@ static GPtrArray *inputs_in(const char *folder, const char *pattern)
     char *path = g_build_filename(folder, pattern, NULL);
     GArray *numbers = g_array_new(false, false, sizeof(int));
     if (is_sequence(path))
-        frames_list(path, numbers);
+        g_free(lcl_frames_find(path, NULL, numbers, NULL));
     if (numbers->len)
         g_ptr_array_add(names, g_strdup(pattern));
     g_array_unref(numbers);

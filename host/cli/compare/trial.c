@@ -1,6 +1,7 @@
 #include "trial.h"
 
 #include "enlarge.h"
+#include "messages.h"
 #include "report.h"
 
 #include <stdlib.h>
@@ -8,14 +9,6 @@
 
 /* Without --runs, a filter is timed this often, or until this much time has gone. */
 enum { USUAL_RUNS = 5, USUAL_TIMING_MS = 60 };
-
-void trial_log(void *user, int32_t level, const char *message)
-{
-    const bool is_new = !g_quark_try_string(message);
-    g_quark_from_string(message);
-    if (is_new || level == LOBECL_LOG_DEBUG)
-        console_log(user, level == LOBECL_LOG_INFO ? LOBECL_LOG_DEBUG : level, message);
-}
 
 static bool read_reference(Trial *trial)
 {
@@ -47,7 +40,7 @@ bool trial_seek(Trial *trial, guint index)
     close_frame(trial);
     trial->index = index;
     return render_open(trial->comparison, trial->scene, FRAME_AT(trial->scene->numbers, index),
-                       trial_log, &trial->render) &&
+                       log_once, &trial->render) &&
            read_reference(trial);
 }
 
@@ -86,7 +79,7 @@ bool trial_input(const Trial *trial, FloatImage *picture)
         return true;
     const FloatImage small = *picture;
     *picture = trial->result;
-    return enlarge(&small, trial->pixels, &picture->layout);
+    return enlarge(&small, NULL, trial->pixels, &picture->layout);
 }
 
 cJSON *trial_figures(const Trial *trial, cJSON *row)
@@ -137,7 +130,7 @@ static Outcome remember_neighbours(Trial *trial, const char *name)
         if (frame_is_missing(trial->scene->input, number))
             continue;
         Render render;
-        outcome = render_open(trial->comparison, trial->scene, number, trial_log, &render) &&
+        outcome = render_open(trial->comparison, trial->scene, number, log_once, &render) &&
                           runner_bind(&trial->runner, &render, trial->pixels)
                       ? runner_remember(&trial->runner, name, number)
                       : RUN_FAILED;
@@ -186,6 +179,22 @@ static Outcome time_runs(const Trial *trial, const char *name, int number, cJSON
     return RUN_DONE;
 }
 
+/* For a denoiser that does not upsample. It too gets the large albedo's detail, or the comparison
+ * would say more about the guides than about the filters. */
+static bool enlarge_result(const Trial *trial)
+{
+    const Render *render = &trial->render;
+    const lobecl_frame_info *size = lobecl_frame_describe(render->noisy);
+    const FloatImage small = {trial->pixels, lobecl_packed_layout(size->width, size->height, 3)};
+    Albedos albedos;
+    return succeeded(lobecl_frame_read(render->noisy, "albedo", &albedos.small.data,
+                                       &albedos.small.layout)) &&
+           succeeded(lobecl_frame_read(render->guide, "albedo", &albedos.large.data,
+                                       &albedos.large.layout)) &&
+           enlarge(&small, albedos.small.data && albedos.large.data ? &albedos : NULL,
+                   trial->pixels, &trial->result.layout);
+}
+
 /* Leaves the result, and adds the times. */
 static Outcome run_frame(Trial *trial, const Variant *variant, cJSON *figures)
 {
@@ -197,9 +206,7 @@ static Outcome run_frame(Trial *trial, const Variant *variant, cJSON *figures)
         outcome = time_runs(trial, variant->name, number, figures);
     if (outcome != RUN_DONE || !trial->runner.oidn || !trial->render.guide)
         return outcome;
-    const lobecl_frame_info *size = lobecl_frame_describe(trial->render.noisy);
-    const FloatImage small = {trial->pixels, lobecl_packed_layout(size->width, size->height, 3)};
-    return enlarge(&small, trial->pixels, &trial->result.layout) ? RUN_DONE : RUN_FAILED;
+    return enlarge_result(trial) ? RUN_DONE : RUN_FAILED;
 }
 
 static void leave_out(const Trial *trial, const char *name, cJSON *row)
@@ -208,7 +215,7 @@ static void leave_out(const Trial *trial, const char *name, cJSON *row)
     json_add_text(row, "note", lobecl_last_error());
     char *warning = g_strdup_printf("%s is left out for %s: %s", name, trial->scene->name,
                                     lcl_json_text(row, "note"));
-    trial_log(NULL, LOBECL_LOG_WARNING, warning);
+    log_once(NULL, LOBECL_LOG_WARNING, warning);
     g_free(warning);
 }
 
@@ -223,7 +230,9 @@ bool trial_run(Trial *trial, const Variant *variant, const Preset *preset, cJSON
         console_progress(comparison->steps_done++, comparison->step_count, "%s, %s",
                          trial->scene->name, variant->name);
         cJSON *figures = trial_seek(trial, i) ? trial_figures(trial, row) : NULL;
+        comparison->running_row = row;
         outcome = figures ? run_frame(trial, variant, figures) : RUN_FAILED;
+        comparison->running_row = NULL;
         const bool is_scored =
             outcome == RUN_DONE && trial_score(trial, &trial->result, row, figures);
         if (outcome == RUN_DONE && show && !show(trial, variant, is_scored, user))

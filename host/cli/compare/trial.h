@@ -22,9 +22,6 @@ typedef struct Trial {
     Scorer scorer;
 } Trial;
 
-/* A lobecl_log_fn that says each thing once. */
-void trial_log(void *user, int32_t level, const char *message);
-
 /* Begins at the first frame. */
 bool trial_begin(Comparison *comparison, const Scene *scene, MetricSet metrics, Trial *trial);
 void trial_end(Trial *trial);

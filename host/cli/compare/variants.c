@@ -9,6 +9,7 @@ void variant_release(void *item)
 {
     Variant *variant = item;
     g_free(variant->name);
+    g_free(variant->item);
     g_free(variant->source);
     preset_release(&variant->preset);
 }
@@ -37,11 +38,11 @@ static bool names_quality(const char *item)
 
 bool variant_fixes(const Variant *variant, const char *key)
 {
-    char *setting = g_strconcat(":", key, "=", NULL), *name = preset_key(variant->name);
+    char *setting = g_strconcat(":", key, "=", NULL), *name = preset_key(variant->item);
     const bool is_set = strstr(name, setting);
     g_free(setting);
     g_free(name);
-    return is_set || (names_quality(variant->name) &&
+    return is_set || (names_quality(variant->item) &&
                       (strcmp(key, "quality") == 0 || strcmp(key, "model") == 0));
 }
 
@@ -53,9 +54,9 @@ static bool check_filter(lobecl_filter *filter)
     const lobecl_layout layout = lobecl_packed_layout(1, 1, 4);
     bool done = succeeded(lobecl_filter_output(filter, "color", output, &layout));
     const char *role;
-    /* Charts would need kernels that few renders use. */
+    /* Charts and moments would need kernels that few renders use. */
     for (size_t i = 0; done && (role = lobecl_role_at(i)); i++)
-        done = strcmp(role, "charts") == 0 ||
+        done = strcmp(role, "charts") == 0 || strncmp(role, "moment", 6) == 0 ||
                succeeded(lobecl_filter_input(filter, role, INPUT, &layout));
     return done && succeeded(lobecl_filter_commit(filter));
 }
@@ -128,7 +129,8 @@ void variant_add_tuned(Comparison *comparison, guint index, const Preset *preset
         g_string_append_printf(name, ":%s=%s", key->string,
                                lcl_json_text(preset->options, key->string));
     if (!is_named(comparison, name->str)) {
-        const Variant variant = {g_strdup(name->str), preset_copy(preset),
+        const Variant variant = {g_strdup(name->str), g_strdup(VARIANT_AT(comparison, index)->item),
+                                 preset_copy(preset),
                                  g_strdup(VARIANT_AT(comparison, index)->source),
                                  VARIANT_AT(comparison, index)->is_temporal};
         g_array_append_val(comparison->variants, variant);
@@ -136,7 +138,24 @@ void variant_add_tuned(Comparison *comparison, guint index, const Preset *preset
     g_string_free(name, true);
 }
 
-/* "temporal" is written as an option, but no filter has it: it says how the filter is called. */
+static bool is_reserved(const char *name)
+{
+    return strcmp(name, "input") == 0 || strcmp(name, "reference") == 0;
+}
+
+/* "label" and "temporal" are written as options, but no filter has them. */
+static bool choose_name(const Comparison *comparison, Variant *variant)
+{
+    const char *label = lcl_json_text(variant->preset.options, "label");
+    const bool is_usable = !label || (*label && !is_reserved(label));
+    variant->name = g_strdup(label ? label : variant->item);
+    cJSON_DeleteItemFromObject(variant->preset.options, "label");
+    if (!is_usable)
+        return REFUSE("label: choose another than '%s'", variant->name);
+    return !is_named(comparison, variant->name) ||
+           REFUSE("filters: %s is given twice", variant->name);
+}
+
 static bool choose_temporal(Comparison *comparison, Variant *variant)
 {
     const char *own = lcl_json_text(variant->preset.options, "temporal");
@@ -167,10 +186,9 @@ static bool open_oidn(Comparison *comparison)
 static bool add(Comparison *comparison, const char *text)
 {
     const char *weight_file = argument(comparison->arguments, "weight-file");
-    if (is_named(comparison, text))
-        return REFUSE("filters: %s is given twice", text);
-    Variant variant = {.name = g_strdup(text)};
-    bool done = parse(comparison, text, &variant.preset) && choose_temporal(comparison, &variant);
+    Variant variant = {.item = g_strdup(text)};
+    bool done = parse(comparison, text, &variant.preset) && choose_name(comparison, &variant) &&
+                choose_temporal(comparison, &variant);
     if (done && strcmp(variant.preset.filter, "custom") == 0 &&
         !lcl_json_text(variant.preset.options, "weight-file")) {
         done = weight_file || REFUSE("the custom filter needs --weight-file FILE");
@@ -270,8 +288,7 @@ bool variants_choose(Comparison *comparison)
         const char *name = comparison->other_names->pdata[i];
         guint first;
         g_ptr_array_find_with_equal_func(comparison->other_names, name, g_str_equal, &first);
-        if (first < i || is_named(comparison, name) || strcmp(name, "input") == 0 ||
-            strcmp(name, "reference") == 0)
+        if (first < i || is_named(comparison, name) || is_reserved(name))
             done = REFUSE("also: the name %s is taken", name);
     }
     return done;

@@ -2,6 +2,7 @@
 
 #include <lobecl/lobecl_subframes.h>
 #include <stdlib.h>
+#include <string.h>
 
 static lobecl_layout rgb_of(const CheckRun *run)
 {
@@ -105,6 +106,25 @@ static bool run_with_wrong_vectors(const CheckRun *run, lobecl_filter *filter)
     return run_second_frame(run, filter, 5);
 }
 
+/* The reference stands in for the two higher moments. */
+static bool run_with_moments(const CheckRun *run, lobecl_filter *filter)
+{
+    const Sample *frame = run->frame;
+    const lobecl_layout rgb = rgb_of(run),
+                        grey = lobecl_packed_layout(frame->width, frame->height, 1);
+    float *counts = sample_new_image(frame, 0);
+    for (size_t i = 0; counts && i < (size_t)frame->width * frame->height; i++)
+        counts[i] = 16;
+    const bool done = counts &&
+                      succeeded(lobecl_filter_input(filter, "moment1", frame->passes[0], &rgb)) &&
+                      succeeded(lobecl_filter_input(filter, "moment2", frame->reference, &rgb)) &&
+                      succeeded(lobecl_filter_input(filter, "moment3", frame->reference, &rgb)) &&
+                      succeeded(lobecl_filter_input(filter, "sample-count", counts, &grey)) &&
+                      succeeded(lobecl_filter_run(filter));
+    free(counts);
+    return done;
+}
+
 static bool whole(const CheckRun *run)
 {
     return with_filter(run, false, run_in_halves);
@@ -135,6 +155,11 @@ static bool flow(const CheckRun *run)
     return with_filter(run, false, run_with_wrong_vectors);
 }
 
+static bool moments(const CheckRun *run)
+{
+    return with_filter(run, false, run_with_moments);
+}
+
 /* Without a small albedo, the guide is shrunk. */
 static bool upsample(const CheckRun *run)
 {
@@ -151,6 +176,42 @@ static bool upsample(const CheckRun *run)
                       succeeded(lobecl_upsampler_run(upsampler));
     lobecl_upsampler_destroy(upsampler);
     sample_release(&small);
+    return done;
+}
+
+/* Moves the picture left by a pixel. What leaves one row enters the one above. */
+static void shift_left(const Sample *frame)
+{
+    for (int pass = 0; pass < WHOLE_PASSES; pass++) {
+        const size_t channels = sample_layout(frame, pass).channels;
+        const size_t count = ((size_t)frame->width * frame->height - 1) * channels;
+        memmove(frame->passes[pass], frame->passes[pass] + channels, count * sizeof(float));
+    }
+}
+
+/* Two small frames lie half of their pixel apart. The large one's sides are even, so that its
+ * halves show no other shift. */
+static bool jittered(const CheckRun *run)
+{
+    Sample large = {0}, small[2] = {{0}};
+    lobecl_upsampler *upsampler = NULL;
+    bool done =
+        sample_make(run->frame->width & ~1U, run->frame->height & ~1U, CHECK_STEP, &large) &&
+        sample_halve(&large, WHOLE_PASSES, &small[0]);
+    if (done)
+        shift_left(&large);
+    const lobecl_layout rgb = sample_layout(&large, 0);
+    done = done && sample_halve(&large, WHOLE_PASSES, &small[1]) &&
+           succeeded(lobecl_upsampler_create(run->context, run->check->filter, &upsampler)) &&
+           succeeded(lobecl_upsampler_output(upsampler, "color", run->result, &rgb)) &&
+           sample_bind_upsampler(&small[0], &large, upsampler) &&
+           succeeded(lobecl_upsampler_remember(upsampler, 1)) &&
+           sample_bind_upsampler(&small[1], &large, upsampler) &&
+           succeeded(lobecl_upsampler_run_frame(upsampler, 2));
+    lobecl_upsampler_destroy(upsampler);
+    sample_release(&small[0]);
+    sample_release(&small[1]);
+    sample_release(&large);
     return done;
 }
 
@@ -187,7 +248,7 @@ const Check CHECKS[] = {
     {"layers", layer, "geometry", NULL, NULL},
     {"charts", charts, "geometry", NULL, NULL},
     {"temporal", temporal, "geometry", NULL, NULL},
-    {"motion", flow, "geometry", NULL, NULL},
+    {"motion", flow, "gaussian", NULL, NULL},
     {"distribution", whole, "distribution", NULL, NULL},
     {"lobe", whole, "lobe", NULL, NULL},
     {"gaussian", whole, "gaussian", NULL, NULL},
@@ -196,8 +257,11 @@ const Check CHECKS[] = {
     {"neighbourhood", whole, "neighbourhood", NULL, NULL},
     {"nlmeans", whole, "nlmeans", NULL, NULL},
     {"svgf", whole, "svgf", NULL, NULL},
+    {"history", temporal, "svgf", NULL, NULL},
     {"statmc", whole, "statmc", "radius", "3"},
+    {"moments", moments, "statmc", "radius", "3"},
     {"upsample", upsample, "lobe", "denoise", "off"},
+    {"jittered", jittered, "auto", NULL, NULL},
     {"accumulate", accumulate, NULL, NULL, NULL},
     {0},
 };

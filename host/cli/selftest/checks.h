@@ -4,6 +4,9 @@
 
 #include "sample.h"
 
+/* For sample_make. */
+enum { CHECK_STEP = 5 };
+
 typedef struct Check Check;
 
 /* What a check works with. It fills `result`, which is like the frame's colour. */

@@ -13,7 +13,7 @@
 #include <string.h>
 
 /* Odd, and past the edges of a tile and of the widest vector. */
-enum { WIDTH = 71, HEIGHT = 43, STEP = 5, SAMPLES = WIDTH * HEIGHT * 3 };
+enum { WIDTH = 71, HEIGHT = 43, SAMPLES = WIDTH * HEIGHT * 3 };
 
 static const Flag SELFTEST_FLAGS[] = {
     {"device", 'd', NULL, NULL},
@@ -30,7 +30,7 @@ static cJSON *answer(lobecl_context *context, const Check *check)
     Sample frame = {0};
     float result[SAMPLES] = {0};
     const CheckRun check_run = {check, context, &frame, result};
-    const bool done = sample_make(WIDTH, HEIGHT, STEP, &frame) && check->run(&check_run);
+    const bool done = sample_make(WIDTH, HEIGHT, CHECK_STEP, &frame) && check->run(&check_run);
     sample_release(&frame);
     return done ? fingerprint_of(result, SAMPLES) : NULL;
 }
@@ -63,6 +63,9 @@ static bool run_check(lobecl_context *context, const char *name)
         check++;
     if (!check->name)
         return refuse_unknown(name);
+    const char *expected = g_getenv(EXPECTED_DEVICE), *found = lobecl_context_device(context)->name;
+    if (expected && strcmp(expected, found) != 0)
+        return REFUSE("the process for %s found %s in place of %s", name, found, expected);
     cJSON *fingerprint = answer(context, check);
     if (!fingerprint)
         return false;
@@ -80,7 +83,7 @@ static bool run_check(lobecl_context *context, const char *name)
 }
 
 /* Gives the count of failures. */
-static int report_on(const Arguments *arguments, const lobecl_context *context)
+static int report_on(const Arguments *arguments, char **environment, const lobecl_context *context)
 {
     const lobecl_device_info *device = lobecl_context_device(context);
     char *system = g_get_os_info(G_OS_INFO_KEY_PRETTY_NAME);
@@ -93,12 +96,13 @@ static int report_on(const Arguments *arguments, const lobecl_context *context)
     fflush(stdout);
     g_free(system);
     g_free(tuning);
-    const int failures = run_checks_in_subprocesses(device->index, argument(arguments, "verbose"));
+    const int failures =
+        run_checks_in_subprocesses(device, environment, argument(arguments, "verbose"));
     putchar('\n');
     return failures;
 }
 
-static bool selftest(const Arguments *arguments, lobecl_context **context)
+static bool selftest(const Arguments *arguments, char **environment, lobecl_context **context)
 {
     const char *check = operand(arguments, 0);
     const bool answers = argument(arguments, "answers"),
@@ -122,11 +126,11 @@ static bool selftest(const Arguments *arguments, lobecl_context **context)
         return print_answers(*context);
     if (check)
         return run_check(*context, check);
-    int failures = report_on(arguments, *context);
+    int failures = report_on(arguments, environment, *context);
     while (on_all && lobecl_context_device_at(*context, ++index)) {
         if (!open_only_device(index, context))
             return false;
-        failures += report_on(arguments, *context);
+        failures += report_on(arguments, environment, *context);
     }
     if (failures)
         return REFUSE("%d of the checks failed; --verbose adds the compiler's logs", failures);
@@ -139,7 +143,10 @@ static bool run(const Arguments *arguments)
     if (!argument(arguments, "verbose") && !argument(arguments, "quiet"))
         console_set_level(LOBECL_LOG_WARNING);
     lobecl_context *context = NULL;
-    const bool done = selftest(arguments, &context);
+    /* Taken first, since a loader may cut its list of drivers apart in place as it reads it. */
+    char **environment = g_get_environ();
+    const bool done = selftest(arguments, environment, &context);
+    g_strfreev(environment);
     lobecl_context_destroy(context);
     return done;
 }

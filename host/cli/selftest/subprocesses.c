@@ -11,7 +11,8 @@ enum { MOST_AT_ONCE = 4 };
 
 typedef struct Subprocess {
     const char *words[8]; /* NULL ends them */
-    GAsyncQueue *ended;   /* gets the child itself */
+    char **environment;
+    GAsyncQueue *ended; /* gets the child itself */
     bool passed;
     double seconds;
     char *output, *messages;
@@ -24,9 +25,10 @@ static void run_child(void *data, void *unused)
     Subprocess *child = data;
     const double start = now_ms();
     int status;
-    child->passed = g_spawn_sync(NULL, (char **)child->words, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL,
-                                 &child->output, &child->messages, &status, &child->error) &&
-                    g_spawn_check_wait_status(status, &child->error);
+    child->passed =
+        g_spawn_sync(NULL, (char **)child->words, child->environment, G_SPAWN_SEARCH_PATH, NULL,
+                     NULL, &child->output, &child->messages, &status, &child->error) &&
+        g_spawn_check_wait_status(status, &child->error);
     child->seconds = (now_ms() - start) / 1e3;
     g_async_queue_push(child->ended, child);
 }
@@ -43,10 +45,12 @@ static void print_child(const char *name, const Subprocess *child, bool is_verbo
     fflush(stdout);
 }
 
-int run_checks_in_subprocesses(uint32_t device, bool is_verbose)
+int run_checks_in_subprocesses(const lobecl_device_info *device, char **environment,
+                               bool is_verbose)
 {
     char flag[32];
-    snprintf(flag, sizeof flag, "--device=%u", device);
+    snprintf(flag, sizeof flag, "--device=%u", device->index);
+    environment = g_environ_setenv(g_strdupv(environment), EXPECTED_DEVICE, device->name, true);
     size_t count = 0;
     while (CHECKS[count].name)
         count++;
@@ -56,6 +60,7 @@ int run_checks_in_subprocesses(uint32_t device, bool is_verbose)
     for (size_t i = 0; i < count; i++) {
         children[i] = (Subprocess){.words = {g_get_prgname(), "selftest", CHECKS[i].name, flag,
                                              is_verbose ? "--verbose" : NULL},
+                                   .environment = environment,
                                    .ended = g_async_queue_new()};
         g_thread_pool_push(pool, &children[i], NULL);
     }
@@ -72,5 +77,6 @@ int run_checks_in_subprocesses(uint32_t device, bool is_verbose)
     for (size_t i = 0; i < count; i++)
         g_async_queue_unref(children[i].ended);
     g_free(children);
+    g_strfreev(environment);
     return failures;
 }

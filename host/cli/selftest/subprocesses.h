@@ -3,10 +3,14 @@
 #ifndef LOBECL_CLI_SELFTEST_SUBPROCESSES_H
 #define LOBECL_CLI_SELFTEST_SUBPROCESSES_H
 
+#include <lobecl/lobecl.h>
 #include <stdbool.h>
-#include <stdint.h>
+
+/* The variable that tells a check the name of its device, whose number might mean another there. */
+#define EXPECTED_DEVICE "LOBECL_SELFTEST_DEVICE"
 
 /* Prints a line for each check, and gives the count of those that failed. */
-int run_checks_in_subprocesses(uint32_t device, bool is_verbose);
+int run_checks_in_subprocesses(const lobecl_device_info *device, char **environment,
+                               bool is_verbose);
 
 #endif

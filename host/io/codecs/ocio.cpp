@@ -135,6 +135,19 @@ std::string choose(const std::string &kind, const char *wanted, int count, NameA
                                 (count ? "expected one of " + list : "the config has none"));
 }
 
+/* As Blender's menu means it: "Punchy" under the view AgX is the look "AgX - Punchy", even if
+ * another view's look has the short name. "None" gives an empty name. */
+std::string choose_look(const ocio::Config &config, const std::string &view, const char *wanted)
+{
+    const std::string of_view = view + " - " + wanted;
+    if (config.getLook(of_view.c_str()))
+        return config.getLook(of_view.c_str())->getName();
+    if (!config.getLook(wanted) && g_ascii_strcasecmp(wanted, "None") == 0)
+        return "";
+    return choose("look", wanted, config.getNumLooks(),
+                  [&](int i) { return config.getLookNameByIndex(i); });
+}
+
 void choose_names(const ViewNames &wanted, OcioView &own)
 {
     const ocio::Config &config = *own.config;
@@ -152,8 +165,7 @@ void choose_names(const ViewNames &wanted, OcioView &own)
                                      : config.getView(ocio::VIEW_SHARED, display, i - defined);
                       });
     if (wanted.look)
-        own.look = choose("look", wanted.look, config.getNumLooks(),
-                          [&](int i) { return config.getLookNameByIndex(i); });
+        own.look = choose_look(config, own.view, wanted.look);
     if (wanted.color_space)
         own.color_space =
             config.getColorSpace(wanted.color_space)
@@ -161,7 +173,7 @@ void choose_names(const ViewNames &wanted, OcioView &own)
                 : choose("colour space", wanted.color_space, config.getNumColorSpaces(),
                          [&](int i) { return config.getColorSpaceNameByIndex(i); });
     own.names = {own.path.c_str(), wanted.color_space ? own.color_space.c_str() : nullptr, display,
-                 own.view.c_str(), wanted.look ? own.look.c_str() : nullptr};
+                 own.view.c_str(), own.look.empty() ? nullptr : own.look.c_str()};
     const auto shown =
         config.getColorSpace(config.getDisplayViewColorSpaceName(display, own.view.c_str()));
     own.shows_data = shown && shown->isData();
@@ -216,6 +228,13 @@ ocio::ConstCPUProcessorRcPtr processor_of(const OcioView &own, const char *space
 }
 
 } // namespace
+
+lobecl_status lcl_ocio_fail_without_config(void)
+{
+    return FAIL(LOBECL_ERROR_ARGUMENT,
+                "a view transform needs an OpenColorIO config: give --ocio FILE, or set $OCIO. "
+                "Blender's is datafiles/colormanagement/config.ocio");
+}
 
 lobecl_status lcl_ocio_open(const ViewNames *names, OcioView **out)
 {

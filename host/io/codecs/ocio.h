@@ -15,6 +15,8 @@ typedef struct ViewNames {
 typedef struct OcioView OcioView;
 typedef struct OcioProcessor OcioProcessor;
 
+/* The error for a view that is asked for with no config. It says what would help. */
+lobecl_status lcl_ocio_fail_without_config(void);
 /* Loads the config and the view's tables. An unknown name's error lists the known ones. */
 lobecl_status lcl_ocio_open(const ViewNames *names, OcioView **out);
 /* NULL is allowed. */

@@ -7,6 +7,11 @@ static lobecl_status refuse(void)
                 "this lobecl was built without OpenColorIO, so it has no view transforms");
 }
 
+lobecl_status lcl_ocio_fail_without_config(void)
+{
+    return refuse();
+}
+
 lobecl_status lcl_ocio_open(const ViewNames *names, OcioView **out)
 {
     (void)names, (void)out;

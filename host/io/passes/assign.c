@@ -137,7 +137,8 @@ static lobecl_status choose_formula(const Input *input, Role role, const char *l
 static bool depends_on(Role role, Role whole)
 {
     if (whole == ROLE_COLOR)
-        return role == ROLE_DIFFUSE || role == ROLE_EMISSION || role == ROLE_VARIANCE;
+        return role == ROLE_DIFFUSE || role == ROLE_EMISSION || role == ROLE_VARIANCE ||
+               lcl_is_moment(role);
     return whole == ROLE_ALBEDO && (role == ROLE_DIFFUSE_ALBEDO || role == ROLE_SPECULAR_ALBEDO);
 }
 

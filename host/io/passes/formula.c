@@ -13,7 +13,7 @@ bool lcl_role_is_light(Role role)
 bool lcl_role_has_curve_in(Role role, const Part *part)
 {
     return (part->integer_bits || part->space.has_curve_tag) && lcl_role_kind(role) == KIND_RGB &&
-           role != ROLE_VARIANCE;
+           role != ROLE_VARIANCE && !lcl_is_moment(role);
 }
 
 static int value_count(const Formula *formula, Role role)

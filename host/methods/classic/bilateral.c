@@ -22,7 +22,8 @@ Adaptive lcl_adaptive(const Classic *classic, double fixed, const Trend *trend, 
         trend->no_normal * no_normal +
         trend->no_albedo * !lcl_has(classic->builder->request, classic->albedo);
     return (Adaptive){(float)base,         trend->color_noise,  trend->normal_grain,
-                      trend->albedo_grain, trend->lobe_breadth, (float)log2(ceiling)};
+                      trend->albedo_grain, trend->lobe_breadth, trend->refraction,
+                      (float)log2(ceiling)};
 }
 
 static Adaptive sigma_along(const Classic *classic, Option axis, int pass)

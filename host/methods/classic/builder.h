@@ -22,7 +22,15 @@ typedef struct Classic {
     int stage; /* the index of the latest of them */
     /* The filter only forms the statistics of the distribution filter, which follows it. */
     bool is_smoother;
+    TensorId deviation;             /* the roots of the variance pass, if there is one */
+    TensorId moments, excess;       /* SVGF's, and the fading's, which later signals share */
+    struct EarlierClassic *earlier; /* room for each of the request's earlier frames */
 } Classic;
+
+typedef struct EarlierClassic {
+    Builder builder;
+    Classic classic;
+} EarlierClassic;
 
 /* The tensors of one pass. */
 typedef struct PassTensors {
@@ -46,8 +54,16 @@ Adaptive lcl_adaptive(const Classic *classic, double fixed, const Trend *trend, 
 
 /* The WEIGHT_ value of the part's filter. */
 int lcl_classic_weight(const Classic *classic);
-/* Gives SVGF its first statistics, which it forms from the variance pass if `deviation` has it. */
-void lcl_add_moments(Classic *classic, TensorId deviation);
+/* Packs the part's light and guides, and takes out its fireflies. */
+void lcl_add_packed_light(Classic *classic);
+/* Detail inflates the estimate of a pixel's noise. So its deviation counts as at most `scale` times
+ * these powers of the frame's typical variance and of the grain of its normals. */
+typedef struct FadeLimit {
+    float scale, frame_power, grain_power;
+} FadeLimit;
+
+/* Gives back what the passes since `original` changed beyond the noise, unless --fade is off. */
+void lcl_add_fade(Classic *classic, TensorId original, FadeLimit limit);
 
 /* The planners that filters.def names. */
 /* NOLINTBEGIN(readability-redundant-declaration): filters share planners */

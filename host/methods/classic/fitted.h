@@ -12,6 +12,7 @@ typedef struct Trend {
     float base;
     float color_noise, normal_grain, albedo_grain; /* around the pixel: the NOISE_ planes */
     float lobe_breadth;                            /* of the pixel itself */
+    float refraction;                              /* 1 where that lobe is refracted */
     float frame_noise;                             /* log2 of the frame's typical variance */
     float pass;                                    /* counted from 0 */
     float no_normal, no_albedo;                    /* 1 where that guide is missing */
@@ -22,6 +23,7 @@ typedef struct Fitted {
     float residual_sigma_normal, residual_sigma_depth;
     float frame_variance, frame_weight, normal_floor, albedo_floor;
     float texture_gain, texture_prior, own_share;
+    float spread_gain;
 } Fitted;
 
 typedef struct FittedTable {

@@ -3,6 +3,7 @@
 #include "methods/classic/planner.h"
 
 #include "methods/classic/builder.h"
+#include "methods/common/earlier.h"
 
 static lobecl_status (*const PLANNERS[FILTER_COUNT])(Classic *classic) = {
 #define NEURAL(...)
@@ -35,11 +36,6 @@ int lcl_classic_weight(const Classic *classic)
                                               : lcl_weight_of(&classic->builder->request->settings);
 }
 
-static bool leaves_emission_unfiltered(const Request *request)
-{
-    return lcl_choice(&request->settings, OPTION_SPLIT) == SPLIT_AUTO && !lcl_has_layers(request);
-}
-
 static void add_pack(Classic *classic, TensorId deviation)
 {
     Builder *builder = classic->builder;
@@ -52,11 +48,12 @@ static void add_pack(Classic *classic, TensorId deviation)
     Step *step = lcl_add_pack(builder, weight, classic->part);
     PackParams *params = STEP_PARAMS(step, PackParams);
     params->has_unit_normals = classic->filter == FILTER_SVGF;
+    params->spread_gain = classic->filter == FILTER_LOBE ? exp2f(classic->fitted->spread_gain) : 0;
     params->fixed_roughness = isnan(roughness) ? 0 : (float)roughness;
     STEP_TENSORS(
         step, lcl_builder_input(builder, ROLE_COLOR, true, &params->color),
         lcl_builder_input(builder, ROLE_DIFFUSE, classic->part != PART_WHOLE, &params->diffuse),
-        lcl_builder_input(builder, ROLE_EMISSION, leaves_emission_unfiltered(builder->request),
+        lcl_builder_input(builder, ROLE_EMISSION, lcl_may_split(builder->request),
                           &params->emission),
         lcl_builder_input(builder, classic->albedo, true, &params->albedo),
         lcl_builder_input(builder, ROLE_NORMAL, true, &params->normal),
@@ -65,9 +62,11 @@ static void add_pack(Classic *classic, TensorId deviation)
                           &params->position),
         lcl_builder_input(builder, ROLE_ROUGHNESS, classic->lobes && isnan(roughness),
                           &params->roughness),
-        lcl_builder_input(builder, ROLE_VARIANCE, true, &params->variance), WRITTEN(builder->light),
-        WRITTEN(builder->guides), WRITTEN(classic->lobes), WRITTEN(deviation),
-        WRITTEN(builder->counters));
+        lcl_builder_input(builder, ROLE_VARIANCE, true, &params->variance),
+        lcl_builder_input(builder, ROLE_TRANSMISSION_ALBEDO, classic->filter == FILTER_LOBE,
+                          &params->transmission_albedo),
+        WRITTEN(builder->light), WRITTEN(builder->guides), WRITTEN(classic->lobes),
+        WRITTEN(deviation), WRITTEN(builder->counters));
 }
 
 static TensorId add_residual(const Classic *classic, TensorId deviation)
@@ -86,6 +85,17 @@ static TensorId add_residual(const Classic *classic, TensorId deviation)
     return residuals;
 }
 
+/* The t of the ratio form; NaN where each pixel finds its own. */
+static double texture_share(const Classic *classic)
+{
+    const Request *request = classic->builder->request;
+    /* Without albedo the ratio form holds only alpha, which colour must follow wholly. */
+    if (!lcl_has(request, classic->albedo))
+        return 1;
+    const double given = lcl_classic_setting(classic, OPTION_TEXTURE);
+    return isnan(given) && lcl_tests_moments(request) ? 0 : given;
+}
+
 static void add_noise(Classic *classic, TensorId residuals)
 {
     const Builder *builder = classic->builder;
@@ -93,12 +103,10 @@ static void add_noise(Classic *classic, TensorId residuals)
     const Fitted *fitted = classic->fitted;
     const bool has_statistics =
         lcl_weight_uses(&request->settings, lcl_classic_weight(classic)) & USES_STATISTICS &&
-        lcl_filter_has(classic->filter, TRAIT_COMPARES);
+        lcl_filter_has(classic->filter, TRAIT_COMPARES) && !lcl_tests_moments(request);
     const TensorId statistics = has_statistics ? statistics_at(classic, 0) : NO_TENSOR;
     classic->noise = lcl_graph_planes(builder->graph, NOISE_PLANES);
-    /* Without albedo the ratio form holds only alpha, which colour must follow wholly. */
-    const double texture =
-        lcl_has(request, classic->albedo) ? lcl_classic_setting(classic, OPTION_TEXTURE) : 1;
+    const double texture = texture_share(classic);
     /* The other filters get the mean of the pixel's own estimate and its neighbours'. */
     const bool has_fitted_variance = classic->filter == FILTER_DISTRIBUTION;
     Step *step = lcl_builder_step(builder, "noise", "methods/classic/noise.cl");
@@ -124,12 +132,20 @@ static void add_noise(Classic *classic, TensorId residuals)
     lcl_step_charts(step, builder->charts);
 }
 
+void lcl_add_packed_light(Classic *classic)
+{
+    Builder *builder = classic->builder;
+    classic->deviation =
+        lcl_graph_planes(builder->graph, lcl_has(builder->request, ROLE_VARIANCE) ? 3 : 0);
+    add_pack(classic, classic->deviation);
+    lcl_add_fireflies(builder);
+}
+
 static void add_unpack(const Classic *classic)
 {
     const Builder *builder = classic->builder;
-    ResultArguments out = lcl_result_arguments(builder, classic->part,
-                                               leaves_emission_unfiltered(builder->request) &&
-                                                   classic->part != PART_SPECULAR);
+    ResultArguments out = lcl_result_arguments(
+        builder, classic->part, lcl_may_split(builder->request) && classic->part != PART_SPECULAR);
     const TensorId albedo = lcl_builder_input(builder, classic->albedo, true, &out.params.albedo);
     if (classic->part == PART_DIFFUSE)
         out.params.weight_scale = 0;
@@ -151,6 +167,21 @@ static lobecl_status add_smoother(Classic *classic)
     return LOBECL_OK;
 }
 
+/* Chosen on our own scenes. It leaves noisy frames alone, and foliage shows in the normals. */
+static const FadeLimit FADE_LIMIT = {19000, 2, -0.6F};
+
+/* A smoother keeps to a width or a tolerance that the user has fixed. SVGF adds its own fading. */
+static bool ends_with_fade(const Request *request)
+{
+    const Settings *settings = &request->settings;
+    if (settings->filter == FILTER_STATMC)
+        return !lcl_tests_moments(request);
+    return lcl_filter_takes(settings->filter, OPTION_FADE) && settings->filter != FILTER_SVGF &&
+           !lcl_is_set(settings, OPTION_SIGMA_COLOR) &&
+           !lcl_is_set(settings, OPTION_SIGMA_SPATIAL) && !lcl_is_set(settings, OPTION_SIGMA_X) &&
+           !lcl_is_set(settings, OPTION_SIGMA_Y);
+}
+
 static lobecl_status add_part(Builder *builder, const FittedTable *fitted, int part)
 {
     static const char *const PREFIXES[PART_COUNT] = {"", "diffuse ", "specular "};
@@ -167,13 +198,10 @@ static lobecl_status add_part(Builder *builder, const FittedTable *fitted, int p
                       ? ROLE_DIFFUSE_ALBEDO
                       : ROLE_ALBEDO};
     builder->prefix = PREFIXES[part];
-    const TensorId deviation =
-        lcl_graph_planes(builder->graph, lcl_has(request, ROLE_VARIANCE) ? 3 : 0);
-    add_pack(&classic, deviation);
-    lcl_add_fireflies(builder);
-    if (filter == FILTER_SVGF)
-        lcl_add_moments(&classic, deviation);
-    add_noise(&classic, add_residual(&classic, deviation));
+    EarlierClassic earlier[MAX_EARLIER_FRAMES];
+    classic.earlier = earlier;
+    lcl_add_packed_light(&classic);
+    add_noise(&classic, add_residual(&classic, classic.deviation));
     if (lcl_choice(&request->settings, OPTION_SMOOTHER) != SMOOTHER_NONE)
         TRY(add_smoother(&classic));
     const int first_stage = classic.stage;
@@ -181,6 +209,8 @@ static lobecl_status add_part(Builder *builder, const FittedTable *fitted, int p
         classic.light = builder->light;
         classic.stage = first_stage;
         TRY(PLANNERS[filter](&classic));
+        if (ends_with_fade(request))
+            lcl_add_fade(&classic, builder->light, FADE_LIMIT);
         add_unpack(&classic);
     } while (lcl_next_signal(builder));
     return LOBECL_OK;

@@ -1,12 +1,12 @@
-/* The planners of the five smoothers and the two published baselines, whose kernels include pass.h.
+/* The planners of the five smoothers and of statmc, whose kernels include pass.h.
  * The smoothers' constants were chosen by sweeps on our own scenes. */
 #include "methods/classic/builder.h"
 #include "methods/classic/window.h"
 
 #include <stdio.h>
 
-/* Floats in each kernel's Tap. */
-enum { NEIGHBOURHOOD_TAP = 9, MOMENTS_TAP = 5, SVGF_TAP = 12, STATMC_TAP = 13 };
+/* Floats in each kernel's Tap; statmc's also holds its margins. */
+enum { NEIGHBOURHOOD_TAP = 9, STATMC_TAP = 12 };
 
 /* The passes of one filter. */
 typedef struct Passes {
@@ -153,39 +153,28 @@ lobecl_status lcl_plan_nlmeans(Classic *classic)
     return LOBECL_OK;
 }
 
-static VariantParams svgf_params(const Classic *classic)
-{
-    return (VariantParams){.phi_color = (float)lcl_classic_setting(classic, OPTION_PHI_COLOR),
-                           .phi_normal = (float)lcl_classic_setting(classic, OPTION_PHI_NORMAL),
-                           .phi_depth = (float)lcl_classic_setting(classic, OPTION_PHI_DEPTH),
-                           .has_variance = lcl_has(classic->builder->request, ROLE_VARIANCE)};
-}
-
-void lcl_add_moments(Classic *classic, TensorId deviation)
+static TensorId add_estimates(const Classic *classic)
 {
     const Builder *builder = classic->builder;
-    classic->statistics[0] = lcl_graph_planes(builder->graph, STATISTIC_PLANES);
-    Step *step = lcl_builder_step(builder, "moments", "methods/classic/moments.cl");
-    *STEP_PARAMS(step, VariantParams) = svgf_params(classic);
-    lcl_step_window(step, 3, 1, MOMENTS_TAP);
-    STEP_TENSORS(step, builder->light, NO_TENSOR, builder->guides, deviation, NO_TENSOR, NO_TENSOR,
-                 WRITTEN(classic->statistics[0]), NO_TENSOR);
-    lcl_step_charts(step, builder->charts);
-}
-
-lobecl_status lcl_plan_svgf(Classic *classic)
-{
-    Passes passes = begin_passes(classic, "methods/classic/svgf.cl");
-    passes.params = svgf_params(classic);
-    TRY(extent_of(classic, OPTION_ITERATIONS, 5, 6, &passes.count));
-    for (int pass = 0; pass < passes.count; pass++)
-        lcl_step_window(add_pass(&passes), 2, 1 << pass, SVGF_TAP);
-    return LOBECL_OK;
+    const TensorId estimates = lcl_graph_planes(builder->graph, WELCH_PLANES);
+    Step *step = lcl_builder_step(builder, "estimates", "methods/classic/estimates.cl");
+    EstimateParams *params = STEP_PARAMS(step, EstimateParams);
+    params->exposure = (float)builder->analysis->exposure;
+    params->critical_value = (float)lcl_classic_setting(classic, OPTION_CRITICAL_VALUE);
+    STEP_TENSORS(step, lcl_builder_input(builder, ROLE_MOMENT1, true, &params->mean),
+                 lcl_builder_input(builder, ROLE_MOMENT2, true, &params->second),
+                 lcl_builder_input(builder, ROLE_MOMENT3, true, &params->third),
+                 lcl_builder_input(builder, ROLE_SAMPLE_COUNT, true, &params->count),
+                 WRITTEN(estimates));
+    return estimates;
 }
 
 /* The defaults are those of its authors' program. */
 lobecl_status lcl_plan_statmc(Classic *classic)
 {
+    const bool has_moments = lcl_tests_moments(classic->builder->request);
+    if (has_moments && classic->builder->signal == SIGNAL_COLOR)
+        classic->statistics[0] = add_estimates(classic);
     Passes passes = begin_passes(classic, "methods/classic/statmc.cl");
     passes.params = (VariantParams){
         .sigma_spatial = (float)setting_or(classic, OPTION_SIGMA_SPATIAL, 10),
@@ -194,6 +183,8 @@ lobecl_status lcl_plan_statmc(Classic *classic)
         .critical_value = (float)lcl_classic_setting(classic, OPTION_CRITICAL_VALUE)};
     int radius;
     TRY(extent_of(classic, OPTION_RADIUS, 20, WIDEST_DENSE_RADIUS, &radius));
-    lcl_step_window(add_pass(&passes), radius, 1, STATMC_TAP);
+    Step *step = add_pass(&passes);
+    lcl_step_window(step, radius, 1, STATMC_TAP + (has_moments ? 3 : 1));
+    lcl_step_define(step, "MOMENTS", has_moments);
     return LOBECL_OK;
 }

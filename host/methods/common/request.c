@@ -48,6 +48,21 @@ static lobecl_status check_needs(const Request *request)
                  : LOBECL_OK;
 }
 
+static lobecl_status check_moments(const Request *request)
+{
+    if (request->settings.filter != FILTER_STATMC ||
+        !(lcl_has(request, ROLE_MOMENT1) || lcl_has(request, ROLE_MOMENT2) ||
+          lcl_has(request, ROLE_MOMENT3)))
+        return LOBECL_OK;
+    for (Role role = ROLE_MOMENT1; lcl_is_moment(role); role++)
+        if (!lcl_has(request, role))
+            return FAIL(
+                LOBECL_ERROR_MISSING_INPUT,
+                "statmc lacks %s: it takes moment1, moment2, moment3 and sample-count together",
+                lcl_role_name(role));
+    return LOBECL_OK;
+}
+
 lobecl_status lcl_request_check(const Request *request)
 {
     const Image *color = &request->inputs[ROLE_COLOR];
@@ -67,6 +82,7 @@ lobecl_status lcl_request_check(const Request *request)
         TRY(lcl_check_same_size("a layer's output", &request->layers[i].output, "the colour",
                                 color));
     }
+    TRY(check_moments(request));
     return check_needs(request);
 }
 
@@ -130,4 +146,6 @@ void lcl_request_report(const Request *request, const Log *log)
                               : "textures and edges");
     if (is_split)
         lcl_log(log, LOBECL_LOG_INFO, "diffuse and specular light are filtered apart");
+    if (lcl_tests_moments(request))
+        lcl_log(log, LOBECL_LOG_INFO, "statmc tests the moments of the samples");
 }

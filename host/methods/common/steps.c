@@ -140,7 +140,7 @@ int lcl_lobe_planes(const Settings *settings, int weight)
 {
     if (weight == WEIGHT_CUSTOM)
         return settings->weight_file->uses & (USES_LOBE | USES_ROUGHNESS) ? CUSTOM_PLANES : 0;
-    return weight == WEIGHT_ASG ? ASG_PLANES : weight == WEIGHT_SG ? SG_PLANES : 0;
+    return weight == WEIGHT_ASG || weight == WEIGHT_SG ? LOBE_REFRACTS(weight) + 1 : 0;
 }
 
 void lcl_step_weight(Step *step, const Settings *settings, int weight)
@@ -184,7 +184,7 @@ void lcl_add_fireflies(Builder *builder)
 }
 
 /* A signal other than alpha loses the same share to fireflies as the colour did. */
-static void add_signal(const Builder *builder)
+void lcl_add_signal(const Builder *builder)
 {
     const Request *request = builder->request;
     const bool has_fireflies = builder->outliers && builder->signal != SIGNAL_ALPHA;
@@ -218,6 +218,6 @@ bool lcl_next_signal(Builder *builder)
         lcl_graph_begin_section(builder->graph);
     }
     builder->prefix = PREFIXES[builder->signal];
-    add_signal(builder);
+    lcl_add_signal(builder);
     return true;
 }

@@ -40,6 +40,8 @@ TensorId lcl_add_coarse_charts(Graph *graph, TensorId finer, Grid grid);
 
 /* Takes the fireflies out of `light`, if the settings ask for it. */
 void lcl_add_fireflies(Builder *builder);
+/* Adds the steps that put the builder's signal into `light`, in the colour's place. */
+void lcl_add_signal(const Builder *builder);
 /* Moves to the next signal, and adds the steps that put it into `light`. False after the last. */
 bool lcl_next_signal(Builder *builder);
 

@@ -78,8 +78,8 @@ static TensorId add_cleaned_color(Builder *builder)
                  lcl_builder_input(builder, ROLE_DEPTH, true, &params->depth),
                  lcl_builder_input(builder, ROLE_POSITION, builder->analysis->has_depth_plane,
                                    &params->position),
-                 NO_TENSOR, NO_TENSOR, WRITTEN(builder->light), WRITTEN(builder->guides), NO_TENSOR,
-                 NO_TENSOR, WRITTEN(builder->counters));
+                 NO_TENSOR, NO_TENSOR, NO_TENSOR, WRITTEN(builder->light), WRITTEN(builder->guides),
+                 NO_TENSOR, NO_TENSOR, WRITTEN(builder->counters));
     lcl_add_fireflies(builder);
     return builder->light;
 }

@@ -22,14 +22,15 @@ Addition lcl_subframe_addition(const Sums *sums, const SubframeSet *set,
                          .shutter = set->sampling.shutter[index].weight};
     addition.weight = addition.shutter * addition.footprint.total;
     for (Role role = 0; role < ROLE_COUNT; role++)
-        addition.means[role] = &inputs[role];
+        addition.means[role] = &inputs[role == ROLE_MOMENT1 ? ROLE_COLOR : role];
     return addition;
 }
 
 static Addition addition_of_planes(const Sums *sums, const Image planes[ROLE_COUNT][SUM_PLANES],
                                    double weight_before, double weight)
 {
-    Addition addition = {sums, weight_before, .weight = weight};
+    Addition addition = {sums, weight_before, .cubes = &planes[ROLE_MOMENT1][SUM_CUBES],
+                         .weight = weight};
     for (Role role = 0; role < ROLE_COUNT; role++) {
         addition.means[role] = &planes[role][SUM_MEAN];
         addition.tallies[role] = &planes[role][SUM_TALLY];
@@ -48,6 +49,8 @@ static void add_accumulate(Graph *graph, const Addition *addition, Role role, Te
     const double before = addition->weight_before;
     const double share = addition->weight / (before + addition->weight);
     const TensorId tally = lcl_graph_input(graph, addition->tallies[role], NULL);
+    const TensorId cubes =
+        lcl_graph_input(graph, role == ROLE_MOMENT1 ? addition->cubes : NULL, NULL);
     const TensorId counters = lcl_graph_counters(graph);
     Step *step = lcl_graph_step(graph, "", lcl_role_name(role), "methods/subframes/accumulate.cl");
     step->grid = grid_of(&addition->sums->shape, role, graph->grid.width, graph->grid.height);
@@ -58,14 +61,16 @@ static void add_accumulate(Graph *graph, const Addition *addition, Role role, Te
                                  .share = (float)share,
                                  .spread_weight = (float)(share * before),
                                  .weight = (float)addition->shutter};
-    lcl_counted_pixels(graph->tile.kept, params->counted);
+    /* The colour's bad pixels count once. */
+    if (role != ROLE_MOMENT1)
+        lcl_counted_pixels(graph->tile.kept, params->counted);
     memcpy(params->x_weights, addition->footprint.x, sizeof params->x_weights);
     memcpy(params->y_weights, addition->footprint.y, sizeof params->y_weights);
     lcl_step_define(step, "TALLY", lcl_tally_of(role));
     /* Depths of different surfaces are mixed no further than a pixel. */
     lcl_step_define(step, "REACH",
                     lcl_tally_of(role) == TALLY_WEIGHT ? 0 : addition->footprint.reach);
-    STEP_TENSORS(step, lcl_graph_input(graph, addition->means[role], &params->image), tally,
+    STEP_TENSORS(step, lcl_graph_input(graph, addition->means[role], &params->image), tally, cubes,
                  WRITTEN(planes), WRITTEN(counters));
 }
 
@@ -93,7 +98,8 @@ static void add_resolve(Graph *graph, const Readout *readout, TensorId planes)
         .sums = grid_of(shape, readout->role, graph->grid.width, graph->grid.height),
         .channels = shape->channels[readout->role],
         .plane = readout->plane,
-        .scale = (float)readout->scale};
+        .scale = (float)readout->scale,
+        .offset = (float)readout->offset};
     STEP_TENSORS(step, planes, WRITTEN(lcl_graph_output(graph, readout->result, &params->result)));
 }
 
@@ -112,7 +118,7 @@ lobecl_status lcl_plan_addition(const void *addition, Graph *graph)
         const TensorId planes = load_sums(graph, sums, role, given->weight_before == 0);
         add_accumulate(graph, given, role, planes);
         for (int plane = 0; is_on_host && plane < lcl_planes_of(&sums->shape, role); plane++)
-            add_resolve(graph, &(Readout){sums, role, plane, 1, &sums->on_host[role][plane]},
+            add_resolve(graph, &(Readout){sums, role, plane, 1, 0, &sums->on_host[role][plane]},
                         planes);
     }
     return LOBECL_OK;

@@ -21,7 +21,7 @@ typedef struct Addition {
     const Sums *sums;
     double weight_before; /* of all that the sums hold */
     const Image *means[ROLE_COUNT];
-    const Image *tallies[ROLE_COUNT]; /* NULL for a subframe */
+    const Image *tallies[ROLE_COUNT], *cubes; /* NULL for a subframe */
     Footprint footprint;
     double weight, shutter;
 } Addition;
@@ -33,12 +33,12 @@ Addition lcl_state_addition(const Sums *sums, const SubframeSet *set, const Stat
                             double weight);
 lobecl_status lcl_plan_addition(const void *addition, Graph *graph);
 
-/* Writes one plane of a role's sums, times `scale`, as an image. */
+/* Writes one plane of a role's sums, times `scale` plus `offset`, as an image. */
 typedef struct Readout {
     const Sums *sums;
     Role role;
     int plane;
-    double scale;
+    double scale, offset;
     const Image *result;
 } Readout;
 

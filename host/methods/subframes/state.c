@@ -11,7 +11,8 @@
 
 _Static_assert(XXH_CPU_LITTLE_ENDIAN, "numbers are stored as they lie in memory");
 
-enum { VERSION = 1, ROLE_SLOTS = 32 };
+/* Version 2 added the roles from STILL_ROLES on. A state without them is written as version 1. */
+enum { VERSION = 2, ROLE_SLOTS = 32 };
 static const char MAGIC[8] = {'L', 'O', 'B', 'E', 'C', 'L', 'A', 'S'};
 
 /* The shutter, the planes, the held subframes, the note and a checksum follow. */
@@ -76,7 +77,7 @@ lobecl_status lcl_state_make(const SubframeSet *set, const char *note, State *st
     if (strlen(note) >= MAX_NOTE_BYTES)
         return FAIL(LOBECL_ERROR_LIMIT, "the note is past the limit of %d bytes",
                     MAX_NOTE_BYTES - 1);
-    Header header = {.version = VERSION,
+    Header header = {.version = 1,
                      .width = (uint32_t)set->shape.width,
                      .height = (uint32_t)set->shape.height,
                      .strata = sampling->strata,
@@ -85,8 +86,11 @@ lobecl_status lcl_state_make(const SubframeSet *set, const char *note, State *st
                      .pixel_filter = sampling->pixel_filter,
                      .note_bytes = (uint32_t)strlen(note) + 1};
     memcpy(header.magic, MAGIC, sizeof MAGIC);
-    for (Role role = 0; role < ROLE_COUNT; role++)
+    for (Role role = 0; role < ROLE_COUNT; role++) {
         header.channels[role] = (uint8_t)set->shape.channels[role];
+        if (role >= STILL_ROLES && header.channels[role])
+            header.version = VERSION;
+    }
     TRY(lay_out(&header, state));
     const Offsets at = offsets_of(&header);
     memcpy(state->bytes + sizeof header, sampling->shutter, sampling->count * sizeof(ShutterPoint));
@@ -121,12 +125,14 @@ static bool is_sound(const Header *header)
 {
     bool is_empty = !header->width && !header->height;
     for (int slot = 0; slot < ROLE_SLOTS; slot++) {
-        const bool is_kept = slot < STILL_ROLES && slot != ROLE_VARIANCE;
+        const bool is_kept = lcl_is_averaged((Role)slot) || slot == ROLE_MOMENT1;
         if (header->channels[slot] > (is_kept ? 4 : 0))
             return false;
         is_empty &= !header->channels[slot];
     }
-    return (is_empty || (header->channels[ROLE_COLOR] &&
+    const int moments = header->channels[ROLE_MOMENT1];
+    return (!moments || moments == header->channels[ROLE_COLOR]) &&
+           (is_empty || (header->channels[ROLE_COLOR] &&
                          lcl_check_size("", header->width, header->height) == LOBECL_OK)) &&
            header->strata <= LOBECL_MAX_STRATA && header->pattern < PATTERN_COUNT &&
            header->order < ORDER_COUNT && header->pixel_filter < PIXEL_FILTER_COUNT &&
@@ -149,7 +155,7 @@ static lobecl_status read_bytes(FILE *file, const char *path, Header *header, St
         return FAIL(LOBECL_ERROR_FILE, "%s: the state has version %u, and needs a later lobecl",
                     path, header->version);
     /* The size is checked first, so that a damaged header claims no memory. */
-    if (header->version != VERSION || !is_sound(header) || !lcl_stream_seek(file, 0, SEEK_END) ||
+    if (!header->version || !is_sound(header) || !lcl_stream_seek(file, 0, SEEK_END) ||
         (uint64_t)lcl_stream_tell(file) != offsets_of(header).end ||
         !lcl_stream_seek(file, 0, SEEK_SET))
         return damaged(path);

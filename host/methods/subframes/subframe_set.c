@@ -36,7 +36,9 @@ lobecl_status lcl_subframe_set_check_fit(const SubframeSet *set, const FrameShap
         const int has = shape->channels[role], needs = own->channels[role];
         if (!has != !needs)
             return FAIL(LOBECL_ERROR_ARGUMENT, "it %s %s, which the other subframes %s",
-                        has ? "has" : "lacks", lcl_role_name(role), has ? "lack" : "have");
+                        has ? "has" : "lacks",
+                        role == ROLE_MOMENT1 ? "moments" : lcl_role_name(role),
+                        has ? "lack" : "have");
         if (has != needs)
             return FAIL(LOBECL_ERROR_ARGUMENT,
                         "its %s has %d channels, but that of the other subframes has %d",
@@ -57,9 +59,13 @@ void lcl_subframe_set_add(SubframeSet *set, const FrameShape *shape, uint32_t in
     set->shutter_squares += shutter * shutter;
 }
 
+double lcl_sample_count(const SubframeSet *set)
+{
+    return set->shutter_sum * set->shutter_sum / set->shutter_squares;
+}
+
 double lcl_variance_scale(const SubframeSet *set)
 {
-    const double samples = set->shutter_sum * set->shutter_sum / set->shutter_squares;
     /* One subframe may outweigh all others past what a double can tell. */
-    return 1 / (set->weight * fmax(samples - 1, 1e-15));
+    return 1 / (set->weight * fmax(lcl_sample_count(set) - 1, 1e-15));
 }

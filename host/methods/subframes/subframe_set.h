@@ -31,22 +31,32 @@ void lcl_subframe_set_clear(SubframeSet *set);
 lobecl_status lcl_subframe_set_check_fit(const SubframeSet *set, const FrameShape *shape);
 void lcl_subframe_set_add(SubframeSet *set, const FrameShape *shape, uint32_t index);
 
+/* The number of equal samples that the weighted subframes are worth. */
+double lcl_sample_count(const SubframeSet *set);
 /* The factor from the colour's tally to the variance of its mean. Two subframes must have weight.
  */
 double lcl_variance_scale(const SubframeSet *set);
 
-/* The TALLY_ value that says what is kept beside the mean of a role. */
+/* Whether subframes give the role, and its mean is kept. */
+static inline bool lcl_is_averaged(Role role)
+{
+    return (role < STILL_ROLES && role != ROLE_VARIANCE) || role == ROLE_TRANSMISSION_ALBEDO;
+}
+
+/* The TALLY_ value that says what is kept beside the mean of a role. All three moments are kept
+ * under the role of the first. */
 static inline int lcl_tally_of(Role role)
 {
-    if (role == ROLE_COLOR)
-        return TALLY_SPREAD;
+    if (role == ROLE_COLOR || role == ROLE_MOMENT1)
+        return role == ROLE_COLOR ? TALLY_SPREAD : TALLY_MOMENTS;
     return role == ROLE_DEPTH || role == ROLE_POSITION ? TALLY_WEIGHT : TALLY_NONE;
 }
 
 /* The planes of sums that a role has; 0 if it is absent. */
 static inline int lcl_planes_of(const FrameShape *shape, Role role)
 {
-    return !shape->channels[role] ? 0 : lcl_tally_of(role) == TALLY_NONE ? 1 : SUM_PLANES;
+    const int tally = lcl_tally_of(role);
+    return !shape->channels[role] ? 0 : tally == TALLY_NONE ? 1 : tally == TALLY_MOMENTS ? 3 : 2;
 }
 
 #endif

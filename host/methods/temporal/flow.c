@@ -8,6 +8,9 @@ enum { MOST_LEVELS = 7, SMALLEST_SIDE = 12, ITERATIONS = 3 };
 /* In pixels. With this halo only fast motion is found less well at a tile's edge. */
 enum { LEAST_HALO = 64 };
 
+/* Of one pixel's compressed light. The noisier it is beyond this, the less the light counts. */
+#define TOLERATED_NOISE 0.003
+
 static int level_count(const Image *frame)
 {
     const int side = frame->width < frame->height ? frame->width : frame->height;
@@ -42,40 +45,41 @@ static Step *add_step(Graph *graph, const char *name, const char *file, int leve
 }
 
 /* `pyramid` is indexed by level. */
-static void add_pyramid(Graph *graph, const StoredFrame *frame, double exposure, int levels,
-                        TensorId *pyramid)
+static void add_pyramid(Graph *graph, const StoredFrame *frame, const FlowParams *shared,
+                        int levels, TensorId *pyramid)
 {
+    pyramid[0] = lcl_graph_planes(graph, MATCHED_PLANES);
+    Step *step = lcl_graph_step(graph, "flow ", "features", "methods/flow/features.cl");
+    FlowParams *params = STEP_PARAMS(step, FlowParams);
+    *params = (FlowParams){.exposure = shared->exposure,
+                           .tone_scale = shared->tone_scale,
+                           .normal_scale = (float)frame->analysis.normal_scale,
+                           .normal_offset = (float)frame->analysis.normal_offset};
+    STEP_TENSORS(step, lcl_graph_input(graph, &frame->prefiltered, &params->color),
+                 lcl_graph_input(graph, &frame->images[ROLE_ALBEDO], &params->albedo),
+                 lcl_graph_input(graph, &frame->images[ROLE_NORMAL], &params->normal),
+                 WRITTEN(pyramid[0]));
     for (int level = 1; level <= levels; level++) {
         pyramid[level] = add_planes(graph, level, MATCHED_PLANES);
-        Step *step = add_step(graph, "reduce", "methods/flow/reduce.cl", level, level - 1);
-        lcl_step_define(step, "FIRST", level == 1);
-        if (level > 1) {
-            STEP_TENSORS(step, NO_TENSOR, NO_TENSOR, NO_TENSOR, pyramid[level - 1],
-                         WRITTEN(pyramid[level]));
-            continue;
-        }
-        FlowParams *params = STEP_PARAMS(step, FlowParams);
-        params->exposure = (float)exposure;
-        params->normal_scale = (float)frame->analysis.normal_scale;
-        params->normal_offset = (float)frame->analysis.normal_offset;
-        STEP_TENSORS(step, lcl_graph_input(graph, &frame->denoised, &params->color),
-                     lcl_graph_input(graph, &frame->images[ROLE_ALBEDO], &params->albedo),
-                     lcl_graph_input(graph, &frame->images[ROLE_NORMAL], &params->normal),
-                     NO_TENSOR, WRITTEN(pyramid[level]));
+        step = add_step(graph, "reduce", "methods/flow/reduce.cl", level, level - 1);
+        STEP_TENSORS(step, pyramid[level - 1], WRITTEN(pyramid[level]));
     }
 }
 
 lobecl_status lcl_plan_flow(const void *frame_pair, Graph *graph)
 {
     const FramePair *pair = frame_pair;
-    const int levels = level_count(&pair->later->denoised);
-    const double exposure = sqrt(pair->earlier->analysis.exposure * pair->later->analysis.exposure);
+    const int levels = level_count(&pair->later->prefiltered);
+    const Analysis *first = &pair->earlier->analysis, *second = &pair->later->analysis;
+    const double noise = (first->noise_variance + second->noise_variance) / 2;
+    const FlowParams shared = {.exposure = (float)sqrt(first->exposure * second->exposure),
+                               .tone_scale = (float)(1 / sqrt(1 + noise / TOLERATED_NOISE))};
     graph->alignment = 1 << levels;
     graph->least_halo = LEAST_HALO;
     graph->extra_halo = 2 * ITERATIONS << levels;
     TensorId earlier[MOST_LEVELS + 1], later[MOST_LEVELS + 1], flow = NO_TENSOR;
-    add_pyramid(graph, pair->earlier, exposure, levels, earlier);
-    add_pyramid(graph, pair->later, exposure, levels, later);
+    add_pyramid(graph, pair->earlier, &shared, levels, earlier);
+    add_pyramid(graph, pair->later, &shared, levels, later);
     for (int level = levels; level >= 1; level--) {
         for (int i = 0; i < ITERATIONS; i++) {
             const TensorId terms = add_planes(graph, level, TERM_PLANES);

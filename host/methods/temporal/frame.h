@@ -34,13 +34,9 @@ typedef struct StoredFrame {
     uint64_t tag;
     bool is_waiting; /* it was remembered ahead of its own run */
     Analysis analysis;
-    bool has_lobes;
     FrameSummary summary;
     Link link;
-    Image denoised; /* by itself, without its neighbours */
-    /* A device buffer with the planes that describe its denoised light and its surfaces. NULL for a
-     * frame on the host, whose descriptors are computed again for each tile. */
-    void *descriptors;
+    Image prefiltered; /* its light without most of the noise */
     size_t image_count;
     Image images[]; /* packed copies of its inputs by role, and then of its layers */
 } StoredFrame;

@@ -1,19 +1,16 @@
 #include "methods/temporal/summary.h"
 
-#include <methods/temporal/evidence.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { CELL_COUNT = SURVEY_CELLS * SURVEY_CELLS };
 
-/* Of fresh noise it is near 0, and of the same seed under a still camera 1. */
-#define SHARED_CORRELATION 0.4
+/* Of fresh noise it is near 0, and of the same seed under a still camera 1. Detail that no guide
+ * shows lies between. */
+#define SHARED_CORRELATION 0.7
+/* A squared z-score. */
+#define SIGNIFICANT_SLIDE 25
 #define LEAST_SHIFT 0.1 /* pixels */
-
-static double checkerboard(const Patch *patch)
-{
-    return patch->grey[0] - patch->grey[1] - patch->grey[2] + patch->grey[3];
-}
 
 static void copy_vector(Vector from, float to[3])
 {
@@ -52,36 +49,33 @@ static void take_tone(const Patch *patch, double exposure, float *tone, float sl
     slope[1] = (float)((corners[2] - corners[0] + corners[3] - corners[1]) / 2);
 }
 
-static bool has_averaged_normals(const Survey *survey)
+/* Where the guides are even, this is mostly noise. It is bounded, so that no few patches decide. */
+static double grain_of(const Patch *patch, double level)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < survey->count; i++) {
-        for (int corner = 0; corner < 4; corner++) {
-            const double length = length_of(survey->patches[i].normal[corner]);
-            count += length > 0 && length < 0.98;
-        }
-    }
-    return 100 * count > survey->count;
+    for (int corner = 1; corner < 4; corner++)
+        if (fabs(patch->albedo[corner] - patch->albedo[0]) > 0.05 * patch->albedo[0] ||
+            length_of(moved(patch->normal[corner], patch->normal[0], -1)) > 0.1)
+            return 0;
+    const double checkerboard = patch->grey[0] - patch->grey[1] - patch->grey[2] + patch->grey[3];
+    return checkerboard / (fabs(checkerboard) + 0.01 * level);
 }
 
-lobecl_status lcl_summarise(const Image inputs[ROLE_COUNT], const Image *denoised,
+lobecl_status lcl_summarise(const Image inputs[ROLE_COUNT], const Image *prefiltered,
                             const Analysis *analysis, FrameSummary *summary)
 {
     Survey *noisy = malloc(2 * sizeof *noisy), *clean = noisy + 1;
     if (!noisy)
         return FAIL_MEMORY();
     lcl_survey_take(inputs, noisy);
-    lcl_survey_take((const Image[ROLE_COUNT]){[ROLE_COLOR] = *denoised}, clean);
+    lcl_survey_take((const Image[ROLE_COUNT]){[ROLE_COLOR] = *prefiltered}, clean);
     summary->count = noisy->count;
     summary->motion_is_empty = true;
     summary->exposure = analysis->exposure;
     memset(summary->cells, 0, sizeof summary->cells);
     for (size_t i = 0; i < noisy->count; i++) {
         const Patch *patch = &noisy->patches[i];
-        const double grain = checkerboard(patch) - checkerboard(&clean->patches[i]);
-        /* Bounded, so that no few fireflies decide. */
-        const double level = 0.1 * (clean->patches[i].grey[0] + 0.01 / analysis->exposure);
-        summary->at[i].grain = (float)(grain / (fabs(grain) + level));
+        summary->at[i].grain =
+            (float)grain_of(patch, clean->patches[i].grey[0] + 0.01 / analysis->exposure);
         summary->cells[patch->cell] +=
             clean->patches[i].grey[0] * CELL_COUNT / (double)noisy->count;
         take_tone(&clean->patches[i], analysis->exposure, &summary->at[i].tone,
@@ -90,7 +84,6 @@ lobecl_status lcl_summarise(const Image inputs[ROLE_COUNT], const Image *denoise
         copy_vector(patch->position[0], summary->at[i].position);
         summary->motion_is_empty &= !patch->has_motion;
     }
-    summary->is_aliased = !has_averaged_normals(noisy);
     summary->has_projection =
         inputs[ROLE_POSITION].data && lcl_projection_solve(noisy, &summary->projection);
     free(noisy);
@@ -160,7 +153,7 @@ bool lcl_picture_moved(const FrameSummary *a, const FrameSummary *b)
     return 8 * changed > a->count;
 }
 
-/* The test of widen.cl, on the patches and for each axis by itself. */
+/* One step of Lucas and Kanade's method, on the patches and for each axis by itself. */
 double lcl_picture_shift(const FrameSummary *a, const FrameSummary *b)
 {
     double shifts[2] = {0};

@@ -13,20 +13,20 @@ enum { GUIDE_VALUES = 5 };
 typedef struct FrameSummary {
     size_t count;
     struct {
-        float grain;          /* the checkerboard that denoising took out, against the level */
-        float tone, slope[2]; /* of the denoised grey, compressed: its mean, and across and down */
+        float grain; /* its checkerboard against its level, or 0 where a guide varies */
+        float tone,
+            slope[2]; /* of the prefiltered grey, compressed: its mean, and across and down */
         float position[3];
         float least[GUIDE_VALUES], most[GUIDE_VALUES]; /* of its corners */
     } at[SURVEY_PATCHES];
-    double cells[SURVEY_CELLS * SURVEY_CELLS]; /* their mean denoised grey */
+    double cells[SURVEY_CELLS * SURVEY_CELLS]; /* their mean prefiltered grey */
     double exposure;
-    bool is_aliased; /* no normals are shortened by averaging */
     bool motion_is_empty, has_projection;
     Projection projection;
 } FrameSummary;
 
 /* The images may be mosaics. */
-lobecl_status lcl_summarise(const Image inputs[ROLE_COUNT], const Image *denoised,
+lobecl_status lcl_summarise(const Image inputs[ROLE_COUNT], const Image *prefiltered,
                             const Analysis *analysis, FrameSummary *summary);
 
 /* Whether they show different things, however they move. */
@@ -38,8 +38,8 @@ Vector lcl_project(const Projection *projection, Vector point);
 bool lcl_camera_moved(const FrameSummary *a, const FrameSummary *b);
 /* Whether much of the picture shows other surfaces at the same pixels. */
 bool lcl_picture_moved(const FrameSummary *a, const FrameSummary *b);
-/* Pixels by which the denoised picture shifts as a whole; 0 if noise could explain it. Beyond the
- * size of the picture's detail it falls short. */
+/* Pixels by which the prefiltered picture shifts as a whole; 0 if noise could explain it. Beyond
+ * the size of the picture's detail it falls short. */
 double lcl_picture_shift(const FrameSummary *a, const FrameSummary *b);
 
 #endif

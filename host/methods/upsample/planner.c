@@ -1,27 +1,15 @@
-/* Describe the small pixels, estimate the large ones, and correct them once by back-projection. */
+/* Describe the small pixels. Then run the network, or else estimate the large pixels by hand-set
+ * weights and correct them once by back-projection. */
 #include "methods/upsample/planner.h"
 
 #include "methods/common/steps.h"
+#include "methods/upsample/builder.h"
 
-#include <methods/upsample/params.h>
-
-/* Defaults, chosen on our own path tracer's scenes at a factor of 2. */
-#define USUAL_SIGMA_NORMAL 0.2
-#define USUAL_SIGMA_DEPTH 0.15
-#define USUAL_SIGMA_ALBEDO 0.1
+/* Defaults, chosen on our own path tracer's scenes at a factor of 2. The sigmas' are in
+ * params.h. */
 #define USUAL_BETA 0.48
 #define USUAL_KAPPA 28
 #define USUAL_TEXTURE 0.96
-
-typedef struct UpsampleBuilder {
-    const Enlargement *given;
-    Graph *graph;
-    Tile small_tile;
-    Grid small;
-    int scale; /* the most large pixels across a small one */
-    Scaling scaling;
-    TensorId counters, descriptors, estimate, shortfall;
-} UpsampleBuilder;
 
 static int scaled_down(int place, int from, int to)
 {
@@ -60,7 +48,8 @@ static Scaling scaling_of(const Image *small, Area small_area, const Image *larg
     return (Scaling){{small->width, small->height},
                      {large->width, large->height},
                      {small_area.x, small_area.y},
-                     {large_area.x, large_area.y}};
+                     {large_area.x, large_area.y},
+                     {0, 0}};
 }
 
 bool lcl_enlarging_uses(const Enlargement *enlargement, Role role)
@@ -87,21 +76,21 @@ static TensorId small_input(const UpsampleBuilder *builder, Role role, Format *f
                                   builder->small_tile.read, builder->scale, format);
 }
 
-static TensorId large_input(const UpsampleBuilder *builder, Role role, Format *format)
+TensorId lcl_upsample_guide(const UpsampleBuilder *builder, Role role, Format *format)
 {
     const Enlargement *given = builder->given;
     const bool is_used = lcl_enlarging_uses(given, role) && given->small[role].data;
     return lcl_graph_input(builder->graph, is_used ? &given->large->inputs[role] : NULL, format);
 }
 
-static TensorId small_planes(const UpsampleBuilder *builder, int planes)
+TensorId lcl_small_planes(const UpsampleBuilder *builder, int planes)
 {
     return lcl_graph_tensor(
         builder->graph,
         &(Tensor){.grid = builder->small, .channels = planes, .scale = builder->scale});
 }
 
-static Step *add_small_step(const UpsampleBuilder *builder, const char *name, const char *file)
+Step *lcl_add_small_step(const UpsampleBuilder *builder, const char *name, const char *file)
 {
     Step *step = lcl_graph_step(builder->graph, "", name, file);
     step->grid = builder->small;
@@ -110,26 +99,32 @@ static Step *add_small_step(const UpsampleBuilder *builder, const char *name, co
 }
 
 /* It reads the small pixels beside its parent, which need not line up with the tile. */
-static Step *add_large_step(const UpsampleBuilder *builder, const char *name, const char *file)
+Step *lcl_add_large_step(const UpsampleBuilder *builder, const char *name, const char *file)
 {
     Step *step = lcl_graph_step(builder->graph, "", name, file);
     step->coarse_reach = 2 * builder->scale;
     return step;
 }
 
-static PackParams image_params(const UpsampleBuilder *builder, Tile tile)
+PackParams lcl_upsample_images(const UpsampleBuilder *builder, Tile tile)
 {
     PackParams params = lcl_pack_params(builder->given->analysis, tile);
     params.fixed_roughness = setting_or(builder, OPTION_FIXED_ROUGHNESS, 0);
     return params;
 }
 
+int lcl_upsample_weight(const Enlargement *given)
+{
+    const int weight = lcl_weight_of(&given->large->settings);
+    return !given->model ? weight : weight == WEIGHT_SG ? WEIGHT_LEARNED_LOBES : WEIGHT_LEARNED;
+}
+
 static void add_describe(const UpsampleBuilder *builder)
 {
-    Step *step = add_small_step(builder, "describe", "methods/upsample/describe.cl");
+    Step *step = lcl_add_small_step(builder, "describe", "methods/upsample/describe.cl");
     step->cost = (Cost){12 * FUNCTION_COST + 120, DESCRIPTOR_PLANES};
     PackParams *params = STEP_PARAMS(step, PackParams);
-    *params = image_params(builder, (Tile){.kept = builder->small_tile.kept});
+    *params = lcl_upsample_images(builder, (Tile){.kept = builder->small_tile.kept});
     params->part = PART_DIFFUSE; /* so that its bad pixels have a count of their own */
     const Scaling *scaling = &builder->scaling;
     const float across = (float)scaling->large_size[0] / (float)scaling->small_size[0];
@@ -142,7 +137,7 @@ static void add_describe(const UpsampleBuilder *builder)
         rays->origin[i] += (float)scaling->small_origin[0] * rays->right[i] +
                            (float)scaling->small_origin[1] * rays->down[i];
     }
-    lcl_step_define(step, "WEIGHT", lcl_weight_of(&builder->given->large->settings));
+    lcl_step_define(step, "WEIGHT", lcl_upsample_weight(builder->given));
     STEP_TENSORS(step, small_input(builder, ROLE_COLOR, &params->color), NO_TENSOR,
                  small_input(builder, ROLE_EMISSION, &params->emission),
                  small_input(builder, ROLE_ALBEDO, &params->albedo),
@@ -153,8 +148,7 @@ static void add_describe(const UpsampleBuilder *builder)
                  WRITTEN(builder->descriptors), WRITTEN(builder->counters));
 }
 
-/* 0 at a factor of 1, and 1 from a factor of 2. */
-static float spline_share(const Scaling *scaling, int axis)
+float lcl_spline_share(const Scaling *scaling, int axis)
 {
     const double ratio = (double)scaling->small_size[axis] / scaling->large_size[axis];
     return (float)fmin((1 - ratio * ratio) / 0.75, 1);
@@ -163,17 +157,17 @@ static float spline_share(const Scaling *scaling, int axis)
 static void add_enlarge(const UpsampleBuilder *builder, bool has_alpha)
 {
     const Request *large = builder->given->large;
-    Step *step = add_large_step(builder, "enlarge", "methods/upsample/enlarge.cl");
+    Step *step = lcl_add_large_step(builder, "enlarge", "methods/upsample/enlarge.cl");
     step->span = 2; /* they mostly share their parents */
     step->cost = (Cost){UPSAMPLE_TAPS * (50 + 5 * FUNCTION_COST) + 20 * FUNCTION_COST + 150,
                         ESTIMATE_PLANES - 1 + DESCRIPTOR_PLANES / 4.0};
     EnlargeParams *params = STEP_PARAMS(step, EnlargeParams);
     *params = (EnlargeParams){
-        .images = image_params(builder, builder->graph->tile),
+        .images = lcl_upsample_images(builder, builder->graph->tile),
         .small = builder->small,
         .has_alpha = has_alpha,
-        .spline_x = spline_share(&builder->scaling, 0),
-        .spline_y = spline_share(&builder->scaling, 1),
+        .spline_x = lcl_spline_share(&builder->scaling, 0),
+        .spline_y = lcl_spline_share(&builder->scaling, 1),
         .sigma_normal = setting_or(builder, OPTION_SIGMA_NORMAL, USUAL_SIGMA_NORMAL),
         .sigma_depth = setting_or(builder, OPTION_SIGMA_DEPTH, USUAL_SIGMA_DEPTH),
         .sigma_albedo = setting_or(builder, OPTION_SIGMA_ALBEDO, USUAL_SIGMA_ALBEDO),
@@ -186,19 +180,20 @@ static void add_enlarge(const UpsampleBuilder *builder, bool has_alpha)
         params->custom = large->settings.weight_file->values;
     lcl_step_weight(step, &large->settings, lcl_weight_of(&large->settings));
     STEP_TENSORS(
-        step, NO_TENSOR, NO_TENSOR, NO_TENSOR, large_input(builder, ROLE_ALBEDO, &images->albedo),
-        large_input(builder, ROLE_NORMAL, &images->normal),
-        large_input(builder, ROLE_DEPTH, &images->depth),
-        large_input(builder, ROLE_POSITION, &images->position),
-        large_input(builder, ROLE_ROUGHNESS, &images->roughness), NO_TENSOR, builder->descriptors,
-        WRITTEN(builder->estimate),
+        step, NO_TENSOR, NO_TENSOR, NO_TENSOR,
+        lcl_upsample_guide(builder, ROLE_ALBEDO, &images->albedo),
+        lcl_upsample_guide(builder, ROLE_NORMAL, &images->normal),
+        lcl_upsample_guide(builder, ROLE_DEPTH, &images->depth),
+        lcl_upsample_guide(builder, ROLE_POSITION, &images->position),
+        lcl_upsample_guide(builder, ROLE_ROUGHNESS, &images->roughness), NO_TENSOR,
+        builder->descriptors, WRITTEN(builder->estimate),
         WRITTEN(lcl_graph_output(builder->graph, &large->weight_map, &params->dissimilarity)),
         WRITTEN(builder->counters));
 }
 
 static void add_correction(const UpsampleBuilder *builder, bool has_alpha)
 {
-    Step *step = add_small_step(builder, "shortfall", "methods/upsample/shortfall.cl");
+    Step *step = lcl_add_small_step(builder, "shortfall", "methods/upsample/shortfall.cl");
     step->loop = LOOP_SCALAR;
     step->reach = 1; /* its children need not line up with it */
     step->cost = (Cost){FUNCTION_COST + 30, 4 * 4 + 6};
@@ -206,7 +201,7 @@ static void add_correction(const UpsampleBuilder *builder, bool has_alpha)
         (ShortfallParams){builder->graph->grid, has_alpha, builder->scaling};
     STEP_TENSORS(step, builder->descriptors, builder->estimate, WRITTEN(builder->shortfall));
 
-    step = add_large_step(builder, "correct", "methods/upsample/correct.cl");
+    step = lcl_add_large_step(builder, "correct", "methods/upsample/correct.cl");
     step->cost = (Cost){3 * UPSAMPLE_TAPS + 15, UPSAMPLE_TAPS + 3.75};
     CorrectParams *params = STEP_PARAMS(step, CorrectParams);
     *params = (CorrectParams){.small = builder->small,
@@ -215,7 +210,7 @@ static void add_correction(const UpsampleBuilder *builder, bool has_alpha)
                               .scaling = builder->scaling};
     STEP_TENSORS(
         step, builder->estimate, builder->shortfall,
-        large_input(builder, ROLE_EMISSION, &params->emission),
+        lcl_upsample_guide(builder, ROLE_EMISSION, &params->emission),
         WRITTEN(lcl_graph_output(builder->graph, &builder->given->large->result, &params->result)));
 }
 
@@ -230,10 +225,20 @@ lobecl_status lcl_plan_enlargement(const void *enlargement, Graph *graph)
     builder.scale = (int)fmax(2, fmax(scaled_up(1, color->width, result->width),
                                       scaled_up(1, color->height, result->height)));
     lcl_graph_output(graph, result, NULL);
+    for (int axis = 0; axis < 2 && builder.given->frame_count; axis++)
+        builder.scaling.shift[axis] = (int)lroundf(builder.given->frames[0]->jitter.offset[axis] *
+                                                   (float)builder.scaling.large_size[axis]);
     builder.counters = lcl_graph_counters(graph);
-    builder.descriptors = small_planes(&builder, DESCRIPTOR_PLANES);
+    if (builder.given->model) {
+        graph->grid = lcl_bordered_grid(graph->grid.width, graph->grid.height);
+        builder.descriptors = lcl_small_planes(&builder, LEARNED_DESCRIPTOR_PLANES);
+        add_describe(&builder);
+        lcl_add_upsampler_network(&builder);
+        return LOBECL_OK;
+    }
+    builder.descriptors = lcl_small_planes(&builder, DESCRIPTOR_PLANES);
     builder.estimate = lcl_graph_planes(graph, ESTIMATE_PLANES);
-    builder.shortfall = small_planes(&builder, 3);
+    builder.shortfall = lcl_small_planes(&builder, 3);
     add_describe(&builder);
     add_enlarge(&builder, color->channels == 4);
     add_correction(&builder, color->channels == 4);

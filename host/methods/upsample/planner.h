@@ -4,6 +4,17 @@
 
 #include "graph/graph.h"
 #include "methods/common/request.h"
+#include "methods/upsample/jitter.h"
+#include "net/model.h"
+
+/* A small frame of an animation whose samples shift from frame to frame. */
+typedef struct JitteredFrame {
+    int64_t number;
+    Jitter jitter;
+    Image light, albedo, normal; /* the light is denoised; absent if there is no frame */
+} JitteredFrame;
+
+enum { MAX_JITTERED_FRAMES = 9 }; /* a frame, and the largest temporal radius each way */
 
 typedef struct Enlargement {
     /* The guides and the result. Its weight map gets each pixel's dissimilarity from the small
@@ -11,6 +22,13 @@ typedef struct Enlargement {
     const Request *large;
     const Analysis *analysis; /* of the guides, with the small colour's exposure */
     const Image *small;       /* by role; a guide that is absent here is not used */
+    /* NULL for the hand-set weights. The network compares lobes if the filter is `lobe`. */
+    const Model *model;
+    const Implementation *implementation; /* which the model is prepared for */
+    /* If the frames are jittered: the one in hand, and then its neighbours. Only for the network.
+     */
+    const JitteredFrame *frames[MAX_JITTERED_FRAMES];
+    int frame_count;
 } Enlargement;
 
 /* Whether the role's large image is read. */

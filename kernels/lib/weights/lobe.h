@@ -30,6 +30,48 @@ INLINE Lobe specular_lobe(vf3 normal, vf3 ray, vf roughness, bool anisotropic)
     return lobe;
 }
 
+/* No pass holds the index of refraction. Glass, water and clear plastics lie near this. */
+#define REFRACTIVE_INDEX 1.5f
+
+/* Whether more light is let through than is reflected, by Schlick's form of Fresnel's law. */
+INLINE vi mostly_refracts(vf3 normal, vf3 ray, vf transmission_albedo)
+{
+    const vf head_on = square((REFRACTIVE_INDEX - 1.0f) / (REFRACTIVE_INDEX + 1.0f));
+    const vf away = positive_part(1.0f - fabs(dot3(normal, ray)));
+    return transmission_albedo > head_on + (1.0f - head_on) * square(square(away)) * away;
+}
+
+/* The lobe of the light that passes into a surface, around the direction of Snell's law. A facet
+ * that tilts across the plane of incidence turns that by `bend` times its tilt, and one that tilts
+ * within the plane by bend / inside. */
+INLINE Lobe refracted_lobe(vf3 normal, vf3 ray, vf roughness, bool anisotropic)
+{
+    const float ratio = 1.0f / REFRACTIVE_INDEX;
+    const vf along = dot3(normal, ray);
+    const vf inside = square_root(1.0f - ratio * ratio * (1.0f - square(along))); /* a cosine */
+    const vf bend = inside - ratio * fabs(along);
+    const vf alpha = between(square(roughness), 1e-3f, 1.0f);
+    /* Facets have a variance of alpha^2 / 2. The light must leave the object again, which widens
+     * its angles by the index, and a second rough surface doubles their variance. */
+    const vf across = square(REFRACTIVE_INDEX * alpha * bend);
+    Lobe lobe = {add_scaled3(scale3(ray, ratio), normal, along < 0.0f ? -bend : bend),
+                 across * reciprocal(inside), all3(0.0f)};
+    if (anisotropic) {
+        lobe.variance = across;
+        const vf3 sideways = add_scaled3(normal, lobe.axis, -dot3(normal, lobe.axis));
+        lobe.stretch = scale3(sideways, square_root(across) * reciprocal(inside));
+    }
+    return lobe;
+}
+
+/* Normals that differ within a pixel act as more facets, so their variance adds to the facets'
+ * (Toksvig, 2005). `mean` is the pixel's mean normal. */
+INLINE vf widened_roughness(vf roughness, vf3 mean, float gain)
+{
+    const vf alpha = lesser(square(roughness), 1.0f);
+    return square_root(square_root(square(alpha) + 2.0f * gain * normal_variance(mean)));
+}
+
 /* A broad lobe blurs what it reflects, so settings follow this: -2 for a mirror, 0 near a roughness
  * of 0.3, and 3.5 at 1. */
 INLINE vf lobe_breadth(vf variance)

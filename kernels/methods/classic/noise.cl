@@ -99,7 +99,7 @@ INLINE void finish(const Args *args, const Sums *sums, int at)
         const vf3 color = load3(grid, args->light, LIGHT_COLOR, at);
         const vf3 albedo = load3(grid, args->light, LIGHT_ALBEDO, at);
         store3(grid, args->statistics, STATISTIC_MEAN, at, EACH2(compress, color, albedo));
-        const vf scale = adapt(params->variance, noise, 0.0f);
+        const vf scale = adapt(params->variance, noise);
         store(grid, args->statistics, STATISTIC_VARIANCE, at,
               scale * (variance + params->own_share * own));
     }

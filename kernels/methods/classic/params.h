@@ -5,6 +5,9 @@
 #include "lib/params.h"
 
 enum { STATISTIC_MEAN = 0, STATISTIC_VARIANCE = 3, STATISTIC_PLANES };
+/* What statmc has in their place, if it is given the moments of the samples. Two means pass its
+ * test if their squared difference is within the sum of their margins. */
+enum { WELCH_MEAN = STATISTIC_MEAN, WELCH_MARGIN = 3, WELCH_PLANES = 6 };
 enum {
     RESIDUAL_COLOR,   /* squared departure of a pixel from its similar neighbours */
     RESIDUAL_ALBEDO,  /* the same, as predicted from the albedo */
@@ -17,9 +20,10 @@ enum {
 enum { NOISE_COLOR, NOISE_NORMAL, NOISE_ALBEDO, NOISE_TEXTURE, NOISE_PLANES };
 
 /* A setting that follows the noise around each pixel. Its log2 is `base` plus the three NOISE_
- * planes and the log2 of its lobe's breadth times their powers, and at most `ceiling`. */
+ * planes and the log2 of its lobe's breadth times their powers, plus `refraction` if that lobe is
+ * refracted, and at most `ceiling`. */
 typedef struct Adaptive {
-    float base, color_power, normal_power, albedo_power, lobe_power, ceiling;
+    float base, color_power, normal_power, albedo_power, lobe_power, refraction, ceiling;
 } Adaptive;
 
 typedef struct ResidualParams {
@@ -47,6 +51,12 @@ typedef struct SmoothParams {
     int is_last;  /* need not pass on its statistics */
     CustomValues custom;
 } SmoothParams;
+
+typedef struct EstimateParams {
+    Format mean, second, third, count;
+    float exposure;
+    float critical_value; /* for many samples */
+} EstimateParams;
 
 /* For a pass of a smoother or a baseline. */
 typedef struct VariantParams {

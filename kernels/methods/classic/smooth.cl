@@ -145,28 +145,29 @@ INLINE Sums begin(const Args *args, const Tap *centre, int at)
     const Params *params = &args->params;
     fetch_ahead(args, at);
     const vf3 noise = load3(grid, args->noise, NOISE_COLOR, at);
+    LobeTraits lobe = {0.0f, 0.0f};
 #if WEIGHT == WEIGHT_SG
-    const vf breadth = lobe_breadth(centre->lobe_variance);
+    lobe.breadth = lobe_breadth(centre->lobe_variance);
 #elif WEIGHT == WEIGHT_ASG
-    const vf breadth = lobe_breadth(centre->lobe.variance +
-                                    0.5f * dot3(centre->lobe.stretch, centre->lobe.stretch));
-#else
-    const vf breadth = 0.0f;
+    lobe.breadth = lobe_breadth(centre->lobe.variance +
+                                0.5f * dot3(centre->lobe.stretch, centre->lobe.stretch));
 #endif
+    if (WEIGHT == WEIGHT_SG || WEIGHT == WEIGHT_ASG)
+        lobe.refracts = load(grid, args->lobes, LOBE_REFRACTS(WEIGHT), at);
     Sums sums;
     sums.centre = *centre;
     sums.surface = surface_at(centre->nearness,
                               load(grid, args->guides, GUIDE_SLOPE_X, at) * (float)grid->spacing,
                               load(grid, args->guides, GUIDE_SLOPE_Y, at) * (float)grid->spacing,
-                              adapt(params->sigma_depth, noise, breadth));
-    sums.x_sharpness = spatial_sharpness(args, adapt(params->sigma_x, noise, breadth));
-    sums.y_sharpness = spatial_sharpness(args, adapt(params->sigma_y, noise, breadth));
-    const vf sigma_normal = adapt(params->sigma_normal, noise, breadth);
+                              adapt_to_lobe(params->sigma_depth, noise, lobe));
+    sums.x_sharpness = spatial_sharpness(args, adapt_to_lobe(params->sigma_x, noise, lobe));
+    sums.y_sharpness = spatial_sharpness(args, adapt_to_lobe(params->sigma_y, noise, lobe));
+    const vf sigma_normal = adapt_to_lobe(params->sigma_normal, noise, lobe);
     sums.normal_sharpness = gaussian_sharpness(sigma_normal);
     sums.normal_smoothing = square(sigma_normal); /* of both: the same weight, for point values */
-    sums.albedo_sharpness = gaussian_sharpness(adapt(params->sigma_albedo, noise, breadth));
-    sums.beta = adapt(params->beta, noise, breadth);
-    sums.smoothing = square(adapt(params->tau, noise, breadth));
+    sums.albedo_sharpness = gaussian_sharpness(adapt_to_lobe(params->sigma_albedo, noise, lobe));
+    sums.beta = adapt_to_lobe(params->beta, noise, lobe);
+    sums.smoothing = square(adapt_to_lobe(params->tau, noise, lobe));
 #if WEIGHT == WEIGHT_ASG
     sums.lobe = tangent_lobe(&centre->lobe, sums.smoothing);
 #elif WEIGHT == WEIGHT_CUSTOM

@@ -1,25 +1,36 @@
 /* After Sakai et al., "A Statistical Approach to Monte Carlo Denoising" (2024): a joint bilateral
- * filter over the neighbours that Welch's test cannot tell from the pixel. */
+ * filter over the neighbours in a disc that Welch's test cannot tell from the pixel. With MOMENTS,
+ * the statistics are those of estimates.cl. */
 #include "methods/classic/pass.h"
 
 typedef struct Tap {
     Light light;
     vf3 normal, mean;
-    vf variance;
+#if MOMENTS
+    vf3 margin;
+#else
+    vf margin;
+#endif
 } Tap;
 
 typedef struct Sums {
     WeightedSum sum;
-    vf3 albedo, normal, mean;
-    vf bound; /* the centre's part of the largest squared difference that passes */
-    float critical_square, spatial_sharpness, normal_sharpness, albedo_sharpness;
+    Tap centre;
+    float spatial_sharpness, normal_sharpness, albedo_sharpness;
 } Sums;
 
 INLINE Tap fetch(const Args *args, int at)
 {
-    const Tap tap = {load_light(args, args->light, at),
-                     load3(&args->grid, args->guides, GUIDE_NORMAL, at), load_mean(args, at),
-                     load(&args->grid, args->statistics, STATISTIC_VARIANCE, at)};
+    Tap tap;
+    tap.light = load_light(args, args->light, at);
+    tap.normal = load3(&args->grid, args->guides, GUIDE_NORMAL, at);
+    tap.mean = load_mean(args, at);
+#if MOMENTS
+    tap.margin = load3(&args->grid, args->statistics, WELCH_MARGIN, at);
+#else
+    tap.margin = args->params.critical_value * args->params.critical_value *
+                 load(&args->grid, args->statistics, STATISTIC_VARIANCE, at);
+#endif
     return tap;
 }
 
@@ -27,29 +38,34 @@ INLINE Sums begin(const Args *args, const Tap *centre, int at)
 {
     (void)at;
     const Params *params = &args->params;
-    const float critical_square = params->critical_value * params->critical_value;
-    const Sums sums = {start_sum(centre->light, 1.0f),
-                       centre->light.albedo,
-                       centre->normal,
-                       centre->mean,
-                       critical_square * centre->variance,
-                       critical_square,
-                       GAUSSIAN_SHARPNESS(params->sigma_spatial),
-                       GAUSSIAN_SHARPNESS(params->sigma_normal),
-                       GAUSSIAN_SHARPNESS(params->sigma_albedo)};
+    const Sums sums = {
+        start_sum(centre->light, 1.0f), *centre, GAUSSIAN_SHARPNESS(params->sigma_spatial),
+        GAUSSIAN_SHARPNESS(params->sigma_normal), GAUSSIAN_SHARPNESS(params->sigma_albedo)};
     return sums;
+}
+
+INLINE vi passes_test(const Tap *a, const Tap *b)
+{
+    const vf3 step = sub3(a->mean, b->mean);
+#if MOMENTS
+    const vf3 bound = add3(a->margin, b->margin);
+#else
+    const vf3 bound = all3(a->margin + b->margin);
+#endif
+    const vf3 excess = sub3(mul3(step, step), bound);
+    return greater(greater(excess.x, excess.y), excess.z) <= 0.0f;
 }
 
 INLINE void add(Sums *sums, const Tap *tap, float dx, float dy, vf penalty)
 {
-    const vf3 step = sub3(tap->mean, sums->mean);
-    const vf widest = greater(greater(square(step.x), square(step.y)), square(step.z));
+    if (dx * dx + dy * dy > REACH * REACH)
+        return;
+    const Tap *centre = &sums->centre;
     penalty += sums->spatial_sharpness * (dx * dx + dy * dy);
-    penalty += sums->normal_sharpness * squared_distance3(tap->normal, sums->normal);
-    penalty += sums->albedo_sharpness * squared_distance3(tap->light.albedo, sums->albedo);
+    penalty += sums->normal_sharpness * squared_distance3(tap->normal, centre->normal);
+    penalty += sums->albedo_sharpness * squared_distance3(tap->light.albedo, centre->light.albedo);
     const vf weight = power_of_two(-penalty);
-    add_light(&sums->sum, tap->light,
-              widest <= sums->critical_square * tap->variance + sums->bound ? weight : (vf)0.0f);
+    add_light(&sums->sum, tap->light, passes_test(tap, centre) ? weight : (vf)0.0f);
 }
 
 INLINE void finish(const Args *args, const Sums *sums, int at)

@@ -4,6 +4,7 @@
 #include "lib/geometry.h"
 #include "lib/weights/gaussian.h"
 #include "methods/classic/params.h"
+#include "methods/classic/svgf_params.h"
 
 /* Of the depth: twice the rounding of a half, so that a wall seen square on is one surface. */
 #define DEPTH_EPSILON 2e-3f
@@ -35,10 +36,15 @@ INLINE EdgeStop edge_stop_at(const Grid *grid, global const float *guides,
     return stop;
 }
 
+/* By the distance, so that pixels without normals are alike. */
+INLINE vf normal_cosine(vf3 a, vf3 b)
+{
+    return 1.0f - 0.5f * squared_distance3(a, b);
+}
+
 INLINE vf edge_penalty(const EdgeStop *stop, const Geometry *tap, float dx, float dy)
 {
-    /* By the distance, so that pixels without normals are alike. */
-    const vf cosine = 1.0f - 0.5f * squared_distance3(tap->normal, stop->centre.normal);
+    const vf cosine = normal_cosine(tap->normal, stop->centre.normal);
     const vf expected = fabs(stop->slope_x * dx + stop->slope_y * dy) + stop->epsilon;
     return M_LOG2E_F * fabs(tap->nearness - stop->centre.nearness) * reciprocal(expected) -
            stop->normal_power * binary_log(greater(cosine, 1e-30f));

@@ -8,7 +8,7 @@ typedef PackParams Params;
 // clang-format off
 #define BUFFERS(IN, OUT)                                                                           \
     IN(color) IN(diffuse) IN(emission) IN(albedo) IN(normal) IN(depth) IN(position) IN(roughness) \
-    IN(variance) OUT(light) OUT(guides) OUT(lobes) OUT(deviation) OUT(bad_counts)
+    IN(variance) IN(transmission_albedo) OUT(light) OUT(guides) OUT(lobes) OUT(deviation) OUT(bad_counts)
 // clang-format on
 #include "lib/args.h"
 
@@ -68,19 +68,38 @@ INLINE void pack_depth(const Args *args, int x, int y, int at, vi *bad)
     store(grid, args->guides, GUIDE_SLOPE_Y, at, slope_y);
 }
 
-INLINE void pack_lobe(const Args *args, vf3 normal, int x, int y, int at, vi *bad)
+INLINE vf3 choose3(vi condition, vf3 a, vf3 b)
 {
+    return make3(condition ? a.x : b.x, condition ? a.y : b.y, condition ? a.z : b.z);
+}
+
+/* The stronger of the reflected and the refracted lobe. */
+INLINE void pack_lobe(const Args *args, vf3 mean_normal, int x, int y, int at, vi *bad)
+{
+    const Grid *grid = &args->grid;
     vf roughness = args->params.fixed_roughness;
     if (args->params.roughness.channels)
         roughness = read_channel(RAW(args, roughness), x, y, 0, bad);
-    const Lobe lobe =
-        specular_lobe(normalize3(normal), ray_through(args, x, y), roughness, WEIGHT == WEIGHT_ASG);
-    store3(&args->grid, args->lobes, LOBE_AXIS, at, lobe.axis);
-    store(&args->grid, args->lobes, LOBE_VARIANCE, at, lobe.variance);
+    const vf widened = widened_roughness(roughness, mean_normal, args->params.spread_gain);
+    const vf3 normal = normalize3(mean_normal), ray = ray_through(args, x, y);
+    Lobe lobe = specular_lobe(normal, ray, widened, WEIGHT == WEIGHT_ASG);
+    vi refracts = 0;
+    if (args->params.transmission_albedo.channels) {
+        const vf3 albedo = read_triple(RAW(args, transmission_albedo), x, y, bad);
+        const Lobe other = refracted_lobe(normal, ray, widened, WEIGHT == WEIGHT_ASG);
+        refracts = mostly_refracts(normal, ray, sum3(scale3(albedo, 1.0f / 3)));
+        lobe.axis = choose3(refracts, other.axis, lobe.axis);
+        lobe.variance = refracts ? other.variance : lobe.variance;
+        lobe.stretch = choose3(refracts, other.stretch, lobe.stretch);
+    }
+    store3(grid, args->lobes, LOBE_AXIS, at, lobe.axis);
+    store(grid, args->lobes, LOBE_VARIANCE, at, lobe.variance);
     if (WEIGHT == WEIGHT_ASG)
-        store3(&args->grid, args->lobes, LOBE_STRETCH, at, lobe.stretch);
+        store3(grid, args->lobes, LOBE_STRETCH, at, lobe.stretch);
     if (WEIGHT == WEIGHT_CUSTOM)
-        store(&args->grid, args->lobes, LOBE_ROUGHNESS, at, between(roughness, 0.0f, 1.0f));
+        store(grid, args->lobes, LOBE_ROUGHNESS, at, between(roughness, 0.0f, 1.0f));
+    else
+        store(grid, args->lobes, LOBE_REFRACTS(WEIGHT), at, refracts ? (vf)1.0f : (vf)0.0f);
 }
 
 INLINE void process(const Args *args, int x, int y)

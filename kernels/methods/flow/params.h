@@ -15,8 +15,9 @@ enum { TERM_XX, TERM_XY, TERM_YY, TERM_X, TERM_Y, TERM_PLANES };
 enum { FLOW_PLANES = 2, SOLVE_REACH = 3 };
 
 typedef struct FlowParams {
-    Grid source; /* of the planes that are read from another level, or of the frame */
+    Grid source; /* of the planes that are read from another level */
     Format color, albedo, normal;
+    float tone_scale; /* 0 to 1 */
     float exposure, normal_scale, normal_offset;
     float source_share; /* the side of one of the step's pixels, in those of `source` */
 } FlowParams;

@@ -1,16 +1,17 @@
 /* Adds one pass of a subframe, or of another accumulator, to a running weighted mean and its TALLY
- * (West 1979; Chan 1979). The grid counts samples, not pixels, so channels are never shuffled and
- * every access is in order. REACH is the pixel filter's. */
+ * (West 1979; Chan 1979; Pebay 2008). The grid counts samples, not pixels, so channels are never
+ * shuffled and every access is in order. REACH is the pixel filter's. */
 #include "lib/planes.h"
 #include "lib/raw.h"
 #include "methods/subframes/params.h"
 
 typedef AccumulateParams Params;
-#define BUFFERS(IN, OUT) IN(image) IN(other_tally) OUT(sums) OUT(bad_counts)
+#define BUFFERS(IN, OUT) IN(image) IN(other_tally) IN(other_cubes) OUT(sums) OUT(bad_counts)
 #include "lib/args.h"
 
 /* Keeps differences and filtered sums finite. */
 #define LARGEST_SAMPLE 1e37f
+#define LARGEST_ROOT 1e10f /* and cubes */
 
 /* For samples beyond the sides, which repeat the nearest pixel's, and for bad ones. Bad pixels
  * are counted in the columns from `left` up to `right`. */
@@ -73,10 +74,13 @@ INLINE vf read_filtered(const Args *args, int x, int y)
     return sum;
 }
 
-INLINE vf read_other_tally(const Args *args, int x, int y)
+/* A plane of the other accumulator; 0 for a subframe. */
+INLINE vf read_other(const Args *args, global const float *plane, int x, int y)
 {
     const Format floats = {1, false};
-    return read_unchecked(raw_image(args->other_tally, floats, &args->grid), x, y, 0);
+    return args->params.has_other_tally
+               ? read_unchecked(raw_image(plane, floats, &args->grid), x, y, 0)
+               : (vf)0.0f;
 }
 
 INLINE void process(const Args *args, int x, int y)
@@ -90,7 +94,7 @@ INLINE void process(const Args *args, int x, int y)
     if (TALLY == TALLY_WEIGHT) {
         /* The background's mark stays until a surface is met, and is never mixed with one. */
         const vf value = read_tap(args, x, y, 0, 0);
-        const vf weight = params->has_other_tally ? read_other_tally(args, x, y)
+        const vf weight = params->has_other_tally ? read_other(args, args->other_tally, x, y)
                           : is_surface(value)     ? (vf)params->weight
                                                   : (vf)0.0f;
         const vf mixed = weight > 0.0f ? mean + (value - mean) * (weight / (tally + weight)) : mean;
@@ -99,12 +103,23 @@ INLINE void process(const Args *args, int x, int y)
         store(grid, args->sums, SUM_TALLY, at, tally + weight);
         return;
     }
-    const vf departure = read_filtered(args, x, y) - mean;
-    store(grid, args->sums, SUM_MEAN, at, mean + params->share * departure);
-    if (TALLY == TALLY_SPREAD) {
-        const vf other = params->has_other_tally ? read_other_tally(args, x, y) : (vf)0.0f;
-        store(grid, args->sums, SUM_TALLY, at,
-              lesser(tally + other + params->spread_weight * departure * departure, FLT_MAX));
+    vf value = read_filtered(args, x, y);
+    if (TALLY == TALLY_MOMENTS && !params->has_other_tally)
+        value = lesser(square_root(positive_part(value)), LARGEST_ROOT);
+    const vf departure = value - mean;
+    const float share = params->share;
+    store(grid, args->sums, SUM_MEAN, at, mean + share * departure);
+    if (TALLY == TALLY_NONE)
+        return;
+    const vf other = read_other(args, args->other_tally, x, y);
+    const vf spread = params->spread_weight * departure * departure;
+    store(grid, args->sums, SUM_TALLY, at, lesser(tally + other + spread, FLT_MAX));
+    if (TALLY == TALLY_MOMENTS) {
+        const vf cubes = params->is_first ? (vf)0.0f : load(grid, args->sums, SUM_CUBES, at);
+        const vf added = departure * ((1.0f - 2.0f * share) * spread +
+                                      3.0f * ((1.0f - share) * other - share * tally));
+        store(grid, args->sums, SUM_CUBES, at,
+              cubes + read_other(args, args->other_cubes, x, y) + added);
     }
 }
 

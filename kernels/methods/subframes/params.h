@@ -5,12 +5,15 @@
 #include "lib/params.h"
 
 /* An accumulator's planes hold samples, with channels interleaved. */
-enum { SUM_MEAN, SUM_TALLY, SUM_PLANES };
+enum { SUM_MEAN, SUM_TALLY, SUM_CUBES, SUM_PLANES };
 
 /* Values of the TALLY define, which says what SUM_TALLY holds. */
 #define TALLY_NONE 0
 #define TALLY_SPREAD 1 /* the weighted sum of squared departures from the mean */
 #define TALLY_WEIGHT 2 /* of the subframes that met a surface */
+/* The samples are the square roots of the image's. SUM_TALLY is as for TALLY_SPREAD, and SUM_CUBES
+ * is the same for cubed departures. */
+#define TALLY_MOMENTS 3
 
 /* Of the widest pixel filter. */
 enum { FOOTPRINT_REACH = 2, FOOTPRINT_TAPS = 2 * FOOTPRINT_REACH + 1 };
@@ -30,7 +33,7 @@ typedef struct ResolveParams {
     Grid sums;
     Format result;
     int channels, plane; /* of the sums */
-    float scale;
+    float scale, offset;
 } ResolveParams;
 
 #endif

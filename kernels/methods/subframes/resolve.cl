@@ -16,7 +16,8 @@ INLINE void process(const Args *args, int x, int y)
         const vf value =
             channel == 3 && params->channels < 4
                 ? (vf)1.0f
-                : params->scale * load(&params->sums, args->sums, params->plane, first + source);
+                : params->scale * load(&params->sums, args->sums, params->plane, first + source) +
+                      params->offset;
         write_channel(args->result, params->result, args->grid.width, x, y, channel, value);
     }
 }

@@ -1,45 +1,75 @@
-/* What the host passes to the temporal kernels. */
+/* What the host passes to the temporal kernels. data/train/merging.py has the same formulas. */
 #ifndef LOBECL_KERNELS_METHODS_TEMPORAL_PARAMS_H
 #define LOBECL_KERNELS_METHODS_TEMPORAL_PARAMS_H
 
-#include "methods/upsample/params.h"
+#include "lib/params.h"
 
-/* A frame draws on at most so many others. */
-enum { MAX_NEIGHBOURS = 8 };
+/* Each neighbouring frame has a slot: the earlier ones from the nearest on, and then the later. */
+enum { LARGEST_RADIUS = 4, MAX_NEIGHBOURS = 2 * LARGEST_RADIUS };
 
-/* Of each pixel in a neighbouring frame, with the gain that carries the nearest pixel's texture
- * there. */
-enum { PLACE_X, PLACE_Y, PLACE_GAIN, PLACE_PLANES = PLACE_GAIN + 3 };
+/* A frame's track is two tensors. One holds each pixel's place in that frame, in the whole frame's
+ * pixels. The other is a block of activations, with what the nearest pixel there shows. Where the
+ * place is LOST, that is the pixel itself. */
+enum { PLACE_X, PLACE_Y, PLACE_PLANES };
 enum {
-    TRACK_LIKENESS, /* the weight of their surfaces */
-    TRACK_CHANGE,   /* the squared distance between their denoised colours */
-    TRACK_DRIFT,    /* the mean of those colours' differences */
-    TRACK_NOISE,    /* the squared distance from its own denoised colour to its noisy one */
+    TRACK_COLOR, /* exposed, from 0 to BRIGHTEST_TRACKED */
+    TRACK_ALBEDO = TRACK_COLOR + 3,
+    TRACK_NORMAL_DISTANCE = TRACK_ALBEDO + 3, /* these two are squared */
+    TRACK_DEPTH_DISTANCE,
     TRACK_PLANES
 };
-#define LOST (-1e6f)     /* the place of a pixel that has left the picture */
-#define TONE_ALBEDO 0.5f /* with which light is compressed for those distances */
+#define LOST (-1e6f)
+#define ALPHA_TOLERANCE 0.13f /* between paired pixels, as a share of the larger alpha */
+#define BRIGHTEST_TRACKED 1e4f
+#define DARKEST_TRACKED 0.004f /* light below this hardly counts when frames are compared */
+
+/* The network's features begin with so many for each slot. */
+enum { SLOT_FEATURES = 4 };
+
+/* The squared distances between a pixel and the one that it is followed to. */
+enum { BY_ALBEDO, BY_NORMAL, BY_DEPTH, BY_PLACE, BY_LIGHT, DISTANCES };
+
+/* The first planes of the network's last tensor. Those before the sharpness are the slots'. */
+enum {
+    PREDICTED_SHARPNESS = MAX_NEIGHBOURS,
+    PREDICTED_RIDGE = PREDICTED_SHARPNESS + DISTANCES,
+    PREDICTED_TEXTURE,
+    PREDICTED_PLANES = 16
+};
+
+/* Each slot's weight against the frame's own of 1, and then the gain of each colour channel. */
+enum { MERGE_GAIN = MAX_NEIGHBOURS, MERGE_PLANES = MERGE_GAIN + 3 };
+
+enum { PREFILTER_REACH = 2, PREFILTER_TAP = 6 };
 
 typedef struct TrackParams {
-    Format color, position, motion; /* a position is followed in place of the motion */
-    int motion_channel, is_aliased;
+    Format color, albedo, normal, depth;  /* of both frames */
+    Format position, motion;              /* a position is followed in place of the motion */
+    int motion_channel;                   /* 0 or 2 */
     float motion_scale[2], motion_centre; /* bring the stored vectors to pixels */
     int is_reversed;                      /* the motion is the neighbour's own, which leads back */
     float earlier_projection[12], projection[12]; /* 3 rows; Mesa missizes nested arrays */
-    float exposure, nearness_scale;
-    float sigma_normal, sigma_albedo, sigma_depth, beta, smoothing;
-    int origin[2]; /* of the tile in the frame; places are in the frame's pixels */
+    float exposure, normal_scale, normal_offset;
+    int origin[2]; /* of the tile in the frame */
 } TrackParams;
 
-typedef struct TrustParams {
-    float around_scale, own_scale, drift_scale;
-} TrustParams;
+typedef struct PrefilterParams {
+    Format result;
+    float exposure;
+} PrefilterParams;
+
+/* For the two steps between the frame's pixels and the network's, which are twice as wide. */
+typedef struct WeighParams {
+    Grid other; /* of the level that the step does not run on */
+    int blocks; /* of the planes that it writes for the network */
+    int origin[2];
+} WeighParams;
 
 typedef struct MergeParams {
     Format own; /* and the neighbours' */
-    int count, is_variance;
+    int is_variance;
     int has_texture; /* and so takes the gain */
-    int origin[2];   /* of the tile in the frame; places are in the frame's pixels */
+    int origin[2];
 } MergeParams;
 
 #endif

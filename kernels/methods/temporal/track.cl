@@ -1,184 +1,171 @@
-/* Follows each pixel into one neighbouring frame, and compares it with the nearest pixel there.
- * Taking one pixel, not a blend of four, keeps each pixel's noise its own. */
-#include "lib/planes.h"
-#include "lib/weights/distribution.h"
-#include "lib/weights/gaussian.h"
-#include "methods/temporal/tone.h"
+/* Follows each pixel into one frame, and fills its track. Taking one pixel there, not a blend of
+ * four, keeps each pixel's noise its own. The frame's own track has only colour and albedo. */
+#include "methods/temporal/gather.h"
+#include "methods/temporal/tracks.h"
 
 typedef TrackParams Params;
 // clang-format off
 #define BUFFERS(IN, OUT)                                                                           \
-    IN(color) IN(position) IN(motion) IN(descriptors) IN(other_descriptors) IN(earlier_places) \
-    OUT(places) OUT(track)
+    IN(color) IN(albedo) IN(normal) IN(depth) IN(position) IN(motion) IN(own_normal) \
+    IN(own_depth) IN(own_track) IN(earlier_places) OUT(places) OUT(track) IN(own_color)
 // clang-format on
 #include "lib/args.h"
 
-#if LANES == 1
+typedef struct Place {
+    vf x, y;
+} Place;
 
-/* The tile's pixel that is nearest to a place in the frame. */
-INLINE int2 nearest_pixel(const Args *args, float2 place)
+INLINE Place place_of(vf x, vf y)
 {
-    return (int2)((int)rint(place.x) - args->params.origin[0],
-                  (int)rint(place.y) - args->params.origin[1]);
+    const Place place = {x, y};
+    return place;
 }
 
-INLINE float2 motion_at(const Args *args, float2 place)
+INLINE Place either(vi condition, Place first, Place second)
 {
-    const int2 pixel = nearest_pixel(args, place);
-    const int x = pixel.x, y = pixel.y, first = args->params.motion_channel;
-    const float2 stored = (float2)(read_unchecked(RAW(args, motion), x, y, first),
-                                   read_unchecked(RAW(args, motion), x, y, first + 1));
-    return (stored - args->params.motion_centre) *
-           (float2)(args->params.motion_scale[0], args->params.motion_scale[1]);
+    return place_of(condition ? first.x : second.x, condition ? first.y : second.y);
 }
 
-INLINE float2 projected(const float rows[12], vf3 point)
-{
-    float parts[3];
-    for (int i = 0; i < 3; i++)
-        parts[i] =
-            dot3(point, make3(rows[4 * i], rows[4 * i + 1], rows[4 * i + 2])) + rows[4 * i + 3];
-    return parts[2] > 0.0f ? (float2)(parts[0], parts[1]) / parts[2] : (float2)LOST;
-}
-
-INLINE bool is_within(const Args *args, float2 place)
+INLINE vi is_within(const Args *args, Place place)
 {
     const float left = (float)args->params.origin[0] - 0.5f,
                 top = (float)args->params.origin[1] - 0.5f;
-    return place.x > left && place.y > top && place.x < left + (float)args->grid.width &&
-           place.y < top + (float)args->grid.height;
+    return (place.x > left) & (place.y > top) & (place.x < left + (float)args->grid.width) &
+           (place.y < top + (float)args->grid.height);
+}
+
+/* Outside the tile it is the first pixel's. */
+INLINE vi index_at(const Args *args, Place place)
+{
+    return is_within(args, place)
+               ? nearest_index(&args->grid, args->params.origin, place.x, place.y)
+               : (vi)0;
+}
+
+/* `place`, moved `sign` times by the vector at `where`. */
+INLINE Place moved(const Args *args, Place place, float sign, Place where)
+{
+    const Params *params = &args->params;
+    vf stored[4];
+    gather(RAW(args, motion), index_at(args, where), stored);
+    const vf x = (params->motion_channel ? stored[2] : stored[0]) - params->motion_centre;
+    const vf y = (params->motion_channel ? stored[3] : stored[1]) - params->motion_centre;
+    return either(is_within(args, where),
+                  place_of(place.x + sign * params->motion_scale[0] * x,
+                           place.y + sign * params->motion_scale[1] * y),
+                  where);
+}
+
+INLINE Place projected(const float rows[12], vf3 point)
+{
+    vf parts[3];
+#pragma unroll
+    for (int i = 0; i < 3; i++)
+        parts[i] =
+            dot3(point, make3(rows[4 * i], rows[4 * i + 1], rows[4 * i + 2])) + rows[4 * i + 3];
+    return either(parts[2] > 0.0f, place_of(parts[0] / parts[2], parts[1] / parts[2]),
+                  place_of(LOST, LOST));
 }
 
 /* From its place in the frame before. */
-INLINE float2 follow(const Args *args, int x, int y, int at)
+INLINE Place follow(const Args *args, Place place, vi own)
 {
-    const Grid *grid = &args->grid;
     const Params *params = &args->params;
-    const float2 place =
-        args->earlier_places
-            ? (float2)(load(grid, args->earlier_places, PLACE_X, at),
-                       load(grid, args->earlier_places, PLACE_Y, at))
-            : (float2)((float)(x + params->origin[0]), (float)(y + params->origin[1]));
     if (params->position.channels) {
-        const vf3 point = read_unchecked_triple(RAW(args, position), x, y);
-        return dot3(point, point) == 0.0f ? place
-                                          : place + projected(params->projection, point) -
-                                                projected(params->earlier_projection, point);
+        const vf3 point = gather_triple(RAW(args, position), own);
+        const Place to = projected(params->projection, point);
+        const Place from = projected(params->earlier_projection, point);
+        return either(dot3(point, point) == 0.0f, place,
+                      place_of(place.x + to.x - from.x, place.y + to.y - from.y));
     }
-    if (!params->motion.channels || !is_within(args, place))
+    if (!params->motion.channels)
         return place;
-    if (!params->is_reversed)
-        return place + motion_at(args, place);
-    const float2 guess = place - motion_at(args, place);
-    return is_within(args, guess) ? place - motion_at(args, guess) : guess;
+    const Place next = moved(args, place, params->is_reversed ? -1.0f : 1.0f, place);
+    return params->is_reversed ? moved(args, place, -1.0f, next) : next;
 }
 
-INLINE float surface_penalty(const Args *args, int at, int other)
+/* What is not finite becomes 0. */
+INLINE vf limited(vf value, float least, float most)
 {
-    const Grid *grid = &args->grid;
+    return IS_BAD(as_vi(value)) ? (vf)0.0f : between(value, least, most);
+}
+
+INLINE vf3 limited3(vf3 value, float least, float most)
+{
+    return make3(limited(value.x, least, most), limited(value.y, least, most),
+                 limited(value.z, least, most));
+}
+
+INLINE vf3 normal_at(const Args *args, global const float *image, vi pixels)
+{
     const Params *params = &args->params;
-    float penalty =
-        gaussian_sharpness(params->sigma_normal) *
-        squared_distance3(load3(grid, args->descriptors, DESCRIPTOR_NORMAL, at),
-                          load3(grid, args->other_descriptors, DESCRIPTOR_NORMAL, other));
-    penalty += gaussian_sharpness(params->sigma_albedo) *
-               squared_distance3(load3(grid, args->descriptors, DESCRIPTOR_TINT, at),
-                                 load3(grid, args->other_descriptors, DESCRIPTOR_TINT, other));
-    const float own = load(grid, args->descriptors, DESCRIPTOR_NEARNESS, at),
-                theirs = load(grid, args->other_descriptors, DESCRIPTOR_NEARNESS, other);
-    penalty += mutual_depth_penalty(own, theirs > 0.0f ? theirs * params->nearness_scale : theirs,
-                                    gaussian_sharpness(params->sigma_depth));
-    if (params->beta > 0.0f)
-        penalty +=
-            params->beta *
-            overlap_penalty(
-                squared_distance3(load3(grid, args->descriptors, DESCRIPTOR_AXIS, at),
-                                  load3(grid, args->other_descriptors, DESCRIPTOR_AXIS, other)),
-                load(grid, args->descriptors, DESCRIPTOR_VARIANCE, at) + params->smoothing,
-                load(grid, args->other_descriptors, DESCRIPTOR_VARIANCE, other) + params->smoothing,
-                2.0f);
-    return penalty;
+    const vf3 stored = gather_triple(raw_image(image, params->normal, &args->grid), pixels);
+    return limited3(add_scaled3(all3(params->normal_offset), stored, params->normal_scale), -1.0f,
+                    1.0f);
 }
 
-/* Catmull and Rom's weights for the four pixels around a place, `rest` past the second. */
-INLINE float4 cubic_weights(float rest)
+/* 0 on the background. */
+INLINE vf depth_at(const Args *args, global const float *image, vi pixels)
 {
-    return (((float4)(-0.5f, 1.5f, -1.5f, 0.5f) * rest + (float4)(1.0f, -2.5f, 2.0f, -0.5f)) *
-                rest +
-            (float4)(-0.5f, 0.0f, 0.5f, 0.0f)) *
-               rest +
-           (float4)(0.0f, 1.0f, 0.0f, 0.0f);
+    const vf depth = gather_triple(raw_image(image, args->params.depth, &args->grid), pixels).x;
+    return is_surface(depth) ? fabs(depth) : (vf)0.0f;
 }
 
-/* Of a plane of the neighbour. */
-INLINE float value_at(const Args *args, int plane, float2 place)
+INLINE vf alpha_at(const Args *args, global const float *color, vi pixels)
 {
-    const Grid *grid = &args->grid;
-    const float2 corner = floor(place);
-    const float4 across = cubic_weights(place.x - corner.x),
-                 down = cubic_weights(place.y - corner.y);
-    const int4 columns = clamp((int)corner.x - args->params.origin[0] + (int4)(-1, 0, 1, 2),
-                               (int4)0, (int4)(grid->width - 1));
-    float rows[4];
-#pragma unroll
-    for (int i = 0; i < 4; i++) {
-        global const float *row =
-            args->other_descriptors + plane_start(grid, plane) +
-            clamp((int)corner.y - args->params.origin[1] + i - 1, 0, grid->height - 1) *
-                grid->pitch;
-        rows[i] = across.x * row[columns.x] + across.y * row[columns.y] +
-                  across.z * row[columns.z] + across.w * row[columns.w];
-    }
-    return down.x * rows[0] + down.y * rows[1] + down.z * rows[2] + down.w * rows[3];
-}
-
-/* Against the nearest pixel's. Aliased guides cannot be interpolated, but the frame's own are
- * exact. */
-INLINE float ratio_at(const Args *args, int plane, float2 place, int at, int other, float darkest)
-{
-    const float value = args->params.is_aliased ? load(&args->grid, args->descriptors, plane, at)
-                                                : value_at(args, plane, place);
-    return greater(value, darkest) /
-           greater(load(&args->grid, args->other_descriptors, plane, other), darkest);
-}
-
-/* Carries the nearest pixel's texture to the place itself: by the albedo's ratio, as far as the
- * denoised colour's bears it out. */
-INLINE float texture_gain(const Args *args, int channel, float2 place, int at, int other)
-{
-    const float by_albedo =
-        square(ratio_at(args, DESCRIPTOR_TINT + channel, place, at, other, 0.2f));
-    const float by_color =
-        ratio_at(args, DESCRIPTOR_COLOR + channel, place, at, other, 1e-6f / args->params.exposure);
-    return between(by_color, lesser(by_albedo, 1.0f), greater(by_albedo, 1.0f));
+    vf channels[4];
+    gather(raw_image(color, args->params.color, &args->grid), pixels, channels);
+    return channels[3];
 }
 
 INLINE void process(const Args *args, int x, int y)
 {
     const Grid *grid = &args->grid;
+    const Params *params = &args->params;
     const int at = y * grid->pitch + x;
-    const float2 place = follow(args, x, y, at);
-    const bool is_found = is_within(args, place);
-    const int2 nearest = is_found ? nearest_pixel(args, place) : (int2)(x, y);
-    const int other = nearest.y * grid->pitch + nearest.x;
-    const float exposure = args->params.exposure;
-    vi bad = 0;
-    const vf3 own = toned(load3(grid, args->descriptors, DESCRIPTOR_COLOR, at), exposure);
-    const vf3 theirs =
-        toned(load3(grid, args->other_descriptors, DESCRIPTOR_COLOR, other), exposure);
-    const vf3 noisy = toned(read_triple(RAW(args, color), x, y, &bad), exposure);
-    const float likeness = is_found ? power_of_two(-surface_penalty(args, at, other)) : 0.0f;
-    store(grid, args->places, PLACE_X, at, is_found ? place.x : LOST);
-    store(grid, args->places, PLACE_Y, at, is_found ? place.y : LOST);
-    for (int channel = 0; channel < 3; channel++)
-        store(grid, args->places, PLACE_GAIN + channel, at,
-              is_found ? texture_gain(args, channel, place, at, other) : 1.0f);
-    store(grid, args->track, TRACK_LIKENESS, at, likeness);
-    store(grid, args->track, TRACK_CHANGE, at, squared_distance3(own, theirs));
-    store(grid, args->track, TRACK_NOISE, at, squared_distance3(own, noisy));
-    store(grid, args->track, TRACK_DRIFT, at, sum3(sub3(own, theirs)) * (1.0f / 3));
+    const vi own = own_index(grid, x, y);
+    Place place = place_of(convert_vf(LANE_INDEX + (x + params->origin[0])),
+                           (vf)(float)(y + params->origin[1]));
+    if (args->earlier_places) {
+        load_planes_ahead(grid, args->earlier_places, 0, PLACE_PLANES, at);
+        place = place_of(load(grid, args->earlier_places, PLACE_X, at),
+                         load(grid, args->earlier_places, PLACE_Y, at));
+    }
+    place = follow(args, place, own);
+    const vi other = index_at(args, place);
+    vi is_found = is_within(args, place);
+    /* Alpha stays the frame's own, so light must come only from pixels that are covered alike. */
+    if (args->own_color) {
+        const vf mine = alpha_at(args, args->own_color, own),
+                 theirs = alpha_at(args, args->color, other);
+        is_found &= fabs(theirs - mine) <= ALPHA_TOLERANCE * greater(fabs(theirs), fabs(mine));
+    }
+    const vf3 light = scale3(gather_triple(RAW(args, color), other), params->exposure);
+    const vf3 color = limited3(light, 0.0f, BRIGHTEST_TRACKED);
+    const vf3 albedo = limited3(gather_triple(RAW(args, albedo), other), 0.0f, 1.0f);
+    vf planes[TRACK_PLANES] = {color.x, color.y, color.z, albedo.x, albedo.y, albedo.z, 0.0f, 0.0f};
+    if (args->own_normal)
+        planes[TRACK_NORMAL_DISTANCE] = squared_distance3(normal_at(args, args->own_normal, own),
+                                                          normal_at(args, args->normal, other));
+    if (args->own_depth) {
+        const vf near = depth_at(args, args->own_depth, own);
+        const vf far = depth_at(args, args->depth, other);
+        planes[TRACK_DEPTH_DISTANCE] = square((far - near) * reciprocal(far + near + 1e-30f));
+    }
+    if (args->own_track && any_lane(!is_found)) {
+        vf owns[TRACK_PLANES];
+        load_block(grid, args->own_track, 0, at, owns);
+        UNROLLED
+        for (int i = 0; i < TRACK_PLANES; i++)
+            planes[i] = is_found ? planes[i] : owns[i];
+    }
+    load_activations_ahead(grid, args->track, 0, TRACK_PLANES, at);
+    store_block(grid, args->track, 0, x, at, planes);
+    if (args->places) {
+        load_planes_ahead(grid, args->places, 0, PLACE_PLANES, at);
+        store(grid, args->places, PLACE_X, at, is_found ? place.x : (vf)LOST);
+        store(grid, args->places, PLACE_Y, at, is_found ? place.y : (vf)LOST);
+    }
 }
 
 #include "schedules/point.h"
-
-#endif

@@ -21,8 +21,9 @@ INLINE void process(const Args *args, int x, int y)
     const vf3 color = read_triple(RAW(args, color), x, y, &bad);
     const vf3 emission = read_triple(RAW(args, emission), x, y, &bad);
     const vf3 light = sub3(color, EACH2(unfiltered, color, emission));
-    store3(grid, args->descriptors, DESCRIPTOR_COLOR, at,
-           make3(exposed(params, light.x), exposed(params, light.y), exposed(params, light.z)));
+    const vf3 seen =
+        make3(exposed(params, light.x), exposed(params, light.y), exposed(params, light.z));
+    store3(grid, args->descriptors, DESCRIPTOR_COLOR, at, seen);
     if (params->color.channels == 4)
         store(grid, args->descriptors, DESCRIPTOR_ALPHA, at,
               between(read_channel(RAW(args, color), x, y, 3, &bad), -BRIGHTEST, BRIGHTEST));
@@ -36,8 +37,12 @@ INLINE void process(const Args *args, int x, int y)
         store3(grid, args->descriptors, DESCRIPTOR_AXIS, at, descriptor.axis);
         store(grid, args->descriptors, DESCRIPTOR_VARIANCE, at, descriptor.variance);
     }
-    if (WEIGHT == WEIGHT_CUSTOM)
+    if (WEIGHT == WEIGHT_CUSTOM || WEIGHT == WEIGHT_LEARNED_LOBES)
         store(grid, args->descriptors, DESCRIPTOR_ROUGHNESS, at, descriptor.roughness);
+    if (IS_LEARNED) {
+        store(grid, args->descriptors, DESCRIPTOR_LEVEL, at, level_of(seen));
+        store(grid, args->descriptors, DESCRIPTOR_SHADE, at, shade_of(&descriptor));
+    }
     count_bad(args, x, y, bad);
 }
 

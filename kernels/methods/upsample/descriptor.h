@@ -4,7 +4,8 @@
 #include "lib/weights/lobe.h"
 #include "methods/upsample/params.h"
 
-#define HAS_LOBES (WEIGHT == WEIGHT_SG || WEIGHT == WEIGHT_CUSTOM)
+#define IS_LEARNED (WEIGHT == WEIGHT_LEARNED || WEIGHT == WEIGHT_LEARNED_LOBES)
+#define HAS_LOBES (WEIGHT == WEIGHT_SG || WEIGHT == WEIGHT_CUSTOM || WEIGHT == WEIGHT_LEARNED_LOBES)
 
 typedef struct Descriptor {
     vf3 tint; /* the root of the ratio form's m */
@@ -33,6 +34,19 @@ INLINE Descriptor read_descriptor(const Args *args, int x, int y, vi *bad)
         descriptor.roughness = between(roughness, 0.0f, 1.0f);
     }
     return descriptor;
+}
+
+#define DARKEST 0.004f /* exposed light, below which levels differ little */
+
+/* The log2 of a mean of three channels, which the network takes light and albedo as. */
+INLINE vf level_of(vf3 light)
+{
+    return binary_log(positive_part(sum3(light)) * (1.0f / 3.0f) + DARKEST);
+}
+
+INLINE vf shade_of(const Descriptor *descriptor)
+{
+    return binary_log(dot3(descriptor->tint, descriptor->tint) * (1.0f / 3.0f));
 }
 
 /* The background's normal is 0, so a pixel's mean normal shortens with its coverage. */

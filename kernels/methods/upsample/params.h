@@ -17,6 +17,12 @@ enum {
     DESCRIPTOR_ROUGHNESS,
     DESCRIPTOR_PLANES
 };
+/* The network also has the log2 of each small pixel's light and of its modulation. */
+enum { DESCRIPTOR_LEVEL = DESCRIPTOR_PLANES, DESCRIPTOR_SHADE, LEARNED_DESCRIPTOR_PLANES };
+/* More values of the WEIGHT define: the network, without lobes and with them. */
+#define WEIGHT_LEARNED 16
+#define WEIGHT_LEARNED_LOBES 17
+
 enum { UPSAMPLE_TAPS = 9 };
 enum {
     ESTIMATE_COLOR = 0,
@@ -27,6 +33,9 @@ enum {
 };
 
 /* Its constants, for penalties in log2 units. docs/upsampling.md has the formulas. */
+#define USUAL_SIGMA_NORMAL 0.2f
+#define USUAL_SIGMA_DEPTH 0.15f
+#define USUAL_SIGMA_ALBEDO 0.1f
 #define LIKENESS_CORE 0.04f
 #define LIKENESS_POWER 0.6f
 #define CUT_SHARPNESS 6.0f
@@ -37,10 +46,33 @@ enum {
 #define CORRECTION_GAIN 0.9f
 #define CORRECTION_FLOOR 0.25f
 
+/* The ways in which the network tells a large pixel from a small one. The last two are the factors
+ * of their lobes' overlap. */
+enum {
+    ALBEDO_DIFFERENCE,
+    NORMAL_DIFFERENCE,
+    DEPTH_DIFFERENCE,
+    AXIS_DIFFERENCE,
+    WIDTH_DIFFERENCE,
+    DIFFERENCES
+};
+
+/* What the last layer gives for each large pixel. */
+enum {
+    STEER_SHAPE = 0,     /* the factors of x, y, x x, y y and x y in a tap's log2 weight */
+    STEER_SHARPNESS = 5, /* of each difference */
+    STEER_BRIGHTER = STEER_SHARPNESS + DIFFERENCES,
+    STEER_POWER,
+    STEER_SHARPENING,
+    STEER_TEXTURE,
+    STEER_GAIN
+};
+
 /* Where a tile lies in the small and the large image, along x and then y, in pixels. */
 typedef struct Scaling {
     int small_size[2], large_size[2]; /* of the whole images */
     int small_origin[2], large_origin[2];
+    int shift[2]; /* the small pixels' jitter, times the large size. Only parents follow it. */
 } Scaling;
 
 typedef struct ShrinkParams {
@@ -62,6 +94,48 @@ typedef struct EnlargeParams {
     CustomValues custom;
     Scaling scaling;
 } EnlargeParams;
+
+/* For both of the network's own kernels. */
+typedef struct LearnedParams {
+    PackParams images;
+    Grid small, activations;
+    Format dissimilarity, result;
+    int has_alpha;
+    float spline_x, spline_y;
+    Scaling scaling;
+} LearnedParams;
+
+/* What each jittered frame says at each small pixel of the frame in hand. */
+enum {
+    SAMPLE_ERROR = 0, /* how much more exposed light its nearest pixel has than the estimate */
+    SAMPLE_X = 3,     /* where that pixel lies, in small pixels from this one */
+    SAMPLE_Y,
+    SAMPLE_WEIGHT, /* 0 to 1 */
+    SAMPLE_CHANGE, /* its error as a share of the light, in units that stop at 1 either way */
+    SAMPLE_PLANES
+};
+/* In small pixels. Motion is taken to be steady, which is too rough a guess beyond this. */
+enum { FARTHEST_SAMPLE = 24 };
+
+typedef struct SampleParams {
+    Grid large;
+    Format light, albedo, normal, motion;        /* small */
+    Format estimate, large_albedo, large_normal; /* large */
+    int first_plane;
+    int time;        /* frames after the one in hand */
+    float jitter[2]; /* that frame's, in small pixels */
+    float width;     /* of its pixel filter, in small pixels */
+    float exposure;
+    Scaling scaling;
+} SampleParams;
+
+typedef struct RefineParams {
+    Grid small;
+    Format estimate, result;
+    int frames;
+    float width, exposure;
+    Scaling scaling;
+} RefineParams;
 
 typedef struct ShortfallParams {
     Grid large;

@@ -16,7 +16,9 @@ INLINE int parent_of(const Scaling *scaling, int axis, int child)
     const uint parents = (uint)scaling->small_size[axis],
                children = (uint)scaling->large_size[axis];
     const uint in_frame = (uint)(child + scaling->large_origin[axis]);
-    return (int)((in_frame * parents + parents / 2) / children) - scaling->small_origin[axis];
+    const uint centre = in_frame * parents + parents / 2, shift = abs(scaling->shift[axis]);
+    const uint shifted = scaling->shift[axis] > 0 ? sub_sat(centre, shift) : add_sat(centre, shift);
+    return (int)min(shifted / children, parents - 1) - scaling->small_origin[axis];
 }
 
 /* The columns of a vector's parents, which are no more than LANES apart. */
@@ -61,6 +63,33 @@ INLINE vf3 gather3(const Grid *small, global const float *buffer, int plane, Pla
 {
     return make3(gather(small, buffer, plane, place), gather(small, buffer, plane + 1, place),
                  gather(small, buffer, plane + 2, place));
+}
+
+/* Of the small pixels before, at and after the parent: a quadratic B-spline, which leaves no seams,
+ * or near a factor of 1 a tent, which does not blur. `offset` is from the parent's centre. */
+INLINE vf3 distance_weights(vf offset, float spline_share)
+{
+    const vf3 tent = make3(positive_part(-offset), 1.0f - fabs(offset), positive_part(offset));
+    const vf3 spline =
+        make3(0.5f * square(0.5f - offset), 0.75f - square(offset), 0.5f * square(0.5f + offset));
+    return add_scaled3(scale3(tent, 1.0f - spline_share), spline, spline_share);
+}
+
+/* Whole numbers keep it exact far from the corner; they may wrap, as their difference is small. */
+INLINE vf offset_from(const Scaling *scaling, int axis, vi parent, vi child)
+{
+    const int parents = scaling->small_size[axis], children = scaling->large_size[axis];
+    parent += scaling->small_origin[axis];
+    child += scaling->large_origin[axis];
+    const vi twice =
+        as_vi((2 * as_vu(child) + 1) * (uint)parents - (2 * as_vu(parent) + 1) * (uint)children) -
+        2 * scaling->shift[axis];
+    return between(convert_vf(twice) * (0.5f / (float)children), -0.5f, 0.5f);
+}
+
+INLINE vf part_of(vf3 parts, int index)
+{
+    return index == 0 ? parts.x : index == 1 ? parts.y : parts.z;
 }
 
 /* The large pixels that a small one overlaps along one axis. */

@@ -1,58 +1,123 @@
-/* The residual block of net/convolve.cl for CPUs, in half the multiplications. Down the columns it
- * uses Winograd's F(4, 3) (Lavin and Gray 2016): six rows are transformed into six points, each
- * point is convolved along its row, and the points are transformed into four rows. No vector needs
- * a shuffle. Each block of weights is its biases, then a row for each point, input and column. */
+/* The residual block of net/convolve.cl for CPUs, in a quarter of the multiplications, by
+ * Winograd's F(4x4, 3x3) (Lavin and Gray 2016). The 6x6 pixels around a tile of 4x4 are transformed
+ * into 36 points, each point's planes are mixed by a matrix, and the points are transformed into
+ * the tile. Each lane holds a tile. Each block of weights is its biases, then a row for each point
+ * and input. */
 #include "net/layer.h"
 
 typedef LayerParams Params;
 #define BUFFERS(IN, OUT) IN(source) OUT(target) IN(weights)
 #include "lib/args.h"
 
-/* The sums of so many vectors for so many outputs fill the registers. */
-enum { VECTORS = WINOGRAD_VECTORS, OUTPUTS = LANES == 16 ? 8 : 4 };
-enum { POINTS = WINOGRAD_POINTS, ROW_FLOATS = VECTORS * LANES + (LANES == 1 ? 2 : LANES) };
+enum { TILE = WINOGRAD_TILE, SIDE = WINOGRAD_SIDE, POINTS = SIDE * SIDE };
+/* The sums of up to three vectors for so many outputs fill the registers. */
+enum { FITTING = WINOGRAD_FLOATS / (MOST_INPUTS * LANES), VECTORS = FITTING < 3 ? FITTING : 3 };
+enum { OUTPUTS = LANES == 16 ? 8 : 4 };
+enum { VECTOR_WIDTH = TILE * LANES, STRIP_WIDTH = VECTORS * VECTOR_WIDTH }; /* in pixels */
 
-/* Of the columns from x - 1 on. A vector that starts beyond the border is never used. */
-INLINE void transform_inputs(const Args *args, local float *points, int x, int y)
+/* The same four lanes from each group of four, of `a` or, from LANES on, of `b`. PoCL's own
+ * shuffle2 would take the vectors apart. */
+#define GROUP_4(g, i, j, k, l) (g) + (i), (g) + (j), (g) + (k), (g) + (l)
+#define GROUP_8(g, i, j, k, l) GROUP_4(g, i, j, k, l), GROUP_4((g) + 4, i, j, k, l)
+#define GROUP_16(g, i, j, k, l) GROUP_8(g, i, j, k, l), GROUP_8((g) + 8, i, j, k, l)
+#define PICK(a, b, i, j, k, l) __builtin_shufflevector(a, b, JOIN(GROUP_, LANES)(0, i, j, k, l))
+
+/* Turns four vectors of pixels in a row into one for each column of their tiles, or back. The
+ * tiles' order is the one that costs least, since no lane leaves its group of four. */
+INLINE void transpose(vf *v)
+{
+#if LANES > 1
+    const vf a = PICK(v[0], v[1], 0, LANES, 1, LANES + 1);
+    const vf b = PICK(v[0], v[1], 2, LANES + 2, 3, LANES + 3);
+    const vf c = PICK(v[2], v[3], 0, LANES, 1, LANES + 1);
+    const vf d = PICK(v[2], v[3], 2, LANES + 2, 3, LANES + 3);
+    v[0] = PICK(a, c, 0, 1, LANES, LANES + 1);
+    v[1] = PICK(a, c, 2, 3, LANES + 2, LANES + 3);
+    v[2] = PICK(b, d, 0, 1, LANES, LANES + 1);
+    v[3] = PICK(b, d, 2, 3, LANES + 2, LANES + 3);
+#else
+    (void)v;
+#endif
+}
+
+/* In place, on six values that lie `step` apart. */
+INLINE void to_points(vf *d, int step)
+{
+    const vf d0 = d[0], d1 = d[step], d2 = d[2 * step];
+    const vf d3 = d[3 * step], d4 = d[4 * step], d5 = d[5 * step];
+    const vf a = d4 - 4.0f * d2, b = d3 - 4.0f * d1, c = d4 - d2, e = d3 - d1;
+    d[0] = 4.0f * (d0 - d2) + c;
+    d[step] = a + b;
+    d[2 * step] = a - b;
+    d[3 * step] = c + 2.0f * e;
+    d[4 * step] = c - 2.0f * e;
+    d[5 * step] = (d5 - d3) - 4.0f * e;
+}
+
+/* Six points that lie `step` apart become four values, in the places of the first four. */
+INLINE void from_points(vf *m, int step)
+{
+    const vf a = m[step] + m[2 * step], b = m[step] - m[2 * step];
+    const vf c = m[3 * step] + m[4 * step], e = m[3 * step] - m[4 * step];
+    m[0] += a + c;
+    m[step] = b + 2.0f * e;
+    m[2 * step] = a + 4.0f * c;
+    m[3 * step] = b + 8.0f * e + m[5 * step];
+}
+
+/* Rounding would carry whatever lies beyond the border into a tile, so that is read as 0. */
+INLINE void load_columns(const Args *args, int plane, int x, int row_start, bool is_inner, vf *v)
+{
+    const Grid *grid = &args->grid;
+    UNROLLED
+    for (int i = 0; i < TILE; i++) {
+        const int column = x + i * LANES;
+        v[i] = 0.0f;
+        if (is_inner || column < grid->width)
+            v[i] = load_activation(grid, args->source, plane, row_start + column);
+        if (!is_inner)
+            v[i] = LANE_INDEX + column < grid->width ? v[i] : (vf)0.0f;
+    }
+    transpose(v);
+}
+
+INLINE void transform_inputs(const Args *args, local vf *points, int x, int y, bool is_inner)
 {
     const Grid *grid = &args->grid;
     const int inputs = args->params.inputs;
-    for (int input = 0; input < inputs; input++) {
+#pragma unroll 1
+    for (int input = 0; input < inputs; input++, points += VECTORS) {
+        vf d[POINTS];
         UNROLLED
-        for (int v = 0; v < ROW_FLOATS / LANES; v++) {
-            const int column = x - 1 + v * LANES;
-            vf d[POINTS];
+        for (int row = 0; row < SIDE; row++) {
+            const int row_start = min(y - 1 + row, grid->height) * grid->pitch;
+            vf following[TILE];
+            load_columns(args, input, x - 1, row_start, is_inner, d + row * SIDE);
+            load_columns(args, input, x - 1 + TILE, row_start, is_inner, following);
+            d[row * SIDE + TILE] = following[0], d[row * SIDE + TILE + 1] = following[1];
+            to_points(d + row * SIDE, 1);
+        }
+        UNROLLED
+        for (int column = 0; column < SIDE; column++) {
+            to_points(d + column, SIDE);
             UNROLLED
-            for (int row = 0; row < POINTS; row++)
-                d[row] = load_activation(grid, args->source, input,
-                                         min(y - 1 + row, grid->height) * grid->pitch + column);
-            const vf a = d[4] - 4.0f * d[2], b = d[3] - 4.0f * d[1];
-            const vf c = d[4] - d[2], e = d[3] - d[1];
-            const vf transformed[POINTS] = {
-                4.0f * d[0] + (d[4] - 5.0f * d[2]), a + b, a - b, c + 2.0f * e, c - 2.0f * e,
-                4.0f * d[1] + (d[5] - 5.0f * d[3])};
-            UNROLLED
-            for (int point = 0; point < POINTS; point++)
-                *(local vf *)(points + (point * inputs + input) * ROW_FLOATS + v * LANES) =
-                    transformed[point];
+            for (int point = column; point < POINTS; point += SIDE)
+                points[point * (inputs * VECTORS + 2)] = d[point];
         }
     }
 }
 
-INLINE void convolve_point(local const float *row, Weights weights, int inputs, vf *result)
+/* Results lie POINTS apart. */
+INLINE void mix_point(local const vf *values, Weights weights, int inputs, vf *results)
 {
     vf sums[OUTPUTS * VECTORS];
     UNROLLED
     for (int i = 0; i < OUTPUTS * VECTORS; i++)
         sums[i] = 0.0f;
 #pragma unroll 1
-    for (int input = 0; input < inputs; input++, row += ROW_FLOATS) {
+    for (int done = 0; done < inputs; done += 4) {
         UNROLLED
-        for (int dx = 0; dx < 3; dx++, weights += BLOCK) {
-            vf values[VECTORS];
-            UNROLLED
-            for (int v = 0; v < VECTORS; v++)
-                values[v] = ((local const Unaligned *)(row + v * LANES + dx))->lanes;
+        for (int input = 0; input < 4; input++, values += VECTORS, weights += BLOCK) {
             UNROLLED
             for (int i = 0; i < OUTPUTS * VECTORS; i++)
                 sums[i] += values[i % VECTORS] * weights[i / VECTORS];
@@ -60,69 +125,98 @@ INLINE void convolve_point(local const float *row, Weights weights, int inputs, 
     }
     UNROLLED
     for (int i = 0; i < OUTPUTS * VECTORS; i++)
-        result[i] = sums[i];
+        results[i * POINTS] = sums[i];
 }
 
-/* `m` holds the points of one vector, OUTPUTS * VECTORS apart. */
-INLINE void write_rows(const Args *args, const vf *m, float bias, int plane, int x, int y)
+INLINE void write_tiles(const Args *args, const vf *products, float bias, int plane, int x, int y,
+                        bool is_inner)
 {
-    enum { NEXT = OUTPUTS * VECTORS };
     const Grid *grid = &args->grid;
-    /* The second point counts once in every row. */
-    const vf a = m[NEXT] + bias + m[2 * NEXT], b = m[NEXT] + bias - m[2 * NEXT];
-    const vf c = m[3 * NEXT] + m[4 * NEXT], e = m[3 * NEXT] - m[4 * NEXT];
-    const vf sums[WINOGRAD_ROWS] = {m[0] + a + c, b + 2.0f * e, a + 4.0f * c,
-                                    b + 8.0f * e + m[5 * NEXT]};
+    vf m[POINTS];
     UNROLLED
-    for (int row = 0; row < WINOGRAD_ROWS; row++) {
-        const int at = (y + row) * grid->pitch + x;
+    for (int column = 0; column < SIDE; column++) {
+        UNROLLED
+        for (int point = column; point < POINTS; point += SIDE)
+            m[point] = products[point];
+        /* This point counts once in every pixel. */
+        if (column == 1)
+            m[SIDE + 1] += bias;
+        from_points(m + column, SIDE);
+    }
+    UNROLLED
+    for (int row = 0; row < TILE; row++) {
         if (y + row >= grid->height)
             break;
-        const vf own = load_activation(grid, args->source, plane, at);
-        store_activation(grid, args->target, plane, at,
-                         within_width(grid, x, own + rectified(sums[row])));
+        from_points(m + row * SIDE, 1);
+        transpose(m + row * SIDE);
+        UNROLLED
+        for (int i = 0; i < TILE; i++) {
+            const int column = x + i * LANES, at = (y + row) * grid->pitch + column;
+            if (!is_inner && column >= grid->width)
+                break;
+            const vf sum =
+                load_activation(grid, args->source, plane, at) + rectified(m[row * SIDE + i]);
+            store_activation(grid, args->target, plane, at,
+                             is_inner ? sum : within_width(grid, column, sum));
+        }
     }
 }
 
-INLINE void make_outputs(const Args *args, local const float *points, int first, int x, int y)
+/* Asks for a row of the next strip, in cache lines of 32 halves. */
+INLINE void load_strip_ahead(const Args *args, int plane, int x, int y, int row)
 {
-    const Grid *grid = &args->grid;
-    const int inputs = args->params.inputs;
-    const Weights biases =
-        args->weights + first / BLOCK * args->params.block_floats + first % BLOCK;
-    vf products[POINTS][OUTPUTS * VECTORS];
+    const int at = (y - 1 + row) * args->grid.pitch + x + STRIP_WIDTH;
+    UNROLLED
+    for (int ahead = 0; ahead < STRIP_WIDTH; ahead += 32) {
+        load_activations_ahead(&args->grid, args->source, plane, 1, at + ahead);
+        if (row > 0 && row <= TILE)
+            load_activations_ahead(&args->grid, args->target, plane, 1, at + ahead);
+    }
+}
+
+INLINE void make_block(const Args *args, local const vf *points, int block, int x, int y)
+{
+    const int inputs = args->params.inputs, width = args->grid.width;
+    const Weights biases = args->weights + block * args->params.block_floats;
+    vf products[BLOCK * VECTORS * POINTS];
 #pragma unroll 1
     for (int point = 0; point < POINTS; point++) {
-        /* The next vectors' rows are asked for a few at a time. */
-        const int at = (y - 1 + point) * grid->pitch + x;
-        UNROLLED
-        for (int v = 0; v < VECTORS; v += 2) {
-            load_activations_ahead(grid, args->source, first, OUTPUTS, at + v * LANES);
-            if (point > 0 && point <= WINOGRAD_ROWS)
-                load_activations_ahead(grid, args->target, first, OUTPUTS, at + (v - 3) * LANES);
-        }
-        convolve_point(points + point * inputs * ROW_FLOATS,
-                       biases + (1 + point * inputs * 3) * BLOCK, inputs, products[point]);
+        for (int output = point % SIDE; output < BLOCK; output += SIDE)
+            load_strip_ahead(args, block * BLOCK + output, x, y, point / SIDE);
+#pragma unroll 1
+        for (int first = 0; first < BLOCK; first += OUTPUTS)
+            mix_point(points + point * (inputs * VECTORS + 2),
+                      biases + (1 + point * inputs) * BLOCK + first, inputs,
+                      products + first * VECTORS * POINTS + point);
     }
 #pragma unroll 1
-    for (int output = 0; output < OUTPUTS; output++) {
-        UNROLLED
-        for (int v = 0; v < VECTORS; v++)
-            if (x + v * LANES < grid->width)
-                write_rows(args, &products[0][output * VECTORS + v], biases[output], first + output,
-                           x + v * LANES, y);
+    for (int i = 0; i < BLOCK * VECTORS; i++) {
+        const int output = i / VECTORS, left = x + i % VECTORS * VECTOR_WIDTH;
+        const vf *own = products + i * POINTS;
+        if (left + VECTOR_WIDTH <= width)
+            write_tiles(args, own, biases[output], block * BLOCK + output, left, y, true);
+        else if (left < width)
+            write_tiles(args, own, biases[output], block * BLOCK + output, left, y, false);
     }
 }
 
 kernel __attribute__((reqd_work_group_size(1, 1, 1))) void run(KERNEL_ARGUMENTS)
 {
     align_stack();
-    local vf points[POINTS * WINOGRAD_INPUTS * ROW_FLOATS / LANES];
+    /* Two spare vectors put the points into different sets of a cache. */
+    local vf points[POINTS * (MOST_INPUTS * VECTORS + 2)];
     const Args args = {ARGUMENT_VALUES};
-    const int y = (int)get_global_id(1) * WINOGRAD_ROWS;
-    for (int x = 0; x < grid.width; x += VECTORS * LANES) {
-        transform_inputs(&args, (local float *)points, x, y);
-        for (int first = 0; first < params.inputs; first += OUTPUTS)
-            make_outputs(&args, (local const float *)points, first, x, y);
+    const int y = (int)get_global_id(1) * TILE;
+    for (int x = 0; x < grid.width; x += STRIP_WIDTH) {
+#pragma unroll 1
+        for (int v = 0; v < VECTORS; v++) {
+            const int left = x + v * VECTOR_WIDTH;
+            if (left + VECTOR_WIDTH + TILE <= grid.width)
+                transform_inputs(&args, points + v, left, y, true);
+            else
+                transform_inputs(&args, points + v, left, y, false);
+        }
+        for (int block = 0; block < params.blocks; block++)
+            make_block(&args, points, block, x, y);
     }
 }

@@ -22,7 +22,8 @@ const shown = {scene: 0, frame: 0};
 
 const currentScene = () => RUN.scenes[shown.scene];
 const currentEntries = () => PICTURES[shown.scene][shown.frame];
-const referenceEntry = () => currentEntries().find(entry => entry.name === 'reference');
+const referenceAmong = entries => entries.find(entry => entry.name === 'reference');
+const referenceEntry = () => referenceAmong(currentEntries());
 const rowsOfScene = () =>
     RUN.results.filter(row => row.scene === currentScene().name && row.kind !== 'sweep');
 const rowsOfFrame = () => rowsOfScene().map(row =>

@@ -76,6 +76,9 @@ byId('frame').oninput = showScene;
 byId('play').onchange = play;
 byId('exposure').oninput = byId('mode').onchange = paintViewer;
 byId('exposure').onchange = paintSheets;
+// It opens on a frame that has scores.
+byId('frame').max = PICTURES[0].length - 1;
+byId('frame').value = Math.max(PICTURES[0].findIndex(referenceAmong), 0);
 startViewer();
 startTables();
 showScene();

@@ -41,8 +41,10 @@ function heading({key, title, ideal})
 
 function figureCell(row, column, rows)
 {
+    // By the printed values, so that equal numbers are equally bold.
+    const printed = other => Number(other[column.key]?.toFixed(column.decimals) ?? Infinity);
     const gap = other =>
-        other.kind === 'input' || isPartial(other, rows) ? Infinity : Math.abs((other[column.key] ?? Infinity) - column.ideal);
+        other.kind === 'input' || isPartial(other, rows) ? Infinity : Math.abs(printed(other) - column.ideal);
     const isBest = gap(row) < Infinity && rows.every(other => gap(other) >= gap(row));
     return html('td', {'class': isBest ? 'best' : ''}, row[column.key]?.toFixed(column.decimals) ?? '');
 }
@@ -52,6 +54,15 @@ function tableRow(row, rows)
     const name = html('td', {}, row.filter, isPartial(row, rows) ? ` (${row.scenes} of the scenes)` : '');
     return row.note ? html('tr', {}, name, html('td', {colspan: COLUMNS.length}, row.note))
                     : html('tr', {}, name, ...COLUMNS.map(column => figureCell(row, column, rows)));
+}
+
+// What a reader of this scene's scores should know.
+function remarks()
+{
+    const frames = PICTURES[shown.scene], measured = frames.filter(referenceAmong).length;
+    const coverage = `The scores are of the ${measured} of ${frames.length} frames that have a reference.`;
+    return [...measured && measured < frames.length ? [coverage] : [],
+            ...rowsOfScene().flatMap(row => (row.warnings ?? []).map(text => `${row.filter}: ${text}.`))];
 }
 
 function showFigures()
@@ -64,6 +75,9 @@ function showFigures()
         html('tbody', {}, ...rows.map(row => tableRow(row, rows))));
     byId('plot').replaceChildren(column ? qualityPlot(rows.filter(row => !isPartial(row, rows)), column) : '');
     byId('frames-plot').replaceChildren(column && currentScene().frames ? framesPlot(column) : '');
+    const texts = remarks();
+    byId('remarks').hidden = !texts.length;
+    byId('remarks').replaceChildren(`In ${currentScene().name}:`, html('ul', {}, ...texts.map(text => html('li', {}, text))));
     showSweeps(column);
 }
 

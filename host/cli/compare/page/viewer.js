@@ -37,7 +37,7 @@ function cropScores(entry, region)
 function scoreText({psnr, flip})
 {
     if (psnr === undefined)
-        return currentScene().reference ? 'no reference for this frame' : '';
+        return currentScene().reference ? 'not measured' : '';
     // Beyond that, the rounding of the page's pictures would be measured.
     const decibels = psnr > 50 ? 'over 50' : psnr.toFixed(1);
     return Number.isFinite(flip) ? `${decibels} dB, FLIP ${flip.toFixed(3)}` : `${decibels} dB`;
@@ -67,11 +67,12 @@ function paintCrops()
     const entries = croppedEntries(), scores = entries.map(entry => cropScores(entry, region));
     const best = Math.max(...scores.map(({psnr}) => psnr));
     byId('crops').querySelectorAll('figure').forEach((card, i) => {
+        const shownEntries = [entries[i], referenceEntry()];
         card.querySelectorAll('canvas').forEach(
-            (canvas, side) => paint(canvas, shaderOf(side ? referenceEntry() : entries[i]), scene, region));
+            (canvas, side) => shownEntries[side] && paint(canvas, shaderOf(shownEntries[side]), scene, region));
         const score = card.querySelector('.score');
         score.textContent = scoreText(scores[i]);
-        score.classList.toggle('best', scores[i].psnr === best);
+        score.classList.toggle('best', scores[i].psnr?.toFixed(1) === best.toFixed(1));
     });
     const side = Math.min(region.width, scene.width, scene.height);
     byId('crop-flag').textContent = `--crop ${region.x},${region.y},${side}`;
@@ -99,7 +100,8 @@ function buildViewer()
     const entries = currentEntries(), names = entries.map(entry => entry.name);
     offer(byId('left'), names);
     offer(byId('right'), names, names[1] ?? names[0]);
-    const beside = () => referenceEntry() ? [html('span', {'class': 'reference'}, 'reference'), html('canvas')] : [];
+    // A frame without a reference keeps its place, so that the crops stay where they are in play.
+    const beside = () => currentScene().reference ? [html('span', {'class': 'reference'}, referenceEntry() ? 'reference' : 'no reference'), html('canvas')] : [];
     byId('crops').replaceChildren(...croppedEntries().map(({name}) => html(
         'figure', {}, html('figcaption', {title: name}, name), html('canvas'), html('span', {'class': 'score'}),
         ...beside())));

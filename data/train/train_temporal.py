@@ -1,0 +1,164 @@
+#!/usr/bin/env python3
+"""Trains the network that weighs neighbouring frames. See docs/animation.md."""
+
+from __future__ import annotations
+
+import argparse
+import math
+from pathlib import Path
+
+import clip_changes
+import numpy as np
+import torch
+from clip_set import Clips, ClipSet, Dice
+from features import Frames, feature_type, inputs_of, observed_features
+from initial import initial_model
+from loss import losses_of
+from merging import ALBEDO, NORMAL, Merger, Tracks, merged_passes, temporal_operations, track
+from model_file import Model, read_model, write_model
+from network import Light, Network
+from scoring import Denoiser
+from set_layout import GUIDES
+from torch import Tensor
+from trainer import GRADIENT_SCALE, Learner, Progress, Stepper, add_length_options, train
+
+WEIGHTS = Path(__file__).resolve().parents[1] / "weights"
+REPORTS = 20
+MADE_UP_SHARE = 0.33
+GHOST_WEIGHT = 2.2
+HARM_WEIGHT = 1.5  # of the loss beyond that of the frame alone
+FLICKER_WEIGHT = 0.2  # of the variance that merging leaves, which is new in every frame
+FAINTEST_CHANGE = 15.0  # the sum of a change's log gains over pixels and channels
+
+
+class FrozenNetwork(Network):
+    """It is not learning, so the slope may pass through the light that it observes."""
+
+    def observe(self, index: int, planes: Tensor, light: Light) -> Tensor:
+        return planes + self.layer(index, observed_features(light.signals, light.guides[0]))
+
+
+def frames_of(merged: Tensor, kept: Tensor) -> Frames:
+    """The denoiser's inputs. It is given albedo and normals at most."""
+    color, albedo, normal = merged[..., : NORMAL.stop].permute(0, 3, 1, 2).split(3, 1)
+    has = {"albedo": kept[:, ALBEDO.start], "normal": kept[:, NORMAL.start]}
+    present = torch.stack([has.get(guide, 0 * kept[:, 0]) for guide in GUIDES], 1)
+    three = torch.ones_like(color)
+    one = three[:, :1]
+    return Frames(
+        color, albedo, normal, three, one, one, three, three, three, three, three, present
+    )
+
+
+def ghost_shares(tracks: Tracks, merged: Tensor) -> Tensor:
+    """How much of the changes that clip_changes made was lost, or came from other frames. The last
+    three channels hold the logs of their gains."""
+    log_gains = tracks.passes[..., -3:]
+    whole = (log_gains - log_gains[:, :1]).abs().sum(1) / (tracks.found.sum(1) - 1).clamp(min=1)
+    ghost = (merged[..., -3:] - log_gains[:, 0]).abs()
+    return ghost.sum((1, 2, 3)) / (whole.sum((1, 2, 3)) + FAINTEST_CHANGE)
+
+
+class MergeLearner(Learner):
+    def __init__(self, model: Model, rate: float, denoiser: Model, device: torch.device) -> None:
+        super().__init__(model, rate, list(GUIDES), device)
+        self.merger = Merger(model.operations, device)
+        self.denoiser = FrozenNetwork(denoiser.operations, device)
+        self.frozen = torch.from_numpy(denoiser.weights).to(device)
+
+    def filtered(self, merged: Tensor, kept: Tensor) -> Tensor:
+        if merged.requires_grad:
+            # Features of absent guides and of empty pixels have infinite slopes, times 0.
+            merged = merged.clone()
+            merged.register_hook(lambda slope: slope.nan_to_num(0, 0, 0))
+        inputs = inputs_of(frames_of(merged, kept), 0, self.denoiser.is_metered)
+        return self.denoiser.denoise(self.frozen, inputs)
+
+    def learn_from(self, batch: list[Tensor]) -> None:
+        *parts, kept, target, display = batch
+        tracks = Tracks(*parts)
+        shares, gain = self.merger.weigh(self.weights, tracks, feature_type(kept))
+        merged = merged_passes(tracks, shares, gain)
+        color = tracks.passes[:, 0, ..., :3].permute(0, 3, 1, 2)
+        wanted = color, *target.permute(0, 3, 1, 2).split(3, 1), display.view(-1, 1, 1, 1)
+        losses = losses_of(self.filtered(merged, kept), *wanted)
+        with torch.no_grad():
+            alone = losses_of(self.filtered(tracks.passes[:, 0], kept), *wanted)
+        losses = losses + HARM_WEIGHT * (losses - alone).clamp(min=0)
+        loss = (losses + GHOST_WEIGHT * ghost_shares(tracks, merged)).mean()
+        loss = loss + FLICKER_WEIGHT * shares.square().sum(1).mean()
+        self.loss_and_steps += torch.stack([loss.detach(), loss.detach() * 0 + 1]).nan_to_num(0, 0)
+        self.optimiser.step(torch.autograd.grad(loss * GRADIENT_SCALE, self.weights)[0])
+
+
+def draw_batch(clips: ClipSet, size: int, side: int) -> list[Tensor]:
+    drawn, count = clips.draw(size, side), math.ceil(size * MADE_UP_SHARE)
+    made_up = clip_changes.made_up(Clips(*(each[:count] for each in drawn)))
+    drawn = Clips(*(torch.cat([own, each[count:]]) for own, each in zip(made_up, drawn)))
+    drawn, log_gain = clip_changes.changed(clip_changes.splatted(drawn))
+    dice = Dice(log_gain)
+    kept = clip_changes.kept_guides(dice)
+    passes = torch.cat([clip_changes.with_cuts(drawn.passes) * kept, log_gain], 4)
+    tracks = track(passes, clip_changes.spoilt(drawn.vectors), clip_changes.window(dice))
+    return [*tracks, kept.flatten(1), drawn.target, drawn.display]
+
+
+class ClipStepper(Stepper):
+    """Its examples are drawn on the device, as a part of the step."""
+
+    def __init__(self, learner: MergeLearner, clips: ClipSet, size: int, side: int) -> None:
+        self.learner, self.batch = learner, (clips, size, side)
+        self.graph = self.capture() if clips.device.type == "cuda" else None
+
+    def step(self) -> None:
+        self.learner.learn_from(draw_batch(*self.batch))
+
+    def __call__(self) -> None:
+        (self.graph.replay if self.graph else self.step)()
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("clips", type=Path)
+    parser.add_argument("-o", "--output", type=Path, required=True, help="the model's file")
+    parser.add_argument("--start", type=Path, help="a model to train further")
+    add_length_options(parser)
+    parser.add_argument("--room", type=int, default=900, help="the most clips that are read")
+    parser.add_argument("--batch", type=int, default=24)
+    parser.add_argument("--side", type=int, default=128, help="of the crops; a multiple of 32")
+    parser.add_argument("--rate", type=float, default=3e-3)
+    parser.add_argument("--seed", type=int, default=0)
+    arguments = parser.parse_args()
+    if min(arguments.steps, arguments.seconds, arguments.batch, arguments.room) <= 0:
+        parser.error("--steps, --seconds, --batch and --room must be positive")
+    return arguments
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    torch.set_flush_denormal(True)
+    np.random.seed(arguments.seed)
+    torch.manual_seed(arguments.seed)
+    cleaner = Denoiser(read_model(WEIGHTS / "high.lobecl"), device)
+    clips = ClipSet(arguments.clips, arguments.room, device, cleaner.clean_reference)
+    if not 0 < arguments.side <= clips.side or arguments.side % 32:
+        raise ValueError(f"--side must be a multiple of 32, up to the clips' {clips.side}")
+    model = read_model(arguments.start) if arguments.start else initial_model(temporal_operations())
+    learner = MergeLearner(model, arguments.rate, read_model(WEIGHTS / "balanced.lobecl"), device)
+    step, reported = ClipStepper(learner, clips, arguments.batch, arguments.side), -1
+    for progress, share in train([learner], step, Progress(), arguments.steps, arguments.seconds):
+        if int(share * REPORTS) == reported:
+            continue
+        reported = int(share * REPORTS)
+        state = f"step {progress.steps}, {len(clips.seen)} clips: {learner.take_loss():.4f}"
+        print(f"{min(share, 1):4.0%}, {state}", flush=True)
+        write_model(arguments.output, learner.model())
+        clips.read_new()
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except (OSError, ValueError) as error:
+        raise SystemExit(f"train_temporal.py: {error}") from error

@@ -1,0 +1,49 @@
+/* A large pixel's alpha. For steps that have included lib/inputs.h and read `descriptors`. */
+#pragma once
+#include "methods/upsample/descriptor.h"
+#include "methods/upsample/parents.h"
+
+typedef struct Alpha {
+    vf own;
+    vf mean; /* of the taps */
+} Alpha;
+
+/* The ratio form, with coverage for albedo. It leaves the taps' range only as far as one of 64
+ * children can, so a constant alpha stays exactly that. */
+INLINE Alpha enlarged_alpha(const Args *args, const Descriptor *own, const Parents *parents,
+                            const vf *weights)
+{
+    const Grid *small = &args->params.small;
+    vf mean = 0.0f, coverage = 0.0f, least = INFINITY, most = -INFINITY;
+#pragma unroll
+    for (int tap = 0; tap < UPSAMPLE_TAPS; tap++) {
+        const Place place = place_of(small, parents, tap);
+        const vf alpha = gather(small, args->descriptors, DESCRIPTOR_ALPHA, place);
+        mean += weights[tap] * alpha;
+        coverage += weights[tap] * gather(small, args->descriptors, DESCRIPTOR_COVERAGE, place);
+        least = lesser(least, alpha);
+        most = greater(most, alpha);
+    }
+    const vf alpha = between(mean * coverage_of(own) * reciprocal(coverage), least,
+                             lesser(most + 64.0f * (most - least), greater(most, 1.0f)));
+    const Alpha all = {alpha, mean};
+    return all;
+}
+
+INLINE vf3 uncovered(vf3 modulation, vf covered)
+{
+    const vf3 albedo = sub3(modulation, all3(ALBEDO_OFFSET));
+    return add_scaled3(all3(ALBEDO_OFFSET), EACH(positive_part, albedo), reciprocal(covered));
+}
+
+/* Colour follows alpha, and textures are compared without their coverage. */
+INLINE void follow_alpha(const Args *args, const Alpha *alpha, vf3 *color, vf3 *modulation,
+                         vf3 *own_modulation)
+{
+    const vf covered = covered_by(alpha->own), around = covered_by(alpha->mean);
+    *color = scale3(*color, covered * reciprocal(around));
+    if (args->params.images.albedo.channels) {
+        *own_modulation = uncovered(*own_modulation, covered);
+        *modulation = uncovered(*modulation, around);
+    }
+}

@@ -1,0 +1,258 @@
+/* Each large pixel is a mean of the 3x3 small pixels around it, under weights that the network
+ * steers. The network also sharpens the mean, and says how far it takes the pixel's own texture. */
+#include "methods/upsample/params.h"
+#include "net/layer.h"
+
+typedef LearnedParams Params;
+#define IMAGES(args) (args)->params.images
+// clang-format off
+#define BUFFERS(IN, OUT)                                                                           \
+    IN(color) IN(diffuse) IN(emission) IN(albedo) IN(normal) IN(depth) IN(position) IN(roughness) \
+    IN(variance) IN(descriptors) IN(source) OUT(result) IN(weights) OUT(bad_counts)
+// clang-format on
+#include "lib/args.h"
+
+#include "lib/inputs.h"
+#include "methods/upsample/coverage.h"
+#include "methods/upsample/differences.h"
+
+#define FAINTEST_CONTRAST 4e-4f /* in squared stops */
+#define SAME_SURFACE 1e-3f      /* in units of difference */
+#define SAME_LEVEL 1e-5f        /* in stops */
+
+/* The source has a block of planes for each of a pixel's four children. */
+INLINE void load_own_block(const Args *args, int x, int y, vf *values)
+{
+    const Grid *grid = &args->params.activations;
+    const int at = y / 2 * grid->pitch + x / 2;
+    load_block(grid, args->source, y % 2 * 2 + x % 2, at, values);
+#if LANES > 1
+    vf odd[BLOCK];
+    load_block(grid, args->source, y % 2 * 2 + 1, at, odd);
+    UNROLLED
+    for (int i = 0; i < BLOCK; i++)
+        values[i] = shuffle2(values[i], odd[i], as_vu(LANE_INDEX / 2 + LANE_INDEX % 2 * LANES));
+#endif
+}
+
+/* `trust` is from 0 to 1. */
+INLINE void find_steering(const Args *args, int x, int y, vf trust, vf *steering)
+{
+    vf planes[BLOCK];
+    load_own_block(args, x, y, planes);
+    start_sums(steering, STEERING_PITCH, WEIGHTS_OF(args));
+    UNROLLED
+    for (int i = 0; i < BLOCK; i++)
+        accumulate(steering, STEERING_PITCH, planes[i],
+                   WEIGHTS_OF(args) + (i + 1) * STEERING_PITCH);
+    UNROLLED
+    for (int i = 0; i < STEERING_OUTPUTS; i++)
+        steering[i] *= trust;
+}
+
+/* Nears `most` either way. */
+INLINE vf limited(vf value, float most)
+{
+    return value * reciprocal(1.0f + fabs(value) * (1.0f / most));
+}
+
+/* The taps' light and modulation, summed under some weights. */
+typedef struct Sums {
+    vf3 color, modulation;
+} Sums;
+
+INLINE void add_tap(Sums *sums, vf3 color, vf3 modulation, vf weight)
+{
+    sums->color = add_scaled3(sums->color, color, weight);
+    sums->modulation = add_scaled3(sums->modulation, modulation, weight);
+}
+
+INLINE void scale_sums(Sums *sums, vf factor)
+{
+    sums->color = scale3(sums->color, factor);
+    sums->modulation = scale3(sums->modulation, factor);
+}
+
+/* A tap's squared offset along one axis, less the part that a slope would show under the spline. */
+INLINE vf reach_of(vf offset, vf own)
+{
+    return offset * (offset - own * (1.0f - 4.0f * square(own)));
+}
+
+/* The taps that have the large pixel's very surface. */
+typedef struct Matches {
+    vf count, misses;
+    vf least, most; /* levels */
+    vf3 color;      /* their sum under the spline */
+    vf weight;
+} Matches;
+
+INLINE void add_match(Matches *matches, vi is_same, vf spline, vf level, vf3 color)
+{
+    const vi is_match = is_same & (spline > 0.0f);
+    matches->count += is_match ? (vf)1.0f : (vf)0.0f;
+    matches->misses += is_same ? (vf)0.0f : (vf)1.0f;
+    matches->least = is_match ? lesser(matches->least, level) : matches->least;
+    matches->most = is_match ? greater(matches->most, level) : matches->most;
+    matches->color = add_scaled3(matches->color, color, is_match ? spline : (vf)0.0f);
+    matches->weight += is_match ? spline : (vf)0.0f;
+}
+
+/* Whether they have even light or an even slope. Their mean is then exact, which no network would
+ * manage. `levels` are those of all taps, less the parent's. */
+INLINE vi is_plain_region(const Matches *matches, const vf *levels)
+{
+    vf bend = 0.0f;
+    UNROLLED
+    for (int tap = 0; tap < PARENT_TAP; tap++)
+        bend +=
+            fabs(power_of_two(levels[tap]) + power_of_two(levels[UPSAMPLE_TAPS - 1 - tap]) - 2.0f);
+    return ((matches->count >= 3.0f) & (matches->most - matches->least < SAME_LEVEL)) |
+           ((matches->misses == 0.0f) & (bend < SAME_LEVEL));
+}
+
+typedef struct Taps {
+    Matches matches;
+    vi is_exact;
+    vf weights[UPSAMPLE_TAPS]; /* which add up to 1 */
+    Sums mean, outer;          /* under those, and under those times the taps' reach */
+    vf reach;                  /* its mean */
+    vf contrast; /* 0 if the chosen taps agree with each other and with the large pixel */
+} Taps;
+
+INLINE Taps weigh_taps(const Args *args, const LargePixel *own, const vf *steering)
+{
+    const Grid *small = &args->params.small;
+    const vf *shape = steering + STEER_SHAPE;
+    const vf brighter = limited(steering[STEER_BRIGHTER], 2.0f);
+    const vf power = power_of_two(limited(steering[STEER_POWER], 2.0f));
+    const vf parent_level = gather(small, args->descriptors, DESCRIPTOR_LEVEL,
+                                   place_of(small, &own->parents, PARENT_TAP));
+    vf sharpness[DIFFERENCES], levels[UPSAMPLE_TAPS];
+    UNROLLED
+    for (int i = 0; i < USED_DIFFERENCES; i++)
+        sharpness[i] = power_of_two(limited(4.0f * steering[STEER_SHARPNESS + i], 24.0f) - 4.0f);
+    Taps taps = {0};
+    taps.matches.least = INFINITY;
+    taps.matches.most = -INFINITY;
+    vf total = 0.0f, level = 0.0f;
+    OVER_TAPS
+    for (int tap = 0; tap < UPSAMPLE_TAPS; tap++) {
+        const Place place = place_of(small, &own->parents, tap);
+        vf differences[DIFFERENCES], unlikeness = 1.0f, difference = 0.0f;
+        find_differences(args, &own->descriptor, place, differences);
+        UNROLLED
+        for (int i = 0; i < USED_DIFFERENCES; i++) {
+            unlikeness += sharpness[i] * differences[i];
+            difference += differences[i];
+        }
+        const int column = tap % 3 - 1, row = tap / 3 - 1;
+        const vf dx = (float)column * own->step_x - own->x, dy = (float)row * own->step_y - own->y;
+        levels[tap] = gather(small, args->descriptors, DESCRIPTOR_LEVEL, place) - parent_level;
+        const vf exponent = dx * (shape[0] + shape[2] * dx + shape[4] * dy) +
+                            dy * (shape[1] + shape[3] * dy) + brighter * levels[tap] -
+                            power * binary_log(unlikeness);
+        const vf weight = spline_of(own, tap) * power_of_two(between(exponent, -60.0f, 30.0f));
+        const vf3 color = gather3(small, args->descriptors, DESCRIPTOR_COLOR, place);
+        const vf3 tint = gather3(small, args->descriptors, DESCRIPTOR_TINT, place);
+        const vf reach = weight * (reach_of(dx, own->x) + reach_of(dy, own->y));
+        add_tap(&taps.mean, color, mul3(tint, tint), weight);
+        add_tap(&taps.outer, color, mul3(tint, tint), reach);
+        const vf surface = differences[ALBEDO_DIFFERENCE] + differences[NORMAL_DIFFERENCE] +
+                           differences[DEPTH_DIFFERENCE];
+        add_match(&taps.matches, surface < SAME_SURFACE, spline_of(own, tap), levels[tap], color);
+        taps.reach += reach;
+        taps.weights[tap] = weight;
+        taps.contrast += weight * lesser(0.01f * difference, 1.0f);
+        level += weight * levels[tap];
+        total += weight;
+    }
+    taps.is_exact = is_plain_region(&taps.matches, levels);
+    const vf share = reciprocal(total);
+    scale_sums(&taps.mean, share);
+    scale_sums(&taps.outer, share);
+    taps.reach *= share;
+    taps.contrast *= share;
+    UNROLLED
+    for (int tap = 0; tap < UPSAMPLE_TAPS; tap++) {
+        taps.weights[tap] *= share;
+        taps.contrast += taps.weights[tap] * square(levels[tap] - level * share);
+    }
+    return taps;
+}
+
+INLINE vf alpha_range(const Args *args, const Parents *parents)
+{
+    const Grid *small = &args->params.small;
+    vf least = INFINITY, most = -INFINITY;
+    UNROLLED
+    for (int tap = 0; tap < UPSAMPLE_TAPS; tap++) {
+        const vf alpha =
+            gather(small, args->descriptors, DESCRIPTOR_ALPHA, place_of(small, parents, tap));
+        least = lesser(least, alpha);
+        most = greater(most, alpha);
+    }
+    return most - least;
+}
+
+INLINE vf over_light(vf value, vf light)
+{
+    return value * reciprocal(fabs(light) + DARKEST);
+}
+
+/* How much brighter the far taps are than the near ones, apart from their texture. */
+INLINE vf3 curvature_of(const Taps *taps, vf texture)
+{
+    const vf3 light = add_scaled3(taps->outer.color, taps->mean.color, -taps->reach);
+    const vf3 albedo = sub3(mul3(taps->outer.modulation, EACH(reciprocal, taps->mean.modulation)),
+                            all3(taps->reach));
+    const vf3 both = add_scaled3(EACH2(over_light, light, taps->mean.color), albedo, -texture);
+    return make3(limited(both.x, 0.5f), limited(both.y, 0.5f), limited(both.z, 0.5f));
+}
+
+INLINE void process(const Args *args, int x, int y)
+{
+    const Params *params = &args->params;
+    const int width = args->grid.width;
+    vf steering[STEERING_PITCH];
+    read_ahead(RAW(args, albedo), x, y);
+    read_ahead(RAW(args, emission), x, y);
+    vi bad = 0; /* compare.cl has counted them */
+    const LargePixel own = read_large_pixel(args, x, y, &bad);
+    /* The network knows nothing of alpha, so it does not steer at silhouettes. */
+    const vf trust =
+        params->has_alpha ? positive_part(1.0f - 8.0f * alpha_range(args, &own.parents)) : (vf)1.0f;
+    find_steering(args, x, y, trust, steering);
+    const Taps taps = weigh_taps(args, &own, steering);
+
+    /* How far the result may depart from the mean: not at all at a factor of 1. */
+    const vf freedom = trust * fmax(params->spline_x, params->spline_y) * taps.contrast *
+                       reciprocal(taps.contrast + FAINTEST_CONTRAST);
+    Alpha alpha = {1.0f, 1.0f};
+    if (params->has_alpha)
+        alpha = enlarged_alpha(args, &own.descriptor, &own.parents, taps.weights);
+    const vf texture =
+        reciprocal(1.0f + power_of_two(lesser(-3.0f - 2.0f * steering[STEER_TEXTURE], 60.0f)));
+    const vf sharpening = freedom * (2.0f + limited(2.0f * steering[STEER_SHARPENING], 8.0f));
+    const vf3 stops = add_scaled3(all3(freedom * limited(0.5f * steering[STEER_GAIN], 3.0f)),
+                                  curvature_of(&taps, texture), -sharpening);
+    vf3 color = taps.mean.color, modulation = taps.mean.modulation;
+    vf3 own_modulation = mul3(own.descriptor.tint, own.descriptor.tint);
+    if (params->has_alpha)
+        follow_alpha(args, &alpha, &color, &modulation, &own_modulation);
+    color = make3(textured(color.x, modulation.x, own_modulation.x, texture),
+                  textured(color.y, modulation.y, own_modulation.y, texture),
+                  textured(color.z, modulation.z, own_modulation.z, texture));
+    color = mul3(color, EACH(power_of_two, stops));
+    const vi is_exact = taps.is_exact & (trust == 1.0f);
+    const vf3 plain = scale3(taps.matches.color, reciprocal(greater(taps.matches.weight, 1e-30f)));
+    color = make3(is_exact ? plain.x : color.x, is_exact ? plain.y : color.y,
+                  is_exact ? plain.z : color.z);
+    write_triple(args->result, params->result, width, x, y,
+                 add_scaled3(read_triple(RAW(args, emission), x, y, &bad), color,
+                             1.0f / params->images.exposure));
+    if (params->result.channels == 4)
+        write_channel(args->result, params->result, width, x, y, 3, alpha.own);
+}
+
+#include "schedules/point.h"

@@ -1,0 +1,148 @@
+/* Finds one jittered frame's nearest pixel, and holds it against the large estimate at the very
+ * place that it sampled. What it adds is detail only if the guides agree there. */
+#include "lib/raw.h"
+#include "methods/upsample/parents.h"
+
+typedef SampleParams Params;
+// clang-format off
+#define BUFFERS(IN, OUT)                                                                           \
+    IN(light) IN(albedo) IN(normal) IN(motion) IN(estimate) IN(large_albedo) IN(large_normal) \
+    OUT(samples)
+// clang-format on
+#include "lib/args.h"
+
+#define BRIGHTEST_SAMPLE 1e6f
+#define CLEAR_CHANGE 0.1f /* a share of the light */
+
+/* Where a sample lies along one axis, in the tile's pixels of each size. */
+typedef struct Span {
+    int pixel;                       /* of the other frame */
+    float offset;                    /* from the own small pixel, in small pixels */
+    int corner;                      /* a large pixel nearby, so that floats need only be small */
+    float centre, half_width, reach; /* in large pixels, the first from that corner */
+} Span;
+
+INLINE Span span_of(const Params *params, int axis, int own, float travel)
+{
+    const Scaling *scaling = &params->scaling;
+    const int parents = scaling->small_size[axis], children = scaling->large_size[axis];
+    const float factor = (float)children / (float)parents;
+    const float jitter = (float)scaling->shift[axis] / (float)children;
+    const float place = jitter + travel - params->jitter[axis], steps = floor(place + 0.5f);
+    const uint start = (uint)(own + scaling->small_origin[axis]) * (uint)children;
+    const float edge = (float)(start % (uint)parents) / (float)parents;
+    const Span span = {own + (int)steps,
+                       steps - place,
+                       (int)(start / (uint)parents) - scaling->large_origin[axis],
+                       edge + (0.5f + jitter + steps - place) * factor,
+                       0.5f * fmax(params->width * factor, 1.0f),
+                       factor};
+    return span;
+}
+
+/* Of a large pixel, the part that lies within `reach` of the centre. */
+INLINE float part_within(const Span *span, int pixel, float reach)
+{
+    return clamp(reach + 0.5f - fabs((float)pixel + 0.5f - span->centre), 0.0f, 1.0f);
+}
+
+INLINE vf3 read_limited(Raw image, int x, int y, float scale, float most)
+{
+    vi bad = 0;
+    const vf3 value = scale3(read_triple(image, x, y, &bad), scale);
+    return make3(between(value.x, -most, most), between(value.y, -most, most),
+                 between(value.z, -most, most));
+}
+
+typedef struct Comparison {
+    vf3 expected, error;
+    vf variance; /* of the large image around the sample, summed over its channels */
+} Comparison;
+
+INLINE Comparison compare(Raw small, Raw large, const Span *across, const Span *down, float scale,
+                          float most)
+{
+    const vf3 found = read_limited(small, across->pixel, down->pixel, scale, most);
+    vf3 inner = all3(0.0f), outer = all3(0.0f);
+    vf inner_total = 0.0f, outer_total = 0.0f, squares = 0.0f;
+    for (int y = (int)floor(down->centre - down->reach); (float)y < down->centre + down->reach;
+         y++) {
+        for (int x = (int)floor(across->centre - across->reach);
+             (float)x < across->centre + across->reach; x++) {
+            const vf3 error =
+                sub3(found, read_limited(large, across->corner + x, down->corner + y, scale, most));
+            const float near =
+                part_within(across, x, across->half_width) * part_within(down, y, down->half_width);
+            const float far =
+                part_within(across, x, across->reach) * part_within(down, y, down->reach);
+            inner = add_scaled3(inner, error, near);
+            outer = add_scaled3(outer, error, far);
+            squares += far * dot3(error, error);
+            inner_total += near;
+            outer_total += far;
+        }
+    }
+    inner = scale3(inner, reciprocal(inner_total));
+    outer = scale3(outer, reciprocal(outer_total));
+    const Comparison comparison = {
+        sub3(found, inner), inner,
+        positive_part(squares * reciprocal(outer_total) - dot3(outer, outer))};
+    return comparison;
+}
+
+#define LARGE(args, name) raw_image((args)->name, (args)->params.name, &(args)->params.large)
+
+/* About 1 where the sample's guide differs as much as a shift by a third of a pixel would make it.
+ */
+INLINE vf guide_mismatch(Raw small, Raw large, const Span *across, const Span *down)
+{
+    if (!small.format.channels)
+        return 0.0f;
+    const Comparison guide = compare(small, large, across, down, 1.0f, 1.0f);
+    return dot3(guide.error, guide.error) * reciprocal(0.3f * guide.variance + 0.002f);
+}
+
+INLINE vf travel_of(const Args *args, int x, int y, int axis)
+{
+    const Params *params = &args->params;
+    if (!params->motion.channels)
+        return 0.0f;
+    const bool leads_forward = params->time > 0 && params->motion.channels == 4;
+    vi bad = 0;
+    const vf step = read_channel(RAW(args, motion), x, y, axis + 2 * leads_forward, &bad);
+    return between(step, -1e3f, 1e3f) * (float)(leads_forward ? params->time : -params->time);
+}
+
+INLINE void process(const Args *args, int x, int y)
+{
+    const Grid *grid = &args->grid;
+    const Params *params = &args->params;
+    const vf travel_x = travel_of(args, x, y, 0), travel_y = travel_of(args, x, y, 1);
+    const Span across = span_of(params, 0, x, travel_x), down = span_of(params, 1, y, travel_y);
+    const bool is_found = fmax(fabs(travel_x), fabs(travel_y)) < FARTHEST_SAMPLE - 2 &&
+                          (uint)across.pixel < (uint)grid->width &&
+                          (uint)down.pixel < (uint)grid->height;
+    Comparison light = {all3(0.0f), all3(0.0f), 0.0f};
+    vf weight = 0.0f;
+    if (is_found) {
+        light = compare(RAW(args, light), LARGE(args, estimate), &across, &down, params->exposure,
+                        BRIGHTEST_SAMPLE);
+        const vf tolerance =
+            8.0f * light.variance + 0.02f * dot3(light.expected, light.expected) + 1e-4f;
+        const vf mismatch =
+            dot3(light.error, light.error) * reciprocal(tolerance) +
+            guide_mismatch(RAW(args, albedo), LARGE(args, large_albedo), &across, &down) +
+            guide_mismatch(RAW(args, normal), LARGE(args, large_normal), &across, &down);
+        weight = reciprocal(1.0f + square(mismatch));
+    }
+    const int at = y * grid->pitch + x, first = params->first_plane;
+    store3(grid, args->samples, first + SAMPLE_ERROR, at, light.error);
+    store(grid, args->samples, first + SAMPLE_X, at, across.offset);
+    store(grid, args->samples, first + SAMPLE_Y, at, down.offset);
+    store(grid, args->samples, first + SAMPLE_WEIGHT, at, weight);
+    const vf change =
+        sum3(light.error) * reciprocal(CLEAR_CHANGE * fabs(sum3(light.expected)) + 1e-3f);
+    store(grid, args->samples, first + SAMPLE_CHANGE, at, between(change, -1.0f, 1.0f));
+}
+
+#include "schedules/point.h"

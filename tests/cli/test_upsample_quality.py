@@ -1,0 +1,128 @@
+"""The learned upsampler's picture, on renders of our own that it was not trained on."""
+
+from pathlib import Path
+
+import numpy as np
+from command import CommandCase, linear_to_srgb
+from harness import main, read_image
+
+RENDERS = Path(__file__).resolve().with_name("renders")
+SCENES = "floor", "tiles", "window"
+NAMES = [*"RGB", "albedo.R", "albedo.G", "albedo.B", "normal.X", "normal.Y", "normal.Z"]
+# By factor: the mean PSNR, and the lead over the hand-set weights. Raise them when they improve.
+LEAST = {2: (31.6, 0.9), 4: (29.1, 1.1), 8: (26.0, 0.8)}
+
+
+def shrunk(pixels, factor):
+    height, width, _ = pixels.shape
+    return pixels.reshape(height // factor, factor, width // factor, factor, -1).mean((1, 3))
+
+
+def bilinear(pixels, factor):
+    for axis in 0, 1:
+        count = pixels.shape[axis]
+        places = (np.arange(count * factor) + 0.5) / factor - 0.5
+        pixels = np.apply_along_axis(
+            lambda x, p=places: np.interp(p, range(len(x)), x), axis, pixels
+        )
+    return pixels
+
+
+def psnr(pixels, reference):
+    return -10 * np.log10(np.mean((linear_to_srgb(pixels) - linear_to_srgb(reference)) ** 2))
+
+
+def render(name, samples):
+    spec, pixels = read_image(RENDERS / f"{name}.{samples}.exr")
+    channels = list(spec.channelnames)
+    return pixels[..., [channels.index(own) for own in NAMES if own in channels]]
+
+
+class Quality(CommandCase):
+    def upsample(self, low, high, *flags, names=NAMES):
+        self.save("low.exr", np.float32(low), names)
+        self.save("high.exr", np.float32(high), names)
+        self.succeeds("upsample", "low.exr", "--guide", "high.exr", "-o", "out.exr", *flags)
+        return self.pixels("out.exr")
+
+    def test_the_network_is_ahead_of_the_hand_set_weights(self):
+        for factor, (least, lead) in LEAST.items():
+            scores = {"auto": [], "distribution": []}
+            for scene in SCENES:
+                low, high = shrunk(render(scene, 4), factor), render(scene, 64)
+                for name, own in scores.items():
+                    own.append(
+                        psnr(self.upsample(low, high, "-f", name), render(scene, "reference"))
+                    )
+            learned, hand_set = map(np.mean, scores.values())
+            print(f"factor {factor}: {learned:.2f} dB, and {hand_set:.2f} dB by hand")
+            with self.subTest(factor):
+                self.assertGreater(learned, least)
+                self.assertGreater(learned - hand_set, lead)
+
+    def test_light_that_ignores_the_guides_is_no_worse_than_bilinear(self):
+        for factor in 2, 4:
+            for scene, other in zip(SCENES, np.roll(SCENES, 1)):
+                light = render(scene, "reference")
+                for kind, guides in (
+                    ("other", render(other, 64)),
+                    ("upside down", render(scene, 64)[::-1]),
+                ):
+                    high = np.dstack([light, guides[..., 3:]])
+                    low = shrunk(high, factor)
+                    gain = psnr(self.upsample(low, high, "--denoise=off"), light)
+                    gain -= psnr(bilinear(low[..., :3], factor), light)
+                    print(f"{scene}, {kind} guides, factor {factor}: {gain:+.2f} dB")
+                    with self.subTest(scene=scene, kind=kind, factor=factor):
+                        self.assertGreaterEqual(gain, 0)
+
+    def test_roughness_sharpens_patches_that_no_other_guide_shows(self):
+        y, x = np.mgrid[:192, :192] - 96.0
+        is_rough = np.sin((x + 0.3 * y) / 7) * np.sin((y - 0.3 * x) / 7) > 0
+        width = np.where(is_rough, 120, 30)
+        light = 900 / width**2 * np.exp(-(x * x + y * y) / width**2 / 2) + 0.01
+        flat = np.broadcast_to([0.5, 0.5, 0.5, 0, 0, 1], (192, 192, 6))
+        high = shrunk(np.dstack([light, light, light, flat, np.where(is_rough, 0.5, 0.25)]), 2)
+        scores = [
+            psnr(
+                self.upsample(
+                    shrunk(high, 2),
+                    high,
+                    "--denoise=off",
+                    "--fov=20",
+                    "--lobe-term",
+                    term,
+                    names=[*NAMES, "roughness"],
+                ),
+                high[..., :3],
+            )
+            for term in ("auto", "off")
+        ]
+        print(f"{scores[0]:.2f} dB with lobes, and {scores[1]:.2f} dB without")
+        self.assertGreater(scores[0], scores[1] + 4)
+
+    def test_a_round_highlight_has_a_round_rim(self):
+        y, x = np.mgrid[:256, :256] - 127.3
+        radius = np.hypot(x, y)
+        light = 30 / (1 + (np.maximum(radius - 60, 0) / 5) ** 2) ** 2 + 0.02
+        high = shrunk(
+            np.dstack([light] * 3 + [np.broadcast_to([0.5, 0.5, 0.5, 0, 0, 1], (256, 256, 6))]), 4
+        )
+        rim = np.abs(shrunk(radius[..., None], 4)[..., 0] - 72) < 12
+        errors = [
+            np.std(
+                (
+                    linear_to_srgb(
+                        self.upsample(shrunk(high, 2), high, "--denoise=off", "-f", name)
+                    )
+                    - linear_to_srgb(high[..., :3])
+                )[rim]
+            )
+            for name in ("auto", "distribution")
+        ]
+        print(f"the rim strays by {errors[0]:.4f}, and by {errors[1]:.4f} by hand")
+        self.assertLess(errors[0], 0.9 * errors[1])
+
+
+if __name__ == "__main__":
+    main()

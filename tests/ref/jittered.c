@@ -1,0 +1,186 @@
+/* Refining a large picture by the samples of jittered frames. */
+#include "ref/images.h"
+
+#include <methods/upsample/params.h>
+
+/* A place in a frame's picture, in large pixels, and the pixel that sampled it. */
+typedef struct Sample {
+    double x, y;
+    Pixel pixel;
+} Sample;
+
+static double factor_of(const Scaling *scaling, int axis)
+{
+    return (double)scaling->large_size[axis] / scaling->small_size[axis];
+}
+
+static double jitter_of(const Scaling *scaling, int axis)
+{
+    return (double)scaling->shift[axis] / scaling->large_size[axis];
+}
+
+/* Of a pixel, the part inside a box. */
+static double overlap_of(int pixel, double centre, double width)
+{
+    return fmax(fmin(pixel + 1, centre + width / 2) - fmax(pixel, centre - width / 2), 0);
+}
+
+/* What to compare a sample with: the arguments and formats of both sizes, and the values' range. */
+typedef struct Pass {
+    int small, large;
+    Format small_format, large_format;
+    double scale, most;
+} Pass;
+
+typedef struct Finding {
+    double found[3], expected[3], squared_error, variance;
+} Finding;
+
+static double value_of(const Call *call, int argument, Format format, const Pass *pass, Pixel pixel,
+                       int channel)
+{
+    Reader reader = {call, beside(call, pixel, 0, 0), false};
+    return clamped(pass->scale * repaired(&reader, argument, format, channel), -pass->most,
+                   pass->most);
+}
+
+/* The large image's mean and variance in a box about the sample. */
+static void measure_box(const Call *call, const Pass *pass, const Sample *sample, int channel,
+                        double width, double *mean, double *variance)
+{
+    const SampleParams *params = PARAMS_OF(call, SampleParams);
+    const Call large = on_grid(call, params->large);
+    const double across = fmax(width * factor_of(&params->scaling, 0), 1);
+    const double down = fmax(width * factor_of(&params->scaling, 1), 1);
+    double sum = 0, squares = 0;
+    for (int y = (int)floor(sample->y - down / 2); y < sample->y + down / 2; y++) {
+        for (int x = (int)floor(sample->x - across / 2); x < sample->x + across / 2; x++) {
+            const double share =
+                overlap_of(x, sample->x, across) * overlap_of(y, sample->y, down) / (across * down);
+            const double value =
+                value_of(&large, pass->large, pass->large_format, pass, (Pixel){x, y}, channel);
+            sum += share * value;
+            squares += share * squared(value);
+        }
+    }
+    *mean = sum;
+    *variance = fmax(squares - squared(sum), 0);
+}
+
+static Finding compare(const Call *call, const Pass *pass, const Sample *sample)
+{
+    Finding finding = {0};
+    for (int i = 0; i < 3 && pass->small_format.channels; i++) {
+        double unused, variance;
+        measure_box(call, pass, sample, i, PARAMS_OF(call, SampleParams)->width,
+                    &finding.expected[i], &unused);
+        measure_box(call, pass, sample, i, 2, &unused, &variance);
+        finding.found[i] = value_of(call, pass->small, pass->small_format, pass, sample->pixel, i);
+        finding.squared_error += squared(finding.found[i] - finding.expected[i]);
+        finding.variance += variance;
+    }
+    return finding;
+}
+
+void twin_sample(const Call *call, Pixel pixel)
+{
+    enum { LIGHT, ALBEDO, NORMAL, MOTION, ESTIMATE, LARGE_ALBEDO, LARGE_NORMAL, SAMPLES };
+    const SampleParams *params = PARAMS_OF(call, SampleParams);
+    const Scaling *scaling = &params->scaling;
+    const int first = params->first_plane, own[2] = {pixel.x, pixel.y};
+    Reader reader = {call, pixel, false};
+    int other[2];
+    double place[2];
+    bool is_found = true;
+    for (int axis = 0; axis < 2; axis++) {
+        const double travel =
+            params->time > 0 && params->motion.channels == 4
+                ? params->time * repaired(&reader, MOTION, params->motion, 2 + axis)
+                : -params->time * (params->motion.channels
+                                       ? sample_at(call, MOTION, params->motion, pixel, axis)
+                                       : 0);
+        const double centre = own[axis] + 0.5 + jitter_of(scaling, axis);
+        other[axis] = (int)floor(centre + travel - params->jitter[axis]);
+        const double sampled = other[axis] + 0.5 + params->jitter[axis] - travel;
+        expect_plane(call, SAMPLES, first + SAMPLE_X + axis, pixel,
+                     (Estimate){sampled - centre, 1e-5});
+        place[axis] = sampled * factor_of(scaling, axis);
+        is_found &= fabs(travel) < 22;
+    }
+    const Sample sample = {place[0], place[1], {other[0], other[1]}};
+    Finding light = {0};
+    double weight = 0;
+    if (is_found && is_inside(call, sample.pixel)) {
+        light = compare(
+            call, &(Pass){LIGHT, ESTIMATE, params->light, params->estimate, params->exposure, 1e6},
+            &sample);
+        const Finding albedo =
+            compare(call, &(Pass){ALBEDO, LARGE_ALBEDO, params->albedo, params->large_albedo, 1, 1},
+                    &sample);
+        const Finding normal =
+            compare(call, &(Pass){NORMAL, LARGE_NORMAL, params->normal, params->large_normal, 1, 1},
+                    &sample);
+        const double brightness = squared(length_of(vector_from(light.expected)));
+        weight =
+            1 / (1 + squared(light.squared_error / (8 * light.variance + 0.02 * brightness + 1e-4) +
+                             albedo.squared_error / (0.3 * albedo.variance + 0.002) +
+                             normal.squared_error / (0.3 * normal.variance + 0.002)));
+    }
+    const double doubt = 1e-4 * (sqrt(light.variance) + length_of(vector_from(light.found)));
+    for (int i = 0; i < 3; i++)
+        expect_plane(call, SAMPLES, first + SAMPLE_ERROR + i, pixel,
+                     (Estimate){light.found[i] - light.expected[i], doubt});
+    expect_plane(call, SAMPLES, first + SAMPLE_WEIGHT, pixel, (Estimate){weight, 8e-4});
+    const double level = light.expected[0] + light.expected[1] + light.expected[2];
+    const double excess = light.found[0] + light.found[1] + light.found[2] - level;
+    expect_plane(call, SAMPLES, first + SAMPLE_CHANGE, pixel,
+                 (Estimate){clamped(excess / (fabs(level) / 10 + 1e-3), -1, 1), 5e-4});
+}
+
+void twin_refine(const Call *call, Pixel pixel)
+{
+    enum { ESTIMATE, SAMPLES, RESULT };
+    const RefineParams *params = PARAMS_OF(call, RefineParams);
+    const Scaling *scaling = &params->scaling;
+    const Call small = on_grid(call, params->small);
+    const int own[2] = {pixel.x, pixel.y};
+    double centre[2], sums[3] = {0}, total = 0, size = 0;
+    for (int axis = 0; axis < 2; axis++)
+        centre[axis] =
+            clamped((own[axis] + 0.5) / factor_of(scaling, axis) - jitter_of(scaling, axis), 0,
+                    scaling->small_size[axis] - 1e-9);
+    for (int first = 0; first < params->frames * SAMPLE_PLANES; first += SAMPLE_PLANES) {
+        Vector errors = {0};
+        double weights = 0, change = 0;
+        for (int tap = 0; tap < 9; tap++) {
+            const int steps[2] = {tap % 3 - 1, tap / 3 - 1};
+            const Pixel at =
+                beside(&small, (Pixel){(int)centre[0], (int)centre[1]}, steps[0], steps[1]);
+            double weight = plane_at(&small, SAMPLES, first + SAMPLE_WEIGHT, at);
+            const Vector error = vector_at(&small, SAMPLES, first + SAMPLE_ERROR, at);
+            size += weight * length_of(error);
+            for (int axis = 0; axis < 2; axis++) {
+                const double factor = factor_of(scaling, axis);
+                const double sampled = floor(centre[axis]) + steps[axis] + 0.5 +
+                                       plane_at(&small, SAMPLES, first + SAMPLE_X + axis, at);
+                weight *= overlap_of(0, 0.5 + (sampled - centre[axis]) * factor,
+                                     fmax(params->width * factor, 1));
+            }
+            errors = moved(errors, error, weight);
+            weights += weight;
+            change += plane_at(&small, SAMPLES, first + SAMPLE_CHANGE, at);
+        }
+        const double trust = clamped((7 - fabs(change)) / 3.5, 0, 1);
+        sums[0] += trust * errors.x, sums[1] += trust * errors.y, sums[2] += trust * errors.z;
+        total += trust * weights;
+    }
+    for (int i = 0; i < params->result.channels; i++) {
+        const double estimate = sample_at(call, ESTIMATE, params->estimate, pixel, i);
+        const double result = i < 3 && estimate > 0
+                                  ? clamped(estimate + sums[i] / fmax(total, 1) / params->exposure,
+                                            estimate / 4, estimate * 4)
+                                  : estimate;
+        expect_stored(&(Reader){call, pixel, false}, RESULT, params->result, i,
+                      (Estimate){result, 1e-5 * size / params->exposure});
+    }
+}
