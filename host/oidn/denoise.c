@@ -7,6 +7,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* A lower limit is raised to this, as OIDN allows, since smaller tiles could show seams. */
+enum { LEAST_MEGABYTES = 128 };
+
+static const char *const QUALITIES[] = {"fast", "balanced", "high"};
+
 static Slot main_slot(const OidnFilter *filter)
 {
     Slot slot = SLOT_COLOR;
@@ -27,13 +32,15 @@ static Encoding main_encoding(const OidnFilter *filter)
     return (Encoding){filter->srgb ? CURVE_SRGB : CURVE_LINEAR, largest};
 }
 
-/* A prefiltered guide is not what guides the picture, so it is not worth the largest network. The
- * smallest leaves much of the noise in signed values, whose encoding lowers their contrast. */
-static const Quality *quality_in_force(const OidnFilter *filter)
+/* An index of QUALITIES. A prefiltered guide is not what guides the picture, so the smallest
+ * network will do. The middle one blurs edges between equally bright hues, of which signed values
+ * consist. */
+static int quality_in_force(const OidnFilter *filter)
 {
-    const bool takes_balanced =
-        main_slot(filter) != SLOT_COLOR || (filter->directional && filter->quality == OIDN_FAST);
-    return quality_of(takes_balanced ? OIDN_BALANCED : filter->quality);
+    if (main_slot(filter) != SLOT_COLOR)
+        return 0;
+    const bool avoids_balanced = filter->directional && filter->quality == OIDN_BALANCED;
+    return (avoids_balanced ? OIDN_HIGH : filter->quality) - OIDN_FAST;
 }
 
 static bool needs_scratch(const OidnFilter *filter, Slot slot)
@@ -85,13 +92,20 @@ static lobecl_status bind_images(OidnFilter *filter)
 
 static lobecl_status set_options(const OidnFilter *filter)
 {
-    const Quality *quality = quality_in_force(filter);
-    const int asked = filter->max_memory_mb, least = quality->least_megabytes;
+    const int asked = filter->max_memory_mb;
     char limit[16] = "auto";
     if (asked >= 0)
-        snprintf(limit, sizeof limit, "%dM", asked > least ? asked : least);
-    TRY(lobecl_filter_set(filter->lobecl, "quality", quality->name));
+        snprintf(limit, sizeof limit, "%dM", asked > LEAST_MEGABYTES ? asked : LEAST_MEGABYTES);
+    TRY(lobecl_filter_set(filter->lobecl, "quality", QUALITIES[quality_in_force(filter)]));
     return lobecl_filter_set(filter->lobecl, "max-memory", limit);
+}
+
+/* Another of the device's filters may have run since this one was committed. */
+static lobecl_status configure(OidnFilter *filter, lobecl_progress_fn progress)
+{
+    TRY(set_options(filter));
+    TRY(lobecl_filter_set_progress(filter->lobecl, progress, filter));
+    return bind_images(filter);
 }
 
 static bool has_pixels(const OidnFilter *filter)
@@ -103,8 +117,11 @@ OidnError filter_prepare(OidnFilter *filter)
 {
     if (!has_pixels(filter))
         return OIDN_OK;
-    TRY(error_from(set_options(filter)));
-    TRY(error_from(bind_images(filter)));
+    lobecl_filter **shared = &filter->device->by_quality[quality_in_force(filter)];
+    if (!*shared)
+        TRY(error_from(lobecl_filter_create(filter->device->context->lobecl, "auto", shared)));
+    filter->lobecl = *shared;
+    TRY(error_from(configure(filter, NULL)));
     return error_from(lobecl_filter_commit(filter->lobecl));
 }
 
@@ -131,8 +148,7 @@ static lobecl_status run(OidnFilter *filter)
     filter->share_done = 0;
     if (filter->progress && tell_progress(filter, 0))
         return FAIL(LOBECL_ERROR_CANCELLED, "cancelled by the progress function");
-    TRY(lobecl_filter_set_progress(filter->lobecl, filter->progress ? tell_progress : NULL,
-                                   filter));
+    TRY(configure(filter, filter->progress ? tell_progress : NULL));
 
     const Slot main_input = main_slot(filter);
     for (Slot slot = main_input + 1; slot < SLOT_OUTPUT; slot++)
@@ -177,7 +193,7 @@ OidnError filter_denoise(OidnFilter *filter)
     const Context *context = filter->device->context;
     const Image *output = &filter->images[SLOT_OUTPUT].view;
     lcl_log(&context->log, LOBECL_LOG_INFO, "denoised %s of %dx%d at quality %s on %s in %.0f ms",
-            SLOT_NAMES[slot], output->width, output->height, quality_in_force(filter)->name,
+            SLOT_NAMES[slot], output->width, output->height, QUALITIES[quality_in_force(filter)],
             lobecl_context_device(context->lobecl)->name,
             (double)(lcl_clock_ns() - start_ns) / 1e6);
     return OIDN_OK;

@@ -8,6 +8,10 @@
 struct OidnDevice {
     atomic_int references; /* the program's, and one for each buffer and filter */
     Context *context;
+    /* These run all of the device's filters, which thus share their memory as in OIDN, and last for
+     * as long as any of those. Each quality has its own, since a change of network is slow. */
+    lobecl_filter *by_quality[OIDN_HIGH - OIDN_FAST + 1];
+    int filter_count;
     Queue queue;
     DeviceErrors errors;
     atomic_bool is_committed;

@@ -25,15 +25,11 @@ static OidnError create(OidnDevice *device, const char *type, OidnFilter **out)
     if (!is_lightmap && (!type || strcmp(type, "RT") != 0))
         return FAIL(OIDN_INVALID_ARGUMENT, "unknown filter '%s': expected RT or RTLightmap",
                     type ? type : "");
-    lobecl_filter *own;
-    TRY(error_from(lobecl_filter_create(device->context->lobecl, "auto", &own)));
-    if (!(*out = malloc(sizeof **out))) {
-        lobecl_filter_destroy(own);
+    if (!(*out = malloc(sizeof **out)))
         return error_from(FAIL_MEMORY());
-    }
+    device->filter_count++;
     **out = (OidnFilter){.references = 1,
                          .device = device,
-                         .lobecl = own,
                          .is_lightmap = is_lightmap,
                          .quality = OIDN_HIGH,
                          .max_memory_mb = -1,
@@ -64,7 +60,11 @@ void oidnReleaseFilter(OidnFilter *filter)
         return;
     OidnDevice *device = filter->device;
     device_lock(device);
-    lobecl_filter_destroy(filter->lobecl);
+    device->filter_count--;
+    for (size_t i = 0; !device->filter_count && i < COUNT_OF(device->by_quality); i++) {
+        lobecl_filter_destroy(device->by_quality[i]);
+        device->by_quality[i] = NULL;
+    }
     device_unlock(device, OIDN_OK);
     for (FilterImage *image = filter->images; image < filter->images + SLOT_COUNT; image++) {
         free(image->scratch.data);

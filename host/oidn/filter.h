@@ -18,17 +18,11 @@ typedef struct FilterImage {
     Image scratch;      /* packed RGB floats, if lobecl cannot take the view as it is */
 } FilterImage;
 
-typedef struct Quality {
-    const char *name;    /* as lobecl's option takes it */
-    int halo;            /* in pixels: how far the network reaches */
-    int least_megabytes; /* with less, tiles would be over three quarters halo, or show seams */
-} Quality;
-
 struct OidnFilter {
     atomic_int references;
     atomic_bool is_committed; /* since the latest change */
     OidnDevice *device;
-    lobecl_filter *lobecl;
+    lobecl_filter *lobecl; /* one of the device's, chosen by the commit */
     bool is_lightmap;
     FilterImage images[SLOT_COUNT];
     int hdr, srgb, clean_aux, directional, quality, max_memory_mb;
@@ -43,8 +37,6 @@ struct OidnFilter {
 bool filter_lock(OidnFilter *filter, const char *key);
 /* Unlocks it after a change, which needs a commit unless it was refused. */
 void filter_unlock_changed(OidnFilter *filter, OidnError code);
-
-const Quality *quality_of(int quality);
 
 /* These are in denoise.c, and need the device's lock or its queue's thread. */
 OidnError filter_prepare(OidnFilter *filter);

@@ -3,14 +3,13 @@
 
 #include <string.h>
 
-/* In pixels: the size of a pixel of the networks' coarsest level. */
-enum { TILE_ALIGNMENT = 32 };
+/* In pixels: the size of a pixel of the networks' coarsest level, and their ample halo. */
+enum { TILE_ALIGNMENT = 32, TILE_OVERLAP = 128 };
 
-const Quality *quality_of(int quality)
+/* OIDN 2 still takes the names that three parameters had in OIDN 1. */
+static bool is_either(const char *key, const char *name, const char *former_name)
 {
-    static const Quality QUALITIES[] = {
-        {"fast", 224, 128}, {"balanced", 352, 256}, {"high", 384, 512}};
-    return &QUALITIES[quality - OIDN_FAST];
+    return strcmp(key, name) == 0 || strcmp(key, former_name) == 0;
 }
 
 static int *find_integer(OidnFilter *filter, const char *key)
@@ -38,10 +37,10 @@ static OidnError get_integer(OidnFilter *filter, const char *key, int *value)
     const int *setting = find_integer(filter, key);
     if (setting)
         *value = *setting;
-    else if (strcmp(key, "tileAlignment") == 0)
+    else if (is_either(key, "tileAlignment", "alignment"))
         *value = TILE_ALIGNMENT;
-    else if (strcmp(key, "tileOverlap") == 0)
-        *value = quality_of(filter->quality)->halo;
+    else if (is_either(key, "tileOverlap", "overlap"))
+        *value = TILE_OVERLAP;
     else
         return refuse_key("filter", "integer", key);
     return OIDN_OK;
@@ -89,7 +88,7 @@ float oidnGetFilterFloat(OidnFilter *filter, const char *key)
 {
     if (!filter_lock(filter, key))
         return 0;
-    const bool is_known = strcmp(key, "inputScale") == 0;
+    const bool is_known = is_either(key, "inputScale", "hdrScale");
     const float value = is_known ? filter->input_scale : 0;
     device_unlock(filter->device, is_known ? OIDN_OK : refuse_key("filter", "float", key));
     return value;
@@ -99,7 +98,7 @@ void oidnSetFilterFloat(OidnFilter *filter, const char *key, float value)
 {
     if (!filter_lock(filter, key))
         return;
-    if (strcmp(key, "inputScale") == 0)
+    if (is_either(key, "inputScale", "hdrScale"))
         filter->input_scale = value;
     else
         ignore_key(filter->device, key);

@@ -145,6 +145,9 @@ TEST(parameters_keep_their_values)
     OidnFilter *filter = oidnNewFilter(device, "RT");
     assert_int_equal(oidnGetFilterInt(filter, "quality"), OIDN_HIGH);
     assert_int_equal(oidnGetFilterInt(filter, "maxMemoryMB"), -1);
+    assert_int_equal(oidnGetFilterInt(filter, "alignment"), 32);
+    assert_int_equal(oidnGetFilterInt(filter, "overlap"), oidnGetFilterInt(filter, "tileOverlap"));
+    assert_true(isnan(oidnGetFilterFloat(filter, "hdrScale")));
     assert_true(isnan(oidnGetFilterFloat(filter, "inputScale")));
     oidnSetFilterBool(filter, "cleanAux", true);
     oidnSetFilterFloat(filter, "inputScale", 2.5F);

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 
 static Picture result, expected;
 
@@ -120,6 +121,60 @@ TEST(threads_share_a_device)
     }
 }
 
+TEST(filters_of_one_device_keep_their_own_settings)
+{
+    static Picture other;
+    finish(new_guided_filter(&expected));
+    Watch watch = {.cancel_at = 2};
+    OidnFilter *guided = new_guided_filter(&result);
+    OidnFilter *small = new_filter("RT", "color", &noisy.color, &other);
+    oidnSetSharedFilterImage(small, "color", &noisy.color, FLOAT3, 40, 30, 0, 0, 0);
+    oidnSetSharedFilterImage(small, "output", &other, FLOAT3, 40, 30, 0, 0, 0);
+    oidnSetFilterProgressMonitorFunction(small, watch_progress, &watch);
+    oidnCommitFilter(guided);
+    oidnCommitFilter(small);
+    for (int turn = 0; turn < 2; turn++) {
+        oidnExecuteFilter(small);
+        const int calls = watch.calls;
+        if (turn)
+            oidnReleaseFilter(small);
+        result = clean.color;
+        oidnExecuteFilter(guided);
+        assert_true(distance(&result, &expected) == 0 && watch.calls == calls);
+    }
+    oidnReleaseFilter(guided);
+    EXPECT_OK();
+}
+
+static long peak_memory(void)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_maxrss;
+}
+
+/* It must come before the test with a larger image, since it reads the process's peak. */
+TEST(filters_of_one_device_share_their_memory)
+{
+    enum { SIDE = 700, FILTERS = 6 };
+    static float pixels[SIDE * SIDE];
+    OidnFilter *filters[FILTERS];
+    long after_first = 0;
+    for (int i = 0; i < FILTERS; i++) {
+        filters[i] = new_filter("RT", "color", &result, &result);
+        oidnSetSharedFilterImage(filters[i], "color", pixels, OIDN_FLOATS + 1, SIDE, SIDE, 0, 0, 0);
+        oidnSetSharedFilterImage(filters[i], "output", pixels, OIDN_FLOATS + 1, SIDE, SIDE, 0, 0,
+                                 0);
+        oidnCommitFilter(filters[i]);
+        oidnExecuteFilter(filters[i]);
+        after_first = i ? after_first : peak_memory();
+    }
+    assert_true(peak_memory() < after_first + after_first / 8);
+    for (int i = 0; i < FILTERS; i++)
+        oidnReleaseFilter(filters[i]);
+    EXPECT_OK();
+}
+
 /* Gives the count of calls of the progress function, which each tile adds to. */
 static int denoise_large(float *pixels, int side, int max_memory_mb)
 {
@@ -151,6 +206,8 @@ int main(void)
         cmocka_unit_test(asynchronous_calls_return_at_once_and_keep_their_order),
         cmocka_unit_test(an_asynchronous_failure_waits_for_the_sync),
         cmocka_unit_test(threads_share_a_device),
+        cmocka_unit_test(filters_of_one_device_keep_their_own_settings),
+        cmocka_unit_test(filters_of_one_device_share_their_memory),
         cmocka_unit_test(a_limit_on_memory_makes_tiles_and_the_same_picture),
     };
     return cmocka_run_group_tests(tests, open_device, close_device);
