@@ -1,6 +1,7 @@
 # cmake [-DPROGRAM=FILE] [-DOUTPUT=FILE] -P host/blender/pack.cmake
 # Packs the add-on into a zip, with the command and its libraries. Without PROGRAM, it first builds
-# the command.
+# the command. For a cross-compiled one, -DNEEDED lists its libraries, and -DLICENCES names a
+# folder to pack with them.
 cmake_minimum_required(VERSION 3.22)
 cmake_path(SET root NORMALIZE ${CMAKE_CURRENT_LIST_DIR}/../..)
 
@@ -20,19 +21,21 @@ cmake_path(ABSOLUTE_PATH OUTPUT)
 
 # The system's own libraries stay out. An OpenCL driver runs in the same process, and may need
 # newer versions of them than this machine has.
-file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${PROGRAM} RESOLVED_DEPENDENCIES_VAR libraries
-    PRE_EXCLUDE_REGEXES "^ld-" "^lib(c|dl|gcc_s|m|pthread|rt|stdc\\+\\+|z)\\.so" "^(api|ext)-ms-"
-        "^/usr/lib/" "^/System/"
-    POST_EXCLUDE_REGEXES "[/\\][Ss]ystem32[/\\]")
+if(NOT NEEDED)
+    file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${PROGRAM} RESOLVED_DEPENDENCIES_VAR NEEDED
+        PRE_EXCLUDE_REGEXES "^ld-" "^lib(c|dl|gcc_s|m|pthread|rt|stdc\\+\\+|z)\\.so"
+            "^(api|ext)-ms-" "^/usr/lib/" "^/System/"
+        POST_EXCLUDE_REGEXES "[/\\][Ss]ystem32[/\\]")
+endif()
 
 set(staging ${OUTPUT}.staging)
 set(add_on ${staging}/lobecl_denoise)
 file(REMOVE_RECURSE ${staging})
 file(COPY ${CMAKE_CURRENT_LIST_DIR}/lobecl_denoise DESTINATION ${staging}
     PATTERN __pycache__ EXCLUDE)
-file(COPY ${root}LICENSE DESTINATION ${add_on})
+file(COPY ${root}LICENSE ${LICENCES} DESTINATION ${add_on})
 file(MAKE_DIRECTORY ${add_on}/native)
-foreach(path IN LISTS PROGRAM libraries)
+foreach(path IN LISTS PROGRAM NEEDED)
     # Blender unpacks no symbolic links, so each file goes in under the name that is linked to.
     cmake_path(GET path FILENAME name)
     file(COPY_FILE ${path} ${add_on}/native/${name})

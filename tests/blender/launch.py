@@ -1,4 +1,4 @@
-"""launch.py COMMAND headless|module|window PROGRAM [TEST...]
+"""launch.py COMMAND headless|module|display|window PROGRAM [TEST...]
 
 Packs the add-on, and runs the tests in a Blender that has a home of its own.
 """
@@ -28,12 +28,14 @@ def words_to_start(kind, program):
             skip(f"{program} has no bpy")
         return [program, HERE / "inside.py"]
     flags = ["--factory-startup", "-noaudio", "--python-exit-code", "1", "--python"]
+    headless = [program, "--background", *flags, HERE / "inside.py"]
     if kind == "headless":
-        return [program, "--background", *flags, HERE / "inside.py"]
+        return headless
     for tool in "xvfb-run", "xdotool":
         if not shutil.which(tool):
             skip(f"{tool} is not installed")
-    return ["xvfb-run", "--auto-servernum", program, *flags, HERE / "window.py"]
+    words = headless if kind == "display" else [program, *flags, HERE / "window.py"]
+    return ["xvfb-run", "--auto-servernum", *words]
 
 
 def main(command, kind, program, *tests):

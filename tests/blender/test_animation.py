@@ -31,7 +31,7 @@ class Animation(Case):
             self.scene.cycles.use_animated_seed = not self.scene.lobecl.temporal
             scores.append(psnr(picture(self.render("", animation=True) / "0004.png"), reference))
             self.assertEqual(self.said, "")
-        note("{:.1f} dB, alone {:.1f}, temporal {:.1f}".format(*scores))
+        note("{:.1f} dB, alone {:.2f}, temporal {:.2f}".format(*scores))
         return scores
 
     def test_temporal_gains_at_rest(self):
@@ -42,7 +42,7 @@ class Animation(Case):
     def test_temporal_gains_in_motion(self):
         noisy, single, temporal = self.scores(speed=0.1)
         self.assertGreater(single, noisy + 5)
-        self.assertGreater(temporal, single)
+        self.assertGreater(temporal, single + 0.3)
 
     def test_a_video_holds_the_denoised_frames(self):
         scenes.animate(self.scene, 4)

@@ -1,5 +1,7 @@
 """Single frames."""
 
+import re
+
 import bpy
 import installing
 import numpy as np
@@ -58,6 +60,57 @@ class Still(Case):
             else:
                 assert_allclose(clean[name], noisy[name], atol=1e-5, err_msg=name)
 
+    def test_a_view_layer_whose_denoising_is_off_is_left_alone(self):
+        scenes.choose_format(self.scene, "OPEN_EXR_MULTILAYER", color_depth="32")
+        self.scene.view_layers.new("matte").cycles.use_denoising = False
+        noisy, clean = read_passes(self.noisy("noisy.exr")), read_passes(self.render("clean.exr"))
+        self.assertEqual([name for name in clean if "matte" in name], ["matte.Combined"])
+        assert_array_equal(clean["matte.Combined"], noisy["matte.Combined"])
+        self.assertLess(psnr(clean[COMBINED], noisy[COMBINED]), 40)
+
+    def test_light_groups_of_any_name_are_denoised_and_add_up(self):
+        scenes.choose_format(self.scene, "OPEN_EXR_MULTILAYER", color_depth="32")
+        layer = self.scene.view_layers[0]
+        layer.use_pass_emit = True
+        for source, name in (self.scene.objects["Light"], "Été, key"), (self.scene.world, "été-2"):
+            source.lightgroup = layer.lightgroups.add(name=name).name
+        paths = self.reference("reference.exr"), self.noisy("noisy.exr"), self.render("clean.exr")
+        reference, noisy, clean = map(read_passes, paths)
+        groups = [f"{COMBINED}_{group.name}" for group in layer.lightgroups]
+        for name in groups:
+            before, after = (psnr(each[name], reference[name]) for each in (noisy, clean))
+            self.assertGreater(after, before + 2, name)
+        assert_allclose(sum(clean[name] for name in groups), clean[COMBINED][..., :3], atol=1e-3)
+        self.assertEqual([clean[name].max() for name in clean if ".Emi" in name], [0])
+
+    def test_light_passes_add_up(self):
+        scenes.choose_format(self.scene, "OPEN_EXR_MULTILAYER", color_depth="32")
+        layer = self.scene.view_layers[0]
+        layer.use_pass_emit = layer.use_pass_environment = True
+        for kind in "diffuse", "glossy":
+            for part in "direct", "indirect", "color":
+                setattr(layer, f"use_pass_{kind}_{part}", True)
+        clean = read_passes(self.render("clean.exr"))
+
+        def total(pattern):
+            return sum(clean[name] for name in clean if re.match(rf"ViewLayer\.{pattern}", name))
+
+        lit = (total(f"{kind}.*(Dir|Ind)") * total(f"{kind}.*Col") for kind in ("Diff", "Gloss"))
+        assert_allclose(sum(lit) + total("(Emi|Env)"), clean[COMBINED][..., :3], atol=1e-3)
+
+    def test_only_a_whole_panorama_is_joined_at_its_edges(self):
+        stand_in(self.folder, "sys.exit('lobecl: error: ' + sys.argv[-1])")
+        camera, render = self.scene.camera.data, self.scene.render
+        lens = camera if bpy.app.version >= (4, 0) else camera.cycles
+        lens.panorama_type, render.border_max_x = "EQUIRECTANGULAR", 0.5
+        for camera.type, render.use_border, is_joined in (
+            ("PERSP", False, False),
+            ("PANO", True, False),
+            ("PANO", False, True),
+        ):
+            self.render("panorama.png")
+            self.assertEqual("--wrap=x" in self.said, is_joined)
+
     def test_a_shadow_catcher_on_a_transparent_film(self):
         scenes.choose_format(self.scene, "OPEN_EXR_MULTILAYER", color_depth="32")
         self.scene.objects["Plane"].is_shadow_catcher = self.scene.render.film_transparent = True
@@ -66,6 +119,16 @@ class Still(Case):
         for name in COMBINED, "ViewLayer.Shadow Catcher":
             reference, noisy, clean = (read_passes(path)[name] for path in paths)
             self.assertGreater(psnr(clean, reference), psnr(noisy, reference) + 1, name)
+
+    def test_a_sky_that_the_film_hides_does_not_guide(self):
+        stand_in(
+            self.folder, "sys.exit(str(b'.Env' in open(sys.argv[2][:-5] + '1.exr', 'rb').read()))"
+        )
+        layer = self.scene.view_layers[0]
+        layer.use_pass_environment = layer.use_pass_glossy_direct = True
+        for self.scene.render.film_transparent, has_sky in (True, False), (False, True):
+            self.render("a.png")
+            self.assertIn(f"status 1: {has_sky}", self.said)
 
     def test_a_region_in_tiles_and_both_eyes(self):
         render = self.scene.render

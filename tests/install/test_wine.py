@@ -100,6 +100,10 @@ class Wine(CommandCase):
             self.says(self.wine("denoise", f"{NAME}.exr", "-o", output, status=1), output, "input")
         self.assertEqual(self.files(), before)
 
+    def test_a_view_transform_is_refused_without_asking_for_a_config(self):
+        done = self.wine("denoise", "in.exr", "-o", "out.png", "--view-transform=AgX", status=1)
+        self.says(done, "built without OpenColorIO")
+
     def test_a_console_shows_names(self):
         terminal, console = pty.openpty()
         self.addCleanup(os.close, terminal)
@@ -112,6 +116,16 @@ class Wine(CommandCase):
             while select.select([terminal], [], [], 1)[0]:
                 shown += os.read(terminal, 4096)
             self.assertIn("Größe_Тест", shown.decode())
+
+    def test_the_add_on_holds_all_that_its_command_needs(self):
+        add_on = Path(os.environ["LOBECL_WINDOWS_ZIP"]).with_name("lobecl-blender-windows.zip")
+        shutil.unpack_archive(add_on, self.folder / NAME)
+        self.save("noisy.1.exr", *small_render())
+        words = "denoise", "noisy.#.exr", "--frames=1", "--keep-passes", "--output"
+        program = self.folder / NAME / "lobecl_denoise/native/lobecl.exe"
+        self.wine(*words, "clean.#.exr", program=program)
+        self.succeeds(*words, "linux.#.exr")
+        self.agree("clean.1.exr", "linux.1.exr")
 
     def test_the_drop_in_works_from_a_copy_of_its_folder(self):
         copy = shutil.copytree(self.bin / "lobecl-oidn", self.folder / NAME)

@@ -25,6 +25,7 @@ class Layer:
     frame: int
     quality: str
     temporal: bool
+    wraps: bool  # its left edge joins its right
     guides: list[str]
     light: list[str]  # the light passes that the artist asked for
     withheld: list[str]  # noisy copies that the result still lacks
@@ -112,8 +113,7 @@ class Job:
             for view in pixels.views:
                 planes = pixels.planes(view, names)
                 self._denoise_view(engine, layer, view, planes, size)
-                # Light can move between light passes, so they add up only if all are replaced.
-                pixels.replace(view, names if layer.light else pictures, planes)
+                pixels.replace(view, pictures + layer.light, planes)
         finally:
             pixels.store()
 
@@ -138,7 +138,9 @@ class Job:
         if settings.preferences().device in ("gpu", "cpu"):
             words.append(f"--device={settings.preferences().device}")
         if layer.light:
-            words.append("--layers=all")
+            words.append("--layers=" + ",".join(map(passes.name_in_file, layer.light)))
+        if layer.wraps:
+            words.append("--wrap=x")
         if len(sequence.frames) > 1:
             words += ["--temporal", f"--temporal-radius={TEMPORAL_RADIUS}"]
         for warning in command.run(words, engine.test_break):

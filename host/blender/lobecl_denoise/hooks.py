@@ -16,6 +16,7 @@ from cycles import CyclesRender  # type: ignore[import-not-found]
 
 from . import passes
 from .denoising import Job, Layer
+from .scene import has_grease_pencil, is_one_tile, sees_all_around
 
 originals: dict[str, Any] = {}
 job: Job | None = None
@@ -24,10 +25,12 @@ withheld: dict[tuple[str, str], list[str]] = {}  # noisy copies, by scene and vi
 starting_thread: int | None = None  # from the start of a frame until Cycles begins on it
 
 
-def _job_for(engine: bpy.types.RenderEngine, scene: bpy.types.Scene) -> Job | None:
-    """None leaves the render to Cycles."""
+def _job_for(
+    engine: bpy.types.RenderEngine, scene: bpy.types.Scene, view_layer: bpy.types.ViewLayer
+) -> Job | None:
+    """None leaves the view layer to Cycles."""
     global job, warnings
-    if engine.is_preview or not scene.lobecl.enabled:
+    if engine.is_preview or not scene.lobecl.enabled or not view_layer.cycles.use_denoising:
         return None
     if not job:
         job = Job()
@@ -45,7 +48,7 @@ def update_render_passes(
     it renders. Blender asks for a render's passes as the frame starts, and for the compositor's
     sockets at other times.
     """
-    if starting_thread != threading.get_ident() or not _job_for(engine, scene):
+    if starting_thread != threading.get_ident() or not _job_for(engine, scene, view_layer):
         originals["update_render_passes"](engine, scene, view_layer)
         return
     copies = withheld[scene.name, view_layer.name] = []
@@ -60,11 +63,11 @@ def update_render_passes(
     originals["update_render_passes"](stand_in, scene, view_layer)
 
 
-def _add_guides(engine: bpy.types.RenderEngine, scene: bpy.types.Scene, name: str) -> Layer:
+def _add_guides(engine: bpy.types.RenderEngine, depsgraph: bpy.types.Depsgraph) -> Layer:
+    scene, name = depsgraph.scene_eval, depsgraph.view_layer.name
     present = {each.name for each in engine.get_result().layers[name].passes}
-    light = sorted(filter(passes.LIGHT.fullmatch, present))
     temporal = engine.is_animation and scene.lobecl.temporal and scene.frame_step == 1
-    guides = passes.guides(bool(light), temporal, scene.render.use_motion_blur)
+    guides = passes.guides(depsgraph, present, temporal)
     for guide, channels in guides.items():
         engine.add_pass(guide, len(channels), channels, layer=name)
     return Layer(
@@ -73,8 +76,9 @@ def _add_guides(engine: bpy.types.RenderEngine, scene: bpy.types.Scene, name: st
         frame=max(scene.frame_current, 0),  # the command takes no negative numbers
         quality=scene.lobecl.quality,
         temporal=temporal,
+        wraps=sees_all_around(scene, engine.camera_override),
         guides=list(guides),
-        light=light,
+        light=passes.light(depsgraph, present),
         withheld=[each for each in withheld.get((scene.name, name), []) if each not in present],
         filled=[each for each in passes.NOISY_COPIES if each in present],
     )
@@ -86,21 +90,26 @@ def render(engine: bpy.types.RenderEngine, depsgraph: bpy.types.Depsgraph) -> No
     if not engine.is_preview:
         starting_thread = None
     scene = depsgraph.scene_eval
-    current = _job_for(engine, scene.original)
+    current = _job_for(engine, scene.original, depsgraph.view_layer)
     if not current:
         originals["render"](engine, depsgraph)
         return
-    layer = _add_guides(engine, scene, depsgraph.view_layer.name)
+    layer, result = _add_guides(engine, depsgraph), engine.get_result()
+    size = result.resolution_x, result.resolution_y
+    # Blender draws strokes over a whole picture as soon as this returns, and they are not noise.
+    strokes_come_next = has_grease_pencil(depsgraph) and is_one_tile(scene, *size)
     # Setting these as attributes would run their callbacks, which edit the artist's scene.
     scene.cycles["use_denoising"] = False
     if layer.temporal:
         scene.cycles["use_animated_seed"] = True
     originals["render"](engine, depsgraph)
     current.layers.append(layer)
+    if strokes_come_next:
+        current.denoise_layers(engine)
 
 
 def render_frame_finish(engine: bpy.types.RenderEngine) -> None:
-    """Only now does the result hold the pixels of a render that was made in tiles."""
+    """Only now has Cycles freed its GPU memory, and put together a render that it made in tiles."""
     originals["render_frame_finish"](engine)
     if job and not engine.is_preview:
         job.denoise_layers(engine)

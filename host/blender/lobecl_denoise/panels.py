@@ -29,6 +29,8 @@ class LOBECL_PT_render(bpy.types.Panel):  # type: ignore[misc]
         layout.prop(context.scene.lobecl, "quality")
         layout.prop(settings.preferences(), "device")
         layout.prop(context.scene.lobecl, "temporal")
+        # Cycles shows this tick only while its own denoiser is on.
+        layout.prop(context.view_layer.cycles, "use_denoising", text="This View Layer")
         for warning in hooks.warnings[:MOST_WARNINGS]:
             lines = layout.column(align=True)
             for index, line in enumerate(textwrap.wrap(warning, LINE_LENGTH)):

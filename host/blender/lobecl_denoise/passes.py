@@ -8,6 +8,8 @@ from collections.abc import Collection
 
 import bpy
 
+from .scene import has_grease_pencil
+
 # Each is a name before Blender 5, a name since, and the channels.
 GUIDES = (
     ("Denoising Albedo", "Denoising Albedo", "RGB"),
@@ -16,23 +18,51 @@ GUIDES = (
     ("DiffInd", "Diffuse Indirect", "RGB"),
     ("DiffCol", "Diffuse Color", "RGB"),
     ("Emit", "Emission", "RGB"),
-    ("Env", "Environment", "RGB"),
 )
+ENVIRONMENT = "Env", "Environment", "RGB"
 FOR_LIGHT = ("GlossCol", "Glossy Color", "RGB"), ("TransCol", "Transmission Color", "RGB")
-FOR_TEMPORAL = ("Depth", "Depth", "Z"), ("Position", "Position", "XYZ")
+DEPTH = "Depth", "Depth", "Z"
+POSITION = "Position", "Position", "XYZ"
 MOTION = "Vector", "Vector", "XYZW"
 
 # Cycles has these copies while its own denoiser is on. Each is of one pass that is always denoised.
 NOISY_COPIES = {"Noisy Image": "Combined", "Noisy Shadow Catcher": "Shadow Catcher"}
-LIGHT = re.compile(r"Combined_\w+|(Diff|Gloss|Trans|Volume)(\w* )?(Dir|Ind|Direct|Indirect)")
+SCATTERED = re.compile(r"(Diff|Gloss|Trans|Volume)(\w* )?(Dir|Ind|Direct|Indirect)")
+GROUP_PREFIX = "Combined_"
 
 
-def guides(has_light: bool, temporal: bool, motion_blur: bool) -> dict[str, str]:
-    """Names and channels. Cycles cannot render vectors together with motion blur."""
-    rows = [*GUIDES, *(FOR_LIGHT if has_light else ()), *(FOR_TEMPORAL if temporal else ())]
-    if temporal and not motion_blur:
-        rows.append(MOTION)
+def light(depsgraph: bpy.types.Depsgraph, present: set[str]) -> list[str]:
+    """Those of the artist's passes that are denoised along with the picture."""
+    names = set(filter(SCATTERED.fullmatch, present))
+    if names:  # light moves between all of these, so they add up only if all are denoised
+        names |= {"Emit", "Emission"}
+        if not depsgraph.scene_eval.render.film_transparent:
+            names |= {"Env", "Environment"}
+    names |= {GROUP_PREFIX + group.name for group in depsgraph.view_layer.lightgroups}
+    return sorted(names & present)
+
+
+def guides(depsgraph: bpy.types.Depsgraph, present: set[str], temporal: bool) -> dict[str, str]:
+    """Names and channels."""
+    render, rows = depsgraph.scene_eval.render, list(GUIDES)
+    if not render.film_transparent:  # or else it holds light that the picture lacks
+        rows.append(ENVIRONMENT)
+    if any(map(SCATTERED.fullmatch, present)):
+        rows += FOR_LIGHT
+    if temporal:
+        rows.append(POSITION)
+        if not render.use_motion_blur:  # Cycles cannot render both
+            rows.append(MOTION)
+        # A new depth pass would hide the strokes that lie behind objects.
+        if "Depth" in present or not has_grease_pencil(depsgraph):
+            rows.append(DEPTH)
     return {new if bpy.app.version >= (5, 0) else old: channels for old, new, channels in rows}
+
+
+def name_in_file(name: str) -> str:
+    """The command would split a light group's name at a comma, and overlook its case."""
+    group = name.removeprefix(GROUP_PREFIX)
+    return name if group == name else GROUP_PREFIX + group.encode().hex()
 
 
 class Pixels:
@@ -55,7 +85,7 @@ class Pixels:
 
     def _channels(self, view: int, names: Collection[str]) -> dict[str, slice]:
         return {
-            f"ViewLayer.{name}.{channel}": place
+            f"ViewLayer.{name_in_file(name)}.{channel}": place
             for name in names
             for channel, place in self._places.get((view, name), {}).items()
         }
