@@ -206,6 +206,15 @@ class Shapes(Case):
         self.assertIs(lobecl.Denoiser("geometry")(colors, **guides, out=colors), colors)
         assert_array_equal(colors, first(expected))
 
+    def test_an_output_may_overlap_a_batch_in_any_way(self):
+        expected = geometry(self.colors, **self.guides)
+        colors = self.colors.copy()
+        assert_array_equal(geometry(colors, **self.guides, out=colors[::-1]), expected)
+        for dtype in "f8", ">f4":
+            colors = self.colors.astype(dtype)
+            self.assertIs(geometry(colors, **self.guides, out=colors), colors)
+            assert_array_equal(colors, expected)
+
     def test_a_doubtful_shape_is_never_guessed_in_silence(self):
         strip = NOISY[:3, :, :]
         warnings.filterwarnings("error", ".*first or last")
@@ -261,8 +270,11 @@ class Tensors(Case):
         expected = first(geometry())
         self.check(geometry(self.torch.nn.Parameter(self.color), **self.guides), expected)
         self.assertEqual(geometry(self.color.half(), **self.guides).dtype, self.torch.float16)
-        rounded = self.color.bfloat16()
-        self.check(geometry(rounded, **self.guides), geometry(rounded.float(), **self.guides))
+        for name in {"bfloat16", "float8_e5m2"} & set(dir(self.torch)):
+            rounded = self.color.to(getattr(self.torch, name))
+            self.check(geometry(rounded, **self.guides), geometry(rounded.float(), **self.guides))
+        lazily_negated = self.torch.complex(self.color, -self.color).conj().imag
+        self.check(geometry(lazily_negated, **self.guides), expected)
         batch = self.torch.stack([self.color, self.color])
         guides = {role: image.expand(2, -1, -1, -1) for role, image in self.guides.items()}
         self.assertIs(geometry(batch, **guides, out=batch), batch)
@@ -362,6 +374,14 @@ class Others(Case):
         assert_allclose(passes["variance"], colors.var(0, ddof=1) / 4, rtol=1e-3, atol=1e-7)
         self.assertLess(error(lobecl.denoise(**passes)), error(passes["color"]) / 2)
 
+    def test_moments(self):
+        accumulator = lobecl.Accumulator(2, moments=True)
+        for root in 1, 1, 1, 5:
+            accumulator.add(np.full((5, 6, 3), root**2, np.float32))
+        passes = accumulator.passes()
+        found = [passes[role].mean() for role in ("moment1", "moment2", "moment3", "sample_count")]
+        assert_allclose(found, [2, 3, 6, 4], rtol=1e-5)
+
     def test_shutters(self):
         for keywords, weights in (
             ({"shutter_open": 1}, [0, 0.25, 0.5, 0.75]),
@@ -378,6 +398,25 @@ class Others(Case):
         self.assertEqual(list(figures), ["psnr", "ssim", "relmse", "flip", "energy"])
         assert_allclose(list(figures.values()), [expected[name] for name in figures], rtol=1e-4)
         assert_allclose(lobecl.error_map(NOISY, CLEAN, exposure=2).mean(), figures["flip"], 1e-4)
+
+    def test_flicker_is_the_commands(self):
+        frames = np.stack([wall(seed=seed)[0] for seed in range(3)])
+        for number, frame in enumerate(frames):
+            last = self.save(f"a{number}.pfm", frame)
+        files = Path(last).with_name("a#.pfm"), self.save("b.pfm", CLEAN)
+        expected = json.loads(self.command("metrics", *files, "--exposure=2", "--json"))["flicker"]
+        stills = [CLEAN] * 3
+        assert_allclose(lobecl.flicker(frames, stills, exposure=2), expected, 1e-4)
+        turned = (frame.transpose(2, 0, 1) for frame in frames)
+        assert_allclose(lobecl.flicker(turned, stills, exposure=2), expected, 1e-4)
+        self.assertEqual(lobecl.flicker(frames, frames), 0)
+        for images, references, message in (
+            (frames, stills[:2], "one for each"),
+            (frames[:1], stills[:1], "two frames"),
+            (frames, CLEAN, "a batch or a list"),
+            ([NOISY, NOISY[1:]], stills[:2], "differ in shape"),
+        ):
+            self.assertRaisesRegex(ValueError, message, lobecl.flicker, images, references)
 
     def test_tables(self):
         self.assertIn(lobecl.devices()[0].name, self.command("devices").decode())

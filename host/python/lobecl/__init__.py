@@ -7,7 +7,7 @@ from ._denoiser import Denoiser, denoise
 from ._errors import ArgumentError, DeviceError, Error, FileError, ResultWarning
 from ._files import denoise_file, upsample_file
 from ._library import library as _library
-from ._metrics import error_map, metrics
+from ._metrics import error_map, flicker, metrics
 from ._tables import Option, filters, options, roles, upsample_options
 from ._upsampler import upsample
 
@@ -30,6 +30,7 @@ __all__ = [
     "devices",
     "error_map",
     "filters",
+    "flicker",
     "metrics",
     "options",
     "roles",

@@ -28,7 +28,10 @@ class Subframe(NamedTuple):
 
 
 class Accumulator(Resource):
-    """Adds up strata x strata subframes into one frame. Its length is the count added so far."""
+    """Adds up strata x strata subframes into one frame. Its length is the count added so far.
+
+    With `moments`, it also keeps the moments of the samples, for the statmc filter.
+    """
 
     def __init__(
         self,
@@ -41,6 +44,7 @@ class Accumulator(Resource):
         shutter_open: float = 0,
         shutter_close: float = 1,
         shutter_curve: Iterable[tuple[float, float]] = (),
+        moments: bool = False,
         device: DeviceChoice = "auto",
     ) -> None:
         points = [value for share, weight in shutter_curve for value in (share, weight)]
@@ -53,6 +57,9 @@ class Accumulator(Resource):
             len(points) // 2,
         )
         self._begin("create", sampling, device)
+        if moments:
+            with self._context.working(self._handle):
+                library.lobecl_accumulator_set(self._handle, b"moments", b"on")
 
     @classmethod
     def open(cls, path: PathName, *, device: DeviceChoice = "auto") -> "Accumulator":
@@ -112,7 +119,7 @@ class Accumulator(Resource):
             self._arrangement = arrangement
 
     def read(self, role: str = "color") -> Result:
-        """The mean of a pass so far, or the "variance" of the colour's mean.
+        """The mean of a pass so far, the "variance" of the colour's mean, or a moment.
 
         It is held as the last subframe was: in that kind of array, with channels first or last.
         """

@@ -19,7 +19,10 @@ def to_numpy(name: str, value: Any) -> NDArray[Any]:  # noqa: ANN401
     """The same memory, where NumPy has its type."""
     torch = sys.modules.get("torch")
     if torch and isinstance(value, torch.Tensor):
-        value = value.detach().float() if value.dtype == torch.bfloat16 else value.detach()
+        value = value.detach().resolve_neg()
+        # NumPy has neither bfloat16 nor floats of 8 bits.
+        if value.is_floating_point() and value.element_size() < 4 and value.dtype != torch.float16:
+            value = value.float()
     if not hasattr(value, "__dlpack__"):
         return np.asarray(value)
     try:

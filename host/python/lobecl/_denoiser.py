@@ -11,7 +11,7 @@ from ._arrays import Array, Result
 from ._binding import Camera, bind_afresh, camera_struct, set_options, split_keywords, with_color
 from ._context import Context, DeviceChoice, Handle, Resource, thread_context
 from ._errors import ArgumentError
-from ._images import Arrangement, Image, item, pixels
+from ._images import Arrangement, Image, apart_from, item, pixels
 from ._library import exact, library, optional_text
 from ._tables import roles
 
@@ -42,6 +42,8 @@ def run(
         raise ArgumentError("frame: numbers one image, so give a batch's images one at a time")
     images = arrangement.inputs(passes)
     output = arrangement.output(images["color"].shape, images["color"].dtype, out)
+    if arrangement.batch:
+        images = {role: apart_from(output, batch) for role, batch in images.items()}
     for index in np.ndindex(arrangement.batch):
         bind_frame(handle, item(images, index), camera)
         library.lobecl_filter_output(handle, b"color", *pixels(output[index]))

@@ -23,6 +23,11 @@ def has_layout(image: Image) -> bool:
     return image.dtype in SAMPLE_TYPES and image.flags.aligned and not repeats
 
 
+def can_be_filled(out: object) -> bool:
+    """Whether the library can write straight into the caller's array."""
+    return isinstance(out, np.ndarray) and has_layout(out)
+
+
 def find_channels_first(name: str, shape: tuple[int, ...]) -> bool:
     """Whether only the first axis of an image is short enough to be its channels."""
     if len(shape) < 3 or shape[-3] > MOST_CHANNELS:
@@ -80,10 +85,10 @@ class Arrangement:
         return {key: self.input(key, value) for key, value in given.items()}
 
     def output(self, shape: tuple[int, ...], dtype: np.dtype[Any], out: Result = None) -> Image:
-        """What the library fills: a view of `out` if that is NumPy's, or else new memory."""
-        if isinstance(out, np.ndarray):
-            if not (out.flags.writeable and has_layout(out)):
-                raise ArgumentError("out: expected a writable, aligned array of float32 or float16")
+        """What the library fills: a view of `out` if it can, or else new memory."""
+        if isinstance(out, np.ndarray) and not (out.flags.writeable and out.dtype.kind == "f"):
+            raise ArgumentError("out: expected a writable array of floats")
+        if can_be_filled(out):
             return self._channels_last("out", out)
         if out is not None:
             if not (hasattr(out, "__dlpack__") and hasattr(out, "__setitem__")):
@@ -100,10 +105,16 @@ class Arrangement:
             image = np.moveaxis(image, -1, -3)
         if out is None:
             return self.convert(image)
-        if not isinstance(out, np.ndarray):
+        if not can_be_filled(out):
             # DLPack does not always say whether memory may be written, but its owner knows.
             out[...] = converter_to(out)(image)
         return out
+
+
+def apart_from(output: Image, batch: Image) -> Image:
+    """The batch, or a copy if one image's result could overwrite another image before its turn."""
+    in_step = batch.ctypes.data == output.ctypes.data and batch.strides == output.strides
+    return batch.copy() if np.may_share_memory(batch, output) and not in_step else batch
 
 
 def item(images: Mapping[str, Image], index: tuple[int, ...]) -> dict[str, Image]:
