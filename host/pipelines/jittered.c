@@ -39,15 +39,29 @@ lobecl_status lcl_jittered_measure(JitteredFrames *frames, const Queue *queue, i
             lcl_scratch_release(queue->runtime->cl, &rows[i]);
         TRY(status);
     }
-    bool is_clear;
-    frames->latest = lcl_jitter_best(&fit, &is_clear);
-    frames->verdicts[place_of(number)] = (JitterVerdict){number, is_clear};
-    frames->is_active = false;
-    for (int64_t other = (int64_t)number - 1; other <= (int64_t)number + 1; other++) {
-        const JitterVerdict *verdict = &frames->verdicts[place_of(other)];
-        frames->is_active |= verdict->number == other && verdict->is_clear;
-    }
+    JitterVerdict *verdict = &frames->verdicts[place_of(number)];
+    *verdict = (JitterVerdict){number, .is_measured = true};
+    verdict->jitter = lcl_jitter_best(&fit, &verdict->is_clear);
     return LOBECL_OK;
+}
+
+static bool is_measured(const JitteredFrames *frames, int64_t number)
+{
+    const JitterVerdict *verdict = &frames->verdicts[place_of(number)];
+    return verdict->is_measured && verdict->number == number;
+}
+
+bool lcl_jitter_is_clear(const JitteredFrames *frames, int64_t number)
+{
+    return is_measured(frames, number) && frames->verdicts[place_of(number)].is_clear;
+}
+
+bool lcl_frame_is_jittered(const JitteredFrames *frames, int32_t number)
+{
+    const int64_t before = (int64_t)number - 1, after = (int64_t)number + 1;
+    const int measured = is_measured(frames, before) + is_measured(frames, after);
+    const int clear = lcl_jitter_is_clear(frames, before) + lcl_jitter_is_clear(frames, after);
+    return lcl_jitter_is_clear(frames, number) || (clear > 0 && clear == measured);
 }
 
 static void release_frame(JitteredFrame *frame, const OpenCl *cl)
@@ -68,7 +82,7 @@ lobecl_status lcl_jittered_store(JitteredFrames *frames, const Queue *queue, int
 {
     JitteredFrame *frame = &frames->at[place_of(number)];
     frame->number = number;
-    frame->jitter = frames->latest;
+    frame->jitter = frames->verdicts[place_of(number)].jitter;
     lobecl_status status = keep(queue, &small[ROLE_COLOR], &frame->light);
     if (status == LOBECL_OK)
         status = keep(queue, &small[ROLE_ALBEDO], &frame->albedo);
@@ -77,6 +91,14 @@ lobecl_status lcl_jittered_store(JitteredFrames *frames, const Queue *queue, int
     if (status != LOBECL_OK)
         release_frame(frame, queue->runtime->cl);
     return status;
+}
+
+/* A frame without clear jitter is stored if the one before it has that. So that a chunk equals one
+ * run, it is used only if that frame lies in the window too. */
+static bool is_neighbour(const JitteredFrames *frames, int64_t number, int64_t first)
+{
+    return lcl_jitter_is_clear(frames, number) ||
+           (number > first && lcl_jitter_is_clear(frames, number - 1));
 }
 
 void lcl_jittered_list(const JitteredFrames *frames, int32_t number, int radius,
@@ -89,7 +111,8 @@ void lcl_jittered_list(const JitteredFrames *frames, int32_t number, int radius,
         for (int64_t other = number + step; llabs(other - number) <= radius; other += step) {
             const JitteredFrame *frame = &frames->at[place_of(other)];
             if (frame->number != other || frame->light.width != own->light.width ||
-                frame->light.height != own->light.height)
+                frame->light.height != own->light.height ||
+                !is_neighbour(frames, other, (int64_t)number - radius))
                 break;
             enlargement->frames[enlargement->frame_count++] = frame;
         }

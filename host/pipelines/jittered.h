@@ -8,26 +8,28 @@
 
 typedef struct JitterVerdict {
     int32_t number; /* of the frame */
-    bool is_clear;
+    bool is_measured, is_clear;
+    Jitter jitter;
 } JitterVerdict;
 
 /* Starts zeroed. */
 typedef struct JitteredFrames {
-    /* The frame that was measured last, or one beside it, is clearly jittered. A pattern of offsets
-     * may hold a 0. */
-    bool is_active;
     JitterVerdict verdicts[MAX_JITTERED_FRAMES];
-    Jitter latest;
     JitteredFrame at[MAX_JITTERED_FRAMES];
 } JitteredFrames;
 
-/* Finds the latest jitter from the albedo and normals that both sizes have. */
+/* Finds a frame's jitter from the albedo and normals that both sizes have. */
 lobecl_status lcl_jittered_measure(JitteredFrames *frames, const Queue *queue, int32_t number,
                                    const Image small[ROLE_COUNT], const Image large[ROLE_COUNT]);
-/* Keeps the frame that was measured last. Its colour has been denoised since. */
+/* False for a frame that has not been measured. */
+bool lcl_jitter_is_clear(const JitteredFrames *frames, int64_t number);
+/* A pattern of offsets may hold a 0, so a frame also counts if all measured frames beside it are
+ * clearly jittered. */
+bool lcl_frame_is_jittered(const JitteredFrames *frames, int32_t number);
+/* Keeps a frame that has been measured, and whose colour has been denoised since. */
 lobecl_status lcl_jittered_store(JitteredFrames *frames, const Queue *queue, int32_t number,
                                  const Image small[ROLE_COUNT]);
-/* Lists a stored frame, and those of its size that adjoin it without a gap. */
+/* Lists a stored frame, and the jittered ones of its size that adjoin it without a gap. */
 void lcl_jittered_list(const JitteredFrames *frames, int32_t number, int radius,
                        Enlargement *enlargement);
 void lcl_jittered_release(JitteredFrames *frames, const OpenCl *cl);

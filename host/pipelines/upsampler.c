@@ -193,25 +193,6 @@ static lobecl_status compare_guides(const Queue *queue, const Image *small, cons
     return status;
 }
 
-static bool is_jittered(const Upsampler *upsampler)
-{
-    return upsampler->jittered.is_active && upsampler->action != ACTION_RUN &&
-           lcl_upsampler_runs_network(upsampler);
-}
-
-static lobecl_status measure_jitter(Upsampler *upsampler)
-{
-    if (upsampler->action == ACTION_RUN || !lcl_upsampler_runs_network(upsampler))
-        return LOBECL_OK;
-    TRY(lcl_jittered_measure(&upsampler->jittered, &upsampler->executor.queue, upsampler->number,
-                             upsampler->inputs, upsampler->large.inputs));
-    if (is_jittered(upsampler) && !upsampler->has_named_jitter)
-        lcl_log(&upsampler->executor.backend->log, LOBECL_LOG_INFO,
-                "the small frames are jittered, so their neighbours add detail");
-    upsampler->has_named_jitter |= is_jittered(upsampler);
-    return LOBECL_OK;
-}
-
 /* The small image's own guide is best, as it was sampled with the light. If it has none, or one
  * that disagrees with the large guide, the large one is shrunk. */
 static lobecl_status complete_guide(Upsampler *upsampler, Role role, Image *small)
@@ -225,7 +206,7 @@ static lobecl_status complete_guide(Upsampler *upsampler, Role role, Image *smal
     if (agree)
         return LOBECL_OK;
     /* A shrunk guide would not lie where the light was sampled. */
-    if (is_jittered(upsampler)) {
+    if (upsampler->is_jittered) {
         *small = (Image){0};
         return LOBECL_OK;
     }
@@ -293,12 +274,12 @@ static lobecl_status denoise(Upsampler *upsampler, Image small[ROLE_COUNT], bool
     denoiser->request.result = small[ROLE_COLOR] = upsampler->small[ROLE_COLOR];
     denoiser->reserved_bytes = scratch_device_bytes(upsampler);
     denoiser->progress = progress;
-    TRY(lcl_denoiser_begin(denoiser, is_jittered(upsampler) ? ACTION_RUN : upsampler->action,
+    TRY(lcl_denoiser_begin(denoiser, upsampler->is_jittered ? ACTION_RUN : upsampler->action,
                            upsampler->number, is_async));
     /* A result on the host must be complete before enlarging reads it. */
     TRY(lcl_denoiser_attempt(denoiser, is_async && small[ROLE_COLOR].memory));
     upsampler->analysis.exposure = denoiser->analysis.exposure;
-    return is_jittered(upsampler)
+    return upsampler->is_jittered
                ? lcl_jittered_store(&upsampler->jittered, &upsampler->executor.queue,
                                     upsampler->number, small)
                : LOBECL_OK;
@@ -319,7 +300,7 @@ static lobecl_status prepare_network(Upsampler *upsampler, Enlargement *enlargem
     TRY(lcl_choose_implementation(&upsampler->executor,
                                   lcl_choice(&upsampler->settings, OPTION_SCHEDULE),
                                   upsampler->model, &upsampler->choice));
-    if (is_jittered(upsampler))
+    if (upsampler->is_jittered)
         lcl_jittered_list(&upsampler->jittered, upsampler->number,
                           lcl_choice(&upsampler->settings, OPTION_TEMPORAL_RADIUS), enlargement);
     enlargement->model = upsampler->model;
@@ -351,6 +332,36 @@ static lobecl_status enlarge(Upsampler *upsampler, const Image small[ROLE_COUNT]
     return lcl_executor_run(&upsampler->executor, &task, is_async);
 }
 
+static lobecl_status complete_inputs(Upsampler *upsampler, Image small[ROLE_COUNT])
+{
+    memcpy(small, upsampler->inputs, sizeof upsampler->inputs);
+    const Enlargement enlargement = {&upsampler->large, &upsampler->analysis, .small = small};
+    for (Role role = ROLE_COLOR + 1; role < ROLE_COUNT; role++)
+        if (lcl_enlarging_uses(&enlargement, role))
+            TRY(complete_guide(upsampler, role, &small[role]));
+    return drop_foreign_emission(upsampler, small);
+}
+
+static lobecl_status remember_as(Upsampler *upsampler, bool is_jittered, Progress progress)
+{
+    Image small[ROLE_COUNT];
+    upsampler->is_jittered = is_jittered;
+    TRY(complete_inputs(upsampler, small));
+    return denoise(upsampler, small, false, progress);
+}
+
+/* After a jittered frame, one without clear jitter may be of either kind, so both ways keep it. */
+static lobecl_status remember(Upsampler *upsampler, bool may_be_jittered)
+{
+    const JitteredFrames *frames = &upsampler->jittered;
+    const bool is_clear = may_be_jittered && lcl_jitter_is_clear(frames, upsampler->number);
+    if (is_clear || !may_be_jittered ||
+        !lcl_jitter_is_clear(frames, (int64_t)upsampler->number - 1))
+        return remember_as(upsampler, is_clear, upsampler->progress);
+    TRY(remember_as(upsampler, true, lcl_progress_part(upsampler->progress, 0, 0.8)));
+    return remember_as(upsampler, false, lcl_progress_part(upsampler->progress, 0.8, 1));
+}
+
 lobecl_status lcl_upsampler_attempt(void *upsampler, bool is_async)
 {
     Upsampler *own = upsampler;
@@ -358,16 +369,19 @@ lobecl_status lcl_upsampler_attempt(void *upsampler, bool is_async)
         lcl_scratch_release(&own->executor.backend->cl, &own->small[ROLE_COLOR]);
     own->device = own->executor.device;
     TRY(analyse(own));
-    TRY(measure_jitter(own));
-    Image small[ROLE_COUNT];
-    memcpy(small, own->inputs, sizeof small);
-    const Enlargement enlargement = {&own->large, &own->analysis, .small = small};
-    for (Role role = ROLE_COLOR + 1; role < ROLE_COUNT; role++)
-        if (lcl_enlarging_uses(&enlargement, role))
-            TRY(complete_guide(own, role, &small[role]));
-    TRY(drop_foreign_emission(own, small));
+    const bool may_be_jittered = own->action != ACTION_RUN && lcl_upsampler_runs_network(own);
+    if (may_be_jittered)
+        TRY(lcl_jittered_measure(&own->jittered, &own->executor.queue, own->number, own->inputs,
+                                 own->large.inputs));
     if (own->action == ACTION_REMEMBER)
-        return denoise(own, small, false, own->progress);
+        return remember(own, may_be_jittered);
+    own->is_jittered = may_be_jittered && lcl_frame_is_jittered(&own->jittered, own->number);
+    if (own->is_jittered && !own->has_named_jitter)
+        lcl_log(&own->executor.backend->log, LOBECL_LOG_INFO,
+                "the small frames are jittered, so their neighbours add detail");
+    own->has_named_jitter |= own->is_jittered;
+    Image small[ROLE_COUNT];
+    TRY(complete_inputs(own, small));
     const double denoising_share = lcl_upsampler_denoises(own) ? 0.5 : 0;
     if (denoising_share > 0)
         TRY(denoise(own, small, is_async, lcl_progress_part(own->progress, 0, denoising_share)));

@@ -26,6 +26,7 @@ typedef struct Upsampler {
     /* The call in hand. */
     Action action;
     int32_t number;
+    bool is_jittered;
     RunStats stats; /* of enlarging */
     uint64_t masked_pixels;
 

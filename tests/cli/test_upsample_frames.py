@@ -18,6 +18,16 @@ def shrinking(size, jitter, width):
     return weights / weights.sum(1, keepdims=True)
 
 
+def flash(gain):
+    return lambda time: 1 if time else gain
+
+
+def shadows(speed, gain=0.3):
+    """Slanted stripes with sharp edges, which slide `speed` large pixels a frame."""
+    y, x = np.indices((HEIGHT, WIDTH, 1))[:2]
+    return lambda time: np.where((x + 0.4 * y - speed * time) % 37 < 15, gain, 1)
+
+
 class Frames(CommandCase):
     def setUp(self):
         super().setUp()
@@ -27,12 +37,12 @@ class Frames(CommandCase):
         light = read_image(SAMPLE.with_suffix(".reference.exr"))[1][..., :3]
         self.scene = np.dstack([light, pixels[..., list(map(spec.channelnames.index, names))]])
 
-    def render(self, jitters=JITTERS, width=1, pan=0, has_motion=False, noise=0, flash=1):
-        """The view moves right by `pan` large pixels a frame."""
+    def render(self, jitters=JITTERS, width=1, pan=0, has_motion=False, noise=0, light=None):
+        """The view moves right by `pan` large pixels a frame. `light` gives a frame's gain."""
         for number, (x, y) in enumerate(jitters):
             left = 200 + pan * number
             high = self.scene[90 : 90 + HEIGHT, left : left + WIDTH].copy()
-            high[..., :3] *= flash if number == MIDDLE else 1
+            high[..., :3] *= light(number - MIDDLE) if light else 1
             self.save(f"high.{number}.exr", high, NAMES)
             down, across = shrinking(HEIGHT, y, width), shrinking(WIDTH, x, width)
             low = np.einsum("ay,yxc,bx->abc", down, high, across, optimize=True)
@@ -59,17 +69,44 @@ class Frames(CommandCase):
                 self.render([(0, 0)] * 5, width=2, pan=pan)
                 unjittered = self.psnr()
                 self.render(pan=pan, has_motion=pan > 0)
-                self.assertGreater(self.psnr("--temporal"), unjittered + 1.2)
+                self.assertGreater(self.psnr("--temporal"), unjittered + 3)
                 self.says(self.done, "jittered")
 
+    def without(self, *numbers):
+        for number in numbers:
+            (self.folder / f"low.{number}.exr").unlink()
+
     def test_frames_that_do_not_match_do_no_harm(self):
-        for change in {"pan": 1}, {"pan": 5}, {"flash": 1.25}:
+        lights = flash(1.25), shadows(1), shadows(4)
+        changes = [{"width": 2, "pan": 1}, {"width": 2, "pan": 5}]
+        changes += [{"width": width, "light": light} for light in lights for width in (1, 2)]
+        for change in changes:
             with self.subTest(change):
-                self.render(width=2, **change)
+                self.render(**change)
                 among = self.psnr("--temporal")
-                for number in MIDDLE - 1, MIDDLE + 1:
-                    (self.folder / f"low.{number}.exr").unlink()
+                self.without(MIDDLE - 1, MIDDLE + 1)
                 self.assertGreater(among, self.psnr("--temporal") - 0.1)
+
+    def test_a_flash_keeps_its_rise(self):
+        self.render()
+        steady = self.middle("--temporal")
+        for gain in 1.03, 1.1, np.array([1.1, 1, 0.9]):
+            with self.subTest(gain=gain):
+                self.render(light=flash(gain))
+                rise = self.middle("--temporal") / steady - 1
+                close(np.median(rise, (0, 1)), np.ones(3) * gain - 1, 0.05 * np.max(gain - 1))
+
+    def test_edges_are_not_dotted_where_offsets_are_missing(self):
+        y = np.arange(len(self.scene))[:, None, None]
+        self.scene[:] = 0.5
+        self.scene[..., :3] = np.where(y % 22 < 9, 0.8, 0.2)
+        self.scene[..., 3:6] = self.random.uniform(0.49, 0.51, (*self.scene.shape[:2], 1))
+        self.render()
+        self.without(0, 1, 4)
+        inner = self.middle("--temporal")[4:-4, 4:-4]
+        self.says(self.done, "jittered")
+        dots = np.abs((inner[:, ::2] - inner[:, 1::2]).mean((1, 2))).max()
+        self.assertLess(dots, 0.03)
 
     def test_frames_without_jitter_share_their_samples(self):
         self.render([(0, 0)] * 5, width=2, noise=0.7)
@@ -83,18 +120,18 @@ class Frames(CommandCase):
         whole = self.pixels(f"out.{MIDDLE}.exr")
         close(self.middle("--temporal"), whole, 0)
 
-    def test_a_plain_shot_after_a_jittered_one_equals_its_chunk(self):
-        self.render([(0, 0)] * 5, width=2, noise=0.7)
-        for number in range(5):
-            for name in "low", "high":
-                (self.folder / f"{name}.{number}.exr").rename(
-                    self.folder / f"{name}.{number + 6}.exr"
-                )
-        self.render(width=2)
-        self.says(self.succeeds(*UPSAMPLE, "--temporal"), "jittered")
-        whole = self.pixels("out.8.exr")
-        self.succeeds(*UPSAMPLE, "--temporal", "--frames", 8)
-        close(self.pixels("out.8.exr"), whole, 0)
+    def test_every_chunk_equals_one_run_where_jitter_comes_and_goes(self):
+        none = 0, 0
+        jitters = [none, *JITTERS[:2], none, *JITTERS[2:4], none, none, none, JITTERS[0]]
+        self.render(jitters, noise=0.3)
+        run = *UPSAMPLE, "--temporal", "--temporal-radius", 2
+        self.succeeds(*run)
+        whole = [self.pixels(f"out.{number}.exr") for number in range(len(jitters))]
+        for number, wanted in enumerate(whole):
+            with self.subTest(number=number):
+                done = self.succeeds(*run, "--frames", number)
+                close(self.pixels(f"out.{number}.exr"), wanted, 0)
+                self.assertEqual("jittered" in done.stderr, number not in (6, 7, 8))
 
     def test_neighbours_need_denoising(self):
         self.render()

@@ -109,7 +109,7 @@ void twin_sample(const Call *call, Pixel pixel)
     }
     const Sample sample = {place[0], place[1], {other[0], other[1]}};
     Finding light = {0};
-    double weight = 0;
+    double weight = 0, evenness = 0;
     if (is_found && is_inside(call, sample.pixel)) {
         light = compare(
             call, &(Pass){LIGHT, ESTIMATE, params->light, params->estimate, params->exposure, 1e6},
@@ -121,66 +121,122 @@ void twin_sample(const Call *call, Pixel pixel)
             compare(call, &(Pass){NORMAL, LARGE_NORMAL, params->normal, params->large_normal, 1, 1},
                     &sample);
         const double brightness = squared(length_of(vector_from(light.expected)));
-        weight =
-            1 / (1 + squared(light.squared_error / (8 * light.variance + 0.02 * brightness + 1e-4) +
-                             albedo.squared_error / (0.3 * albedo.variance + 0.002) +
-                             normal.squared_error / (0.3 * normal.variance + 0.002)));
+        const double explained = (params->width == 0 ? 30 : 1.5) * light.variance;
+        evenness = (brightness + 1e-4) / (brightness + 1e-4 + 100 * light.variance);
+        weight = 1 / (1 + squared(light.squared_error / (explained + 0.02 * brightness + 1e-4) +
+                                  albedo.squared_error / (0.3 * albedo.variance + 0.002) +
+                                  normal.squared_error / (0.3 * normal.variance + 0.002)));
     }
     const double doubt = 1e-4 * (sqrt(light.variance) + length_of(vector_from(light.found)));
-    for (int i = 0; i < 3; i++)
+    for (int i = 0; i < 3; i++) {
         expect_plane(call, SAMPLES, first + SAMPLE_ERROR + i, pixel,
                      (Estimate){light.found[i] - light.expected[i], doubt});
+        expect_plane(call, SAMPLES, first + SAMPLE_EXPECTED + i, pixel,
+                     (Estimate){light.expected[i], doubt});
+    }
     expect_plane(call, SAMPLES, first + SAMPLE_WEIGHT, pixel, (Estimate){weight, 8e-4});
-    const double level = light.expected[0] + light.expected[1] + light.expected[2];
-    const double excess = light.found[0] + light.found[1] + light.found[2] - level;
-    expect_plane(call, SAMPLES, first + SAMPLE_CHANGE, pixel,
-                 (Estimate){clamped(excess / (fabs(level) / 10 + 1e-3), -1, 1), 5e-4});
+    expect_plane(call, SAMPLES, first + SAMPLE_EVENNESS, pixel,
+                 (Estimate){weight * evenness, 8e-4});
 }
 
-void twin_refine(const Call *call, Pixel pixel)
+enum { REFINED_ESTIMATE, REFINED_SAMPLES, REFINED_RESULT };
+
+/* One of the nine samples of a frame around a large pixel. */
+typedef struct Witness {
+    double error[3], expected[3], weight, evenness;
+    double coverage, squared_distance; /* the distance is in small pixels */
+} Witness;
+
+static Witness witness_of(const Call *call, Pixel pixel, int frame, int tap)
 {
-    enum { ESTIMATE, SAMPLES, RESULT };
     const RefineParams *params = PARAMS_OF(call, RefineParams);
     const Scaling *scaling = &params->scaling;
     const Call small = on_grid(call, params->small);
-    const int own[2] = {pixel.x, pixel.y};
-    double centre[2], sums[3] = {0}, total = 0, size = 0;
+    const int own[2] = {pixel.x, pixel.y}, steps[2] = {tap % 3 - 1, tap / 3 - 1};
+    double centre[2], planes[SAMPLE_PLANES];
     for (int axis = 0; axis < 2; axis++)
         centre[axis] =
             clamped((own[axis] + 0.5) / factor_of(scaling, axis) - jitter_of(scaling, axis), 0,
                     scaling->small_size[axis] - 1e-9);
-    for (int first = 0; first < params->frames * SAMPLE_PLANES; first += SAMPLE_PLANES) {
-        Vector errors = {0};
-        double weights = 0, change = 0;
-        for (int tap = 0; tap < 9; tap++) {
-            const int steps[2] = {tap % 3 - 1, tap / 3 - 1};
-            const Pixel at =
-                beside(&small, (Pixel){(int)centre[0], (int)centre[1]}, steps[0], steps[1]);
-            double weight = plane_at(&small, SAMPLES, first + SAMPLE_WEIGHT, at);
-            const Vector error = vector_at(&small, SAMPLES, first + SAMPLE_ERROR, at);
-            size += weight * length_of(error);
-            for (int axis = 0; axis < 2; axis++) {
-                const double factor = factor_of(scaling, axis);
-                const double sampled = floor(centre[axis]) + steps[axis] + 0.5 +
-                                       plane_at(&small, SAMPLES, first + SAMPLE_X + axis, at);
-                weight *= overlap_of(0, 0.5 + (sampled - centre[axis]) * factor,
-                                     fmax(params->width * factor, 1));
-            }
-            errors = moved(errors, error, weight);
-            weights += weight;
-            change += plane_at(&small, SAMPLES, first + SAMPLE_CHANGE, at);
+    const Pixel at = beside(&small, (Pixel){(int)centre[0], (int)centre[1]}, steps[0], steps[1]);
+    for (int i = 0; i < SAMPLE_PLANES; i++)
+        planes[i] = plane_at(&small, REFINED_SAMPLES, frame * SAMPLE_PLANES + i, at);
+    Witness witness = {
+        .weight = planes[SAMPLE_WEIGHT], .evenness = planes[SAMPLE_EVENNESS], .coverage = 1};
+    for (int i = 0; i < 3; i++) {
+        witness.error[i] = planes[SAMPLE_ERROR + i];
+        witness.expected[i] = planes[SAMPLE_EXPECTED + i];
+    }
+    for (int axis = 0; axis < 2; axis++) {
+        const double factor = factor_of(scaling, axis);
+        const double apart =
+            floor(centre[axis]) + steps[axis] + 0.5 + planes[SAMPLE_X + axis] - centre[axis];
+        witness.coverage *= overlap_of(0, 0.5 + apart * factor, fmax(params->width * factor, 1));
+        witness.squared_distance += squared(apart);
+    }
+    return witness;
+}
+
+/* Takes the change of lighting out of a neighbouring frame's samples, and doubts them for it. */
+static void relight(Witness nine[9])
+{
+    double mean_square = 0;
+    for (int i = 0; i < 3; i++) {
+        double sum = 0, total = 0.05;
+        for (const Witness *each = nine; each < nine + 9; each++) {
+            sum += each->evenness *
+                   clamped(each->error[i] / (fabs(each->expected[i]) + 1e-3), -1, 100);
+            total += each->evenness;
         }
-        const double trust = clamped((7 - fabs(change)) / 3.5, 0, 1);
-        sums[0] += trust * errors.x, sums[1] += trust * errors.y, sums[2] += trust * errors.z;
-        total += trust * weights;
+        for (Witness *each = nine; each < nine + 9; each++)
+            each->error[i] -= sum / total * each->expected[i];
+        mean_square += squared(sum / total) / 3;
+    }
+    for (Witness *each = nine; each < nine + 9; each++)
+        each->weight /= 1 + pow(sqrt(mean_square) / 0.3, 4);
+}
+
+void twin_refine(const Call *call, Pixel pixel)
+{
+    const RefineParams *params = PARAMS_OF(call, RefineParams);
+    double light[3], covering[3] = {0}, nearby[3] = {0}, coverage = 0, nearness = 0, size = 0;
+    for (int i = 0; i < 3; i++)
+        light[i] =
+            clamped(params->exposure * sample_at(call, REFINED_ESTIMATE, params->estimate, pixel,
+                                                 params->estimate.channels >= 3 ? i : 0),
+                    -1e6, 1e6);
+    const double alike = squared(length_of(vector_from(light))) / 50 + 1e-5;
+    for (int frame = 0; frame < params->frames; frame++) {
+        Witness nine[9];
+        for (int tap = 0; tap < 9; tap++) {
+            nine[tap] = witness_of(call, pixel, frame, tap);
+            size += nine[tap].weight * length_of(vector_from(nine[tap].error));
+        }
+        if (frame > 0)
+            relight(nine);
+        for (const Witness *each = nine; each < nine + 9; each++) {
+            const double apart =
+                length_of(moved(vector_from(each->expected), vector_from(light), -1));
+            const double near = each->weight * fmax(1 - each->squared_distance, 0) /
+                                (1 + squared(squared(apart) / alike));
+            for (int i = 0; i < 3; i++) {
+                covering[i] += each->weight * each->coverage * each->error[i];
+                nearby[i] += near * each->error[i];
+            }
+            coverage += each->weight * each->coverage;
+            nearness += near;
+        }
     }
     for (int i = 0; i < params->result.channels; i++) {
-        const double estimate = sample_at(call, ESTIMATE, params->estimate, pixel, i);
-        const double result = i < 3 && estimate > 0
-                                  ? clamped(estimate + sums[i] / fmax(total, 1) / params->exposure,
-                                            estimate / 4, estimate * 4)
-                                  : estimate;
-        expect_stored(&(Reader){call, pixel, false}, RESULT, params->result, i,
+        const double estimate = sample_at(call, REFINED_ESTIMATE, params->estimate, pixel, i);
+        double result = estimate;
+        if (i < 3 && estimate > 0) {
+            const double correction =
+                coverage >= 1 ? covering[i] / coverage
+                              : covering[i] + (1 - coverage) * nearby[i] / (nearness + 0.1);
+            result = clamped(estimate + correction / params->exposure, estimate / 4, estimate * 4);
+        }
+        expect_stored(&(Reader){call, pixel, false}, REFINED_RESULT, params->result, i,
                       (Estimate){result, 1e-5 * size / params->exposure});
     }
 }

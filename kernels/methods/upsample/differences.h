@@ -17,13 +17,6 @@ enum {
     PARENT_TAP = UPSAMPLE_TAPS / 2
 };
 
-/* A CPU has too few registers for nine taps at once. */
-#if LANES == 1
-#define OVER_TAPS UNROLLED
-#else
-#define OVER_TAPS _Pragma("unroll 1")
-#endif
-
 typedef struct LargePixel {
     Descriptor descriptor;
     Parents parents;

@@ -110,10 +110,12 @@ enum {
     SAMPLE_ERROR = 0, /* how much more exposed light its nearest pixel has than the estimate */
     SAMPLE_X = 3,     /* where that pixel lies, in small pixels from this one */
     SAMPLE_Y,
-    SAMPLE_WEIGHT, /* 0 to 1 */
-    SAMPLE_CHANGE, /* its error as a share of the light, in units that stop at 1 either way */
-    SAMPLE_PLANES
+    SAMPLE_WEIGHT,   /* 0 to 1 */
+    SAMPLE_EVENNESS, /* that weight, but less where the estimate has contrast */
+    SAMPLE_EXPECTED, /* the estimate's exposed light there */
+    SAMPLE_PLANES = SAMPLE_EXPECTED + 3
 };
+#define BRIGHTEST_SAMPLE 1e6f /* exposed light */
 /* In small pixels. Motion is taken to be steady, which is too rough a guess beyond this. */
 enum { FARTHEST_SAMPLE = 24 };
 

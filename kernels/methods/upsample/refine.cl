@@ -1,10 +1,18 @@
-/* Corrects each large pixel by the errors of the jittered frames' samples that cover it. */
+/* Corrects each large pixel by the errors of the jittered frames' samples that cover it. Where
+ * none does, nearby samples of like light stand in, or edges would come out dotted. */
 #include "lib/raw.h"
 #include "methods/upsample/parents.h"
 
 typedef RefineParams Params;
 #define BUFFERS(IN, OUT) IN(estimate) IN(samples) OUT(result)
 #include "lib/args.h"
+
+#define DOUBTED_CHANGE 0.3f /* a frame whose light differs by this share counts half */
+#define LARGEST_CHANGE 100.0f
+#define LIKE_LIGHT 0.02f /* a squared distance, as a share of the squared light */
+/* Added to sums of weights, so that a few weak samples count for little. */
+#define CHANGE_PRIOR 0.05f
+#define NEARBY_PRIOR 0.1f
 
 /* Of a large pixel, the part that a sample covers along one axis. `offset` is in small pixels. */
 INLINE vf part_covered(const Params *params, int axis, vf offset)
@@ -22,41 +30,88 @@ INLINE vf refined(vf estimate, vf correction)
     return estimate > 0.0f ? between(estimate + correction, least, most) : estimate;
 }
 
-INLINE void process(const Args *args, int x, int y)
+INLINE vf share_of_light(vf error, vf expected)
+{
+    return between(error * reciprocal(fabs(expected) + 1e-3f), -1.0f, LARGEST_CHANGE);
+}
+
+/* By what share a frame's lighting differs around the pixel, as in a flash. Even places show that
+ * best, since elsewhere the errors are detail. */
+INLINE vf3 change_of(const Args *args, const Parents *parents, int first)
+{
+    const Grid *small = &args->params.small;
+    vf3 sum = all3(0.0f);
+    vf total = CHANGE_PRIOR;
+    OVER_TAPS
+    for (int tap = 0; tap < UPSAMPLE_TAPS; tap++) {
+        const Place place = place_of(small, parents, tap);
+        const vf3 error = gather3(small, args->samples, first + SAMPLE_ERROR, place);
+        const vf3 expected = gather3(small, args->samples, first + SAMPLE_EXPECTED, place);
+        const vf evenness = gather(small, args->samples, first + SAMPLE_EVENNESS, place);
+        sum = add_scaled3(sum, EACH2(share_of_light, error, expected), evenness);
+        total += evenness;
+    }
+    return scale3(sum, reciprocal(total));
+}
+
+typedef struct Errors {
+    vf3 sum;
+    vf weight;
+} Errors;
+
+INLINE void add_error(Errors *errors, vf3 error, vf weight)
+{
+    errors->sum = add_scaled3(errors->sum, error, weight);
+    errors->weight += weight;
+}
+
+/* `light` and the result are exposed. */
+INLINE vf3 correction_of(const Args *args, int x, int y, vf3 light)
 {
     const Params *params = &args->params;
     const Grid *small = &params->small;
     const Parents parents = parents_of(&params->scaling, &args->grid, x, y);
     const vf own_x = offset_from(&params->scaling, 0, parents.columns, LANE_INDEX + x);
     const vf own_y = offset_from(&params->scaling, 1, parents.row, y);
-    vf3 correction = all3(0.0f);
-    vf total = 0.0f;
+    const vf sharpness = reciprocal(LIKE_LIGHT * dot3(light, light) + 1e-5f);
+    Errors covering = {all3(0.0f), 0.0f}, nearby = covering;
     for (int first = 0; first < params->frames * SAMPLE_PLANES; first += SAMPLE_PLANES) {
-        vf3 errors = all3(0.0f);
-        vf weights = 0.0f, change = 0.0f;
-#pragma unroll
+        /* The first frame is the one in hand. */
+        vf3 change = all3(0.0f);
+        if (first)
+            change = change_of(args, &parents, first);
+        const vf doubt = dot3(change, change) * (1.0f / (3 * DOUBTED_CHANGE * DOUBTED_CHANGE));
+        const vf trust = reciprocal(1.0f + square(doubt));
+        OVER_TAPS
         for (int tap = 0; tap < UPSAMPLE_TAPS; tap++) {
             const Place place = place_of(small, &parents, tap);
             const int column = tap % 3 - 1, row = tap / 3 - 1;
-            const vf3 error = gather3(small, args->samples, first + SAMPLE_ERROR, place);
+            const vf3 expected = gather3(small, args->samples, first + SAMPLE_EXPECTED, place);
+            const vf3 error = sub3(gather3(small, args->samples, first + SAMPLE_ERROR, place),
+                                   mul3(change, expected));
             const vf dx =
                 gather(small, args->samples, first + SAMPLE_X, place) + (float)column - own_x;
             const vf dy =
                 gather(small, args->samples, first + SAMPLE_Y, place) + (float)row - own_y;
-            const vf weight = gather(small, args->samples, first + SAMPLE_WEIGHT, place) *
-                              part_covered(params, 0, dx) * part_covered(params, 1, dy);
-            errors = add_scaled3(errors, error, weight);
-            weights += weight;
-            change += gather(small, args->samples, first + SAMPLE_CHANGE, place);
+            const vf weight = trust * gather(small, args->samples, first + SAMPLE_WEIGHT, place);
+            const vf likeness =
+                reciprocal(1.0f + square(sharpness * squared_distance3(expected, light)));
+            add_error(&covering, error,
+                      weight * part_covered(params, 0, dx) * part_covered(params, 1, dy));
+            add_error(&nearby, error, weight * likeness * positive_part(1.0f - dx * dx - dy * dy));
         }
-        /* Detail is brighter at some samples and darker at others. Where most of the nine change
-         * alike, the lighting differs, as in a flash. */
-        const vf trust = between(2.0f - fabs(change) * (1.0f / 3.5f), 0.0f, 1.0f);
-        correction = add_scaled3(correction, errors, trust);
-        total += trust * weights;
     }
-    correction = scale3(correction, reciprocal(greater(total, 1.0f)) / params->exposure);
+    return add_scaled3(scale3(covering.sum, reciprocal(greater(covering.weight, 1.0f))), nearby.sum,
+                       positive_part(1.0f - covering.weight) *
+                           reciprocal(nearby.weight + NEARBY_PRIOR));
+}
+
+INLINE void process(const Args *args, int x, int y)
+{
+    const Params *params = &args->params;
     const vf3 estimate = read_unchecked_triple(RAW(args, estimate), x, y);
+    const vf3 light = within_range(scale3(estimate, params->exposure), BRIGHTEST_SAMPLE);
+    const vf3 correction = scale3(correction_of(args, x, y, light), 1.0f / params->exposure);
     const int width = args->grid.width;
     write_triple(args->result, params->result, width, x, y, EACH2(refined, estimate, correction));
     if (params->result.channels == 4)

@@ -11,8 +11,11 @@ typedef SampleParams Params;
 // clang-format on
 #include "lib/args.h"
 
-#define BRIGHTEST_SAMPLE 1e6f
-#define CLEAR_CHANGE 0.1f /* a share of the light */
+/* The squared error that detail can explain, in variances of the estimate around the sample. Wide
+ * pixels overlap the frame's own, so they can hold little that is new. */
+#define NARROW_TOLERANCE 30.0f
+#define WIDE_TOLERANCE 1.5f
+#define EVEN_VARIANCE 0.01f /* as a share of the squared light */
 
 /* Where a sample lies along one axis, in the tile's pixels of each size. */
 typedef struct Span {
@@ -49,9 +52,7 @@ INLINE float part_within(const Span *span, int pixel, float reach)
 INLINE vf3 read_limited(Raw image, int x, int y, float scale, float most)
 {
     vi bad = 0;
-    const vf3 value = scale3(read_triple(image, x, y, &bad), scale);
-    return make3(between(value.x, -most, most), between(value.y, -most, most),
-                 between(value.z, -most, most));
+    return within_range(scale3(read_triple(image, x, y, &bad), scale), most);
 }
 
 typedef struct Comparison {
@@ -123,26 +124,28 @@ INLINE void process(const Args *args, int x, int y)
                           (uint)across.pixel < (uint)grid->width &&
                           (uint)down.pixel < (uint)grid->height;
     Comparison light = {all3(0.0f), all3(0.0f), 0.0f};
-    vf weight = 0.0f;
+    vf weight = 0.0f, evenness = 0.0f;
     if (is_found) {
         light = compare(RAW(args, light), LARGE(args, estimate), &across, &down, params->exposure,
                         BRIGHTEST_SAMPLE);
+        const vf squared = dot3(light.expected, light.expected);
         const vf tolerance =
-            8.0f * light.variance + 0.02f * dot3(light.expected, light.expected) + 1e-4f;
+            (params->width > 0.0f ? WIDE_TOLERANCE : NARROW_TOLERANCE) * light.variance +
+            0.02f * squared + 1e-4f;
         const vf mismatch =
             dot3(light.error, light.error) * reciprocal(tolerance) +
             guide_mismatch(RAW(args, albedo), LARGE(args, large_albedo), &across, &down) +
             guide_mismatch(RAW(args, normal), LARGE(args, large_normal), &across, &down);
         weight = reciprocal(1.0f + square(mismatch));
+        evenness = reciprocal(1.0f + light.variance * reciprocal(EVEN_VARIANCE * squared + 1e-6f));
     }
     const int at = y * grid->pitch + x, first = params->first_plane;
     store3(grid, args->samples, first + SAMPLE_ERROR, at, light.error);
     store(grid, args->samples, first + SAMPLE_X, at, across.offset);
     store(grid, args->samples, first + SAMPLE_Y, at, down.offset);
     store(grid, args->samples, first + SAMPLE_WEIGHT, at, weight);
-    const vf change =
-        sum3(light.error) * reciprocal(CLEAR_CHANGE * fabs(sum3(light.expected)) + 1e-3f);
-    store(grid, args->samples, first + SAMPLE_CHANGE, at, between(change, -1.0f, 1.0f));
+    store(grid, args->samples, first + SAMPLE_EVENNESS, at, weight * evenness);
+    store3(grid, args->samples, first + SAMPLE_EXPECTED, at, light.expected);
 }
 
 #include "schedules/point.h"
