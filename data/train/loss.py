@@ -18,6 +18,11 @@ def display(light: Tensor) -> Tensor:
     return (light.clamp(max=1) + 0.004) ** 0.44 * 1.09 + 0.15 * torch.log(light.clamp(min=1))
 
 
+def lost_detail(target: Tensor, detail: Tensor) -> Tensor:
+    """What cleaning took from the target, as displayed. `detail` is a share of its light."""
+    return detail * 10 * (display(1.05 * target) - display(0.95 * target))
+
+
 def block_mean(image: Tensor, side: int) -> Tensor:
     count, channels, height, width = image.shape
     return image.reshape(count, channels, height // side, side, width // side, side).mean((3, 5))
@@ -56,7 +61,7 @@ def losses_of(
     cleaner blurs, so `detail` is the share of the target's light that cleaning took away."""
     result, color, target = (light * display_gain for light in (result, color, target))
     shown, wanted = display(result), display(target)
-    error, lost = shown - wanted, detail * 10 * (display(1.05 * target) - display(0.95 * target))
+    error, lost = shown - wanted, lost_detail(target, detail)
     # As in SSIM, grain counts most where the picture is smooth.
     contrast = block_variance(shown) + block_variance(wanted) + 9e-4
     structure = block_variance(error) / contrast, block_covariance(error, lost) / contrast.detach()

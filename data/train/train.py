@@ -4,10 +4,8 @@
 from __future__ import annotations
 
 import argparse
-import random
 from pathlib import Path
 
-import numpy as np
 import torch
 from architectures import QUALITIES, operations_of
 from checkpoint import read_checkpoint, write_checkpoint
@@ -16,9 +14,9 @@ from model_file import read_model
 from scene_set import SceneSet
 from scoring import Denoiser
 from set_layout import GUIDES, USEFUL_GUIDES
-from trainer import Learner, Progress, Stepper, add_length_options, train
+from trainer import Learner, Progress, Stepper, add_length_options, run_script, seed_all, train
 
-REPORTS, REPORTS_A_SCORE = 20, 5
+REPORTS_A_SCORE = 5
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -94,38 +92,28 @@ def print_scores(learners: dict[str, Learner], scenes: SceneSet) -> None:
         print(f"  {name} on {len(scenes.held_out)} held out, in dB: {text}", flush=True)
 
 
-def main() -> None:
+def main(device: torch.device) -> None:
     arguments = parse_arguments()
-    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    torch.set_flush_denormal(True)  # tiny gradients would slow a CPU many times
     arguments.output.mkdir(parents=True, exist_ok=True)
-    np.random.seed(arguments.seed)
+    seed_all(arguments.seed)
     if arguments.resume:
         named, begun = read_checkpoint(arguments.output, device)
     else:
         named, begun = make_learners(arguments, device), Progress()
-    for seed in random.seed, np.random.seed, torch.manual_seed:
-        seed(arguments.seed + begun.steps)
-    scenes, learners, reported = read_scenes(arguments, device), list(named.values()), -1
+    seed_all(arguments.seed + begun.steps)
+    scenes, learners = read_scenes(arguments, device), list(named.values())
     step = Stepper(learners, scenes, arguments.batch)
-    for progress, share in train(learners, step, begun, arguments.steps, arguments.seconds):
-        if int(share * REPORTS) == reported:
+    for done in train(learners, step, begun, arguments.steps, arguments.seconds):
+        if done.report is None:
             continue
-        reported = int(share * REPORTS)
         losses = ", ".join(f"{name} {each.take_loss():.4f}" for name, each in named.items())
-        print(
-            f"{min(share, 1):4.0%}, step {progress.steps}, {len(scenes)} scenes: {losses}",
-            flush=True,
-        )
-        write_checkpoint(arguments.output, named, progress)
-        if share >= 1 or (reported and reported % REPORTS_A_SCORE == 0):
+        print(f"{done.heading()}, {len(scenes)} scenes: {losses}", flush=True)
+        write_checkpoint(arguments.output, named, done.progress)
+        if done.share >= 1 or (done.report and done.report % REPORTS_A_SCORE == 0):
             print_scores(named, scenes)
-        if share < 1:
+        if done.share < 1:
             scenes.read_new()
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except (OSError, ValueError) as error:
-        raise SystemExit(f"train.py: {error}") from error
+    run_script(main)

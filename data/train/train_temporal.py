@@ -8,7 +8,6 @@ import math
 from pathlib import Path
 
 import clip_changes
-import numpy as np
 import torch
 from clip_set import Clips, ClipSet, Dice
 from features import Frames, feature_type, inputs_of, observed_features
@@ -20,10 +19,17 @@ from network import Light, Network
 from scoring import Denoiser
 from set_layout import GUIDES
 from torch import Tensor
-from trainer import GRADIENT_SCALE, Learner, Progress, Stepper, add_length_options, train
+from trainer import (
+    WEIGHTS,
+    Descent,
+    Progress,
+    add_length_options,
+    graph_of,
+    run_script,
+    seed_all,
+    train,
+)
 
-WEIGHTS = Path(__file__).resolve().parents[1] / "weights"
-REPORTS = 20
 MADE_UP_SHARE = 0.33
 GHOST_WEIGHT = 2.2
 HARM_WEIGHT = 1.5  # of the loss beyond that of the frame alone
@@ -59,12 +65,15 @@ def ghost_shares(tracks: Tracks, merged: Tensor) -> Tensor:
     return ghost.sum((1, 2, 3)) / (whole.sum((1, 2, 3)) + FAINTEST_CHANGE)
 
 
-class MergeLearner(Learner):
+class MergeLearner(Descent):
     def __init__(self, model: Model, rate: float, denoiser: Model, device: torch.device) -> None:
-        super().__init__(model, rate, list(GUIDES), device)
         self.merger = Merger(model.operations, device)
+        super().__init__(torch.tensor(model.weights, device=device), self.merger.layers, rate)
         self.denoiser = FrozenNetwork(denoiser.operations, device)
         self.frozen = torch.from_numpy(denoiser.weights).to(device)
+
+    def model(self) -> Model:
+        return Model(self.merger.operations, self.weights.detach().cpu().numpy())
 
     def filtered(self, merged: Tensor, kept: Tensor) -> Tensor:
         if merged.requires_grad:
@@ -74,7 +83,7 @@ class MergeLearner(Learner):
         inputs = inputs_of(frames_of(merged, kept), 0, self.denoiser.is_metered)
         return self.denoiser.denoise(self.frozen, inputs)
 
-    def learn_from(self, batch: list[Tensor]) -> None:
+    def learn(self, batch: list[Tensor]) -> None:
         *parts, kept, target, display = batch
         tracks = Tracks(*parts)
         shares, gain = self.merger.weigh(self.weights, tracks, feature_type(kept))
@@ -86,9 +95,7 @@ class MergeLearner(Learner):
             alone = losses_of(self.filtered(tracks.passes[:, 0], kept), *wanted)
         losses = losses + HARM_WEIGHT * (losses - alone).clamp(min=0)
         loss = (losses + GHOST_WEIGHT * ghost_shares(tracks, merged)).mean()
-        loss = loss + FLICKER_WEIGHT * shares.square().sum(1).mean()
-        self.loss_and_steps += torch.stack([loss.detach(), loss.detach() * 0 + 1]).nan_to_num(0, 0)
-        self.optimiser.step(torch.autograd.grad(loss * GRADIENT_SCALE, self.weights)[0])
+        self.descend(loss + FLICKER_WEIGHT * shares.square().sum(1).mean())
 
 
 def draw_batch(clips: ClipSet, size: int, side: int) -> list[Tensor]:
@@ -101,20 +108,6 @@ def draw_batch(clips: ClipSet, size: int, side: int) -> list[Tensor]:
     passes = torch.cat([clip_changes.with_cuts(drawn.passes) * kept, log_gain], 4)
     tracks = track(passes, clip_changes.spoilt(drawn.vectors), clip_changes.window(dice))
     return [*tracks, kept.flatten(1), drawn.target, drawn.display]
-
-
-class ClipStepper(Stepper):
-    """Its examples are drawn on the device, as a part of the step."""
-
-    def __init__(self, learner: MergeLearner, clips: ClipSet, size: int, side: int) -> None:
-        self.learner, self.batch = learner, (clips, size, side)
-        self.graph = self.capture() if clips.device.type == "cuda" else None
-
-    def step(self) -> None:
-        self.learner.learn_from(draw_batch(*self.batch))
-
-    def __call__(self) -> None:
-        (self.graph.replay if self.graph else self.step)()
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -134,31 +127,29 @@ def parse_arguments() -> argparse.Namespace:
     return arguments
 
 
-def main() -> None:
+def main(device: torch.device) -> None:
     arguments = parse_arguments()
-    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    torch.set_flush_denormal(True)
-    np.random.seed(arguments.seed)
-    torch.manual_seed(arguments.seed)
+    seed_all(arguments.seed)
     cleaner = Denoiser(read_model(WEIGHTS / "high.lobecl"), device)
     clips = ClipSet(arguments.clips, arguments.room, device, cleaner.clean_reference)
     if not 0 < arguments.side <= clips.side or arguments.side % 32:
         raise ValueError(f"--side must be a multiple of 32, up to the clips' {clips.side}")
     model = read_model(arguments.start) if arguments.start else initial_model(temporal_operations())
     learner = MergeLearner(model, arguments.rate, read_model(WEIGHTS / "balanced.lobecl"), device)
-    step, reported = ClipStepper(learner, clips, arguments.batch, arguments.side), -1
-    for progress, share in train([learner], step, Progress(), arguments.steps, arguments.seconds):
-        if int(share * REPORTS) == reported:
-            continue
-        reported = int(share * REPORTS)
-        state = f"step {progress.steps}, {len(clips.seen)} clips: {learner.take_loss():.4f}"
-        print(f"{min(share, 1):4.0%}, {state}", flush=True)
-        write_model(arguments.output, learner.model())
-        clips.read_new()
+
+    def step() -> None:
+        """Its examples are drawn on the device, so a graph can hold that too."""
+        learner.learn(draw_batch(clips, arguments.batch, arguments.side))
+
+    fastest = graph_of(step).replay if device.type == "cuda" else step
+    for done in train([learner], fastest, Progress(), arguments.steps, arguments.seconds):
+        if done.report is not None:
+            print(
+                f"{done.heading()}, {len(clips.seen)} clips: {learner.take_loss():.4f}", flush=True
+            )
+            write_model(arguments.output, learner.model())
+            clips.read_new()
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except (OSError, ValueError) as error:
-        raise SystemExit(f"train_temporal.py: {error}") from error
+    run_script(main)

@@ -4,21 +4,27 @@
 from __future__ import annotations
 
 import argparse
-import random
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import numpy as np
 import torch
 from initial import initial_model
-from loss import block_mean, block_variance, display, log_mean
+from loss import block_mean, block_variance, display, log_mean, lost_detail
 from model_file import Model, read_model, write_model
 from network import fused
 from scene_set import Scene, SceneSet
 from scoring import Denoiser, srgb
-from soap import Soap
 from torch import Tensor
-from trainer import GRADIENT_SCALE, Progress, add_length_options, graph_of, train
+from trainer import (
+    WEIGHTS,
+    Descent,
+    Progress,
+    add_length_options,
+    graph_of,
+    run_script,
+    seed_all,
+    train,
+)
 from upsampler_network import (
     DESCRIPTOR_CHANNELS,
     Taps,
@@ -29,8 +35,6 @@ from upsampler_network import (
 )
 from upsampler_pairs import Pairs, draw_pairs, moved_to
 
-WEIGHTS = Path(__file__).resolve().parent.parent / "weights"
-REPORTS = 20
 FIRST_BATCHES = 40  # training waits for new pairs until it has so many batches of them
 # Higher than the denoiser's, since most of the error in a plain picture is what denoising left.
 ERROR_FLOOR = 2e-4
@@ -41,7 +45,7 @@ def losses_of(result: Tensor, wanted: Tensor, gain: Tensor, is_exact: Tensor) ->
     emission, target, detail = wanted.split(3, 1)
     result, target = (result + emission) * gain, target * gain
     shown, right = display(result), display(target)
-    error, lost = shown - right, detail * 10 * (display(1.05 * target) - display(0.95 * target))
+    error, lost = shown - right, lost_detail(target, detail)
     structure = block_variance(error) / (block_variance(shown) + block_variance(right) + 9e-4)
     gained = block_mean(result - target, 16) / (block_mean(result + target, 16) / 2 + 0.05)
     return (
@@ -62,27 +66,22 @@ def prepare(pairs: Pairs, stray: Tensor) -> tuple[Tensor, Taps, Tensor, Tensor, 
     return features, taps, wanted, numbers[:, 3].view(-1, 1, 1, 1) / stray, numbers[:, 4]
 
 
-class UpsampleLearner:
+class UpsampleLearner(Descent):
     def __init__(self, model: Model, rate: float, device: torch.device) -> None:
-        self.rate, self.rate_share = rate, 1.0
         self.network = Upsampler(model.operations, device, device.type == "cuda")
         layers, self.places = mirrored_places(self.network.layers)
         own = torch.zeros(sum(layer.size for layer in layers))
         own[self.places] = torch.from_numpy(model.weights)
-        self.weights, self.places = own.to(device).requires_grad_(), self.places.to(device)
-        self.optimiser = Soap(self.weights, layers)
+        self.places = self.places.to(device)
         self.losses = fused(losses_of, device.type == "cuda")
-        self.loss = self.weights.new_zeros(())
+        super().__init__(own.to(device), layers, rate)
 
     def model(self) -> Model:
         return Model(self.network.operations, self.weights.detach()[self.places].cpu().numpy())
 
     def learn(self, features: Tensor, taps: Taps, *wanted: Tensor) -> None:
-        loss = self.losses(
-            self.network.upsample(self.weights.gather(0, self.places), features, taps), *wanted
-        ).mean()
-        self.loss.lerp_(loss.detach().nan_to_num(0, 0, 0), 0.01)
-        self.optimiser.step(torch.autograd.grad(loss * GRADIENT_SCALE, self.weights)[0])
+        result = self.network.upsample(self.weights.gather(0, self.places), features, taps)
+        self.descend(self.losses(result, *wanted).mean())
 
 
 class PairStepper:
@@ -113,7 +112,6 @@ class PairStepper:
         self.learner.learn(*batch)
 
     def capture(self) -> torch.cuda.CUDAGraph:
-        torch.backends.cudnn.benchmark = True
         graph = graph_of(self.step)
         torch.backends.cudnn.benchmark = False  # the denoiser sees many sizes
         return graph
@@ -189,38 +187,29 @@ class PairMaker:
         return Pairs(*map(torch.cat, zip(*drawn))) if drawn else None
 
 
-def main() -> None:
+def main(device: torch.device) -> None:
     arguments = parse_arguments()
-    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    torch.set_flush_denormal(True)
     arguments.output.parent.mkdir(parents=True, exist_ok=True)
-    for seed in random.seed, np.random.seed, torch.manual_seed:
-        seed(arguments.seed)
+    seed_all(arguments.seed)
     maker = PairMaker(read_scenes(arguments.scenes, device), device, arguments.batch)
     model = (
         read_model(arguments.start) if arguments.start else initial_model(upsampler_operations())
     )
     learner, held_out = UpsampleLearner(model, arguments.rate, device), maker.held_out()
-    step, reported = PairStepper(learner, maker.draw(), arguments.store, arguments.batch), -1
+    step = PairStepper(learner, maker.draw(), arguments.store, arguments.batch)
     with ThreadPoolExecutor(1) as worker:
         coming = worker.submit(maker.draw)
-        for progress, share in train(
-            [learner], step, Progress(), arguments.steps, arguments.seconds
-        ):
+        for done in train([learner], step, Progress(), arguments.steps, arguments.seconds):
             if coming.done() or not maker.stream or step.added < FIRST_BATCHES * arguments.batch:
                 step.add(coming.result())
                 coming = worker.submit(maker.draw)
-            if int(share * REPORTS) == reported:
+            if done.report is None:
                 continue
-            reported = int(share * REPORTS)
             write_model(arguments.output, learner.model())
-            state = f"step {progress.steps}, {step.added} pairs: {float(learner.loss):.3f}"
+            state = f"{done.heading()}, {step.added} pairs: {learner.take_loss():.3f}"
             score = f", {psnr(learner.model(), held_out):.2f} dB held out" if held_out else ""
-            print(f"{min(share, 1):4.0%}, {state}{score}", flush=True)
+            print(state + score, flush=True)
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except (OSError, ValueError) as error:
-        raise SystemExit(f"train_upsampler.py: {error}") from error
+    run_script(main)

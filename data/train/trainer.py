@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import argparse
 import math
+import random
+import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import NamedTuple, Protocol
+from pathlib import Path
+from typing import NamedTuple
 
+import numpy as np
 import torch
 from batches import assemble, draw, twice_each
 from features import Inputs, inputs_of
 from loss import losses_of
-from model_file import Model, limited_to
+from model_file import Layer, Model, limited_to
 from network import Network, fused
 from scene_set import SceneSet
 from soap import Soap
@@ -23,6 +27,8 @@ GRADIENT_SCALE = 512.0  # keeps gradients within the range of halves
 WARM_UP_STEPS = 200
 FULL_RATE_WEIGHTS = 3e5  # a larger network learns worse than a small one at the same rate
 STEPS_A_ROUND = 25
+REPORTS = 20  # in a run
+WEIGHTS = Path(__file__).resolve().parents[1] / "weights"  # the shipped ones
 SPLIT_SHARE = 1 / 3  # of examples with diffuse light apart
 
 
@@ -31,22 +37,25 @@ class Progress(NamedTuple):
     seconds: float = 0
 
 
-class Learner:
-    def __init__(self, model: Model, rate: float, guides: list[str], device: torch.device) -> None:
-        self.guides, self.rate_share = guides, min(FULL_RATE_WEIGHTS / len(model.weights), 1)
-        self.weights, self.rate = torch.tensor(model.weights, device=device).requires_grad_(), rate
-        self.network = Network(model.operations, device, device.type == "cuda")
-        self.optimiser = Soap(self.weights, self.network.layers)
-        self.losses = fused(losses_of, device.type == "cuda")
+class Round(NamedTuple):
+    progress: Progress
+    share: float  # of the run that is done
+    report: int | None  # its number, if one is due
+
+    def heading(self) -> str:
+        return f"{min(self.share, 1):4.0%}, step {self.progress.steps}"
+
+
+class Descent:
+    """Weights, with the optimiser that lowers their loss."""
+
+    def __init__(self, weights: Tensor, layers: list[Layer], rate: float) -> None:
+        self.weights, self.rate = weights.requires_grad_(), rate
+        self.rate_share = min(FULL_RATE_WEIGHTS / len(weights), 1)
+        self.optimiser = Soap(self.weights, layers)
         self.loss_and_steps = self.weights.new_zeros(2)
 
-    def model(self) -> Model:
-        weights = self.weights.detach().cpu().numpy()
-        return limited_to(Model(self.network.operations, weights), self.guides)
-
-    def learn(self, batch: list[Tensor]) -> None:
-        result = self.network.denoise(self.weights, Inputs(*batch[:4]))
-        loss = self.losses(result, *batch[4:]).mean()
+    def descend(self, loss: Tensor) -> None:
         self.loss_and_steps += torch.stack([loss.detach(), loss.detach() * 0 + 1]).nan_to_num(0, 0)
         self.optimiser.step(torch.autograd.grad(loss * GRADIENT_SCALE, self.weights)[0])
 
@@ -55,6 +64,24 @@ class Learner:
         total, steps = self.loss_and_steps.tolist()
         self.loss_and_steps.zero_()
         return float(total / max(steps, 1))
+
+
+class Learner(Descent):
+    """Of a denoiser."""
+
+    def __init__(self, model: Model, rate: float, guides: list[str], device: torch.device) -> None:
+        self.guides = guides
+        self.network = Network(model.operations, device, device.type == "cuda")
+        self.losses = fused(losses_of, device.type == "cuda")
+        super().__init__(torch.tensor(model.weights, device=device), self.network.layers, rate)
+
+    def model(self) -> Model:
+        weights = self.weights.detach().cpu().numpy()
+        return limited_to(Model(self.network.operations, weights), self.guides)
+
+    def learn(self, batch: list[Tensor]) -> None:
+        result = self.network.denoise(self.weights, Inputs(*batch[:4]))
+        self.descend(self.losses(result, *batch[4:]).mean())
 
 
 def prepare(planes: Tensor, numbers: Tensor, split_count: int, is_metered: bool) -> list[Tensor]:
@@ -75,6 +102,7 @@ def run_side_by_side(jobs: list[Callable[[], None]], streams: list[torch.cuda.St
 
 def graph_of(step: Callable[[], None]) -> torch.cuda.CUDAGraph:
     """A step is thousands of small kernels, which only a graph launches fast enough."""
+    torch.backends.cuda.matmul.allow_tf32 = torch.backends.cudnn.benchmark = True
     for _ in range(2):
         step()
         torch.cuda.synchronize()
@@ -96,7 +124,7 @@ class Stepper:
         is_cuda = scenes.device.type == "cuda"
         self.prepare = fused(prepare, is_cuda)
         self.streams = [torch.cuda.Stream() for _ in range(len(learners) + 1) if is_cuda]
-        self.graph = self.capture() if is_cuda else None
+        self.graph = graph_of(self.step) if is_cuda else None
 
     def step(self) -> None:
         batches = {
@@ -111,10 +139,6 @@ class Stepper:
         else:
             for job in jobs:
                 job()
-
-    def capture(self) -> torch.cuda.CUDAGraph:
-        torch.backends.cuda.matmul.allow_tf32 = torch.backends.cudnn.benchmark = True
-        return graph_of(self.step)
 
     def __call__(self) -> None:
         if not self.graph:
@@ -132,12 +156,6 @@ class Stepper:
             old.copy_(new)
 
 
-class Optimised(Protocol):
-    optimiser: Soap
-    rate: float
-    rate_share: float
-
-
 def add_length_options(parser: argparse.ArgumentParser) -> None:
     """The limits of `train`, of which one must be given."""
     length = parser.add_mutually_exclusive_group(required=True)
@@ -146,15 +164,15 @@ def add_length_options(parser: argparse.ArgumentParser) -> None:
 
 
 def train(
-    learners: Sequence[Optimised],
+    learners: Sequence[Descent],
     step: Callable[[], None],
     begun: Progress,
     steps: float,
     seconds: float,
-) -> Iterator[tuple[Progress, float]]:
-    """Runs to either limit, the rate falling to 0 there. Yields the progress and the share done."""
+) -> Iterator[Round]:
+    """Runs to either limit, the rate falling to 0 there."""
     start, taken, next_refresh, progress = time.monotonic(), 0, 0, begun
-    share = max(progress.steps / steps, progress.seconds / seconds)
+    share, reported = max(progress.steps / steps, progress.seconds / seconds), -1
     while share < 1:
         schedule = min((taken + 10) / WARM_UP_STEPS, 1) * min((1 - share) / 0.9, 1)
         for learner in learners:
@@ -169,4 +187,20 @@ def train(
         learners[0].optimiser.rate.item()  # waits for the device
         progress = Progress(begun.steps + taken, begun.seconds + time.monotonic() - start)
         share = max(progress.steps / steps, progress.seconds / seconds)
-        yield progress, share
+        due = int(share * REPORTS)
+        yield Round(progress, share, due if due != reported else None)
+        reported = due
+
+
+def seed_all(number: int) -> None:
+    for seed in random.seed, np.random.seed, torch.manual_seed:
+        seed(number)
+
+
+def run_script(main: Callable[[torch.device], None]) -> None:
+    """Runs it on the best device, and reports bad input without a traceback."""
+    torch.set_flush_denormal(True)  # tiny gradients would slow a CPU many times
+    try:
+        main(torch.device("cuda" if torch.cuda.is_available() else "cpu"))
+    except (OSError, ValueError) as error:
+        raise SystemExit(f"{Path(sys.argv[0]).name}: {error}") from error
