@@ -1,6 +1,7 @@
 #include "analysis/alpha_noise.h"
 
 #include "analysis/survey.h"
+#include "base/integers.h"
 
 #include <stdlib.h>
 
@@ -24,21 +25,16 @@ typedef struct Roughness {
     bool is_measured;
 } Roughness;
 
-static int clamped(int value, int size)
-{
-    return value < 0 ? 0 : value < size ? value : size - 1;
-}
-
 void lcl_alpha_block_read(const Image *color, int column, int row,
                           float alpha[ALPHA_SPAN][ALPHA_SPAN])
 {
     const int left = column * ALPHA_BLOCK - ALPHA_BORDER, top = row * ALPHA_BLOCK - ALPHA_BORDER;
-    const int first = clamped(left, color->width);
-    const int last = clamped(left + ALPHA_SPAN - 1, color->width);
+    const int first = lcl_clamp_index(left, color->width);
+    const int last = lcl_clamp_index(left + ALPHA_SPAN - 1, color->width);
     const Image part = lcl_image_crop(color, (Area){first, 0, last - first + 1, color->height});
     for (int y = 0; y < ALPHA_SPAN; y++) {
         float *values = alpha[y];
-        lcl_image_row(&part, clamped(top + y, color->height), 3, &values[first - left]);
+        lcl_image_row(&part, lcl_clamp_index(top + y, color->height), 3, &values[first - left]);
         for (int x = 0; x < first - left; x++)
             values[x] = values[first - left];
         for (int x = last - left + 1; x < ALPHA_SPAN; x++)
@@ -158,10 +154,10 @@ static bool measure_zigzags(const Image *color, double exposure, int columns, Ro
 static Area blocks_around(const AlphaNoise *noise, int index, int reach)
 {
     const int column = index % noise->columns, row = index / noise->columns;
-    const int left = clamped(column - reach, noise->columns);
-    const int top = clamped(row - reach, noise->rows);
-    return (Area){left, top, clamped(column + reach, noise->columns) - left + 1,
-                  clamped(row + reach, noise->rows) - top + 1};
+    const int left = lcl_clamp_index(column - reach, noise->columns);
+    const int top = lcl_clamp_index(row - reach, noise->rows);
+    return (Area){left, top, lcl_clamp_index(column + reach, noise->columns) - left + 1,
+                  lcl_clamp_index(row + reach, noise->rows) - top + 1};
 }
 
 static Roughness sum_over(const Roughness *blocks, int columns, Area area)

@@ -1,6 +1,7 @@
 #include "analysis/survey.h"
 
 #include "base/error.h"
+#include "base/integers.h"
 
 static Vector read_unchecked(const Image *image, int x, int y)
 {
@@ -57,14 +58,9 @@ static int place(int index, int count, int size, double jitter)
     return coordinate < size - 1 ? coordinate : 0;
 }
 
-static int smaller(int a, int b)
-{
-    return a < b ? a : b;
-}
-
 int lcl_survey_count(int width, int height)
 {
-    return smaller(SURVEY_SIDE, width) * smaller(SURVEY_SIDE, height);
+    return lcl_min(SURVEY_SIDE, width) * lcl_min(SURVEY_SIDE, height);
 }
 
 Point lcl_window_offset(int pixel)
@@ -76,11 +72,11 @@ Point lcl_window_offset(int pixel)
 
 Point lcl_survey_point(int width, int height, int patch, int pixel)
 {
-    const int columns = smaller(SURVEY_SIDE, width), rows = smaller(SURVEY_SIDE, height);
+    const int columns = lcl_min(SURVEY_SIDE, width), rows = lcl_min(SURVEY_SIDE, height);
     const int x = place(patch % columns, columns, width, patch * 0.7548776662);
     const int y = place(patch / columns, rows, height, patch * 0.5698402910);
     const Point offset = lcl_window_offset(pixel);
-    return (Point){smaller(x + offset.x, width - 1), smaller(y + offset.y, height - 1)};
+    return (Point){lcl_min(x + offset.x, width - 1), lcl_min(y + offset.y, height - 1)};
 }
 
 Point lcl_survey_pixel(const Survey *survey, const Image *image, int patch, int pixel)
@@ -88,8 +84,8 @@ Point lcl_survey_pixel(const Survey *survey, const Image *image, int patch, int 
     if (image->is_mosaic)
         return (Point){pixel * (int)survey->count + patch, 0};
     const Point offset = lcl_window_offset(pixel);
-    return (Point){smaller(survey->patches[patch].x + offset.x, survey->width - 1),
-                   smaller(survey->patches[patch].y + offset.y, survey->height - 1)};
+    return (Point){lcl_min(survey->patches[patch].x + offset.x, survey->width - 1),
+                   lcl_min(survey->patches[patch].y + offset.y, survey->height - 1)};
 }
 
 static bool has_motion(const Image *image, Point at)
@@ -130,7 +126,7 @@ static void fetch_patch(const Image inputs[ROLE_COUNT], const Patch *patch)
     for (size_t i = 0; i < COUNT_OF(READ); i++) {
         const Image *image = &inputs[READ[i]];
         for (int y = patch->y;
-             image->data && !image->is_mosaic && y < smaller(patch->y + 2, image->height); y++)
+             image->data && !image->is_mosaic && y < lcl_min(patch->y + 2, image->height); y++)
             lcl_image_prefetch(image, patch->x, y);
     }
 }
@@ -153,7 +149,7 @@ void lcl_survey_take(const Image inputs[ROLE_COUNT], Survey *survey)
 {
     const int width = survey->width = inputs[ROLE_COLOR].width;
     const int height = survey->height = inputs[ROLE_COLOR].height;
-    const int columns = smaller(SURVEY_SIDE, width), rows = smaller(SURVEY_SIDE, height);
+    const int columns = lcl_min(SURVEY_SIDE, width), rows = lcl_min(SURVEY_SIDE, height);
     survey->count = (size_t)columns * (size_t)rows;
     for (int i = 0; i < columns * rows; i++) {
         Patch *patch = &survey->patches[i];

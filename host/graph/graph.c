@@ -1,5 +1,7 @@
 #include "graph/graph.h"
 
+#include "base/integers.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -150,11 +152,6 @@ void lcl_graph_begin_section(Graph *graph)
     graph->begins_section = true;
 }
 
-static int larger(int a, int b)
-{
-    return a > b ? a : b;
-}
-
 /* Walks the steps backwards. A tensor's margin is how far beyond the kept pixels it must be right.
  */
 int lcl_graph_halo(Graph *graph, int image_reach)
@@ -166,7 +163,7 @@ int lcl_graph_halo(Graph *graph, int image_reach)
         int needed = 0;
         for (int i = 0; i < step->tensor_count; i++)
             if (step->is_written[i])
-                needed = larger(needed, graph->tensors[step->tensors[i]].margin);
+                needed = lcl_max(needed, graph->tensors[step->tensors[i]].margin);
         for (int i = 0; i < step->tensor_count; i++) {
             Tensor *read = &graph->tensors[step->tensors[i]];
             if (step->is_written[i])
@@ -174,9 +171,9 @@ int lcl_graph_halo(Graph *graph, int image_reach)
             const int reach =
                 read->scale > step->scale ? step->coarse_reach : step->reach * step->grid.spacing;
             const int pixels = (needed + reach * step->scale + read->scale - 1) / read->scale;
-            read->margin = larger(read->margin, pixels * read->scale);
+            read->margin = lcl_max(read->margin, pixels * read->scale);
             if (read->kind == TENSOR_INPUT)
-                halo = larger(halo, read->margin + image_reach * read->scale);
+                halo = lcl_max(halo, read->margin + image_reach * read->scale);
         }
     }
     return halo + graph->extra_halo;

@@ -1,5 +1,7 @@
 #include "graph/tiling.h"
 
+#include "base/integers.h"
+
 #include <math.h>
 
 /* Tiles narrower than this spend nearly all their time on the halo. */
@@ -19,18 +21,13 @@ enum { MOST_WORK_FOR_EXACTNESS = 2 };
 /* In pixels: how finely a halo is shortened, unless the graph's alignment is coarser. */
 enum { HALO_STEP = 16 };
 
-static int smaller(int a, int b)
-{
-    return a < b ? a : b;
-}
-
 Halo lcl_halo_of(Graph *graph)
 {
     const int seamless = lcl_graph_halo(graph, NEIGHBOUR_REACH);
-    const int least = graph->least_halo ? smaller(graph->least_halo, seamless) : seamless;
+    const int least = graph->least_halo ? lcl_min(graph->least_halo, seamless) : seamless;
     return (Halo){.full = lcl_graph_halo(graph, NEIGHBOUR_REACH + CLUMP_REACH),
                   .seamless = seamless,
-                  .ample = smaller(AMPLE_FACTOR * least + graph->extra_halo, seamless),
+                  .ample = lcl_min(AMPLE_FACTOR * least + graph->extra_halo, seamless),
                   .least = least,
                   .alignment = graph->alignment};
 }
@@ -68,10 +65,10 @@ static bool choose_for_halo(double most_pixels, int halo, int unit, Tiling *tili
     double least_work = INFINITY;
     for (int columns = 1; columns <= count_of(width, SMALLEST_SIDE); columns++) {
         const int tile_width = part_of(width, columns, unit);
-        const int across = smaller(tile_width + 2 * halo, width);
+        const int across = lcl_min(tile_width + 2 * halo, width);
         const double room = most_pixels / across;
         const int tallest = room >= height ? height : ((int)room - 2 * halo) / unit * unit;
-        if (tallest < smaller(SMALLEST_SIDE, height))
+        if (tallest < lcl_min(SMALLEST_SIDE, height))
             continue;
         const int tile_height = part_of(height, count_of(height, tallest), unit);
         const Tiling candidate = {width,
@@ -108,11 +105,11 @@ bool lcl_tiling_choose(const Halo *halo, double most_pixels, Tiling *tiling)
 Tile lcl_tile_at(const Tiling *tiling, int index)
 {
     const int halo = tiling->halo;
-    const int x = index % tiling->columns * tiling->tile_width, left = smaller(halo, x);
-    const int y = index / tiling->columns * tiling->tile_height, top = smaller(halo, y);
+    const int x = index % tiling->columns * tiling->tile_width, left = lcl_min(halo, x);
+    const int y = index / tiling->columns * tiling->tile_height, top = lcl_min(halo, y);
     return (Tile){.read = {x - left, y - top,
-                           left + smaller(tiling->tile_width + halo, tiling->width - x),
-                           top + smaller(tiling->tile_height + halo, tiling->height - y)},
-                  .kept = {left, top, smaller(tiling->tile_width, tiling->width - x),
-                           smaller(tiling->tile_height, tiling->height - y)}};
+                           left + lcl_min(tiling->tile_width + halo, tiling->width - x),
+                           top + lcl_min(tiling->tile_height + halo, tiling->height - y)},
+                  .kept = {left, top, lcl_min(tiling->tile_width, tiling->width - x),
+                           lcl_min(tiling->tile_height, tiling->height - y)}};
 }

@@ -2,6 +2,7 @@
 #include "measure/metrics.h"
 
 #include "base/error.h"
+#include "base/integers.h"
 #include "base/srgb.h"
 #include "measure/band.h"
 #include "measure/hdr_flip.h"
@@ -101,18 +102,14 @@ static double on_scale(Metric metric, double error, double light)
     }
 }
 
-static int clamped(int index, int count)
-{
-    return index < 0 ? 0 : index < count ? index : count - 1;
-}
-
 static lobecl_status load(const char *what, const Image *image, double exposure, int top,
                           const Band *band, float *const planes[3])
 {
     size_t i = 0;
     for (int row = -band->margin; row < band->height + band->margin; row++) {
         for (int column = -band->margin; column < band->width + band->margin; column++, i++) {
-            const int x = clamped(column, image->width), y = clamped(top + row, image->height);
+            const int x = lcl_clamp_index(column, image->width),
+                      y = lcl_clamp_index(top + row, image->height);
             for (int channel = 0; channel < 3; channel++) {
                 const double value =
                     lcl_image_sample(image, x, y, image->channels < 3 ? 0 : channel);
@@ -203,7 +200,7 @@ lobecl_status lcl_measure(const char *metric, const Image *image, const Image *r
         job.border = SSIM_MARGIN;
     band.pitch = (size_t)band.width + 2 * (size_t)band.margin;
     const size_t plane =
-        band.pitch * (size_t)(clamped(BAND_ROWS, image->height + 1) + 2 * band.margin);
+        band.pitch * (size_t)(lcl_clamp_index(BAND_ROWS, image->height + 1) + 2 * band.margin);
     float *memory = calloc(plane, PLANES * sizeof(float));
     if (!memory)
         return FAIL_MEMORY();

@@ -1,5 +1,7 @@
 #include "pipelines/wrap.h"
 
+#include "base/integers.h"
+
 #include <stdlib.h>
 
 /* Pixels added beyond each edge that wraps: the widest window of a hand-set filter and the fade. A
@@ -30,20 +32,15 @@ static Image *image_at(Request *request, size_t index)
                                            : &request->result;
 }
 
-static int smaller(int a, int b)
-{
-    return a < b ? a : b;
-}
-
 /* Repeats `image` over all of `wide`, where it lies at `frame`. Both are on the host. */
 static void repeat(const Image *image, Area frame, const Image *wide)
 {
     for (Area to = {0}; to.y < wide->height; to.y += to.height) {
         const int top = ((to.y - frame.y) % frame.height + frame.height) % frame.height;
-        to.height = smaller(frame.height - top, wide->height - to.y);
+        to.height = lcl_min(frame.height - top, wide->height - to.y);
         for (to.x = 0; to.x < wide->width; to.x += to.width) {
             const int left = ((to.x - frame.x) % frame.width + frame.width) % frame.width;
-            to.width = smaller(frame.width - left, wide->width - to.x);
+            to.width = lcl_min(frame.width - left, wide->width - to.x);
             const Image source = lcl_image_crop(image, (Area){left, top, to.width, to.height});
             const Image target = lcl_image_crop(wide, to);
             lcl_image_copy(&source, &target);
@@ -54,7 +51,7 @@ static void repeat(const Image *image, Area frame, const Image *wide)
 /* Along x, between the columns around the frame's left edge and those a `period` further on. */
 static void fade_seam(const Image *wide, int period)
 {
-    const int reach = smaller(FADE, period / 2);
+    const int reach = lcl_min(FADE, period / 2);
     for (int y = 0; y < wide->height; y++) {
         for (int offset = -reach; offset < reach; offset++) {
             const int x = MARGIN + offset;

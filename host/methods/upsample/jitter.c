@@ -1,5 +1,7 @@
 #include "methods/upsample/jitter.h"
 
+#include "base/integers.h"
+
 #include <lobecl/lobecl_upsample.h>
 #include <math.h>
 #include <stdlib.h>
@@ -25,11 +27,6 @@ static Window window_of(int cell, int small_size, int size)
                     factor};
 }
 
-static int32_t inside(int pixel, int size)
-{
-    return pixel < 0 ? 0 : pixel < size ? pixel : size - 1;
-}
-
 int lcl_jitter_points(const Image *small, const Image *image, int32_t **points)
 {
     const bool is_small = image == small;
@@ -40,8 +37,10 @@ int lcl_jitter_points(const Image *small, const Image *image, int32_t **points)
         const Window x = window_of(cell % SIDE, small->width, image->width);
         const Window y = window_of(cell / SIDE, small->height, image->height);
         for (int i = 0; i < each; i++) {
-            *next++ = inside(is_small ? (int)x.centre : x.first + i % across, image->width);
-            *next++ = inside(is_small ? (int)y.centre : y.first + i / across, image->height);
+            *next++ =
+                lcl_clamp_index(is_small ? (int)x.centre : x.first + i % across, image->width);
+            *next++ =
+                lcl_clamp_index(is_small ? (int)y.centre : y.first + i / across, image->height);
         }
     }
     return *points ? CELLS * each : 0;
