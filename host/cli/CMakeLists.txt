@@ -12,8 +12,8 @@ add_executable(lobecl_cli
     cmd_metrics.c cmd_upsample.c
     accumulate/command.c accumulate/identity.c accumulate/numbering.c accumulate/output.c
     accumulate/states.c accumulate/survey.c
-    bench/accumulate.c bench/check.c bench/command.c bench/stream.c bench/timing.c bench/tune.c
-    bench/workload.c
+    bench/accumulate.c bench/check.c bench/command.c bench/stream.c bench/temporal.c
+    bench/timing.c bench/tune.c bench/workload.c
     compare/command.c compare/footprints.c compare/output_files.c compare/page.c compare/preset.c
     compare/results.c compare/scene_results.c compare/scenes.c compare/sweep.c compare/trial.c
     compare/messages.c compare/variants.c

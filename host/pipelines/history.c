@@ -217,6 +217,7 @@ static lobecl_status fill(const Filtering *filtering, StoredFrame *frame)
     Task task = lcl_filtering_task(filtering, lcl_plan_prefilter, frame, WORKSPACE_MERGE);
     task.is_whole = on_device;
     TRY(lcl_executor_run(executor, &task, false));
+    frame->remembering_ms = task.stats->info.device_ms;
     return summarise(filtering, frame);
 }
 
@@ -313,8 +314,9 @@ static bool is_waiting(const Denoiser *denoiser)
 
 lobecl_status lcl_history_merge(Filtering *filtering)
 {
-    const Denoiser *denoiser = filtering->denoiser;
-    if (is_waiting(denoiser)) {
+    Denoiser *denoiser = filtering->denoiser;
+    const bool was_remembered = is_waiting(denoiser);
+    if (was_remembered) {
         /* The limit on memory may have fallen since. */
         TRY(choose_place(filtering));
     } else {
@@ -327,6 +329,8 @@ lobecl_status lcl_history_merge(Filtering *filtering)
     StoredFrame *frame = *lcl_window_find(window, denoiser->number);
     /* Whatever follows, the next call may bind other pixels. */
     frame->is_waiting = false;
+    /* A frame's time is the same whether or not it was remembered ahead. */
+    denoiser->stats.info.device_ms += was_remembered ? frame->remembering_ms : 0;
     TRY(lcl_links_find(filtering, window, frame->number, radius_of(&filtering->request)));
     Merging merging = {.frame = frame,
                        .neighbours = lcl_neighbours_choose(

@@ -66,6 +66,18 @@ class Bench(CommandCase):
         self.assertEqual(set(stream), FACTS | {"total_ms", "peak_bytes", "gain_db"})
         self.assertAlmostEqual(stream["gain_db"], single["gain_db"], delta=0.05)
 
+    def test_temporal_gains_over_single_frames(self):
+        report = self.report("temporal")
+        self.assertEqual(set(report), FIGURES - {"steps"} | FACTS | {"estimated", "single"})
+        for figures in report, report["estimated"]:
+            self.assertGreater(figures["gain_db"], report["single"]["gain_db"] + 0.5)
+            self.assertGreater(figures["device_ms"], 0)
+        self.assertLess(
+            self.report("temporal", "--temporal-radius=1")["gain_db"], report["gain_db"]
+        )
+        text = self.succeeds(*SMALL, "temporal").stdout
+        self.assertRegex(text, r"with vectors +estimated +single frame\ndevice_ms( +[\d.]+){3}\n")
+
     def test_accumulate(self):
         report = self.report("accumulate")
         self.assertLessEqual({"device_ms", "share_of_limit"}, set(report))

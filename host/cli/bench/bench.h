@@ -31,6 +31,7 @@ bool bench_check(const Sample *frame, const float *result, const float *expected
 
 bool bench_denoise(Bench *bench);
 bool bench_stream(Bench *bench);
+bool bench_temporal(Bench *bench);
 bool bench_upsample(Bench *bench);
 bool bench_accumulate(Bench *bench);
 

@@ -15,14 +15,28 @@ static const Flag BENCH_FLAGS[] = {
     {0},
 };
 
-static const struct {
+typedef struct Column {
+    const char *title, *key; /* of its object in the report; NULL for the report itself */
+} Column;
+
+enum { MAX_COLUMNS = 3 };
+
+typedef struct BenchJob {
     const char *name;
     bool (*measure)(Bench *bench);
     bool can_tune;
-} JOBS[] = {{"denoise", bench_denoise, true},
-            {"stream", bench_stream, false},
-            {"upsample", bench_upsample, true},
-            {"accumulate", bench_accumulate, false}};
+    Column columns[MAX_COLUMNS]; /* none if it has only one */
+} BenchJob;
+
+static const BenchJob JOBS[] = {
+    {"denoise", bench_denoise, true, {{"whole light", NULL}, {"split light", "split"}}},
+    {"stream", bench_stream, .can_tune = false},
+    {"temporal",
+     bench_temporal,
+     false,
+     {{"with vectors", NULL}, {"estimated", "estimated"}, {"single frame", "single"}}},
+    {"upsample", bench_upsample, .can_tune = true},
+    {"accumulate", bench_accumulate, .can_tune = false}};
 
 bool bench_take_limits(Bench *bench)
 {
@@ -74,14 +88,17 @@ static void print_steps(const cJSON *report)
     }
 }
 
-static void print_table(const Bench *bench, const char *job)
+static void print_table(const Bench *bench, const BenchJob *job)
 {
-    const cJSON *report = bench->report, *split = cJSON_GetObjectItem(report, "split");
+    const cJSON *report = bench->report;
     const char *filter = cJSON_GetStringValue(cJSON_GetObjectItem(report, "filter"));
-    printf("%s, %ux%u, on %s\n\n", filter ? filter : job, bench->frame.width, bench->frame.height,
-           bench->device->name);
-    if (split)
-        printf("%-14s%14s%14s\n", "", "whole light", "split light");
+    printf("%s, %ux%u, on %s\n\n", filter ? filter : job->name, bench->frame.width,
+           bench->frame.height, bench->device->name);
+    int columns = 0;
+    for (; columns < MAX_COLUMNS && job->columns[columns].title; columns++)
+        printf("%*s", columns ? 14 : 28, job->columns[columns].title);
+    if (columns)
+        putchar('\n');
     static const struct {
         const char *key;
         int decimals;
@@ -91,8 +108,9 @@ static void print_table(const Bench *bench, const char *job)
         if (!cJSON_HasObjectItem(report, ROWS[i].key))
             continue;
         printf("%-14s%14.*f", ROWS[i].key, ROWS[i].decimals, report_number(report, ROWS[i].key));
-        if (split)
-            printf("%14.*f", ROWS[i].decimals, report_number(split, ROWS[i].key));
+        for (int k = 1; k < columns; k++)
+            printf("%14.*f", ROWS[i].decimals,
+                   report_number(cJSON_GetObjectItem(report, job->columns[k].key), ROWS[i].key));
         putchar('\n');
     }
     print_steps(report);
@@ -148,7 +166,7 @@ static bool benchmark(Bench *bench)
     cJSON_AddStringToObject(report, "version", lobecl_version());
     if (argument(arguments, "json"))
         return report_print_json(report);
-    print_table(bench, JOBS[job].name);
+    print_table(bench, &JOBS[job]);
     return true;
 }
 
@@ -166,7 +184,7 @@ static bool run(const Arguments *arguments)
 
 const Command BENCH_COMMAND = {
     .name = "bench",
-    .usage = "[denoise|stream|upsample|accumulate]",
+    .usage = "[denoise|stream|temporal|upsample|accumulate]",
     .summary = "time a job on a path-traced frame, after checking its result",
     .most_operands = 1,
     .groups = {{"Benchmark:", BENCH_FLAGS},

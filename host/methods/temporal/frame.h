@@ -32,7 +32,8 @@ typedef struct Link {
 typedef struct StoredFrame {
     int64_t number;
     uint64_t tag;
-    bool is_waiting; /* it was remembered ahead of its own run */
+    bool is_waiting;       /* it was remembered ahead of its own run */
+    double remembering_ms; /* of the kernels that ran then */
     Analysis analysis;
     FrameSummary summary;
     Link link;
