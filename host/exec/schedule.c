@@ -145,6 +145,8 @@ static lobecl_status get_program(Runtime *runtime, const Tuning *tuning, const S
     define(&text, "ROWS", tuning->rows);
     if (step->loop == LOOP_WINDOW)
         define_window(&text, tuning, step, is_gpu);
+    if (step->loop == LOOP_GROUPS)
+        define(&text, "LARGE_CACHE", tuning->large_cache);
     if (step->loop == LOOP_BLOCKS)
         define_blocks(&text, tuning, step);
     if (step->bakeable && tuning->bakes)
@@ -175,8 +177,11 @@ static size_t band_rows(const Tuning *tuning, const Step *step, const Range *ran
 static lobecl_status lay_out_groups(Runtime *runtime, const Tuning *tuning, const Step *step,
                                     Launch *launch)
 {
-    const Tuning own = {
-        .lanes = step->needs_one_lane ? 1 : tuning->lanes, .rows = 1, .span = 1, .turns = 1};
+    const Tuning own = {.lanes = step->needs_one_lane ? 1 : tuning->lanes,
+                        .rows = 1,
+                        .span = 1,
+                        .turns = 1,
+                        .large_cache = tuning->large_cache};
     TRY(get_program(runtime, &own, step, &launch->program));
     launch->range = (Range){{divide_up(step->grid.width, step->group.width),
                              divide_up(step->grid.height, step->group.height)},

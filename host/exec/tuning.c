@@ -26,6 +26,7 @@ static const struct {
               {"rows", offsetof(Tuning, rows), 1, 8},
               {"span", offsetof(Tuning, span), 1, 4096},
               {"turns", offsetof(Tuning, turns), 1, 1024},
+              {"large_cache", offsetof(Tuning, large_cache), 0, 1},
               {"local_bytes", offsetof(Tuning, local_bytes), 0, 1L << 20},
               {"layer_rows", offsetof(Tuning, layer_rows), 1, MAX_ROWS},
               {"layer_items", offsetof(Tuning, layer_items), 0, 1L << 30},
@@ -127,6 +128,8 @@ lobecl_status lcl_tuning_choose(const Device *device, int schedule, const char *
             (int)fmin(ceil(device->speed * LAUNCH_SECONDS_AT_FULL_SPEED), 1 << 30);
     /* Drivers keep a little for themselves. */
     tuning->local_bytes = (int)fmin((double)device->local_bytes, 49152) - 256;
+    /* PoCL gives the size of a core's cache as that of local memory. */
+    tuning->large_cache = is_cpu && device->local_bytes >= 1 << 20;
     tuning->portable = schedule == SCHEDULE_DIRECT;
     tuning->matrix = 1;
     tuning->times_steps = always_times;

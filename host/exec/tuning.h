@@ -12,6 +12,7 @@ typedef struct Tuning {
     int rows;                      /* that a window's work-item filters at once */
     int span, turns;               /* vectors across, and rows down, that a work-item loops over */
     int local_bytes;
+    int large_cache; /* a CPU core has a megabyte or more to itself */
     int layer_rows;  /* that a convolution's work-item makes at once */
     int layer_items; /* fewer work-items than this leave the device idle, so they take fewer rows */
     int bakes;       /* small layers' weights go into the source */

@@ -54,7 +54,8 @@ enum { BLOCK = 8, ASCENT_BLOCK = 16 };
 #define UNIT_INTEL 6
 
 /* Winograd's convolution makes square tiles from squares of points, for at most so many inputs. It
- * holds WINOGRAD_FLOATS of each point, so that all fit in a cache of 256 KB. */
+ * holds WINOGRAD_FLOATS of each point, so that all fit in a cache of 256 KB, or twice as many in a
+ * large one. */
 enum { WINOGRAD_TILE = 4, WINOGRAD_SIDE = 6, WINOGRAD_INPUTS = 96, WINOGRAD_FLOATS = 1536 };
 
 /* A level's first planes are the keys by which its pixels are compared. One more for each part of

@@ -57,7 +57,7 @@ lint_kernels() {
         tidy_opencl "${cpu[@]}" -D{WEIGHT=WEIGHT_LEARNED_LOBES,ACTIVATIONS=HALF_PLANES}
 
     sources cl | grep -E '/net/(winograd/)?[a-z]+\.cl' |
-        tidy_opencl "${cpu[@]}" -D{ACTIVATIONS=HALF_PLANES,WIDTH=8,FINEST=1,BLOCK_A_GROUP=0,MOST_INPUTS=64}
+        tidy_opencl "${cpu[@]}" -D{ACTIVATIONS=HALF_PLANES,WIDTH=8,FINEST=1,BLOCK_A_GROUP=0,MOST_INPUTS=64,LARGE_CACHE=1}
     sources cl | grep -E '/net/[a-z]+\.cl' |
         tidy_opencl "${gpu[@]}" -D{ACTIVATIONS=FLOAT_PLANES,WIDTH=16,FINEST=0,BLOCK_A_GROUP=1}
     printf 'kernels/net/%s.cl\n' ascend convolve descend |

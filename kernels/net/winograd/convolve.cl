@@ -11,9 +11,16 @@ typedef LayerParams Params;
 
 enum { TILE = WINOGRAD_TILE, SIDE = WINOGRAD_SIDE, POINTS = SIDE * SIDE };
 /* The sums of up to three vectors for so many outputs fill the registers. */
-enum { FITTING = WINOGRAD_FLOATS / (MOST_INPUTS * LANES), VECTORS = FITTING < 3 ? FITTING : 3 };
+enum { FLOATS = WINOGRAD_FLOATS * (LANES == 16 && LARGE_CACHE ? 2 : 1) };
+enum { FITTING = FLOATS / (MOST_INPUTS * LANES), VECTORS = FITTING < 3 ? FITTING : 3 };
 enum { OUTPUTS = LANES == 16 ? 8 : 4 };
-enum { VECTOR_WIDTH = TILE * LANES, STRIP_WIDTH = VECTORS * VECTOR_WIDTH }; /* in pixels */
+enum { VECTOR_WIDTH = TILE * LANES }; /* in pixels */
+
+/* The corners of the vectors that are made together. A strip runs on into the next row of tiles,
+ * so that a narrow level wastes none. */
+typedef struct Strip {
+    int x[VECTORS], y[VECTORS];
+} Strip;
 
 /* The same four lanes from each group of four, of `a` or, from LANES on, of `b`. PoCL's own
  * shuffle2 would take the vectors apart. */
@@ -162,19 +169,23 @@ INLINE void write_tiles(const Args *args, const vf *products, float bias, int pl
     }
 }
 
-/* Asks for a row of the next strip, in cache lines of 32 halves. */
-INLINE void load_strip_ahead(const Args *args, int plane, int x, int y, int row)
+/* Asks for a row of a strip, in cache lines of 32 halves. */
+INLINE void load_strip_ahead(const Args *args, int plane, const Strip *strip, int row)
 {
-    const int at = (y - 1 + row) * args->grid.pitch + x + STRIP_WIDTH;
     UNROLLED
-    for (int ahead = 0; ahead < STRIP_WIDTH; ahead += 32) {
-        load_activations_ahead(&args->grid, args->source, plane, 1, at + ahead);
-        if (row > 0 && row <= TILE)
-            load_activations_ahead(&args->grid, args->target, plane, 1, at + ahead);
+    for (int v = 0; v < VECTORS; v++) {
+        const int at = (strip->y[v] - 1 + row) * args->grid.pitch + strip->x[v];
+        UNROLLED
+        for (int ahead = 0; ahead < VECTOR_WIDTH; ahead += 32) {
+            load_activations_ahead(&args->grid, args->source, plane, 1, at + ahead);
+            if (row > 0 && row <= TILE)
+                load_activations_ahead(&args->grid, args->target, plane, 1, at + ahead);
+        }
     }
 }
 
-INLINE void make_block(const Args *args, local const vf *points, int block, int x, int y)
+INLINE void make_block(const Args *args, local const vf *points, int block, const Strip *strip,
+                       const Strip *next)
 {
     const int inputs = args->params.inputs, width = args->grid.width;
     const Weights biases = args->weights + block * args->params.block_floats;
@@ -182,7 +193,7 @@ INLINE void make_block(const Args *args, local const vf *points, int block, int 
 #pragma unroll 1
     for (int point = 0; point < POINTS; point++) {
         for (int output = point % SIDE; output < BLOCK; output += SIDE)
-            load_strip_ahead(args, block * BLOCK + output, x, y, point / SIDE);
+            load_strip_ahead(args, block * BLOCK + output, next, point / SIDE);
 #pragma unroll 1
         for (int first = 0; first < BLOCK; first += OUTPUTS)
             mix_point(points + point * (inputs * VECTORS + 2),
@@ -191,32 +202,50 @@ INLINE void make_block(const Args *args, local const vf *points, int block, int 
     }
 #pragma unroll 1
     for (int i = 0; i < BLOCK * VECTORS; i++) {
-        const int output = i / VECTORS, left = x + i % VECTORS * VECTOR_WIDTH;
+        const int output = i / VECTORS, left = strip->x[i % VECTORS], y = strip->y[i % VECTORS];
         const vf *own = products + i * POINTS;
         if (left + VECTOR_WIDTH <= width)
             write_tiles(args, own, biases[output], block * BLOCK + output, left, y, true);
-        else if (left < width)
+        else
             write_tiles(args, own, biases[output], block * BLOCK + output, left, y, false);
     }
 }
 
+INLINE Strip strip_at(int index, int vectors_a_row)
+{
+    Strip strip;
+    UNROLLED
+    for (int v = 0; v < VECTORS; v++) {
+        strip.x[v] = (index * VECTORS + v) % vectors_a_row * VECTOR_WIDTH;
+        strip.y[v] = (index * VECTORS + v) / vectors_a_row * TILE;
+    }
+    return strip;
+}
+
+/* There is a work-item for each row of tiles, and each takes at least as many vectors as that has.
+ */
 kernel __attribute__((reqd_work_group_size(1, 1, 1))) void run(KERNEL_ARGUMENTS)
 {
     align_stack();
     /* Two spare vectors put the points into different sets of a cache. */
     local vf points[POINTS * (MOST_INPUTS * VECTORS + 2)];
     const Args args = {ARGUMENT_VALUES};
-    const int y = (int)get_global_id(1) * TILE;
-    for (int x = 0; x < grid.width; x += STRIP_WIDTH) {
+    const int vectors_a_row = (grid.width + VECTOR_WIDTH - 1) / VECTOR_WIDTH;
+    const int strips = (vectors_a_row + VECTORS - 1) / VECTORS;
+    const int first = (int)get_global_id(1) * strips;
+    for (int index = first; index < first + strips; index++) {
+        const Strip strip = strip_at(index, vectors_a_row),
+                    next = strip_at(index + 1, vectors_a_row);
+        if (strip.y[0] >= grid.height)
+            break;
 #pragma unroll 1
         for (int v = 0; v < VECTORS; v++) {
-            const int left = x + v * VECTOR_WIDTH;
-            if (left + VECTOR_WIDTH + TILE <= grid.width)
-                transform_inputs(&args, points + v, left, y, true);
+            if (strip.x[v] + VECTOR_WIDTH + TILE <= grid.width)
+                transform_inputs(&args, points + v, strip.x[v], strip.y[v], true);
             else
-                transform_inputs(&args, points + v, left, y, false);
+                transform_inputs(&args, points + v, strip.x[v], strip.y[v], false);
         }
         for (int block = 0; block < params.blocks; block++)
-            make_block(&args, points, block, x, y);
+            make_block(&args, points, block, &strip, &next);
     }
 }
