@@ -6,7 +6,7 @@ set -euo pipefail
 
 declare -A tunings=(
     [none]='' [group1]='group_width=1 group_height=1' [group256]='local_bytes=32768'
-    [lanes4]='lanes=4' [lanes8]='lanes=8'
+    [lanes4]='lanes=4' [lanes8]='lanes=8' [small_cache]='large_cache=0'
 )
 declare -A groups=([group1]=1 [group256]=256)
 

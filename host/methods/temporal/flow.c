@@ -35,7 +35,6 @@ static TensorId add_planes(Graph *graph, int level, int planes)
 static Step *add_step(Graph *graph, const char *name, const char *file, int level, int source_level)
 {
     Step *step = lcl_graph_step(graph, "flow ", name, file);
-    step->loop = LOOP_SCALAR;
     step->grid = grid_at(graph, level);
     step->scale = 1 << level;
     step->reach = step->coarse_reach = 1;

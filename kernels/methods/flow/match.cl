@@ -6,7 +6,6 @@ typedef FlowParams Params;
 #define BUFFERS(IN, OUT) IN(later) IN(earlier) IN(flow) OUT(terms)
 #include "lib/args.h"
 
-#if LANES == 1
 #include "methods/flow/sample.h"
 
 /* The square of the differences that noise leaves between two denoised frames. */
@@ -14,41 +13,57 @@ typedef FlowParams Params;
 /* Holds the flow of a plain area at that of its surroundings. A clear edge weighs about 1. */
 #define DAMPING 0.08f
 
+/* A CPU's compiler is slow on long code. */
+#if LANES == 1
+#define OVER_PLANES _Pragma("unroll")
+#else
+#define OVER_PLANES _Pragma("unroll 1")
+#endif
+
+/* The outermost pixels repeat. */
+INLINE Point slope_of(const Args *args, int plane, int x, int y, vf own)
+{
+    const Grid *grid = &args->grid;
+    const int at = y * grid->pitch + x;
+    const vf left = LANE_INDEX + x > 0 ? load(grid, args->later, plane, at - 1) : own;
+    const vf right =
+        LANE_INDEX + x + 1 < grid->width ? load(grid, args->later, plane, at + 1) : own;
+    const vf above = load(grid, args->later, plane, y > 0 ? at - grid->pitch : at);
+    const vf below = load(grid, args->later, plane, y + 1 < grid->height ? at + grid->pitch : at);
+    const Point slope = {0.5f * (right - left), 0.5f * (below - above)};
+    return slope;
+}
+
 INLINE void process(const Args *args, int x, int y)
 {
     const Grid *grid = &args->grid;
     const int at = y * grid->pitch + x;
-    const float2 flow = args->flow ? flow_at(&args->params, args->flow, x, y) : (float2)0.0f;
-    const float2 wanted = (float2)((float)x, (float)y) + flow;
-    const float2 place =
-        clamp(wanted, (float2)0.0f, (float2)((float)(grid->width - 1), (float)(grid->height - 1)));
-    float xx = 0.0f, xy = 0.0f, yy = 0.0f, error = 0.0f;
-    float2 pull = 0.0f;
-#pragma unroll
+    Point flow = {0.0f, 0.0f};
+    if (args->flow)
+        flow = flow_at(&args->params, args->flow, x, y);
+    const Point wanted = {convert_vf(LANE_INDEX + x) + flow.x, (float)y + flow.y};
+    const Point place = within_grid(grid, wanted);
+    const Corners corners = corners_of(grid, place);
+    vf xx = 0.0f, xy = 0.0f, yy = 0.0f, pull_x = 0.0f, pull_y = 0.0f, error = 0.0f;
+    OVER_PLANES
     for (int plane = 0; plane < MATCHED_PLANES; plane++) {
-        const float2 slope = 0.5f * (float2)(clamped_load(grid, args->later, plane, x + 1, y) -
-                                                 clamped_load(grid, args->later, plane, x - 1, y),
-                                             clamped_load(grid, args->later, plane, x, y + 1) -
-                                                 clamped_load(grid, args->later, plane, x, y - 1));
-        const float difference =
-            load(grid, args->later, plane, at) - bilinear(grid, args->earlier, plane, place);
+        const vf own = load(grid, args->later, plane, at);
+        const Point slope = slope_of(args, plane, x, y, own);
+        const vf difference = own - bilinear(grid, args->earlier, plane, &corners);
         xx += slope.x * slope.x, xy += slope.x * slope.y, yy += slope.y * slope.y;
-        pull += slope * difference;
+        pull_x += slope.x * difference, pull_y += slope.y * difference;
         error += difference * difference;
     }
     /* No pixel outweighs its neighbours by its contrast. One that matches badly counts less, and
      * one that has left the picture not at all. */
-    const float2 outside = fabs(wanted - place);
-    const float weight =
-        positive_part(1.0f - outside.x - outside.y) * reciprocal(NOISE + xx + yy + error);
+    const vf weight = positive_part(1.0f - fabs(wanted.x - place.x) - fabs(wanted.y - place.y)) *
+                      reciprocal(NOISE + xx + yy + error);
     xx = weight * xx + DAMPING, xy *= weight, yy = weight * yy + DAMPING;
     store(grid, args->terms, TERM_XX, at, xx);
     store(grid, args->terms, TERM_XY, at, xy);
     store(grid, args->terms, TERM_YY, at, yy);
-    store(grid, args->terms, TERM_X, at, xx * flow.x + xy * flow.y + weight * pull.x);
-    store(grid, args->terms, TERM_Y, at, xy * flow.x + yy * flow.y + weight * pull.y);
+    store(grid, args->terms, TERM_X, at, xx * flow.x + xy * flow.y + weight * pull_x);
+    store(grid, args->terms, TERM_Y, at, xy * flow.x + yy * flow.y + weight * pull_y);
 }
 
 #include "schedules/point.h"
-
-#endif

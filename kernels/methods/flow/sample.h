@@ -1,32 +1,74 @@
-/* Reading planes between their pixels. For steps of one lane. */
+/* Reading planes between their pixels, at another place in each lane. */
 #pragma once
 #include "lib/math.h"
 #include "lib/planes.h"
 
-INLINE float clamped_load(const Grid *grid, global const float *buffer, int plane, int x, int y)
+typedef struct Point {
+    vf x, y;
+} Point;
+
+/* The four pixels around a point. */
+typedef struct Corners {
+    vi left, right, top, bottom; /* the last two are the starts of rows */
+    Point rest;                  /* from the top left one */
+} Corners;
+
+/* Gives the nearest point that lies among the pixels' centres. */
+INLINE Point within_grid(const Grid *grid, Point point)
 {
-    return load(grid, buffer, plane,
-                clamp(y, 0, grid->height - 1) * grid->pitch + clamp(x, 0, grid->width - 1));
+    const Point inside = {between(point.x, 0.0f, (float)(grid->width - 1)),
+                          between(point.y, 0.0f, (float)(grid->height - 1))};
+    return inside;
 }
 
-INLINE float bilinear(const Grid *grid, global const float *buffer, int plane, float2 place)
+INLINE Corners corners_of(const Grid *grid, Point point)
 {
-    const float2 corner = floor(place), rest = place - corner;
-    const int x = (int)corner.x, y = (int)corner.y;
-    float rows[2];
+    const Point inside = within_grid(grid, point);
+    const vi x = convert_vi(inside.x), y = convert_vi(inside.y);
+    const Corners corners = {x,
+                             min(x + 1, (vi)(grid->width - 1)),
+                             y * grid->pitch,
+                             min(y + 1, (vi)(grid->height - 1)) * grid->pitch,
+                             {inside.x - convert_vf(x), inside.y - convert_vf(y)}};
+    return corners;
+}
+
+INLINE vf load_each(global const float *plane, vi places)
+{
+    float values[LANES];
 #pragma unroll
-    for (int i = 0; i < 2; i++) {
-        const float left = clamped_load(grid, buffer, plane, x, y + i);
-        rows[i] = left + rest.x * (clamped_load(grid, buffer, plane, x + 1, y + i) - left);
-    }
-    return rows[0] + rest.y * (rows[1] - rows[0]);
+    for (int lane = 0; lane < LANES; lane++)
+        values[lane] = plane[((const int *)&places)[lane]];
+    return load_lanes(values);
+}
+
+INLINE vf along_row(global const float *plane, const Corners *corners, vi row)
+{
+    const vf left = load_each(plane, row + corners->left);
+    return left + corners->rest.x * (load_each(plane, row + corners->right) - left);
+}
+
+INLINE vf bilinear(const Grid *grid, global const float *buffer, int plane, const Corners *corners)
+{
+    global const float *start = buffer + plane_start(grid, plane);
+    const vf top = along_row(start, corners, corners->top);
+    return top + corners->rest.y * (along_row(start, corners, corners->bottom) - top);
 }
 
 /* In the pixels of the step that asks. */
-INLINE float2 flow_at(const FlowParams *params, global const float *flow, int x, int y)
+INLINE Point flow_at(const FlowParams *params, global const float *flow, int x, int y)
 {
-    const float2 place = ((float2)((float)x, (float)y) + 0.5f) * params->source_share - 0.5f;
-    return (float2)(bilinear(&params->source, flow, 0, place),
-                    bilinear(&params->source, flow, 1, place)) /
-           params->source_share;
+    const Grid *source = &params->source;
+    const float share = params->source_share;
+    if (share == 1.0f) {
+        const int at = y * source->pitch + x;
+        const Point own = {load(source, flow, 0, at), load(source, flow, 1, at)};
+        return own;
+    }
+    const Point place = {(convert_vf(LANE_INDEX + x) + 0.5f) * share - 0.5f,
+                         (vf)(((float)y + 0.5f) * share - 0.5f)};
+    const Corners corners = corners_of(source, place);
+    const Point enlarged = {bilinear(source, flow, 0, &corners) / share,
+                            bilinear(source, flow, 1, &corners) / share};
+    return enlarged;
 }

@@ -5,15 +5,15 @@ typedef FlowParams Params;
 #define BUFFERS(IN, OUT) IN(flow) OUT(motion)
 #include "lib/args.h"
 
-#if LANES == 1
+#include "lib/raw.h"
 #include "methods/flow/sample.h"
 
 INLINE void process(const Args *args, int x, int y)
 {
-    vstore2(flow_at(&args->params, args->flow, x, y), (size_t)y * args->grid.width + x,
-            args->motion);
+    const Format format = {2, 0};
+    const Point flow = flow_at(&args->params, args->flow, x, y);
+    write_channel(args->motion, format, args->grid.width, x, y, 0, flow.x);
+    write_channel(args->motion, format, args->grid.width, x, y, 1, flow.y);
 }
 
 #include "schedules/point.h"
-
-#endif
