@@ -93,12 +93,13 @@ void twin_sample(const Call *call, Pixel pixel)
     double place[2];
     bool is_found = true;
     for (int axis = 0; axis < 2; axis++) {
-        const double travel =
-            params->time > 0 && params->motion.channels == 4
-                ? params->time * repaired(&reader, MOTION, params->motion, 2 + axis)
-                : -params->time * (params->motion.channels
-                                       ? sample_at(call, MOTION, params->motion, pixel, axis)
-                                       : 0);
+        const double back =
+            params->motion.channels ? repaired(&reader, MOTION, params->motion, axis) : 0;
+        const double forward = params->motion.channels == 4
+                                   ? repaired(&reader, MOTION, params->motion, 2 + axis)
+                                   : -back;
+        const double speed = (forward - back) / 2, acceleration = forward + back;
+        const double travel = speed * params->time + acceleration * squared(params->time) / 2;
         const double centre = own[axis] + 0.5 + jitter_of(scaling, axis);
         other[axis] = (int)floor(centre + travel - params->jitter[axis]);
         const double sampled = other[axis] + 0.5 + params->jitter[axis] - travel;

@@ -116,7 +116,7 @@ enum {
     SAMPLE_PLANES = SAMPLE_EXPECTED + 3
 };
 #define BRIGHTEST_SAMPLE 1e6f /* exposed light */
-/* In small pixels. Motion is taken to be steady, which is too rough a guess beyond this. */
+/* In small pixels. A path from one frame's vectors is too rough a guess beyond this. */
 enum { FARTHEST_SAMPLE = 24 };
 
 typedef struct SampleParams {

@@ -103,15 +103,20 @@ INLINE vf guide_mismatch(Raw small, Raw large, const Span *across, const Span *d
     return dot3(guide.error, guide.error) * reciprocal(0.3f * guide.variance + 0.002f);
 }
 
+/* With vectors both ways the path is a parabola, and otherwise a line. */
 INLINE vf travel_of(const Args *args, int x, int y, int axis)
 {
     const Params *params = &args->params;
     if (!params->motion.channels)
         return 0.0f;
-    const bool leads_forward = params->time > 0 && params->motion.channels == 4;
     vi bad = 0;
-    const vf step = read_channel(RAW(args, motion), x, y, axis + 2 * leads_forward, &bad);
-    return between(step, -1e3f, 1e3f) * (float)(leads_forward ? params->time : -params->time);
+    const vf back = between(read_channel(RAW(args, motion), x, y, axis, &bad), -1e3f, 1e3f);
+    const vf forward =
+        params->motion.channels == 4
+            ? between(read_channel(RAW(args, motion), x, y, 2 + axis, &bad), -1e3f, 1e3f)
+            : -back;
+    const float time = (float)params->time;
+    return 0.5f * time * ((time + 1.0f) * forward + (time - 1.0f) * back);
 }
 
 INLINE void process(const Args *args, int x, int y)
