@@ -221,10 +221,15 @@ def interpolated(head: Tensor, taps: Taps) -> Tensor:
     texture = torch.sigmoid(LN2 * (3 + 2 * texture))
     curvature = mean_of(taps.color, reach) / (color.abs() + DARKEST)
     curvature = curvature - texture * mean_of(taps.modulation, reach) / modulation
-    stops = limited(0.5 * gain, 3) - (2 + limited(2 * sharpening, 8)) * limited(curvature, 0.5)
+    # Without these bounds the network would turn faint grain into specks.
+    gain = (freedom * limited(0.5 * gain, 3)).clamp(-contrast, contrast)
+    stops = gain - freedom * (2 + limited(2 * sharpening, 8)) * limited(curvature, 0.5)
+    spread = (contrast + 1e-12).sqrt()
     textured = color * (1 - texture + texture * taps.own_modulation / modulation)
     is_plain, plain_color = plain_surroundings(taps)
-    return torch.where(is_plain, plain_color, textured * torch.exp2(freedom * stops))[:, :, 0]
+    return torch.where(is_plain, plain_color, textured * torch.exp2(stops.clamp(-spread, spread)))[
+        :, :, 0
+    ]
 
 
 class Upsampler(Network):

@@ -45,6 +45,15 @@ class Quality(CommandCase):
         self.succeeds("upsample", "low.exr", "--guide", "high.exr", "-o", "out.exr", *flags)
         return self.pixels("out.exr")
 
+    def test_faint_grain_does_not_become_specks(self):
+        high = np.ones((96, 128, 1)) * [0.5, 0.5, 0.5, 0.6, 0.6, 0.6, 0, 0.6, 0.8]
+        for deviation in 0.003, 0.01, 0.03:
+            low = shrunk(high, 2)
+            low[..., :3] *= self.random.normal(1, deviation, (*low.shape[:2], 1))
+            grain = self.upsample(low, high, "--denoise=off") / 0.5 - 1
+            with self.subTest(deviation):
+                self.assertLess(np.abs(grain).max(), 1.3 * np.abs(low[..., 0] / 0.5 - 1).max())
+
     def test_the_network_is_ahead_of_the_hand_set_weights(self):
         for factor, (least, lead) in LEAST.items():
             scores = {"auto": [], "distribution": []}

@@ -191,9 +191,8 @@ static double trust_of(const Surroundings *around)
     return fmax(1 - 8 * (most - least), 0);
 }
 
-static double freedom_of(const Surroundings *around, const double weights[9])
+static double contrast_of(const Surroundings *around, const double weights[9])
 {
-    const LearnedParams *params = PARAMS_OF(&around->small, LearnedParams);
     double contrast = covariance_of(weights, around->level, around->level);
     for (int tap = 0; tap < 9; tap++) {
         double sum = 0;
@@ -201,7 +200,7 @@ static double freedom_of(const Surroundings *around, const double weights[9])
             sum += around->differences[i][tap];
         contrast += weights[tap] * fmin(sum / 100, 1);
     }
-    return (double)fmaxf(params->spline_x, params->spline_y) * contrast / (contrast + 4e-4);
+    return contrast;
 }
 
 /* Fills in the weights of the taps that share the pixel's surface, if they make a plain region. */
@@ -265,18 +264,22 @@ void twin_interpolate(const Call *call, Pixel pixel)
     const double texture = 1 / (1 + exp2(-3 - 2 * steering[13]));
     textured_mean(&around.small, around.taps, uncertain, &around.own,
                   (Texturing){params->has_alpha, params->images.albedo.channels, texture}, color);
-    const double freedom = trust_of(&around) * freedom_of(&around, weights);
+    const double contrast = contrast_of(&around, weights);
+    const double freedom = trust_of(&around) * fmax((double)params->spline_x, params->spline_y) *
+                           contrast / (contrast + 4e-4);
     double matches[9], lights[9];
     const bool stays_plain = is_plain(&around, matches);
     for (int i = 0; i < 3 && i < params->result.channels; i++) {
-        const double stops = limited(steering[14] / 2, 3) -
-                             (2 + limited(2 * steering[12], 8)) *
+        const double stops = clamped(freedom * limited(steering[14] / 2, 3), -contrast, contrast) -
+                             freedom * (2 + limited(2 * steering[12], 8)) *
                                  limited(curvature_of(&around, weights, i, texture), 0.5);
         if (stays_plain) {
             read_taps(&around, DESCRIPTOR_COLOR + i, 1, lights);
             color[i] = exactly(mean_of(matches, lights));
         }
-        const double gain = (stays_plain ? 1 : exp2(freedom * stops)) / params->images.exposure;
+        const double gain =
+            (stays_plain ? 1 : exp2(clamped(stops, -sqrt(contrast), sqrt(contrast)))) /
+            params->images.exposure;
         const double emission = repaired(&reader, EMISSION, params->images.emission, i);
         expect_stored(&reader, RESULT, params->result, i,
                       (Estimate){emission + gain * color[i].value,

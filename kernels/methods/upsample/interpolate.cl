@@ -234,8 +234,12 @@ INLINE void process(const Args *args, int x, int y)
     const vf texture =
         reciprocal(1.0f + power_of_two(lesser(-3.0f - 2.0f * steering[STEER_TEXTURE], 60.0f)));
     const vf sharpening = freedom * (2.0f + limited(2.0f * steering[STEER_SHARPENING], 8.0f));
-    const vf3 stops = add_scaled3(all3(freedom * limited(0.5f * steering[STEER_GAIN], 3.0f)),
-                                  curvature_of(&taps, texture), -sharpening);
+    /* Without these bounds the network would turn faint grain into specks. */
+    const vf gain = between(freedom * limited(0.5f * steering[STEER_GAIN], 3.0f), -taps.contrast,
+                            taps.contrast);
+    const vf3 stops =
+        within_range(add_scaled3(all3(gain), curvature_of(&taps, texture), -sharpening),
+                     square_root(taps.contrast));
     vf3 color = taps.mean.color, modulation = taps.mean.modulation;
     vf3 own_modulation = mul3(own.descriptor.tint, own.descriptor.tint);
     if (params->has_alpha)

@@ -11,7 +11,7 @@
 #define OVER_TAPS _Pragma("unroll 1")
 #endif
 
-INLINE vf3 within_range(vf3 value, float most)
+INLINE vf3 within_range(vf3 value, vf most)
 {
     return make3(between(value.x, -most, most), between(value.y, -most, most),
                  between(value.z, -most, most));
