@@ -199,8 +199,7 @@ lobecl_status lcl_measure(const char *metric, const Image *image, const Image *r
     if (job.metric == SSIM && image->width > 2 * SSIM_MARGIN && image->height > 2 * SSIM_MARGIN)
         job.border = SSIM_MARGIN;
     band.pitch = (size_t)band.width + 2 * (size_t)band.margin;
-    const size_t plane =
-        band.pitch * (size_t)(lcl_clamp_index(BAND_ROWS, image->height + 1) + 2 * band.margin);
+    const size_t plane = band.pitch * (size_t)(lcl_min(BAND_ROWS, image->height) + 2 * band.margin);
     float *memory = calloc(plane, PLANES * sizeof(float));
     if (!memory)
         return FAIL_MEMORY();
