@@ -1,4 +1,5 @@
 /* Runs lobecl's filter on the images and parameters of OIDN's. */
+#include "base/integers.h"
 #include "base/process.h"
 #include "oidn/encoding.h"
 #include "oidn/raw_guides.h"
@@ -95,7 +96,7 @@ static lobecl_status set_options(const OidnFilter *filter)
     const int asked = filter->max_memory_mb;
     char limit[16] = "auto";
     if (asked >= 0)
-        snprintf(limit, sizeof limit, "%dM", asked > LEAST_MEGABYTES ? asked : LEAST_MEGABYTES);
+        snprintf(limit, sizeof limit, "%dM", lcl_max(asked, LEAST_MEGABYTES));
     TRY(lobecl_filter_set(filter->lobecl, "quality", QUALITIES[quality_in_force(filter)]));
     return lobecl_filter_set(filter->lobecl, "max-memory", limit);
 }

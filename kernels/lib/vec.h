@@ -40,6 +40,14 @@ typedef JOIN(int, LANES) vi;
 #define LANE_INDEX JOIN(LANE_INDEX_, LANES)
 #endif
 
+/* For long loops. A GPU can index neither buffers nor registers. A CPU has too few registers for
+ * all turns at once, and its compiler is slow on long code. */
+#if LANES == 1
+#define UNROLLED_IF_SCALAR _Pragma("unroll")
+#else
+#define UNROLLED_IF_SCALAR _Pragma("unroll 1")
+#endif
+
 /* A vector at any float of global memory. PoCL's vload takes it in pieces, which its compiler then
  * fails to shuffle as one. */
 typedef struct __attribute__((packed, aligned(4))) Unaligned {

@@ -13,13 +13,6 @@ typedef FlowParams Params;
 /* Holds the flow of a plain area at that of its surroundings. A clear edge weighs about 1. */
 #define DAMPING 0.08f
 
-/* A CPU's compiler is slow on long code. */
-#if LANES == 1
-#define OVER_PLANES _Pragma("unroll")
-#else
-#define OVER_PLANES _Pragma("unroll 1")
-#endif
-
 /* The outermost pixels repeat. */
 INLINE Point slope_of(const Args *args, int plane, int x, int y, vf own)
 {
@@ -45,7 +38,7 @@ INLINE void process(const Args *args, int x, int y)
     const Point place = within_grid(grid, wanted);
     const Corners corners = corners_of(grid, place);
     vf xx = 0.0f, xy = 0.0f, yy = 0.0f, pull_x = 0.0f, pull_y = 0.0f, error = 0.0f;
-    OVER_PLANES
+    UNROLLED_IF_SCALAR
     for (int plane = 0; plane < MATCHED_PLANES; plane++) {
         const vf own = load(grid, args->later, plane, at);
         const Point slope = slope_of(args, plane, x, y, own);

@@ -194,7 +194,7 @@ INLINE void find_features(const Args *args, int x, int y, vf *features)
     const vf3 color =
         make3(pooled(args, x, rows[0]), pooled(args, x, rows[1]), pooled(args, x, rows[2]));
     const vf3 tone = EACH(tone_of, color);
-    OVER_SLOTS
+    UNROLLED_IF_SCALAR
     for (int slot = 0; slot < MAX_NEIGHBOURS; slot++, features += SLOT_FEATURES) {
         features[0] = features[1] = features[2] = features[3] = 0.0f;
         if (tracks[slot])

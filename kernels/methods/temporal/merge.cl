@@ -32,7 +32,7 @@ INLINE void process(const Args *args, int x, int y)
     gather(RAW(args, own), own, channels);
     vf3 sum = make3(channels[0], channels[1], channels[2]);
     vf total = 1.0f;
-    OVER_SLOTS
+    UNROLLED_IF_SCALAR
     for (int slot = 0; slot < MAX_NEIGHBOURS; slot++) {
         if (!places[slot])
             continue;

@@ -6,10 +6,3 @@
     DO(name##0) DO(name##1) DO(name##2) DO(name##3) DO(name##4) DO(name##5) DO(name##6) DO(name##7)
 // clang-format on
 #define SLOT_BUFFER(name) args->name,
-
-/* A GPU can index neither buffers nor registers, and a CPU's compiler is slow on long code. */
-#if LANES == 1
-#define OVER_SLOTS _Pragma("unroll")
-#else
-#define OVER_SLOTS _Pragma("unroll 1")
-#endif

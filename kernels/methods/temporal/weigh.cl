@@ -66,7 +66,7 @@ INLINE void process(const Args *args, int x, int y)
     vf3 albedos[MAX_NEIGHBOURS];
     load_predicted(args, x, y, predicted);
     Moments sums = {1.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f};
-    OVER_SLOTS
+    UNROLLED_IF_SCALAR
     for (int slot = 0; slot < MAX_NEIGHBOURS; slot++) {
         if (!tracks[slot])
             continue;
@@ -89,7 +89,7 @@ INLINE void process(const Args *args, int x, int y)
     const vf own_share = reciprocal(centre);
     load_planes_ahead(grid, args->weights, 0, MERGE_PLANES, at);
     vf3 albedo = own.albedo;
-    OVER_SLOTS
+    UNROLLED_IF_SCALAR
     for (int slot = 0; slot < MAX_NEIGHBOURS; slot++) {
         if (!tracks[slot])
             continue;

@@ -42,7 +42,7 @@ INLINE void process(const Args *args, int x, int y)
     const vf parent_shade = gather(small, args->descriptors, DESCRIPTOR_SHADE, parent);
     Means means = {0};
     vf least = INFINITY;
-    OVER_TAPS
+    UNROLLED_IF_SCALAR
     for (int tap = 0; tap < UPSAMPLE_TAPS; tap++) {
         const Place place = place_of(small, &own.parents, tap);
         const vf weight = spline_of(&own, tap);

@@ -136,7 +136,7 @@ INLINE Taps weigh_taps(const Args *args, const LargePixel *own, const vf *steeri
     taps.matches.least = INFINITY;
     taps.matches.most = -INFINITY;
     vf total = 0.0f, level = 0.0f;
-    OVER_TAPS
+    UNROLLED_IF_SCALAR
     for (int tap = 0; tap < UPSAMPLE_TAPS; tap++) {
         const Place place = place_of(small, &own->parents, tap);
         vf differences[DIFFERENCES], unlikeness = 1.0f, difference = 0.0f;

@@ -4,13 +4,6 @@
 #include "lib/planes.h"
 #include "methods/upsample/params.h"
 
-/* A CPU has too few registers for nine taps at once. */
-#if LANES == 1
-#define OVER_TAPS _Pragma("unroll")
-#else
-#define OVER_TAPS _Pragma("unroll 1")
-#endif
-
 INLINE vf3 within_range(vf3 value, vf most)
 {
     return make3(between(value.x, -most, most), between(value.y, -most, most),

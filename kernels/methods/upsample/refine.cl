@@ -42,7 +42,7 @@ INLINE vf3 change_of(const Args *args, const Parents *parents, int first)
     const Grid *small = &args->params.small;
     vf3 sum = all3(0.0f);
     vf total = CHANGE_PRIOR;
-    OVER_TAPS
+    UNROLLED_IF_SCALAR
     for (int tap = 0; tap < UPSAMPLE_TAPS; tap++) {
         const Place place = place_of(small, parents, tap);
         const vf3 error = gather3(small, args->samples, first + SAMPLE_ERROR, place);
@@ -82,7 +82,7 @@ INLINE vf3 correction_of(const Args *args, int x, int y, vf3 light)
             change = change_of(args, &parents, first);
         const vf doubt = dot3(change, change) * (1.0f / (3 * DOUBTED_CHANGE * DOUBTED_CHANGE));
         const vf trust = reciprocal(1.0f + square(doubt));
-        OVER_TAPS
+        UNROLLED_IF_SCALAR
         for (int tap = 0; tap < UPSAMPLE_TAPS; tap++) {
             const Place place = place_of(small, &parents, tap);
             const int column = tap % 3 - 1, row = tap / 3 - 1;
