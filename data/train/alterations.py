@@ -35,13 +35,17 @@ def cut_out(example: Example) -> None:
 
 
 def flatten(example: Example) -> None:
-    """A plain or a textured wall, lit evenly or with a slow gradient."""
+    """A plain or a textured wall, lit evenly or with a slow gradient, and perhaps of two hues."""
     slope = turned(example)[0] * (random.choice([0, 1, 1]) * random.uniform(0, 2) / example.side)
     coarse = example.random(random.choice([1, 3]), int(example.side * stops(-4, -0.5)))[None]
     pattern = functional.interpolate(coarse, example.side, mode="bicubic")[0] - 0.5
     texture = 1 + pattern * random.choice([0, 0, 1, random.random()])
+    if random.random() < 0.25:
+        hue = tint(example, 1.5)
+        texture = texture * (1 + random.choice([shape, bars])(example) * (hue / hue.mean() - 1))
     example["target"].copy_(0.18 * tint(example, 0.4) * torch.exp2(slope) * texture)
-    example["color"].copy_(example["target"] * gamma_noise(example, stops(-4.5, 7)))
+    noise = gamma_noise(example, stops(-4.5, random.choice([7, 7, 7, 13])))
+    example["color"].copy_(example["target"] * noise)
     example["albedo"].copy_(0.5 * tint(example, 0.2) * stops(-1, 0.3) * texture)
     if random.random() < 0.5:
         example.required |= {"albedo"} & example.guides
@@ -168,16 +172,16 @@ def misjudge_variance(example: Example) -> None:
 
 # Each with its probability, in the order that they could happen to a render.
 ALTERATIONS: list[tuple[Callable[[Example], None], float]] = [
-    (flatten, 0.05),
+    (flatten, 0.06),
     (make_matte, 0.02),
-    (varnish, 0.04),
+    (varnish, 0.06),
     (add_relief, 0.12),
     (add_foliage, 0.04),
     (add_converged_foliage, 0.025),
     (add_noise, 0.05),
     (mislead_albedo, 0.025),
     (brighten_part, 0.04),
-    (cut_out, 0.07),
+    (cut_out, 0.08),
     (remove_noise, 0.01),
     (add_point_lights, 0.03),
     (add_stars, 0.004),

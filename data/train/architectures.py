@@ -17,9 +17,9 @@ class Shape(NamedTuple):
 QUALITIES = {
     "fast": Shape([(8, 0, 1), (16, 0, 1), (32, 1, 1), (32, 1, 1), (32, 0, 1)], False),
     "balanced": Shape(
-        [(8, 1, 1), (32, 2, 2), (48, 2, 2), (48, 1, 1), (48, 1, 1), (48, 0, 1)], True
+        [(16, 1, 1), (48, 2, 2), (80, 2, 2), (64, 1, 1), (64, 1, 1), (64, 0, 1)], True
     ),
-    "high": Shape([(32, 1, 1), (64, 2, 2), (96, 2, 2), (96, 1, 1), (64, 1, 1), (64, 0, 1)], True),
+    "high": Shape([(32, 1, 1), (64, 2, 2), (96, 3, 3), (96, 2, 2), (64, 1, 1), (64, 0, 1)], True),
 }
 # Level 1 has just been told its children's light, and from level 4 on filtering changes little.
 OBSERVED_POOLS, OBSERVED_BLENDS = range(2, 6), range(1, 4)

@@ -66,7 +66,7 @@ def vary_guides(example: Example) -> None:
 def draw_example(scenes: SceneSet, planes: Tensor, is_split: bool) -> Example:
     is_whole = not is_split and random.random() < WHOLE_SCENE_SHARE
     choices = is_whole and scenes.whole or scenes.split or scenes.whole
-    rank, kept = random.random() ** 1.25, 1.0  # among a scene's versions, from the noisiest
+    rank, kept = random.random() ** 1.4, 1.0  # among a scene's versions, from the noisiest
     if random.random() < NEARLY_CLEAN_SHARE:
         rank, kept = 0.99, 0.08 + 0.6 * random.random() ** 1.5
 

@@ -25,6 +25,7 @@ from variation import stops
 RATIOS = {1 / 2: 18, 3 / 4: 1, 2 / 3: 2, 0.58: 1, 0.41: 1, 1 / 3: 2, 1 / 4: 3, 1 / 6: 1, 1 / 8: 1}
 DEPTH = example_planes("depth")
 HALVED_SHARE = 0.55
+GRAINY_SHARE = 0.15  # a denoiser leaves faint grain alone, and it must not be taken for detail
 GLOSSY_KINDS = "roughness", "plates"
 GUIDE_PLANES = "albedo", "normal", "roughness", "emission", "diffuse_albedo", "specular_albedo"
 SHARES = {"albedo": 0.9, "normal": 0.93, "depth": 0.6, "lobe": 0.7, "emission": 0.6}
@@ -246,6 +247,8 @@ def draw_pairs(scenes: list[Scene], count: int, denoiser: Denoiser, ratio: float
         denoised(smalls, guides, denoiser),
         smalls[:, example_planes("target")],
     )
+    grain = [stops(-8, -5) * (own and random.random() < GRAINY_SHARE) for own in is_denoised]
+    light = light * (1 + light.new_tensor(grain).view(-1, 1, 1, 1) * torch.randn_like(light[:, :1]))
     light = light - torch.minimum(inner.emission * inner.has("emission"), light.clamp(min=0))
     wanted = [larges[:, example_planes(name)] for name in ("target", "detail")]
     padding = (0, round(pair_side * max(RATIOS)) - parents) * 2
