@@ -25,10 +25,9 @@ typedef struct Means {
 /* As the distribution filter nearly has it, for the re-shading mask. */
 INLINE vf penalty_of(const vf *differences)
 {
-    return ALBEDO_UNIT * GAUSSIAN_SHARPNESS(USUAL_SIGMA_ALBEDO) * differences[ALBEDO_DIFFERENCE] +
-           NORMAL_UNIT * GAUSSIAN_SHARPNESS(USUAL_SIGMA_NORMAL) * differences[NORMAL_DIFFERENCE] +
-           lesser(DEPTH_UNIT * GAUSSIAN_SHARPNESS(USUAL_SIGMA_DEPTH) *
-                      differences[DEPTH_DIFFERENCE],
+    return GAUSSIAN_SHARPNESS(USUAL_SIGMA_ALBEDO) * differences[ALBEDO_DIFFERENCE] +
+           GAUSSIAN_SHARPNESS(USUAL_SIGMA_NORMAL) * differences[NORMAL_DIFFERENCE] +
+           lesser(GAUSSIAN_SHARPNESS(USUAL_SIGMA_DEPTH) * differences[DEPTH_DIFFERENCE],
                   DEPTH_PENALTY_CAP);
 }
 
@@ -64,6 +63,11 @@ INLINE void process(const Args *args, int x, int y)
             means.level_by_differences[i] += level * differences[i];
         }
         least = lesser(least, penalty_of(differences));
+    }
+    UNROLLED
+    for (int i = 0; i < USED_DIFFERENCES; i++) {
+        means.differences[i] = in_units(means.differences[i], i);
+        means.level_by_differences[i] = in_units(means.level_by_differences[i], i);
     }
 
     vf features[COMPARED_FEATURES];

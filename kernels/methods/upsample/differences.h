@@ -4,18 +4,19 @@
 #include "methods/upsample/descriptor.h"
 #include "methods/upsample/parents.h"
 
-/* The difference that counts as 1. */
-#define ALBEDO_UNIT 0.002f
-#define NORMAL_UNIT 0.005f
-#define DEPTH_UNIT 0.001f
-#define AXIS_UNIT 0.1f
-#define WIDTH_UNIT 0.01f
 #define LOBE_SMOOTHING 3e-4f /* added to each lobe's variance */
 
 enum {
     USED_DIFFERENCES = HAS_LOBES ? DIFFERENCES : AXIS_DIFFERENCE,
     PARENT_TAP = UPSAMPLE_TAPS / 2
 };
+
+/* Kernels apply this to a sum or a factor, which is cheaper than applying it at each tap. */
+INLINE vf in_units(vf difference, int kind)
+{
+    const float units[DIFFERENCES] = {0.002f, 0.005f, 0.001f, 0.1f, 0.01f};
+    return difference * (1.0f / units[kind]);
+}
 
 typedef struct LargePixel {
     Descriptor descriptor;
@@ -51,30 +52,27 @@ INLINE vf spline_of(const LargePixel *own, int tap)
     return part_of(own->across, tap % 3) * part_of(own->down, tap / 3);
 }
 
-/* Fills in USED_DIFFERENCES of them. The overlap of two lobes is the root of 1 less the difference
- * of their widths, times a Gaussian of the difference of their axes. */
+/* Fills in USED_DIFFERENCES of them, not yet in units. The overlap of two lobes is the root of 1
+ * less the difference of their widths, times a Gaussian of the difference of their axes. */
 INLINE void find_differences(const Args *args, const Descriptor *own, Place place, vf *differences)
 {
     const Grid *small = &args->params.small;
     global const float *others = args->descriptors;
     differences[ALBEDO_DIFFERENCE] =
-        (1.0f / ALBEDO_UNIT) *
+
         squared_distance3(gather3(small, others, DESCRIPTOR_TINT, place), own->tint);
     differences[NORMAL_DIFFERENCE] =
-        (1.0f / NORMAL_UNIT) *
+
         squared_distance3(gather3(small, others, DESCRIPTOR_NORMAL, place), own->normal);
     const vf nearness = positive_part(gather(small, others, DESCRIPTOR_NEARNESS, place));
     const vf own_nearness = positive_part(own->nearness);
-    differences[DEPTH_DIFFERENCE] =
-        (1.0f / DEPTH_UNIT) * square((nearness - own_nearness) *
-                                     reciprocal(greater(nearness, greater(own_nearness, 1e-9f))));
+    differences[DEPTH_DIFFERENCE] = square(
+        (nearness - own_nearness) * reciprocal(greater(nearness, greater(own_nearness, 1e-9f))));
     if (!HAS_LOBES)
         return;
     const vf variance = gather(small, others, DESCRIPTOR_VARIANCE, place);
     const vf inverse = reciprocal(variance + (own->variance + 2.0f * LOBE_SMOOTHING));
     differences[AXIS_DIFFERENCE] =
-        (1.0f / AXIS_UNIT) * inverse *
-        squared_distance3(gather3(small, others, DESCRIPTOR_AXIS, place), own->axis);
-    differences[WIDTH_DIFFERENCE] =
-        (1.0f / WIDTH_UNIT) * square((variance - own->variance) * inverse);
+        inverse * squared_distance3(gather3(small, others, DESCRIPTOR_AXIS, place), own->axis);
+    differences[WIDTH_DIFFERENCE] = square((variance - own->variance) * inverse);
 }

@@ -131,7 +131,8 @@ INLINE Taps weigh_taps(const Args *args, const LargePixel *own, const vf *steeri
     vf sharpness[DIFFERENCES], levels[UPSAMPLE_TAPS];
     UNROLLED
     for (int i = 0; i < USED_DIFFERENCES; i++)
-        sharpness[i] = power_of_two(limited(4.0f * steering[STEER_SHARPNESS + i], 24.0f) - 4.0f);
+        sharpness[i] =
+            in_units(power_of_two(limited(4.0f * steering[STEER_SHARPNESS + i], 24.0f) - 4.0f), i);
     Taps taps = {0};
     taps.matches.least = INFINITY;
     taps.matches.most = -INFINITY;
@@ -139,31 +140,31 @@ INLINE Taps weigh_taps(const Args *args, const LargePixel *own, const vf *steeri
     UNROLLED_IF_SCALAR
     for (int tap = 0; tap < UPSAMPLE_TAPS; tap++) {
         const Place place = place_of(small, &own->parents, tap);
-        vf differences[DIFFERENCES], unlikeness = 1.0f, difference = 0.0f;
+        vf differences[DIFFERENCES], unlikeness = 1.0f, difference = 0.0f, surface = 0.0f;
         find_differences(args, &own->descriptor, place, differences);
         UNROLLED
         for (int i = 0; i < USED_DIFFERENCES; i++) {
             unlikeness += sharpness[i] * differences[i];
-            difference += differences[i];
+            difference += in_units(differences[i], i);
+            surface = i < AXIS_DIFFERENCE ? difference : surface;
         }
         const int column = tap % 3 - 1, row = tap / 3 - 1;
         const vf dx = (float)column * own->step_x - own->x, dy = (float)row * own->step_y - own->y;
         levels[tap] = gather(small, args->descriptors, DESCRIPTOR_LEVEL, place) - parent_level;
-        const vf exponent = dx * (shape[0] + shape[2] * dx + shape[4] * dy) +
-                            dy * (shape[1] + shape[3] * dy) + brighter * levels[tap] -
-                            power * binary_log(unlikeness);
+        /* In this order, a row or a column shares most of the quadratic. */
+        const vf across = dx * (shape[0] + shape[2] * dx);
+        const vf exponent = across + dy * (shape[1] + shape[3] * dy + shape[4] * dx) +
+                            brighter * levels[tap] - power * binary_log(unlikeness);
         const vf weight = spline_of(own, tap) * power_of_two(between(exponent, -60.0f, 30.0f));
         const vf3 color = gather3(small, args->descriptors, DESCRIPTOR_COLOR, place);
         const vf3 tint = gather3(small, args->descriptors, DESCRIPTOR_TINT, place);
         const vf reach = weight * (reach_of(dx, own->x) + reach_of(dy, own->y));
         add_tap(&taps.mean, color, mul3(tint, tint), weight);
         add_tap(&taps.outer, color, mul3(tint, tint), reach);
-        const vf surface = differences[ALBEDO_DIFFERENCE] + differences[NORMAL_DIFFERENCE] +
-                           differences[DEPTH_DIFFERENCE];
         add_match(&taps.matches, surface < SAME_SURFACE, spline_of(own, tap), levels[tap], color);
         taps.reach += reach;
         taps.weights[tap] = weight;
-        taps.contrast += weight * lesser(0.01f * difference, 1.0f);
+        taps.contrast += weight * lesser(difference, 100.0f);
         level += weight * levels[tap];
         total += weight;
     }
@@ -172,7 +173,7 @@ INLINE Taps weigh_taps(const Args *args, const LargePixel *own, const vf *steeri
     scale_sums(&taps.mean, share);
     scale_sums(&taps.outer, share);
     taps.reach *= share;
-    taps.contrast *= share;
+    taps.contrast *= 0.01f * share;
     UNROLLED
     for (int tap = 0; tap < UPSAMPLE_TAPS; tap++) {
         taps.weights[tap] *= share;
