@@ -15,10 +15,10 @@ typedef LearnedParams Params;
 #include "lib/inputs.h"
 #include "methods/upsample/coverage.h"
 #include "methods/upsample/differences.h"
+#include "methods/upsample/plain.h"
 
 #define FAINTEST_CONTRAST 4e-4f /* in squared stops */
 #define SAME_SURFACE 1e-3f      /* in units of difference */
-#define SAME_LEVEL 1e-5f        /* in stops */
 
 /* The source has a block of planes for each of a pixel's four children. */
 INLINE void load_own_block(const Args *args, int x, int y, vf *values)
@@ -79,41 +79,8 @@ INLINE vf reach_of(vf offset, vf own)
     return offset * (offset - own * (1.0f - 4.0f * square(own)));
 }
 
-/* The taps that have the large pixel's very surface. */
-typedef struct Matches {
-    vf count, misses;
-    vf least, most; /* levels */
-    vf3 color;      /* their sum under the spline */
-    vf weight;
-} Matches;
-
-INLINE void add_match(Matches *matches, vi is_same, vf spline, vf level, vf3 color)
-{
-    const vi is_match = is_same & (spline > 0.0f);
-    matches->count += is_match ? (vf)1.0f : (vf)0.0f;
-    matches->misses += is_same ? (vf)0.0f : (vf)1.0f;
-    matches->least = is_match ? lesser(matches->least, level) : matches->least;
-    matches->most = is_match ? greater(matches->most, level) : matches->most;
-    matches->color = add_scaled3(matches->color, color, is_match ? spline : (vf)0.0f);
-    matches->weight += is_match ? spline : (vf)0.0f;
-}
-
-/* Whether they have even light or an even slope. Their mean is then exact, which no network would
- * manage. `levels` are those of all taps, less the parent's. */
-INLINE vi is_plain_region(const Matches *matches, const vf *levels)
-{
-    vf bend = 0.0f;
-    UNROLLED
-    for (int tap = 0; tap < PARENT_TAP; tap++)
-        bend +=
-            fabs(power_of_two(levels[tap]) + power_of_two(levels[UPSAMPLE_TAPS - 1 - tap]) - 2.0f);
-    return ((matches->count >= 3.0f) & (matches->most - matches->least < SAME_LEVEL)) |
-           ((matches->misses == 0.0f) & (bend < SAME_LEVEL));
-}
-
 typedef struct Taps {
-    Matches matches;
-    vi is_exact;
+    vi matches;                /* a bit for each tap that has the large pixel's very surface */
     vf weights[UPSAMPLE_TAPS]; /* which add up to 1 */
     Sums mean, outer;          /* under those, and under those times the taps' reach */
     vf reach;                  /* its mean */
@@ -134,8 +101,6 @@ INLINE Taps weigh_taps(const Args *args, const LargePixel *own, const vf *steeri
         sharpness[i] =
             in_units(power_of_two(limited(4.0f * steering[STEER_SHARPNESS + i], 24.0f) - 4.0f), i);
     Taps taps = {0};
-    taps.matches.least = INFINITY;
-    taps.matches.most = -INFINITY;
     vf total = 0.0f, level = 0.0f;
     UNROLLED_IF_SCALAR
     for (int tap = 0; tap < UPSAMPLE_TAPS; tap++) {
@@ -161,14 +126,13 @@ INLINE Taps weigh_taps(const Args *args, const LargePixel *own, const vf *steeri
         const vf reach = weight * (reach_of(dx, own->x) + reach_of(dy, own->y));
         add_tap(&taps.mean, color, mul3(tint, tint), weight);
         add_tap(&taps.outer, color, mul3(tint, tint), reach);
-        add_match(&taps.matches, surface < SAME_SURFACE, spline_of(own, tap), levels[tap], color);
+        taps.matches |= surface < SAME_SURFACE ? (vi)(1 << tap) : (vi)0;
         taps.reach += reach;
         taps.weights[tap] = weight;
         taps.contrast += weight * lesser(difference, 100.0f);
         level += weight * levels[tap];
         total += weight;
     }
-    taps.is_exact = is_plain_region(&taps.matches, levels);
     const vf share = reciprocal(total);
     scale_sums(&taps.mean, share);
     scale_sums(&taps.outer, share);
@@ -249,10 +213,7 @@ INLINE void process(const Args *args, int x, int y)
                   textured(color.y, modulation.y, own_modulation.y, texture),
                   textured(color.z, modulation.z, own_modulation.z, texture));
     color = mul3(color, EACH(power_of_two, stops));
-    const vi is_exact = taps.is_exact & (trust == 1.0f);
-    const vf3 plain = scale3(taps.matches.color, reciprocal(greater(taps.matches.weight, 1e-30f)));
-    color = make3(is_exact ? plain.x : color.x, is_exact ? plain.y : color.y,
-                  is_exact ? plain.z : color.z);
+    color = keep_plain(args, &own, trust == 1.0f ? taps.matches : (vi)0, color);
     write_triple(args->result, params->result, width, x, y,
                  add_scaled3(read_triple(RAW(args, emission), x, y, &bad), color,
                              1.0f / params->images.exposure));
