@@ -91,7 +91,8 @@ static lobecl_status clear_padding(const Queue *queue, const Tensor *tensor, cl_
 {
     static const char *const DEFINES[] = {[ELEMENT_FLOAT32] = "#define ELEMENT uint\n",
                                           [ELEMENT_FLOAT16] = "#define ELEMENT ushort\n",
-                                          [ELEMENT_HALF_BLOCK] = "#define ELEMENT uint4\n"};
+                                          [ELEMENT_HALF_BLOCK] = "#define ELEMENT uint4\n",
+                                          [ELEMENT_FLOAT_BLOCK] = "#define ELEMENT uint4\n"};
     /* The gap after most rows is 32 elements or less. A GPU clears it with one store by as many
      * work-items, and a CPU with one work-item's loop. */
     const bool is_cpu = queue->runtime->device->info.type == LOBECL_DEVICE_CPU;

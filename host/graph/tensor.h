@@ -10,8 +10,13 @@
 typedef int TensorId;
 enum { NO_TENSOR = 0 };
 
-/* A block is eight halves of one pixel. */
-typedef enum ElementType { ELEMENT_FLOAT32, ELEMENT_FLOAT16, ELEMENT_HALF_BLOCK } ElementType;
+/* A block is eight halves or four floats of one pixel. */
+typedef enum ElementType {
+    ELEMENT_FLOAT32,
+    ELEMENT_FLOAT16,
+    ELEMENT_HALF_BLOCK,
+    ELEMENT_FLOAT_BLOCK
+} ElementType;
 
 typedef enum TensorKind {
     TENSOR_PLANES,   /* one padded plane for each channel, laid out as its grid says */

@@ -44,15 +44,23 @@ static Expectation locate(const Call *call, int argument, int plane, Pixel pixel
     return (Expectation){argument, offset, type, {0, 0}, argument, plane, pixel};
 }
 
+bool is_in_fours(const Call *call, int argument)
+{
+    return call->mirror->buffers[argument].element == ELEMENT_FLOAT_BLOCK;
+}
+
 static Expectation in_plane(const Call *call, int argument, int plane, Pixel pixel)
 {
     const Grid *grid = &call->grid;
     const ElementType element = call->mirror->buffers[argument].element;
-    const size_t together = element == ELEMENT_HALF_BLOCK ? 8 : 1;
+    const size_t together = element == ELEMENT_HALF_BLOCK    ? 8
+                            : element == ELEMENT_FLOAT_BLOCK ? 4
+                                                             : 1;
+    const bool is_float = element == ELEMENT_FLOAT32 || element == ELEMENT_FLOAT_BLOCK;
     const size_t index = (size_t)grid->origin + (size_t)plane / together * (size_t)grid->plane +
                          (size_t)pixel.y * (size_t)grid->pitch + (size_t)pixel.x;
     return locate(call, argument, plane, pixel, index * together + (size_t)plane % together,
-                  element == ELEMENT_FLOAT32 ? SAMPLE_FLOAT : SAMPLE_HALF);
+                  is_float ? SAMPLE_FLOAT : SAMPLE_HALF);
 }
 
 static Expectation in_image(const Call *call, int argument, Format format, Pixel pixel, int channel)
@@ -112,7 +120,7 @@ void expect_plane(const Call *call, int argument, int plane, Pixel pixel, Estima
 {
     const Expectation place = in_plane(call, argument, plane, pixel);
     expect(call, place, expected);
-    if (pixel.x == call->grid.width - 1)
+    if (pixel.x == call->grid.width - 1 && !is_in_fours(call, argument))
         mark(marks_of(call, &place) + sizeof(float),
              (size_t)(call->grid.pitch - call->grid.width) * sizeof(float), MARK_PADDING);
 }

@@ -116,8 +116,10 @@ static void every_implementation_of_the_network(void **state)
     const unsigned abilities =
         shared_context()->backend.runtime.device->abilities | ABILITY_PLAIN_UNIT;
     for (const Implementation *own = lcl_implementations; own < PORTABLE; own++)
-        if (own->needs & abilities)
+        if (own->needs & abilities) {
             check_network(own, "auto", "lobe", (Size){31, 7}, (Size){37, 19}, ROUGH | RGBA | SPLIT);
+            check_network(own, "auto", "distribution", (Size){9, 7}, (Size){18, 14}, 0);
+        }
 }
 
 /* All three frames show the same pixels, at other places. */

@@ -109,6 +109,9 @@ bool has_charts(const Call *call);
 /* 0 everywhere if the step has no charts. */
 double chart_of(const Call *call, Pixel pixel);
 
+/* Whether each four planes of a pixel are stored together. */
+bool is_in_fours(const Call *call, int argument);
+
 /* Memory before the launch. `argument` counts along the kernel's BUFFERS. */
 double plane_at(const Call *call, int argument, int plane, Pixel pixel);
 double sample_at(const Call *call, int argument, Format format, Pixel pixel, int channel);

@@ -39,6 +39,18 @@ Descriptor descriptor_from_images(Reader *reader, const PackParams *params)
     return descriptor;
 }
 
+/* Fours are stored whole. */
+static void expect_unused_zeros(const Call *call, Pixel pixel)
+{
+    if (PARAMS_OF(call, PackParams)->color.channels != 4) {
+        expect_plane(call, DESCRIPTORS, DESCRIPTOR_ALPHA, pixel, exactly(0));
+        expect_plane(call, DESCRIPTORS, DESCRIPTOR_COVERAGE, pixel, exactly(0));
+    }
+    if (!has_lobes(call))
+        expect_plane(call, DESCRIPTORS, DESCRIPTOR_ROUGHNESS, pixel, exactly(0));
+    expect_plane(call, DESCRIPTORS, LEARNED_DESCRIPTOR_PLANES, pixel, exactly(0));
+}
+
 void twin_describe(const Call *call, Pixel pixel)
 {
     enum { BAD_COUNTS = DESCRIPTORS + 1 };
@@ -85,6 +97,8 @@ void twin_describe(const Call *call, Pixel pixel)
         expect_plane(call, DESCRIPTORS, DESCRIPTOR_SHADE, pixel,
                      (Estimate){log2(dot(descriptor.tint, descriptor.tint) / 3), 2 * ROUNDING});
     }
+    if (is_in_fours(call, DESCRIPTORS))
+        expect_unused_zeros(call, pixel);
     if (reader.found_bad)
         expect_increment(call, BAD_COUNTS, params->part);
 }

@@ -16,8 +16,8 @@ typedef struct UpsampleBuilder {
     TensorId counters, descriptors, estimate, shortfall;
 } UpsampleBuilder;
 
-/* The value of the WEIGHT define. */
-int lcl_upsample_weight(const Enlargement *given);
+/* Tells a step which descriptors there are, and how they are stored. */
+void lcl_step_descriptors(Step *step, const Enlargement *given);
 /* 0 at a factor of 1, and 1 from a factor of 2. */
 float lcl_spline_share(const Scaling *scaling, int axis);
 PackParams lcl_upsample_images(const UpsampleBuilder *builder, Tile tile);

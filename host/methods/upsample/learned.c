@@ -12,7 +12,7 @@ static LearnedParams *begin_learned(const UpsampleBuilder *builder, Step *step, 
     const Enlargement *given = builder->given;
     step->span = 2;
     step->coarse_reach = 2 * builder->scale;
-    lcl_step_define(step, "WEIGHT", lcl_upsample_weight(given));
+    lcl_step_descriptors(step, given);
     LearnedParams *params = STEP_PARAMS(step, LearnedParams);
     *params = (LearnedParams){.images = lcl_upsample_images(builder, builder->graph->tile),
                               .small = builder->small,
@@ -87,7 +87,6 @@ void lcl_add_upsampler_network(const UpsampleBuilder *builder)
     TensorId guides[5];
 
     Step *step = lcl_graph_step(graph, "", "compare", "methods/upsample/compare.cl");
-    step->needs_one_lane = layout == HALF_BLOCKS;
     step->cost = (Cost){UPSAMPLE_TAPS * (45 + 2 * FUNCTION_COST) + 22 * FUNCTION_COST + 150,
                         COMPARED_FEATURES * size + DESCRIPTOR_PLANES / 4.0};
     lcl_step_define(step, "ACTIVATIONS", layout);

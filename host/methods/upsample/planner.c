@@ -5,6 +5,8 @@
 #include "methods/common/steps.h"
 #include "methods/upsample/builder.h"
 
+#include <net/params.h>
+
 /* Defaults, chosen on our own path tracer's scenes at a factor of 2. The sigmas' are in
  * params.h. */
 #define USUAL_BETA 0.48
@@ -113,10 +115,24 @@ PackParams lcl_upsample_images(const UpsampleBuilder *builder, Tile tile)
     return params;
 }
 
-int lcl_upsample_weight(const Enlargement *given)
+static int weight_of(const Enlargement *given)
 {
     const int weight = lcl_weight_of(&given->large->settings);
     return !given->model ? weight : weight == WEIGHT_SG ? WEIGHT_LEARNED_LOBES : WEIGHT_LEARNED;
+}
+
+/* Only with matrix units is it known here that each work-item has one pixel. */
+static bool describes_in_fours(const Enlargement *given)
+{
+    return given->model && given->implementation->activations == HALF_BLOCKS;
+}
+
+void lcl_step_descriptors(Step *step, const Enlargement *given)
+{
+    lcl_step_define(step, "WEIGHT", weight_of(given));
+    step->needs_one_lane = describes_in_fours(given);
+    if (describes_in_fours(given))
+        lcl_step_define(step, "IN_FOURS", 1);
 }
 
 static void add_describe(const UpsampleBuilder *builder)
@@ -137,7 +153,7 @@ static void add_describe(const UpsampleBuilder *builder)
         rays->origin[i] += (float)scaling->small_origin[0] * rays->right[i] +
                            (float)scaling->small_origin[1] * rays->down[i];
     }
-    lcl_step_define(step, "WEIGHT", lcl_upsample_weight(builder->given));
+    lcl_step_descriptors(step, builder->given);
     STEP_TENSORS(step, small_input(builder, ROLE_COLOR, &params->color), NO_TENSOR,
                  small_input(builder, ROLE_EMISSION, &params->emission),
                  small_input(builder, ROLE_ALBEDO, &params->albedo),
@@ -231,7 +247,13 @@ lobecl_status lcl_plan_enlargement(const void *enlargement, Graph *graph)
     builder.counters = lcl_graph_counters(graph);
     if (builder.given->model) {
         graph->grid = lcl_bordered_grid(graph->grid.width, graph->grid.height);
-        builder.descriptors = lcl_small_planes(&builder, LEARNED_DESCRIPTOR_PLANES);
+        const Tensor fours = {.element = ELEMENT_FLOAT_BLOCK,
+                              .grid = builder.small,
+                              .channels = DESCRIPTOR_FOURS,
+                              .scale = builder.scale};
+        builder.descriptors = describes_in_fours(builder.given)
+                                  ? lcl_graph_tensor(graph, &fours)
+                                  : lcl_small_planes(&builder, LEARNED_DESCRIPTOR_PLANES);
         add_describe(&builder);
         lcl_add_upsampler_network(&builder);
         return LOBECL_OK;

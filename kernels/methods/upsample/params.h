@@ -9,16 +9,18 @@ enum {
     DESCRIPTOR_COLOR = 0,
     DESCRIPTOR_ALPHA = 3,
     DESCRIPTOR_TINT,
-    DESCRIPTOR_NORMAL = 7,
-    DESCRIPTOR_NEARNESS = 10,
+    DESCRIPTOR_COVERAGE = 7,
+    DESCRIPTOR_NORMAL,
+    DESCRIPTOR_NEARNESS = 11,
     DESCRIPTOR_AXIS,
-    DESCRIPTOR_VARIANCE = 14,
-    DESCRIPTOR_COVERAGE,
+    DESCRIPTOR_VARIANCE = 15,
     DESCRIPTOR_ROUGHNESS,
     DESCRIPTOR_PLANES
 };
 /* The network also has the log2 of each small pixel's light and of its modulation. */
 enum { DESCRIPTOR_LEVEL = DESCRIPTOR_PLANES, DESCRIPTOR_SHADE, LEARNED_DESCRIPTOR_PLANES };
+/* With the define IN_FOURS, each four planes of a pixel lie together, for a GPU to load at once. */
+enum { DESCRIPTOR_FOURS = (LEARNED_DESCRIPTOR_PLANES + 3) / 4 };
 /* More values of the WEIGHT define: the network, without lobes and with them. */
 #define WEIGHT_LEARNED 16
 #define WEIGHT_LEARNED_LOBES 17

@@ -62,7 +62,14 @@ INLINE Place place_of(const Grid *small, const Parents *parents, int tap)
 
 INLINE vf gather(const Grid *small, global const float *buffer, int plane, Place place)
 {
+#ifdef IN_FOURS
+    /* The compiler makes one load of several. */
+    const float4 four = ((global const float4 *)buffer)[plane_start(small, plane / 4) + place.at];
+    const float values[4] = {four.x, four.y, four.z, four.w};
+    return values[plane % 4];
+#else
     return permute(load(small, buffer, plane, place.at), place.lanes);
+#endif
 }
 
 INLINE vf3 gather3(const Grid *small, global const float *buffer, int plane, Place place)
