@@ -10,7 +10,6 @@
 static LearnedParams *begin_learned(const UpsampleBuilder *builder, Step *step, TensorId guides[5])
 {
     const Enlargement *given = builder->given;
-    step->span = 2;
     step->coarse_reach = 2 * builder->scale;
     lcl_step_descriptors(step, given);
     LearnedParams *params = STEP_PARAMS(step, LearnedParams);
