@@ -8,24 +8,35 @@ typedef struct Alpha {
     vf mean; /* of the taps */
 } Alpha;
 
-/* The ratio form, with coverage for albedo. It leaves the taps' range only as far as one of 64
- * children can, so a constant alpha stays exactly that. */
-INLINE Alpha enlarged_alpha(const Args *args, const Descriptor *own, const Parents *parents,
-                            const vf *weights)
+typedef struct AlphaRange {
+    vf least, most;
+} AlphaRange;
+
+/* Of the taps. */
+INLINE AlphaRange alpha_range(const Args *args, const Parents *parents)
 {
     const Grid *small = &args->params.small;
-    vf mean = 0.0f, coverage = 0.0f, least = INFINITY, most = -INFINITY;
+    const AlphaRange opaque = {1.0f, 1.0f};
+    if (!args->params.has_alpha)
+        return opaque;
+    AlphaRange range = {INFINITY, -INFINITY};
 #pragma unroll
     for (int tap = 0; tap < UPSAMPLE_TAPS; tap++) {
-        const Place place = place_of(small, parents, tap);
-        const vf alpha = gather(small, args->descriptors, DESCRIPTOR_ALPHA, place);
-        mean += weights[tap] * alpha;
-        coverage += weights[tap] * gather(small, args->descriptors, DESCRIPTOR_COVERAGE, place);
-        least = lesser(least, alpha);
-        most = greater(most, alpha);
+        const vf alpha =
+            gather(small, args->descriptors, DESCRIPTOR_ALPHA, place_of(small, parents, tap));
+        range.least = lesser(range.least, alpha);
+        range.most = greater(range.most, alpha);
     }
-    const vf alpha = between(mean * coverage_of(own) * reciprocal(coverage), least,
-                             lesser(most + 64.0f * (most - least), greater(most, 1.0f)));
+    return range;
+}
+
+/* The ratio form, with coverage for albedo. It leaves the taps' range only as far as one of 64
+ * children can, so a constant alpha stays exactly that. `mean` and `coverage` are the taps'. */
+INLINE Alpha enlarged_alpha(const Descriptor *own, AlphaRange range, vf mean, vf coverage)
+{
+    const vf most =
+        lesser(range.most + 64.0f * (range.most - range.least), greater(range.most, 1.0f));
+    const vf alpha = between(mean * coverage_of(own) * reciprocal(coverage), range.least, most);
     const Alpha all = {alpha, mean};
     return all;
 }

@@ -57,7 +57,14 @@ INLINE void process(const Args *args, int x, int y)
     }
     vf3 own_modulation = mul3(own.tint, own.tint);
     if (params->has_alpha) {
-        const Alpha alpha = enlarged_alpha(args, &own, &parents, weights);
+        vf mean = 0.0f, coverage = 0.0f;
+#pragma unroll
+        for (int tap = 0; tap < UPSAMPLE_TAPS; tap++) {
+            const Place place = place_of(small, &parents, tap);
+            mean += weights[tap] * gather(small, args->descriptors, DESCRIPTOR_ALPHA, place);
+            coverage += weights[tap] * gather(small, args->descriptors, DESCRIPTOR_COVERAGE, place);
+        }
+        const Alpha alpha = enlarged_alpha(&own, alpha_range(args, &parents), mean, coverage);
         store(grid, args->estimate, ESTIMATE_ALPHA, at, alpha.own);
         follow_alpha(args, &alpha, &color, &modulation, &own_modulation);
     }

@@ -79,85 +79,105 @@ INLINE vf reach_of(vf offset, vf own)
     return offset * (offset - own * (1.0f - 4.0f * square(own)));
 }
 
+/* The terms of a tap's weight, as the network has set them. */
+typedef struct Weighing {
+    const vf *shape;
+    vf sharpness[DIFFERENCES], brighter, power;
+    vf parent_level;
+} Weighing;
+
+INLINE Weighing weighing_of(const Args *args, const LargePixel *own, const vf *steering)
+{
+    const Grid *small = &args->params.small;
+    Weighing weighing = {.shape = steering + STEER_SHAPE,
+                         .brighter = limited(steering[STEER_BRIGHTER], 2.0f),
+                         .power = power_of_two(limited(steering[STEER_POWER], 2.0f)),
+                         .parent_level = gather(small, args->descriptors, DESCRIPTOR_LEVEL,
+                                                place_of(small, &own->parents, PARENT_TAP))};
+    UNROLLED
+    for (int i = 0; i < USED_DIFFERENCES; i++)
+        weighing.sharpness[i] =
+            in_units(power_of_two(limited(4.0f * steering[STEER_SHARPNESS + i], 24.0f) - 4.0f), i);
+    return weighing;
+}
+
+/* Sums under the taps' weights, which become means. */
 typedef struct Taps {
-    vi matches;                /* a bit for each tap that has the large pixel's very surface */
-    vf weights[UPSAMPLE_TAPS]; /* which add up to 1 */
-    Sums mean, outer;          /* under those, and under those times the taps' reach */
-    vf reach;                  /* its mean */
+    vi matches; /* a bit for each tap that has the large pixel's very surface */
+    vf total;
+    Sums mean, outer; /* the second under the weights times the taps' reach */
+    vf reach, alpha, coverage;
+    vf level;    /* less the parent's, and a mean from the start */
     vf contrast; /* 0 if the chosen taps agree with each other and with the large pixel */
 } Taps;
 
-INLINE Taps weigh_taps(const Args *args, const LargePixel *own, const vf *steering)
+/* A running variance, in which nothing cancels and no tap is kept. */
+INLINE void add_level(Taps *taps, vf level, vf weight)
+{
+    const vf step = level - taps->level, before = taps->total;
+    taps->total += weight;
+    const vf shift = step * weight * reciprocal(taps->total);
+    taps->level += shift;
+    taps->contrast += before * shift * step;
+}
+
+INLINE void weigh_tap(const Args *args, const LargePixel *own, const Weighing *weighing, int column,
+                      int row, Taps *taps)
 {
     const Grid *small = &args->params.small;
-    const vf *shape = steering + STEER_SHAPE;
-    const vf brighter = limited(steering[STEER_BRIGHTER], 2.0f);
-    const vf power = power_of_two(limited(steering[STEER_POWER], 2.0f));
-    const vf parent_level = gather(small, args->descriptors, DESCRIPTOR_LEVEL,
-                                   place_of(small, &own->parents, PARENT_TAP));
-    vf sharpness[DIFFERENCES], levels[UPSAMPLE_TAPS];
+    const Place place = place_at(small, &own->parents, column - 1, row - 1);
+    vf differences[DIFFERENCES], unlikeness = 1.0f, difference = 0.0f;
+    find_differences(args, &own->descriptor, place, differences);
     UNROLLED
-    for (int i = 0; i < USED_DIFFERENCES; i++)
-        sharpness[i] =
-            in_units(power_of_two(limited(4.0f * steering[STEER_SHARPNESS + i], 24.0f) - 4.0f), i);
-    Taps taps = {0};
-    vf total = 0.0f, level = 0.0f;
-    UNROLLED_IF_SCALAR
-    for (int tap = 0; tap < UPSAMPLE_TAPS; tap++) {
-        const Place place = place_of(small, &own->parents, tap);
-        vf differences[DIFFERENCES], unlikeness = 1.0f, difference = 0.0f, surface = 0.0f;
-        find_differences(args, &own->descriptor, place, differences);
-        UNROLLED
-        for (int i = 0; i < USED_DIFFERENCES; i++) {
-            unlikeness += sharpness[i] * differences[i];
-            difference += in_units(differences[i], i);
-            surface = i < AXIS_DIFFERENCE ? difference : surface;
-        }
-        const int column = tap % 3 - 1, row = tap / 3 - 1;
-        const vf dx = (float)column * own->step_x - own->x, dy = (float)row * own->step_y - own->y;
-        levels[tap] = gather(small, args->descriptors, DESCRIPTOR_LEVEL, place) - parent_level;
-        /* In this order, a row or a column shares most of the quadratic. */
-        const vf across = dx * (shape[0] + shape[2] * dx);
-        const vf exponent = across + dy * (shape[1] + shape[3] * dy + shape[4] * dx) +
-                            brighter * levels[tap] - power * binary_log(unlikeness);
-        const vf weight = spline_of(own, tap) * power_of_two(between(exponent, -60.0f, 30.0f));
-        const vf3 color = gather3(small, args->descriptors, DESCRIPTOR_COLOR, place);
-        const vf3 tint = gather3(small, args->descriptors, DESCRIPTOR_TINT, place);
-        const vf reach = weight * (reach_of(dx, own->x) + reach_of(dy, own->y));
-        add_tap(&taps.mean, color, mul3(tint, tint), weight);
-        add_tap(&taps.outer, color, mul3(tint, tint), reach);
-        taps.matches |= surface < SAME_SURFACE ? (vi)(1 << tap) : (vi)0;
-        taps.reach += reach;
-        taps.weights[tap] = weight;
-        taps.contrast += weight * lesser(difference, 100.0f);
-        level += weight * levels[tap];
-        total += weight;
+    for (int i = 0; i < USED_DIFFERENCES; i++) {
+        unlikeness += weighing->sharpness[i] * differences[i];
+        difference += in_units(differences[i], i);
+        if (i == DEPTH_DIFFERENCE)
+            taps->matches |= difference < SAME_SURFACE ? (vi)(1 << (3 * row + column)) : (vi)0;
     }
-    const vf share = reciprocal(total);
+    const vf dx = (float)(column - 1) * own->step_x - own->x;
+    const vf dy = (float)(row - 1) * own->step_y - own->y;
+    const vf level =
+        gather(small, args->descriptors, DESCRIPTOR_LEVEL, place) - weighing->parent_level;
+    /* In this order, a row or a column shares most of the quadratic. */
+    const vf *shape = weighing->shape, across = dx * (shape[0] + shape[2] * dx);
+    const vf exponent = across + dy * (shape[1] + shape[3] * dy + shape[4] * dx) +
+                        weighing->brighter * level - weighing->power * binary_log(unlikeness);
+    const vf weight = part_of(own->across, column) * part_of(own->down, row) *
+                      power_of_two(between(exponent, -60.0f, 30.0f));
+    const vf3 color = gather3(small, args->descriptors, DESCRIPTOR_COLOR, place);
+    const vf3 tint = gather3(small, args->descriptors, DESCRIPTOR_TINT, place);
+    const vf reach = weight * (reach_of(dx, own->x) + reach_of(dy, own->y));
+    add_tap(&taps->mean, color, mul3(tint, tint), weight);
+    add_tap(&taps->outer, color, mul3(tint, tint), reach);
+    taps->reach += reach;
+    taps->contrast += weight * lesser(0.01f * difference, 1.0f);
+    add_level(taps, level, weight);
+    if (args->params.has_alpha) {
+        taps->alpha += weight * gather(small, args->descriptors, DESCRIPTOR_ALPHA, place);
+        taps->coverage += weight * gather(small, args->descriptors, DESCRIPTOR_COVERAGE, place);
+    }
+}
+
+INLINE Taps weigh_taps(const Args *args, const LargePixel *own, const vf *steering)
+{
+    const Weighing weighing = weighing_of(args, own, steering);
+    Taps taps = {.total = 1e-30f}; /* the parent's weight is at least 2^-62 */
+    /* Unrolled, a GPU's compiler would hold all nine taps in registers at once. */
+#pragma unroll 1
+    for (int row = 0; row < 3; row++) {
+        UNROLLED_IF_SCALAR
+        for (int column = 0; column < 3; column++)
+            weigh_tap(args, own, &weighing, column, row, &taps);
+    }
+    const vf share = reciprocal(taps.total);
     scale_sums(&taps.mean, share);
     scale_sums(&taps.outer, share);
     taps.reach *= share;
-    taps.contrast *= 0.01f * share;
-    UNROLLED
-    for (int tap = 0; tap < UPSAMPLE_TAPS; tap++) {
-        taps.weights[tap] *= share;
-        taps.contrast += taps.weights[tap] * square(levels[tap] - level * share);
-    }
+    taps.alpha *= share;
+    taps.coverage *= share;
+    taps.contrast *= share;
     return taps;
-}
-
-INLINE vf alpha_range(const Args *args, const Parents *parents)
-{
-    const Grid *small = &args->params.small;
-    vf least = INFINITY, most = -INFINITY;
-    UNROLLED
-    for (int tap = 0; tap < UPSAMPLE_TAPS; tap++) {
-        const vf alpha =
-            gather(small, args->descriptors, DESCRIPTOR_ALPHA, place_of(small, parents, tap));
-        least = lesser(least, alpha);
-        most = greater(most, alpha);
-    }
-    return most - least;
 }
 
 INLINE vf over_light(vf value, vf light)
@@ -185,8 +205,8 @@ INLINE void process(const Args *args, int x, int y)
     vi bad = 0; /* compare.cl has counted them */
     const LargePixel own = read_large_pixel(args, x, y, &bad);
     /* The network knows nothing of alpha, so it does not steer at silhouettes. */
-    const vf trust =
-        params->has_alpha ? positive_part(1.0f - 8.0f * alpha_range(args, &own.parents)) : (vf)1.0f;
+    const AlphaRange range = alpha_range(args, &own.parents);
+    const vf trust = positive_part(1.0f - 8.0f * (range.most - range.least));
     find_steering(args, x, y, trust, steering);
     const Taps taps = weigh_taps(args, &own, steering);
 
@@ -195,7 +215,7 @@ INLINE void process(const Args *args, int x, int y)
                        reciprocal(taps.contrast + FAINTEST_CONTRAST);
     Alpha alpha = {1.0f, 1.0f};
     if (params->has_alpha)
-        alpha = enlarged_alpha(args, &own.descriptor, &own.parents, taps.weights);
+        alpha = enlarged_alpha(&own.descriptor, range, taps.alpha, taps.coverage);
     const vf texture =
         reciprocal(1.0f + power_of_two(lesser(-3.0f - 2.0f * steering[STEER_TEXTURE], 60.0f)));
     const vf sharpening = freedom * (2.0f + limited(2.0f * steering[STEER_SHARPENING], 8.0f));

@@ -50,14 +50,18 @@ typedef struct Place {
     vi lanes;
 } Place;
 
-INLINE Place place_of(const Grid *small, const Parents *parents, int tap)
+INLINE Place place_at(const Grid *small, const Parents *parents, int dx, int dy)
 {
-    const int dx = tap % 3 - 1, first = clamp(parents->first + dx, 0, small->width - 1);
+    const int first = clamp(parents->first + dx, 0, small->width - 1);
     /* Oclgrind misreads scalar bounds on a vector. */
-    const Place place = {clamp(parents->row + tap / 3 - 1, 0, small->height - 1) * small->pitch +
-                             first,
+    const Place place = {clamp(parents->row + dy, 0, small->height - 1) * small->pitch + first,
                          clamp(parents->columns + dx, (vi)0, (vi)(small->width - 1)) - first};
     return place;
+}
+
+INLINE Place place_of(const Grid *small, const Parents *parents, int tap)
+{
+    return place_at(small, parents, tap % 3 - 1, tap / 3 - 1);
 }
 
 INLINE vf gather(const Grid *small, global const float *buffer, int plane, Place place)
