@@ -33,14 +33,24 @@ typedef struct Parents {
     vi columns;
 } Parents;
 
+/* A CPU cannot divide a vector of whole numbers. Counted from the first parent, the centres are
+ * small enough to divide as floats, and the half keeps them clear of rounding. */
 INLINE Parents parents_of(const Scaling *scaling, const Grid *large, int x, int y)
 {
-    float columns[LANES];
-#pragma unroll
-    for (int lane = 0; lane < LANES; lane++)
-        columns[lane] = (float)parent_of(scaling, 0, min(x + lane, large->width - 1));
-    const Parents parents = {(int)columns[0], parent_of(scaling, 1, y),
-                             convert_vi(load_lanes(columns))};
+    const int first = parent_of(scaling, 0, x);
+    Parents parents = {first, parent_of(scaling, 1, y), first};
+#if LANES > 1
+    const int count = scaling->small_size[0], children = scaling->large_size[0];
+    const int in_frame = first + scaling->small_origin[0];
+    const int centre = as_int((uint)(x + scaling->large_origin[0]) * (uint)count -
+                              (uint)in_frame * (uint)children) +
+                       count / 2 - scaling->shift[0];
+    const vi centres = centre + min(LANE_INDEX, (vi)(large->width - 1 - x)) * count;
+    parents.columns +=
+        min(convert_vi((convert_vf(centres) + 0.5f) / (float)children), (vi)(count - 1 - in_frame));
+#else
+    (void)large;
+#endif
     return parents;
 }
 
