@@ -101,18 +101,24 @@ INLINE vf3 read_unchecked_triple(Raw raw, int x, int y)
     return read_triple_by_lane(raw, raw.format.is_half, x, y);
 }
 
-/* Asks for a pixel that is read later. Each read is checked for NaN before the next begins, so a
- * GPU would wait for one image after another. NVIDIA's driver ignores OpenCL's own prefetch. */
-INLINE void read_ahead(Raw raw, int x, int y)
+/* NVIDIA's driver ignores OpenCL's own prefetch. */
+INLINE void ask_for(global const void *place)
 {
 #ifdef __NV_CL_C_VERSION
+    __asm__ volatile("prefetch.global.L1 [%0];" : : "l"(place));
+#else
+    (void)place;
+#endif
+}
+
+/* Asks for a pixel that is read later. Each read is checked for NaN before the next begins, so a
+ * GPU would wait for one image after another. */
+INLINE void read_ahead(Raw raw, int x, int y)
+{
     const size_t halves = (size_t)((y * raw.width + x) * raw.format.channels)
                           << !raw.format.is_half;
     if (raw.format.channels)
-        __asm__ volatile("prefetch.global.L1 [%0];" : : "l"((global ushort *)raw.data + halves));
-#else
-    (void)raw, (void)x, (void)y;
-#endif
+        ask_for((global const ushort *)raw.data + halves);
 }
 
 /* Plus infinity with two more beside it is light that overflowed, and no fault of one sample. It

@@ -35,6 +35,18 @@ INLINE void load_own_block(const Args *args, int x, int y, vf *values)
 #endif
 }
 
+/* Or a GPU would begin to load it only when the guides have come. */
+INLINE void ask_for_own_block(const Args *args, int x, int y)
+{
+#if ACTIVATIONS == HALF_BLOCKS
+    const Grid *grid = &args->params.activations;
+    ask_for((global const uint4 *)args->source + plane_start(grid, y % 2 * 2 + x % 2) +
+            (y / 2 * grid->pitch + x / 2));
+#else
+    (void)args, (void)x, (void)y;
+#endif
+}
+
 /* `trust` is from 0 to 1. */
 INLINE void find_steering(const Args *args, int x, int y, vf trust, vf *steering)
 {
@@ -200,6 +212,7 @@ INLINE void process(const Args *args, int x, int y)
     const Params *params = &args->params;
     const int width = args->grid.width;
     vf steering[STEERING_PITCH];
+    ask_for_own_block(args, x, y);
     read_ahead(RAW(args, albedo), x, y);
     read_ahead(RAW(args, emission), x, y);
     vi bad = 0; /* compare.cl has counted them */
