@@ -1,4 +1,4 @@
-/* Bounds on whole numbers, for which C has no functions. */
+/* Bounds and rounding of whole numbers, for which C has no functions. */
 #ifndef LOBECL_BASE_INTEGERS_H
 #define LOBECL_BASE_INTEGERS_H
 
@@ -16,6 +16,11 @@ static inline int lcl_max(int a, int b)
 static inline int lcl_clamp_index(int index, int count)
 {
     return lcl_max(lcl_min(index, count - 1), 0);
+}
+
+static inline int lcl_divide_up(int total, int each)
+{
+    return (total + each - 1) / each;
 }
 
 #endif

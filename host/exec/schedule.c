@@ -1,16 +1,12 @@
 #include "exec/schedule.h"
 
+#include "base/integers.h"
 #include "base/text.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-static size_t divide_up(int total, int each)
-{
-    return (size_t)((total + each - 1) / each);
-}
 
 static void shrink_group(Tuning *tuning, const Device *device, size_t limit)
 {
@@ -76,7 +72,7 @@ static Tuning fit_to_step(Tuning tuning, const Step *step)
             tuning.span = step->span;
         tuning.tiled = 0;
         tuning.rows = step->rows ? step->rows : 1;
-        tuning.turns = (tuning.turns + tuning.rows - 1) / tuning.rows;
+        tuning.turns = lcl_divide_up(tuning.turns, tuning.rows);
     }
     Tuning smaller = tuning;
     while (smaller.tiled && !tile_fits(&smaller, step) && smaller.group_height > 4)
@@ -183,8 +179,8 @@ static lobecl_status lay_out_groups(Runtime *runtime, const Tuning *tuning, cons
                         .turns = 1,
                         .large_cache = tuning->large_cache};
     TRY(get_program(runtime, &own, step, &launch->program));
-    launch->range = (Range){{divide_up(step->grid.width, step->group.width),
-                             divide_up(step->grid.height, step->group.height)},
+    launch->range = (Range){{(size_t)lcl_divide_up(step->grid.width, step->group.width),
+                             (size_t)lcl_divide_up(step->grid.height, step->group.height)},
                             {(size_t)step->group.items, 1},
                             0};
     launch->band_rows = band_rows(tuning, step, &launch->range);
@@ -211,11 +207,11 @@ static lobecl_status lay_out(Runtime *runtime, const Tuning *tuning, const Step 
     const Grid *grid = &step->grid;
     const int band = own.group_height * own.turns * own.rows * grid->spacing;
     const size_t blocks = splits_blocks(&own, step) ? (size_t)step->blocks : 1;
-    launch->range =
-        (Range){{divide_up(grid->width, own.group_width * own.span * own.lanes) * blocks,
-                 divide_up(grid->height, band) * (size_t)grid->spacing},
-                {(size_t)own.group_width, (size_t)own.group_height},
-                0};
+    launch->range = (Range){
+        {(size_t)lcl_divide_up(grid->width, own.group_width * own.span * own.lanes) * blocks,
+         (size_t)lcl_divide_up(grid->height, band) * (size_t)grid->spacing},
+        {(size_t)own.group_width, (size_t)own.group_height},
+        0};
     launch->band_rows = band_rows(tuning, step, &launch->range);
     return LOBECL_OK;
 }

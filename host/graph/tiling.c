@@ -32,20 +32,15 @@ Halo lcl_halo_of(Graph *graph)
                   .alignment = graph->alignment};
 }
 
-static int count_of(int size, int each)
-{
-    return (size + each - 1) / each;
-}
-
 static int round_up(int size, int unit)
 {
-    return count_of(size, unit) * unit;
+    return lcl_divide_up(size, unit) * unit;
 }
 
 /* The side of each of `count` equal parts, rounded up to whole units. */
 static int part_of(int size, int count, int unit)
 {
-    return round_up(count_of(size, count), unit);
+    return round_up(lcl_divide_up(size, count), unit);
 }
 
 Tiling lcl_tiling_none(int width, int height)
@@ -63,19 +58,19 @@ static bool choose_for_halo(double most_pixels, int halo, int unit, Tiling *tili
 {
     const int width = tiling->width, height = tiling->height;
     double least_work = INFINITY;
-    for (int columns = 1; columns <= count_of(width, SMALLEST_SIDE); columns++) {
+    for (int columns = 1; columns <= lcl_divide_up(width, SMALLEST_SIDE); columns++) {
         const int tile_width = part_of(width, columns, unit);
         const int across = lcl_min(tile_width + 2 * halo, width);
         const double room = most_pixels / across;
         const int tallest = room >= height ? height : ((int)room - 2 * halo) / unit * unit;
         if (tallest < lcl_min(SMALLEST_SIDE, height))
             continue;
-        const int tile_height = part_of(height, count_of(height, tallest), unit);
+        const int tile_height = part_of(height, lcl_divide_up(height, tallest), unit);
         const Tiling candidate = {width,
                                   height,
                                   halo,
-                                  count_of(width, tile_width),
-                                  count_of(height, tile_height),
+                                  lcl_divide_up(width, tile_width),
+                                  lcl_divide_up(height, tile_height),
                                   tile_width,
                                   tile_height};
         const double work = lcl_tiling_work(&candidate);

@@ -1,5 +1,7 @@
 #include "methods/upsample/agreement.h"
 
+#include "base/integers.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -72,8 +74,8 @@ Image lcl_sparse_view(const Image *image)
     enum { LARGEST_SIDE = 256 };
     const int across = image->width / LARGEST_SIDE + 1, down = image->height / LARGEST_SIDE + 1;
     Image view = *image;
-    view.width = (image->width + across - 1) / across;
-    view.height = (image->height + down - 1) / down;
+    view.width = lcl_divide_up(image->width, across);
+    view.height = lcl_divide_up(image->height, down);
     view.pixel_stride *= across;
     view.row_stride *= down;
     return view;
