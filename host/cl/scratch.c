@@ -77,3 +77,18 @@ lobecl_status lcl_gather_pixels(const Queue *queue, const Image *image, const in
     }
     return LOBECL_OK;
 }
+
+lobecl_status lcl_gather_both(const Queue *queue, PointLister list, const Image *small,
+                              const Image *large, Image rows[2])
+{
+    for (int i = 0; i < 2; i++) {
+        int32_t *points;
+        const int count = list(small, i ? large : small, &points);
+        const lobecl_status status =
+            count ? lcl_gather_pixels(queue, i ? large : small, points, count, &rows[i])
+                  : FAIL_MEMORY();
+        free(points);
+        TRY(status);
+    }
+    return LOBECL_OK;
+}

@@ -20,4 +20,11 @@ lobecl_status lcl_image_on_host(const Queue *queue, const Image *image, Image *s
 lobecl_status lcl_gather_pixels(const Queue *queue, const Image *image, const int32_t *points,
                                 int count, Image *row);
 
+/* Gives a count of points of `image`, which is `small` or a larger picture of the same view, and
+ * the points themselves, for the caller to free. 0 if memory ran out. */
+typedef int (*PointLister)(const Image *small, const Image *image, int32_t **points);
+/* Gathers those of both images. The caller releases `rows`, which start zeroed. */
+lobecl_status lcl_gather_both(const Queue *queue, PointLister list, const Image *small,
+                              const Image *large, Image rows[2]);
+
 #endif

@@ -2,21 +2,6 @@
 
 #include <stdlib.h>
 
-lobecl_status lcl_gather_both(const Queue *queue, PointLister list, const Image *small,
-                              const Image *large, Image rows[2])
-{
-    for (int i = 0; i < 2; i++) {
-        int32_t *points;
-        const int count = list(small, i ? large : small, &points);
-        const lobecl_status status =
-            count ? lcl_gather_pixels(queue, i ? large : small, points, count, &rows[i])
-                  : FAIL_MEMORY();
-        free(points);
-        TRY(status);
-    }
-    return LOBECL_OK;
-}
-
 static size_t place_of(int64_t number)
 {
     return (size_t)((number % MAX_JITTERED_FRAMES + MAX_JITTERED_FRAMES) % MAX_JITTERED_FRAMES);

@@ -34,10 +34,4 @@ void lcl_jittered_list(const JitteredFrames *frames, int32_t number, int radius,
                        Enlargement *enlargement);
 void lcl_jittered_release(JitteredFrames *frames, const OpenCl *cl);
 
-/* Lists points of `image`, as lcl_agreement_points does. */
-typedef int (*PointLister)(const Image *small, const Image *image, int32_t **points);
-/* Gathers those of both images. The caller releases `rows`, which start zeroed. */
-lobecl_status lcl_gather_both(const Queue *queue, PointLister list, const Image *small,
-                              const Image *large, Image rows[2]);
-
 #endif
