@@ -270,11 +270,9 @@ static lobecl_status redirect_inputs(History *history, const Queue *queue, const
 static lobecl_status choose_network(const Filtering *filtering, Merging *merging)
 {
     Denoiser *denoiser = filtering->denoiser;
-    if (!denoiser->temporal_model)
-        TRY(lcl_model_built_in(TEMPORAL_MODEL, &denoiser->temporal_model));
-    TRY(lcl_choose_implementation(denoiser->executor,
-                                  lcl_choice(&filtering->request.settings, OPTION_SCHEDULE),
-                                  denoiser->temporal_model, &denoiser->temporal_choice));
+    TRY(lcl_choose_for_built_in(
+        denoiser->executor, lcl_choice(&filtering->request.settings, OPTION_SCHEDULE),
+        TEMPORAL_MODEL, &denoiser->temporal_model, &denoiser->temporal_choice));
     merging->model = denoiser->temporal_model;
     merging->implementation = denoiser->temporal_choice.implementation;
     return LOBECL_OK;

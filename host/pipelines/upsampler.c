@@ -295,11 +295,9 @@ static lobecl_status prepare_network(Upsampler *upsampler, Enlargement *enlargem
                                 VIEW_UNWANTED, &analysis));
         upsampler->analysis.exposure = analysis.exposure;
     }
-    if (!upsampler->model)
-        TRY(lcl_model_built_in(UPSAMPLER_MODEL, &upsampler->model));
-    TRY(lcl_choose_implementation(&upsampler->executor,
-                                  lcl_choice(&upsampler->settings, OPTION_SCHEDULE),
-                                  upsampler->model, &upsampler->choice));
+    TRY(lcl_choose_for_built_in(&upsampler->executor,
+                                lcl_choice(&upsampler->settings, OPTION_SCHEDULE), UPSAMPLER_MODEL,
+                                &upsampler->model, &upsampler->choice));
     if (upsampler->is_jittered)
         lcl_jittered_list(&upsampler->jittered, upsampler->number,
                           lcl_choice(&upsampler->settings, OPTION_TEMPORAL_RADIUS), enlargement);

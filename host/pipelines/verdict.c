@@ -149,3 +149,11 @@ lobecl_status lcl_choose_implementation(Executor *executor, int schedule, Model 
     *choice = (Choice){device, abilities, own};
     return LOBECL_OK;
 }
+
+lobecl_status lcl_choose_for_built_in(Executor *executor, int schedule, int which, Model **model,
+                                      Choice *choice)
+{
+    if (!*model)
+        TRY(lcl_model_built_in(which, model));
+    return lcl_choose_implementation(executor, schedule, *model, choice);
+}

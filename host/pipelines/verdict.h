@@ -20,5 +20,8 @@ typedef struct Choice {
 /* Chooses for the device of the open executor, and prepares the model for the choice. */
 lobecl_status lcl_choose_implementation(Executor *executor, int schedule, Model *model,
                                         Choice *choice);
+/* The same for the built-in model `which`. It is loaded if `*model` is NULL. */
+lobecl_status lcl_choose_for_built_in(Executor *executor, int schedule, int which, Model **model,
+                                      Choice *choice);
 
 #endif
