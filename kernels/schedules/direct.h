@@ -10,8 +10,7 @@ typedef struct Taps {
 
 INLINE Tap tap_at(const Args *args, Taps centre, int dx, int dy)
 {
-    const int y = min(max(centre.y + dy * SPACING, 0), args->grid.height - 1);
-    return fetch(args, y * args->grid.pitch + centre.x + dx * SPACING);
+    return fetch(args, place_of_tap(args, centre.x, centre.y, dx, dy));
 }
 
 INLINE void filter_column(const Args *args, Taps taps, int x, int y);

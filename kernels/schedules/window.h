@@ -32,6 +32,12 @@ INLINE int first_row_of_group(const Args *args, int rows)
     return group / SPACING * rows * SPACING + group % SPACING;
 }
 
+INLINE int place_of_tap(const Args *args, int x, int y, int dx, int dy)
+{
+    return min(max(y + dy * SPACING, 0), args->grid.height - 1) * args->grid.pitch + x +
+           dx * SPACING;
+}
+
 #include "schedules/direct.h"
 #include "schedules/tiled.h"
 
@@ -48,12 +54,6 @@ INLINE int first_row_of_group(const Args *args, int rows)
 #else
 #define UNROLL_ROWS _Pragma("unroll")
 #endif
-
-INLINE int place_of_tap(const Args *args, int x, int y, int dx, int dy)
-{
-    return min(max(y + dy * SPACING, 0), args->grid.height - 1) * args->grid.pitch + x +
-           dx * SPACING;
-}
 
 INLINE void visit(const Args *args, Taps taps, int x, int y, bool weighs, Sums *sums)
 {
