@@ -102,14 +102,15 @@ static lobecl_status report(const Pipeline *pipeline)
     return pipeline->first_failure != LOBECL_OK ? pipeline->first_failure : LOBECL_ERROR_DEVICE;
 }
 
-lobecl_status lcl_batch_run(lobecl_job *job, GArray *tasks, const BeautyChoice *choice)
+lobecl_status lcl_batch_run(lobecl_job *job, const FrameStages *stages, GArray *tasks,
+                            const BeautyChoice *choice)
 {
     remove_skipped(job, tasks);
     if (!tasks->len)
         return LOBECL_OK;
     TRY(lcl_job_open_devices(job, true));
     const double start = lcl_now_ms();
-    Pipeline pipeline = {.job = job, .tasks = tasks, .choice = choice};
+    Pipeline pipeline = {.job = job, .stages = stages, .tasks = tasks, .choice = choice};
     Worker *workers = g_new(Worker, job->devices->len);
     guint count = 0;
     lobecl_status status = lcl_pipeline_begin(&pipeline);
@@ -124,5 +125,18 @@ lobecl_status lcl_batch_run(lobecl_job *job, GArray *tasks, const BeautyChoice *
         status = report(&pipeline);
     lcl_pipeline_end(&pipeline);
     g_free(workers);
+    return status;
+}
+
+lobecl_status lcl_batch_run_sequence(lobecl_job *job, const FrameStages *stages, const char *input,
+                                     const char *output, const GArray *numbers,
+                                     const BeautyChoice *choice)
+{
+    GArray *tasks = g_array_new(false, false, sizeof(Task));
+    for (guint i = 0; i < numbers->len; i++)
+        g_array_append_val(tasks,
+                           ((Task){input, output, g_array_index(numbers, int, i), TASK_OPEN}));
+    const lobecl_status status = lcl_batch_run(job, stages, tasks, choice);
+    g_array_unref(tasks);
     return status;
 }

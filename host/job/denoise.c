@@ -1,102 +1,23 @@
 /* lobecl_job_denoise: one file, a sequence, or several files into a folder. */
 #include "io/codecs/format.h"
 #include "job/batch.h"
-#include "job/device.h"
 #include "job/options.h"
 #include "job/outputs.h"
 #include "job/sequence.h"
+#include "job/single.h"
 
 #include <string.h>
-
-/* A single frame may take several runs of a filter, each of which reports its own share. */
-typedef struct FrameProgress {
-    const lobecl_job *job;
-    const Filters *filters;
-    int run_count;
-} FrameProgress;
-
-static int report_progress(void *user, double share)
-{
-    const FrameProgress *own = user;
-    return own->job->progress(own->job->progress_user,
-                              (own->filters->run_count + share) / own->run_count);
-}
-
-static lobecl_status filter_alone(lobecl_job *job, const FrameJob *frame)
-{
-    Filters filters;
-    lobecl_status status = lcl_filters_begin(job, lcl_job_device(job, 0)->context, &filters);
-    FrameProgress progress = {job, &filters, lcl_frame_job_run_count(frame)};
-    filters.progress = job->progress ? report_progress : NULL;
-    filters.progress_user = &progress;
-    if (status == LOBECL_OK)
-        status = lcl_frame_job_filter(frame, &filters, CALL_RUN);
-    job->info.kernel_ms = filters.kernel_ms;
-    lcl_filters_release(&filters);
-    return status;
-}
-
-static lobecl_status run_stages(lobecl_job *job, FrameJob *frame)
-{
-    lobecl_job_info *info = &job->info;
-    const double start = lcl_now_ms();
-    TRY(lcl_frame_job_read(frame));
-    const double read = lcl_now_ms();
-    TRY(lcl_job_open_devices(job, false));
-    const double opened = lcl_now_ms();
-    TRY(filter_alone(job, frame));
-    lcl_frame_job_drop_inputs(frame);
-    const double filtered = lcl_now_ms();
-    TRY(lcl_frame_job_write(frame));
-    info->read_ms = read - start;
-    info->filter_ms = filtered - opened;
-    info->write_ms = lcl_now_ms() - filtered;
-    info->total_ms = lcl_now_ms() - start;
-    lcl_log(&job->log, LOBECL_LOG_DEBUG,
-            "%.0f ms in all: %.0f reading, %.0f finding the device, %.0f filtering (%.0f in "
-            "kernels) and %.0f writing",
-            info->total_ms, info->read_ms, opened - read, info->filter_ms, info->kernel_ms,
-            info->write_ms);
-    return LOBECL_OK;
-}
-
-static lobecl_status denoise_one(lobecl_job *job, const char *input, const char *output)
-{
-    if (lcl_option(job, "temporal"))
-        return FAIL(LOBECL_ERROR_ARGUMENT,
-                    "--temporal needs numbered frames, as in shot.####.exr --frames 1-100");
-    if (lcl_path_has_mark(lcl_path_name(output)) && !lcl_path_has_mark(lcl_path_name(input)))
-        return FAIL(LOBECL_ERROR_ARGUMENT, "%s has a place for a frame's number, but %s has none",
-                    output, input);
-    FrameJob frame = {.job = job, .number = -1, .log = job->log};
-    lcl_frame_paths(job, input, output, -1, &frame.paths);
-    if (lcl_frame_is_skipped(job, &frame.paths)) {
-        lcl_log(&job->log, LOBECL_LOG_INFO, "%s is there already", output);
-        job->info.skipped = 1;
-        return LOBECL_OK;
-    }
-    job->info.frames = 1;
-    const lobecl_status status = run_stages(job, &frame);
-    lcl_frame_job_release(&frame);
-    job->info.written = status == LOBECL_OK;
-    job->info.failed = status != LOBECL_OK && status != LOBECL_ERROR_CANCELLED;
-    return status;
-}
 
 static lobecl_status denoise_sequence(lobecl_job *job, const char *input, const char *output)
 {
     GArray *numbers = g_array_new(false, false, sizeof(int));
-    GArray *tasks = g_array_new(false, false, sizeof(Task));
     lobecl_status status = lcl_sequence_numbers(job, input, output, numbers);
     if (status == LOBECL_OK) {
-        for (guint i = 0; i < numbers->len; i++)
-            g_array_append_val(tasks,
-                               ((Task){input, output, g_array_index(numbers, int, i), TASK_OPEN}));
         BeautyChoice choice = lcl_sequence_beauty(job, input, numbers);
-        status = lcl_batch_run(job, tasks, &choice);
+        status =
+            lcl_batch_run_sequence(job, &lcl_denoising_stages, input, output, numbers, &choice);
         lcl_choice_release(&choice);
     }
-    g_array_unref(tasks);
     g_array_unref(numbers);
     return status;
 }
@@ -188,7 +109,7 @@ static lobecl_status denoise_files(lobecl_job *job, const char *const *inputs, s
     if (status == LOBECL_OK)
         status = spare_inputs(tasks);
     if (status == LOBECL_OK)
-        status = lcl_batch_run(job, tasks, NULL);
+        status = lcl_batch_run(job, &lcl_denoising_stages, tasks, NULL);
     g_hash_table_unref(inputs_by_output);
     g_array_unref(tasks);
     return status;
@@ -202,7 +123,9 @@ static lobecl_status denoise_input(lobecl_job *job, const char *input, const cha
     char *path = is_folder ? output_in(output, input) : g_strdup(output);
     lobecl_status status = check_format(job, path);
     if (status == LOBECL_OK)
-        status = (lcl_is_sequence(job, input) ? denoise_sequence : denoise_one)(job, input, path);
+        status = lcl_is_sequence(job, input)
+                     ? denoise_sequence(job, input, path)
+                     : lcl_single_run(job, &lcl_denoising_stages, input, path);
     g_free(path);
     return status;
 }

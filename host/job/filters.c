@@ -64,19 +64,18 @@ static void destroy_filter(void *filter)
     lobecl_filter_destroy(filter);
 }
 
-lobecl_status lcl_filters_begin(const lobecl_job *job, lobecl_context *context, Filters *filters)
+Filters lcl_filters_on(const lobecl_job *job, lobecl_context *context)
 {
-    *filters = (Filters){
-        .job = job,
-        .context = context,
-        .by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, destroy_filter)};
-    lobecl_filter *first;
-    return lcl_filters_get(filters, "", &first);
+    return (Filters){.job = job,
+                     .context = context,
+                     .by_name =
+                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, destroy_filter)};
 }
 
 void lcl_filters_release(Filters *filters)
 {
     g_clear_pointer(&filters->by_name, g_hash_table_unref);
+    g_clear_pointer(&filters->upsampler, lobecl_upsampler_destroy);
 }
 
 void lcl_filters_expect(Filters *filters, int picture_count)

@@ -15,6 +15,7 @@ typedef struct Filters {
     const lobecl_job *job;
     lobecl_context *context;
     GHashTable *by_name;
+    lobecl_upsampler *upsampler; /* in their place, when upsampling */
     lobecl_progress_fn progress; /* for every run; may be NULL */
     void *progress_user;
     int picture_count; /* the most that a frame has had */
@@ -22,8 +23,8 @@ typedef struct Filters {
     double kernel_ms;  /* of those runs */
 } Filters;
 
-/* Makes a first filter, which checks the options. Release the filters even if this fails. */
-lobecl_status lcl_filters_begin(const lobecl_job *job, lobecl_context *context, Filters *filters);
+/* They are made when they are first needed. */
+Filters lcl_filters_on(const lobecl_job *job, lobecl_context *context);
 void lcl_filters_release(Filters *filters);
 
 /* Call it before a frame of so many pictures. Where each picture has a filter of its own, the

@@ -29,17 +29,18 @@ void lcl_frame_paths(const lobecl_job *job, const char *input, const char *outpu
 {
     name_file(input, number, paths->input);
     name_file(output, number, paths->output);
-    name_file(lcl_option(job, "weight-map"), number, paths->weight_map);
+    const char *map = lcl_option(job, "weight-map");
+    name_file(map ? map : lcl_option(job, "reshade-mask"), number, paths->map);
 }
 
 bool lcl_frame_is_skipped(const lobecl_job *job, const FramePaths *paths)
 {
     if (lcl_option(job, "skip-existing") && lcl_path_has_contents(paths->output) &&
-        (!paths->weight_map[0] || lcl_path_has_contents(paths->weight_map)))
+        (!paths->map[0] || lcl_path_has_contents(paths->map)))
         return true;
     lcl_output_announce(job, paths->output);
-    if (paths->weight_map[0])
-        lcl_output_announce(job, paths->weight_map);
+    if (paths->map[0])
+        lcl_output_announce(job, paths->map);
     return false;
 }
 
@@ -49,8 +50,8 @@ static lobecl_status check_outputs(const lobecl_job *job, const FramePaths *path
     TRY(lcl_output_check(job, paths->output, &input, 1));
     if (!lcl_option(job, "weight-map"))
         return LOBECL_OK;
-    TRY(lcl_output_check(job, paths->weight_map, &input, 1));
-    if (lcl_paths_are_same(paths->weight_map, paths->output))
+    TRY(lcl_output_check(job, paths->map, &input, 1));
+    if (lcl_paths_are_same(paths->map, paths->output))
         return FAIL(LOBECL_ERROR_ARGUMENT, "%s is named as both the output and the weight map",
                     paths->output);
     return LOBECL_OK;
@@ -79,7 +80,7 @@ static lobecl_status add_beauty(FrameJob *own, OpenOptions options)
         return LOBECL_OK;
     /* Passes that were found, or that have # in their names, are known only now. */
     TRY(lcl_output_check_passes(frame, own->number, own->paths.output));
-    return lcl_output_check_passes(frame, own->number, own->paths.weight_map);
+    return lcl_output_check_passes(frame, own->number, own->paths.map);
 }
 
 static lobecl_status add_every_eye(FrameJob *own, OpenOptions options)
@@ -194,7 +195,7 @@ static lobecl_status load_frames(const FrameJob *own, lobecl_frame *const *frame
     return lcl_frames_load(frames, own->count);
 }
 
-lobecl_status lcl_frame_job_read(FrameJob *own)
+static lobecl_status read_frame(FrameJob *own)
 {
     const lobecl_job *job = own->job;
     if (!own->is_neighbour)
@@ -209,8 +210,8 @@ lobecl_status lcl_frame_job_read(FrameJob *own)
     for (Beauty *beauty = own->beauties; beauty < own->beauties + own->count; beauty++) {
         TRY(spare_denoised(job, beauty));
         TRY(lcl_hidden_prepare(beauty));
-        TRY(lcl_beauty_prepare(job, own->number,
-                               beauty == own->beauties && own->paths.weight_map[0], beauty));
+        TRY(lcl_beauty_prepare(job, own->number, beauty == own->beauties && own->paths.map[0],
+                               beauty));
         if (lcl_beauty_run_count(beauty))
             lcl_hint_passes(beauty->frame);
     }
@@ -228,7 +229,7 @@ int lcl_frame_job_run_count(const FrameJob *own)
     return count;
 }
 
-lobecl_status lcl_frame_job_filter(const FrameJob *own, Filters *filters, FilterCall call)
+static lobecl_status filter_frame(const FrameJob *own, Filters *filters, FilterCall call)
 {
     lcl_filters_expect(filters, lcl_frame_job_run_count(own));
     for (size_t i = 0; i < own->count; i++)
@@ -236,7 +237,7 @@ lobecl_status lcl_frame_job_filter(const FrameJob *own, Filters *filters, Filter
     return LOBECL_OK;
 }
 
-void lcl_frame_job_drop_inputs(const FrameJob *own)
+static void drop_inputs(const FrameJob *own)
 {
     /* Mixing is left to the writer, so that no device waits for it. */
     if (lcl_mix_share(own->job) > 0)
@@ -276,7 +277,7 @@ static lobecl_status write_with_layers(const FrameJob *own, Storage storage,
     return status;
 }
 
-lobecl_status lcl_frame_job_write(const FrameJob *own)
+static lobecl_status write_frame(const FrameJob *own)
 {
     const Beauty *first = own->beauties;
     const FramePaths *paths = &own->paths;
@@ -284,7 +285,7 @@ lobecl_status lcl_frame_job_write(const FrameJob *own)
         lcl_hint_guides(own->job, first->frame);
     TRY(lcl_output_make_folders(own->job, paths->output));
     if (first->weights.data)
-        TRY(lcl_output_make_folders(own->job, paths->weight_map));
+        TRY(lcl_output_make_folders(own->job, paths->map));
     for (size_t i = 0; i < own->count; i++)
         lcl_mix_beauty(own->job, &own->beauties[i]);
     lcl_hidden_restore(first);
@@ -292,8 +293,8 @@ lobecl_status lcl_frame_job_write(const FrameJob *own)
     storage.threads = own->resources.threads;
     const lobecl_layout layout = lcl_image_layout(&first->result);
     const lobecl_layout map_layout = lcl_image_layout(&first->weights);
-    const lobecl_image_file map = {paths->weight_map, first->weights.data, &map_layout,
-                                   first->frame, weight_gain(&first->weights, paths->weight_map)};
+    const lobecl_image_file map = {paths->map, first->weights.data, &map_layout, first->frame,
+                                   weight_gain(&first->weights, paths->map)};
     if (first->frame->light_count || own->count > 1 || lcl_option(own->job, "keep-passes"))
         return write_with_layers(own, storage, &map);
     const lobecl_image_file picture = {paths->output, first->result.data, &layout, first->frame,
@@ -302,10 +303,23 @@ lobecl_status lcl_frame_job_write(const FrameJob *own)
     return lcl_write_files(&picture, &options, &map, map.data != NULL);
 }
 
-void lcl_frame_job_release(FrameJob *own)
+static void release_frame(FrameJob *own)
 {
     /* The first frame has the files that the others share, so it goes last. */
     while (own->count > 0)
         lcl_beauty_release(&own->beauties[--own->count]);
     g_clear_pointer(&own->beauties, g_free);
 }
+
+static lobecl_status make_first_filter(Filters *filters)
+{
+    lobecl_filter *first;
+    return lcl_filters_get(filters, "", &first);
+}
+
+const FrameStages lcl_denoising_stages = {.begin = make_first_filter,
+                                          .read = read_frame,
+                                          .filter = filter_frame,
+                                          .drop_inputs = drop_inputs,
+                                          .write = write_frame,
+                                          .release = release_frame};

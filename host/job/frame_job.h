@@ -1,5 +1,5 @@
-/* One file on its way to being denoised: it is read, filtered and written. Each of those stages may
- * run on another thread. */
+/* One file on its way through a job: it is read, filtered and written. Each of those stages may run
+ * on another thread. */
 #ifndef LOBECL_JOB_FRAME_JOB_H
 #define LOBECL_JOB_FRAME_JOB_H
 
@@ -7,9 +7,9 @@
 #include "job/beauty.h"
 #include "job/choice.h"
 
-/* The names of one frame's files. `weight_map` is empty if there is none. */
+/* The names of one frame's files. `map` is the weight map or the re-shading mask, or else empty. */
 typedef struct FramePaths {
-    char input[PATH_BYTES], output[PATH_BYTES], weight_map[PATH_BYTES];
+    char input[PATH_BYTES], output[PATH_BYTES], map[PATH_BYTES];
 } FramePaths;
 
 /* `number` takes the place of # in each name; -1 leaves the names as they are. */
@@ -25,22 +25,32 @@ typedef struct FrameJob {
     FramePaths paths;
     int number;                 /* -1 outside a sequence */
     bool is_neighbour;          /* other frames draw on it, but it is not written */
-    const BeautyChoice *choice; /* NULL outside a sequence */
+    const BeautyChoice *choice; /* NULL unless a sequence is denoised */
     Log log;
     Resources resources;
-    Beauty *beauties;
+    Beauty *beauties; /* when denoising */
     size_t count;
+    struct Upsampling *upsampling; /* when upsampling */
 } FrameJob;
 
-/* Checks the outputs' names, and loads every pixel that will be needed. */
-lobecl_status lcl_frame_job_read(FrameJob *own);
-/* The pictures that it filters. */
+/* What a run does to each of its frames. */
+typedef struct FrameStages {
+    /* Makes a device's first filter or its upsampler, which checks the options. */
+    lobecl_status (*begin)(Filters *filters);
+    /* Checks the outputs' names, and loads every pixel that will be needed. */
+    lobecl_status (*read)(FrameJob *own);
+    lobecl_status (*filter)(const FrameJob *own, Filters *filters, FilterCall call);
+    /* Frees the images that writing does not need. */
+    void (*drop_inputs)(const FrameJob *own);
+    lobecl_status (*write)(const FrameJob *own);
+    /* Also after a failure. */
+    void (*release)(FrameJob *own);
+    bool frames_decide_apart; /* so that a batch tells of more than its first frame's decisions */
+} FrameStages;
+
+extern const FrameStages lcl_denoising_stages, lcl_upsampling_stages;
+
+/* The pictures that it denoises. */
 int lcl_frame_job_run_count(const FrameJob *own);
-lobecl_status lcl_frame_job_filter(const FrameJob *own, Filters *filters, FilterCall call);
-/* Frees the images that writing does not need. */
-void lcl_frame_job_drop_inputs(const FrameJob *own);
-lobecl_status lcl_frame_job_write(const FrameJob *own);
-/* Also after a failure. */
-void lcl_frame_job_release(FrameJob *own);
 
 #endif

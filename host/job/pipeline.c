@@ -38,14 +38,16 @@ Log lcl_pipeline_log(Pipeline *pipeline)
     return (Log){log_plainly, pipeline};
 }
 
-/* Warnings and errors name their frame. Decisions are mostly the same for all frames, so only the
- * first tells of them, and a sequence gives a warning only for the first frame that earns it. */
+/* Warnings and errors name their frame. Where decisions are mostly the same for all frames, only
+ * the first tells of them, and a sequence gives a warning only for the first frame that earns it.
+ */
 static void log_for_frame(void *user, int32_t level, const char *message)
 {
     const QueuedFrame *frame = user;
     Pipeline *pipeline = frame->pipeline;
     const char *input = frame->job.paths.input;
-    if (level == LOBECL_LOG_INFO && frame->task != TASK_AT(pipeline->tasks, 0))
+    if (level == LOBECL_LOG_INFO && !pipeline->stages->frames_decide_apart &&
+        frame->task != TASK_AT(pipeline->tasks, 0))
         return;
     const bool in_sequence = frame->job.number >= 0;
     char *text = level > LOBECL_LOG_WARNING ? g_strdup(message)
@@ -74,7 +76,7 @@ static void read_frame(void *item, void *user)
     QueuedFrame *frame = item;
     Pipeline *pipeline = user;
     const double start = lcl_now_ms();
-    const lobecl_status status = lcl_frame_job_read(&frame->job);
+    const lobecl_status status = pipeline->stages->read(&frame->job);
     if (status != LOBECL_OK)
         lcl_pipeline_report(frame, status);
     g_mutex_lock(&pipeline->lock);
@@ -90,7 +92,7 @@ static void write_frame(void *item, void *user)
     QueuedFrame *frame = item;
     Pipeline *pipeline = user;
     const double start = lcl_now_ms();
-    const lobecl_status status = lcl_frame_job_write(&frame->job);
+    const lobecl_status status = pipeline->stages->write(&frame->job);
     if (status != LOBECL_OK)
         lcl_pipeline_report(frame, status);
     lcl_pipeline_finish(frame, status == LOBECL_OK ? TASK_WRITTEN : TASK_FAILED);
@@ -131,7 +133,7 @@ void lcl_pipeline_wait_until_read(QueuedFrame *frame)
 void lcl_pipeline_write(QueuedFrame *frame)
 {
     Pipeline *pipeline = frame->pipeline;
-    lcl_frame_job_drop_inputs(&frame->job);
+    pipeline->stages->drop_inputs(&frame->job);
     g_mutex_lock(&pipeline->lock);
     while (pipeline->unwritten > pipeline->depth)
         g_cond_wait(&pipeline->changed, &pipeline->lock);
@@ -143,7 +145,7 @@ void lcl_pipeline_write(QueuedFrame *frame)
 void lcl_pipeline_finish(QueuedFrame *frame, TaskState state)
 {
     Pipeline *pipeline = frame->pipeline;
-    lcl_frame_job_release(&frame->job);
+    pipeline->stages->release(&frame->job);
     g_mutex_lock(&pipeline->lock);
     if (frame->task) {
         frame->task->state = state;

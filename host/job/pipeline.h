@@ -17,8 +17,9 @@ typedef struct Task {
 
 typedef struct Pipeline {
     lobecl_job *job;
+    const FrameStages *stages;
     GArray *tasks;
-    const BeautyChoice *choice; /* NULL outside a sequence */
+    const BeautyChoice *choice; /* NULL unless a sequence is denoised */
     int radius;                 /* frames to each side that one draws on; 0 for none */
     guint chunk;                /* tasks that a worker takes at once */
     guint depth;                /* frames that are read at once, and as many that are written */
@@ -46,7 +47,8 @@ typedef struct QueuedFrame {
 
 #define TASK_AT(tasks, index) (&g_array_index(tasks, Task, index))
 
-/* The caller has set `job` and `tasks`, and zeroed the rest. End it even if this fails. */
+/* The caller has set the fields down to `choice`, and zeroed the rest. End it even if this fails.
+ */
 lobecl_status lcl_pipeline_begin(Pipeline *pipeline);
 void lcl_pipeline_end(Pipeline *pipeline);
 /* For the caller's thread. Passes on messages and progress until no worker runs and all frames are

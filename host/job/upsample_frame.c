@@ -1,8 +1,5 @@
-#include "job/upsample_frame.h"
-
-#include "base/paths.h"
+/* The stages of upsampling one file: a small render and large guides, to a large picture. */
 #include "io/passes/write.h"
-#include "job/device.h"
 #include "job/frame_job.h"
 #include "job/open.h"
 #include "job/options.h"
@@ -13,12 +10,10 @@
 #include <string.h>
 
 typedef struct Upsampling {
-    lobecl_job *job;
-    UpsampleRun *shared;
-    int number;
-    const char *low_file, *guide_file, *answers_file, *output, *mask_file;
-    lobecl_upsampler *upsampler;
+    const char *guide_file, *answers_file; /* the second may be NULL */
+    char filled_names[2][PATH_BYTES];
     lobecl_frame *low, *guide, *answers;
+    lobecl_camera camera;
     Image color, mask;
 } Upsampling;
 
@@ -36,27 +31,18 @@ static bool is_light(const char *role)
     return !is_guide(role);
 }
 
-static lobecl_status check_files(const Upsampling *own)
+static lobecl_status check_outputs(const FrameJob *frame)
 {
-    lobecl_job *job = own->job;
-    if (own->mask_file && lcl_paths_are_same(own->mask_file, own->output))
+    const FramePaths *paths = &frame->paths;
+    const Upsampling *own = frame->upsampling;
+    const bool has_mask = lcl_option(frame->job, "reshade-mask");
+    if (has_mask && lcl_paths_are_same(paths->map, paths->output))
         return FAIL(LOBECL_ERROR_ARGUMENT, "%s is named as both the output and the mask",
-                    own->output);
-    const char *const inputs[] = {own->low_file, own->guide_file, own->answers_file};
-    TRY(lobecl_job_check_output(job, own->output, inputs, COUNT_OF(inputs)));
-    if (!own->mask_file)
-        return LOBECL_OK;
-    lcl_output_announce(job, own->mask_file);
-    return lcl_output_check(job, own->mask_file, inputs, COUNT_OF(inputs));
-}
-
-/* `path` may be NULL. */
-static lobecl_status check_passes(const Upsampling *own, const char *path)
-{
-    if (!path)
-        return LOBECL_OK;
-    TRY(lcl_output_check_passes(own->low, own->number, path));
-    return lcl_output_check_passes(own->guide, own->number, path);
+                    paths->output);
+    const char *const inputs[] = {paths->input, own->guide_file, own->answers_file};
+    TRY(lcl_output_check(frame->job, paths->output, inputs, COUNT_OF(inputs)));
+    return has_mask ? lcl_output_check(frame->job, paths->map, inputs, COUNT_OF(inputs))
+                    : LOBECL_OK;
 }
 
 /* Whether two spans of pixels are the same share of their pictures, to a fifth of a low pixel. */
@@ -69,65 +55,57 @@ static bool spans_agree(double start, double size, double whole, double other_st
 }
 
 /* Crops of two sizes are rounded apart; whole pictures always line up. */
-static lobecl_status align_windows(const Upsampling *own)
+static lobecl_status align_windows(const FrameJob *frame)
 {
+    const Upsampling *own = frame->upsampling;
     const lobecl_windows low = own->low->info.windows, high = own->guide->info.windows;
     if (spans_agree((double)low.data.x - low.display.x, low.data.width, low.display.width,
                     (double)high.data.x - high.display.x, high.data.width, high.display.width) &&
         spans_agree((double)low.data.y - low.display.y, low.data.height, low.display.height,
                     (double)high.data.y - high.display.y, high.data.height, high.display.height))
         return LOBECL_OK;
-    lcl_log(&own->job->log, LOBECL_LOG_WARNING,
+    lcl_log(&frame->log, LOBECL_LOG_WARNING,
             "the data windows of %s and %s do not line up, so the display windows are used",
-            own->low_file, own->guide_file);
+            frame->paths.input, own->guide_file);
     TRY(lobecl_frame_set_window(own->low, &low.display));
     return lobecl_frame_set_window(own->guide, &high.display);
 }
 
-static lobecl_status open_frames(Upsampling *own)
+static lobecl_status open_file(const FrameJob *frame, const char *path, bool is_small,
+                               lobecl_frame **file)
 {
-    OpenOptions options = {.setup.log = own->job->log,
-                           .takes = is_light,
-                           .number = own->number,
-                           .keeps_motion = lcl_option(own->job, "temporal")};
-    TRY(lcl_job_open(own->job, own->low_file, &options, &own->low));
-    TRY(lobecl_frame_check_color(own->low));
-    options.takes = is_guide;
-    options.keeps_motion = false;
-    TRY(lcl_job_open(own->job, own->guide_file, &options, &own->guide));
-    return align_windows(own);
+    const OpenOptions options = {.setup = {frame->log, frame->resources, NULL},
+                                 .takes = is_small ? is_light : is_guide,
+                                 .number = frame->number,
+                                 .keeps_motion = is_small && lcl_option(frame->job, "temporal")};
+    TRY(lcl_job_open(frame->job, path, &options, file));
+    if (frame->is_neighbour)
+        return LOBECL_OK;
+    TRY(lcl_output_check_passes(*file, frame->number, frame->paths.output));
+    return lcl_output_check_passes(*file, frame->number, frame->paths.map);
 }
 
-static lobecl_status bind_passes(const Upsampling *own)
+/* Without an upsampler, it only loads them. */
+static lobecl_status bind_passes(const Upsampling *own, lobecl_upsampler *upsampler)
 {
     const char *role;
     for (size_t i = 0; (role = lobecl_role_at(i)); i++) {
         const float *data;
         lobecl_layout layout;
         TRY(lobecl_frame_read(own->low, role, &data, &layout));
-        TRY(lobecl_upsampler_input(own->upsampler, role, data, &layout));
+        TRY(upsampler ? lobecl_upsampler_input(upsampler, role, data, &layout) : LOBECL_OK);
         if (!is_guide(role))
             continue;
         TRY(lobecl_frame_read(own->guide, role, &data, &layout));
-        TRY(lobecl_upsampler_guide(own->upsampler, role, data, &layout));
+        TRY(upsampler ? lobecl_upsampler_guide(upsampler, role, data, &layout) : LOBECL_OK);
     }
-    lobecl_camera camera;
-    TRY(lcl_job_camera(own->job, own->guide, own->number, &camera));
-    return lcl_camera_error(
-        own->job, lobecl_upsampler_set_camera(own->upsampler, camera.struct_size ? &camera : NULL));
+    return LOBECL_OK;
 }
 
-static lobecl_status bind_output(const Upsampling *own, const char *role, int channels,
-                                 Image *image)
+static lobecl_status read_answers(const FrameJob *frame)
 {
-    TRY(lcl_image_allocate(&(Resources){0}, own->guide->info.windows.data, channels, false, image));
-    const lobecl_layout layout = lcl_image_layout(image);
-    return lobecl_upsampler_output(own->upsampler, role, image->data, &layout);
-}
-
-static lobecl_status merge_answers(Upsampling *own)
-{
-    const Log *log = &own->job->log;
+    Upsampling *own = frame->upsampling;
+    const Log *log = &frame->log;
     TRY(lobecl_job_open(NULL, own->answers_file, -1, 0, log->function, log->user, &own->answers));
     /* A renderer may crop its answers to the pixels that were asked for. */
     const lobecl_windows *wanted = &own->guide->info.windows;
@@ -135,94 +113,125 @@ static lobecl_status merge_answers(Upsampling *own)
         TRY(lobecl_frame_set_window(own->answers, &wanted->data));
     const float *data;
     lobecl_layout layout;
+    return lobecl_frame_read(own->answers, "color", &data, &layout);
+}
+
+static lobecl_status read_frame(FrameJob *frame)
+{
+    const lobecl_job *job = frame->job;
+    Upsampling *own = frame->upsampling = g_new0(Upsampling, 1);
+    own->guide_file =
+        lcl_path_of_frame(lcl_option(job, "guide"), frame->number, own->filled_names[0]);
+    own->answers_file =
+        lcl_path_of_frame(lcl_option(job, "reshaded"), frame->number, own->filled_names[1]);
+    if (!frame->is_neighbour)
+        TRY(check_outputs(frame));
+    TRY(open_file(frame, frame->paths.input, true, &own->low));
+    TRY(lobecl_frame_check_color(own->low));
+    TRY(open_file(frame, own->guide_file, false, &own->guide));
+    TRY(align_windows(frame));
+    TRY(bind_passes(own, NULL));
+    TRY(lcl_job_camera(job, own->guide, frame->number, &own->camera));
+    const Window window = own->guide->info.windows.data;
+    const int channels = own->low->passes[ROLE_COLOR].image.channels;
+    TRY(lcl_image_allocate(&frame->resources, window, channels, false, &own->color));
+    if (frame->paths.map[0] || own->answers_file)
+        TRY(lcl_image_allocate(&frame->resources, window, 1, false, &own->mask));
+    return own->answers_file && !frame->is_neighbour ? read_answers(frame) : LOBECL_OK;
+}
+
+static lobecl_status bind_output(lobecl_upsampler *upsampler, const char *role, const Image *image)
+{
+    const lobecl_layout layout = lcl_image_layout(image);
+    return image->data ? lobecl_upsampler_output(upsampler, role, image->data, &layout) : LOBECL_OK;
+}
+
+static lobecl_status merge_answers(const FrameJob *frame, lobecl_upsampler *upsampler)
+{
+    const Upsampling *own = frame->upsampling;
+    const Image *answers = &own->answers->passes[ROLE_COLOR].image;
+    const lobecl_layout layout = lcl_image_layout(answers);
     uint64_t merged = 0;
-    TRY(lobecl_frame_read(own->answers, "color", &data, &layout));
     TRY(lcl_error_about(own->answers_file,
-                        lobecl_upsampler_take_answers(own->upsampler, data, &layout, &merged)));
-    lcl_log(log, LOBECL_LOG_INFO, "%llu pixels are taken from %s", (unsigned long long)merged,
-            own->answers_file);
+                        lobecl_upsampler_take_answers(upsampler, answers->data, &layout, &merged)));
+    lcl_log(&frame->log, LOBECL_LOG_INFO, "%llu pixels are taken from %s",
+            (unsigned long long)merged, own->answers_file);
     return LOBECL_OK;
 }
 
-static lobecl_status write_outputs(const Upsampling *own)
+static lobecl_status upsample_frame(const FrameJob *frame, Filters *filters, FilterCall call)
 {
-    const lobecl_layout layouts[] = {lcl_image_layout(&own->color), lcl_image_layout(&own->mask)};
-    const lobecl_image_file files[] = {
-        {own->output, own->color.data, &layouts[0], own->guide,
-         lcl_output_gain(own->job, own->output)},
-        {own->mask_file, own->mask.data, &layouts[1], own->guide, 1}};
-    TRY(lobecl_frame_set_color_source(own->guide, own->low));
-    TRY(lcl_output_make_folders(own->job, own->output));
-    if (own->mask_file)
-        TRY(lcl_output_make_folders(own->job, own->mask_file));
-    const WriteOptions options = {.storage = lcl_output_storage(own->job),
-                                  .view = lcl_view_of(own->job, own->output)};
-    return lcl_write_files(files, &options, files + 1, own->mask_file != NULL);
-}
-
-static lobecl_status upsample(Upsampling *own, FilterCall call)
-{
-    lobecl_job *job = own->job;
-    if (call != CALL_REMEMBER)
-        TRY(check_files(own));
-    TRY(open_frames(own));
-    if (call != CALL_REMEMBER) {
-        TRY(check_passes(own, own->output));
-        TRY(check_passes(own, own->mask_file));
-    }
-    TRY(lcl_upsampling_open(own->shared));
-    own->upsampler = own->shared->upsampler;
-    TRY(bind_passes(own));
-    TRY(bind_output(own, "color", own->low->passes[ROLE_COLOR].image.channels, &own->color));
-    if (own->mask_file || own->answers_file)
-        TRY(bind_output(own, "reshade-mask", 1, &own->mask));
+    const Upsampling *own = frame->upsampling;
+    lobecl_upsampler *upsampler = filters->upsampler;
+    TRY(bind_passes(own, upsampler));
+    TRY(lcl_camera_error(
+        frame->job,
+        lobecl_upsampler_set_camera(upsampler, own->camera.struct_size ? &own->camera : NULL)));
+    TRY(bind_output(upsampler, "color", &own->color));
+    TRY(bind_output(upsampler, "reshade-mask", &own->mask));
+    TRY(lobecl_upsampler_set_progress(upsampler, filters->progress, filters->progress_user));
     if (call == CALL_REMEMBER)
-        return lobecl_upsampler_remember(own->upsampler, own->number);
-    TRY(call == CALL_RUN ? lobecl_upsampler_run(own->upsampler)
-                         : lobecl_upsampler_run_frame(own->upsampler, own->number));
-    const lobecl_upsampler_info *info = lobecl_upsampler_last_run(own->upsampler);
-    if (!lcl_option(job, "filter") && !job->info.written)
-        lcl_log(&job->log, LOBECL_LOG_INFO, "upsampled with the %s filter", info->filter);
-    if (own->mask_file)
-        lcl_log(&job->log, LOBECL_LOG_INFO, "%s marks %llu pixels", own->mask_file,
+        return lobecl_upsampler_remember(upsampler, frame->number);
+    TRY(call == CALL_RUN_FRAME ? lobecl_upsampler_run_frame(upsampler, frame->number)
+                               : lobecl_upsampler_run(upsampler));
+    const lobecl_upsampler_info *info = lobecl_upsampler_last_run(upsampler);
+    filters->kernel_ms +=
+        info->enlarging->device_ms + (info->denoising ? info->denoising->device_ms : 0);
+    if (!lcl_option(frame->job, "filter"))
+        lcl_log(&frame->log, LOBECL_LOG_INFO, "upsampled with the %s filter", info->filter);
+    if (frame->paths.map[0])
+        lcl_log(&frame->log, LOBECL_LOG_INFO, "%s marks %llu pixels", frame->paths.map,
                 (unsigned long long)info->masked_pixels);
-    if (own->answers_file)
-        TRY(merge_answers(own));
-    return write_outputs(own);
+    return own->answers ? merge_answers(frame, upsampler) : LOBECL_OK;
 }
 
-lobecl_status lcl_upsampling_open(UpsampleRun *run)
+static void drop_inputs(const FrameJob *frame)
 {
-    if (run->upsampler)
-        return LOBECL_OK;
-    lobecl_job *job = run->job;
-    TRY(lcl_job_open_devices(job, false));
-    TRY(lobecl_job_create_upsampler(job, lcl_job_device(job, 0)->context, &run->upsampler));
-    return job->info.is_batch
-               ? LOBECL_OK
-               : lobecl_upsampler_set_progress(run->upsampler, job->progress, job->progress_user);
+    Upsampling *own = frame->upsampling;
+    for (Role role = 0; role < ROLE_COUNT; role++)
+        lcl_image_free(&frame->resources, &own->guide->passes[role].image);
+    g_clear_pointer(&own->answers, lobecl_frame_close);
 }
 
-lobecl_status lcl_upsample_frame(UpsampleRun *run, int number, FilterCall call)
+static lobecl_status write_frame(const FrameJob *frame)
 {
-    lobecl_job *job = run->job;
-    FramePaths paths;
-    lcl_frame_paths(job, run->input, run->output, number, &paths);
-    char guide[PATH_BYTES], answers[PATH_BYTES], mask[PATH_BYTES];
-    Upsampling own = {
-        .job = job,
-        .shared = run,
-        .number = number,
-        .low_file = paths.input,
-        .guide_file = lcl_path_of_frame(lcl_option(job, "guide"), number, guide),
-        .answers_file = lcl_path_of_frame(lcl_option(job, "reshaded"), number, answers),
-        .output = paths.output,
-        .mask_file = lcl_path_of_frame(lcl_option(job, "reshade-mask"), number, mask)};
-    const lobecl_status status = upsample(&own, call);
-    lobecl_frame_close(own.low);
-    lobecl_frame_close(own.guide);
-    lobecl_frame_close(own.answers);
-    lcl_image_free(&(Resources){0}, &own.color);
-    lcl_image_free(&(Resources){0}, &own.mask);
-    return status;
+    const Upsampling *own = frame->upsampling;
+    const FramePaths *paths = &frame->paths;
+    const lobecl_layout layouts[] = {lcl_image_layout(&own->color), lcl_image_layout(&own->mask)};
+    const lobecl_image_file files[] = {{paths->output, own->color.data, &layouts[0], own->guide,
+                                        lcl_output_gain(frame->job, paths->output)},
+                                       {paths->map, own->mask.data, &layouts[1], own->guide, 1}};
+    TRY(lobecl_frame_set_color_source(own->guide, own->low));
+    TRY(lcl_output_make_folders(frame->job, paths->output));
+    if (paths->map[0])
+        TRY(lcl_output_make_folders(frame->job, paths->map));
+    WriteOptions options = {.storage = lcl_output_storage(frame->job),
+                            .view = lcl_view_of(frame->job, paths->output)};
+    options.storage.threads = frame->resources.threads;
+    return lcl_write_files(files, &options, files + 1, paths->map[0] != 0);
 }
+
+static void release_frame(FrameJob *frame)
+{
+    Upsampling *own = frame->upsampling;
+    lobecl_frame_close(own->low);
+    lobecl_frame_close(own->guide);
+    lobecl_frame_close(own->answers);
+    lcl_image_free(&frame->resources, &own->color);
+    lcl_image_free(&frame->resources, &own->mask);
+    g_clear_pointer(&frame->upsampling, g_free);
+}
+
+static lobecl_status make_upsampler(Filters *filters)
+{
+    return lobecl_job_create_upsampler(filters->job, filters->context, &filters->upsampler);
+}
+
+/* Jitter can begin at any frame, and each frame's mask marks other pixels. */
+const FrameStages lcl_upsampling_stages = {.begin = make_upsampler,
+                                           .read = read_frame,
+                                           .filter = upsample_frame,
+                                           .drop_inputs = drop_inputs,
+                                           .write = write_frame,
+                                           .release = release_frame,
+                                           .frames_decide_apart = true};

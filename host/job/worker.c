@@ -26,7 +26,8 @@ lobecl_status lcl_worker_begin(Pipeline *pipeline, JobDevice *device, Worker *wo
     *worker =
         (Worker){.pipeline = pipeline, .device = device, .tried = g_hash_table_new(NULL, NULL)};
     lcl_pool_begin(&worker->pool, device);
-    return lcl_filters_begin(pipeline->job, device->context, &worker->filters);
+    worker->filters = lcl_filters_on(pipeline->job, device->context);
+    return pipeline->stages->begin(&worker->filters);
 }
 
 void lcl_worker_release(Worker *worker)
@@ -114,7 +115,7 @@ static bool filter_frame(Worker *worker, QueuedFrame *frame, FilterCall call)
     const double start = lcl_now_ms();
     worker->device->log = frame->job.log;
     worker->filters.kernel_ms = 0;
-    const lobecl_status status = lcl_frame_job_filter(&frame->job, &worker->filters, call);
+    const lobecl_status status = pipeline->stages->filter(&frame->job, &worker->filters, call);
     worker->device->log = lcl_pipeline_log(pipeline);
     g_mutex_unlock(&worker->device->lock);
 

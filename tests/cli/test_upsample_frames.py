@@ -133,6 +133,15 @@ class Frames(CommandCase):
                 close(self.pixels(f"out.{number}.exr"), wanted, 0)
                 self.assertEqual("jittered" in done.stderr, number not in (6, 7, 8))
 
+    def test_two_devices_equal_one(self):
+        self.render([(0, 0)] * 3 + JITTERS)
+        run = *UPSAMPLE, "--temporal", "--temporal-radius", 1, "--reshade-mask", "mask.#.exr"
+        done = self.succeeds(*run)
+        self.says(done, "jittered", "mask.0.exr marks", "mask.7.exr marks")
+        wanted = [self.pixels(f"out.{number}.exr") for number in range(8)]
+        self.succeeds(*run, "--device", "0,0", "-o", "two.#.exr")
+        close(np.array([self.pixels(f"two.{number}.exr") for number in range(8)]), wanted, 0)
+
     def test_neighbours_need_denoising(self):
         self.render()
         self.fails([*UPSAMPLE, "--temporal", "--denoise", "off"], "--denoise off")
