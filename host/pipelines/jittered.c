@@ -1,6 +1,7 @@
 #include "pipelines/jittered.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static size_t place_of(int64_t number)
 {
@@ -25,7 +26,8 @@ lobecl_status lcl_jittered_measure(JitteredFrames *frames, const Queue *queue, i
         TRY(status);
     }
     JitterVerdict *verdict = &frames->verdicts[place_of(number)];
-    *verdict = (JitterVerdict){number, .is_measured = true};
+    *verdict = (JitterVerdict){number, small[ROLE_COLOR].width, small[ROLE_COLOR].height,
+                               .is_measured = true};
     verdict->jitter = lcl_jitter_best(&fit, &verdict->is_clear);
     return LOBECL_OK;
 }
@@ -63,19 +65,52 @@ static lobecl_status keep(const Queue *queue, const Image *image, Image *copy)
 }
 
 lobecl_status lcl_jittered_store(JitteredFrames *frames, const Queue *queue, int32_t number,
-                                 const Image small[ROLE_COUNT])
+                                 const Denoiser *denoiser)
 {
+    const Image *small = denoiser->request.inputs;
+    JitterVerdict *verdict = &frames->verdicts[place_of(number)];
     JitteredFrame *frame = &frames->at[place_of(number)];
     frame->number = number;
-    frame->jitter = frames->verdicts[place_of(number)].jitter;
-    lobecl_status status = keep(queue, &small[ROLE_COLOR], &frame->light);
+    frame->jitter = verdict->jitter;
+    lobecl_status status = keep(queue, &denoiser->request.result, &frame->light);
     if (status == LOBECL_OK)
         status = keep(queue, &small[ROLE_ALBEDO], &frame->albedo);
     if (status == LOBECL_OK)
         status = keep(queue, &small[ROLE_NORMAL], &frame->normal);
     if (status != LOBECL_OK)
         release_frame(frame, queue->runtime->cl);
+    verdict->is_stored = status == LOBECL_OK;
+    verdict->findings = (Findings){denoiser->analysis.exposure, .energy = denoiser->energy,
+                                   .info = denoiser->stats.info};
+    memcpy(verdict->findings.faults, denoiser->guides.faults, sizeof denoiser->guides.faults);
     return status;
+}
+
+void lcl_jittered_wait(JitteredFrames *frames, int32_t number)
+{
+    frames->verdicts[place_of(number)].is_waiting = true;
+}
+
+bool lcl_jittered_take(JitteredFrames *frames, int32_t number, const Image *color)
+{
+    JitterVerdict *verdict = &frames->verdicts[place_of(number)];
+    const bool was_waiting = verdict->is_waiting && verdict->number == number &&
+                             verdict->width == color->width && verdict->height == color->height;
+    verdict->is_waiting = false;
+    return was_waiting;
+}
+
+bool lcl_jittered_recall(const JitteredFrames *frames, int32_t number, Denoiser *denoiser)
+{
+    const JitterVerdict *verdict = &frames->verdicts[place_of(number)];
+    if (!verdict->is_stored)
+        return false;
+    denoiser->request.result = frames->at[place_of(number)].light;
+    denoiser->analysis.exposure = verdict->findings.exposure;
+    denoiser->energy = verdict->findings.energy;
+    denoiser->stats.info = verdict->findings.info;
+    memcpy(denoiser->guides.faults, verdict->findings.faults, sizeof denoiser->guides.faults);
+    return true;
 }
 
 /* A frame without clear jitter is stored if the one before it has that. So that a chunk equals one

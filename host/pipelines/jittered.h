@@ -3,13 +3,25 @@
 #ifndef LOBECL_PIPELINES_JITTERED_H
 #define LOBECL_PIPELINES_JITTERED_H
 
-#include "cl/scratch.h"
 #include "methods/upsample/planner.h"
+#include "pipelines/denoiser.h"
+
+/* What denoising found out about a frame. */
+typedef struct Findings {
+    double exposure;
+    GuideFault faults[ROLE_COUNT];
+    Energy energy;
+    lobecl_run_info info;
+} Findings;
 
 typedef struct JitterVerdict {
     int32_t number; /* of the frame */
+    int width, height;
     bool is_measured, is_clear;
+    bool is_waiting; /* remembered, and not yet run */
+    bool is_stored;  /* since it was measured */
     Jitter jitter;
+    Findings findings; /* if it is stored */
 } JitterVerdict;
 
 /* Starts zeroed. */
@@ -26,9 +38,15 @@ bool lcl_jitter_is_clear(const JitteredFrames *frames, int64_t number);
 /* A pattern of offsets may hold a 0, so a frame also counts if all measured frames beside it are
  * clearly jittered. */
 bool lcl_frame_is_jittered(const JitteredFrames *frames, int32_t number);
-/* Keeps a frame that has been measured, and whose colour has been denoised since. */
+/* Keeps a frame that has been measured, and whose colour `denoiser` has just denoised. */
 lobecl_status lcl_jittered_store(JitteredFrames *frames, const Queue *queue, int32_t number,
-                                 const Image small[ROLE_COUNT]);
+                                 const Denoiser *denoiser);
+/* A remembered frame is run with the same inputs, so the first such run need not measure or denoise
+ * it again. The second function ends the waiting, and gives whether the frame waited. */
+void lcl_jittered_wait(JitteredFrames *frames, int32_t number);
+bool lcl_jittered_take(JitteredFrames *frames, int32_t number, const Image *color);
+/* Leaves `denoiser` as if it had just denoised that frame. False if the frame is not stored. */
+bool lcl_jittered_recall(const JitteredFrames *frames, int32_t number, Denoiser *denoiser);
 /* Lists a stored frame, and the jittered ones of its size that adjoin it without a gap. */
 void lcl_jittered_list(const JitteredFrames *frames, int32_t number, int radius,
                        Enlargement *enlargement);

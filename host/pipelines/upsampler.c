@@ -281,7 +281,7 @@ static lobecl_status denoise(Upsampler *upsampler, Image small[ROLE_COUNT], bool
     upsampler->analysis.exposure = denoiser->analysis.exposure;
     return upsampler->is_jittered
                ? lcl_jittered_store(&upsampler->jittered, &upsampler->executor.queue,
-                                    upsampler->number, small)
+                                    upsampler->number, denoiser)
                : LOBECL_OK;
 }
 
@@ -368,11 +368,18 @@ lobecl_status lcl_upsampler_attempt(void *upsampler, bool is_async)
     own->device = own->executor.device;
     TRY(analyse(own));
     const bool may_be_jittered = own->action != ACTION_RUN && lcl_upsampler_runs_network(own);
-    if (may_be_jittered)
+    const bool was_remembered =
+        own->action == ACTION_RUN_FRAME &&
+        lcl_jittered_take(&own->jittered, own->number, &own->inputs[ROLE_COLOR]);
+    if (may_be_jittered && !was_remembered)
         TRY(lcl_jittered_measure(&own->jittered, &own->executor.queue, own->number, own->inputs,
                                  own->large.inputs));
-    if (own->action == ACTION_REMEMBER)
-        return remember(own, may_be_jittered);
+    if (own->action == ACTION_REMEMBER) {
+        TRY(remember(own, may_be_jittered));
+        if (may_be_jittered)
+            lcl_jittered_wait(&own->jittered, own->number);
+        return LOBECL_OK;
+    }
     own->is_jittered = may_be_jittered && lcl_frame_is_jittered(&own->jittered, own->number);
     if (own->is_jittered && !own->has_named_jitter)
         lcl_log(&own->executor.backend->log, LOBECL_LOG_INFO,
@@ -380,7 +387,13 @@ lobecl_status lcl_upsampler_attempt(void *upsampler, bool is_async)
     own->has_named_jitter |= own->is_jittered;
     Image small[ROLE_COUNT];
     TRY(complete_inputs(own, small));
-    const double denoising_share = lcl_upsampler_denoises(own) ? 0.5 : 0;
+    const bool is_denoised = was_remembered && own->is_jittered &&
+                             lcl_jittered_recall(&own->jittered, own->number, &own->denoiser);
+    if (is_denoised) {
+        small[ROLE_COLOR] = own->denoiser.request.result;
+        own->analysis.exposure = own->denoiser.analysis.exposure;
+    }
+    const double denoising_share = lcl_upsampler_denoises(own) && !is_denoised ? 0.5 : 0;
     if (denoising_share > 0)
         TRY(denoise(own, small, is_async, lcl_progress_part(own->progress, 0, denoising_share)));
     return enlarge(own, small, is_async, lcl_progress_part(own->progress, denoising_share, 1));

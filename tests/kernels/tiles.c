@@ -192,8 +192,10 @@ static void upsampling_leaves_no_seams(void **state)
     }
 }
 
-/* Each small frame takes another of each 2x2 large pixels. */
-static Outputs refine_within(const Frame *large, double bytes)
+/* Each small frame takes another of each 2x2 large pixels. The last frame is first
+ * remembered too if `remembers_all`. Its light is then taken away, to show that it is not read
+ * again. */
+static Outputs refine_within(const Frame *large, double bytes, bool remembers_all)
 {
     lobecl_upsampler *upsampler;
     assert_ok(lobecl_upsampler_create(shared_context(), "auto", &upsampler));
@@ -217,14 +219,28 @@ static Outputs refine_within(const Frame *large, double bytes)
         }
         assert_ok(
             lobecl_upsampler_guide(upsampler, "albedo", large->passes[ROLE_ALBEDO].values, &rgb));
-        assert_ok((number < 2 ? lobecl_upsampler_remember : lobecl_upsampler_run_frame)(upsampler,
-                                                                                        number));
+        if (number < 2 || remembers_all)
+            assert_ok(lobecl_upsampler_remember(upsampler, number));
     }
+    if (remembers_all) {
+        const Raster black = filled_raster(motion.width, motion.height, 3, 0);
+        const lobecl_layout layout = layout_of(black);
+        assert_ok(lobecl_upsampler_input(upsampler, "color", black.values, &layout));
+    }
+    assert_ok(lobecl_upsampler_run_frame(upsampler, 2));
     outputs.run = *lobecl_upsampler_last_run(upsampler)->enlarging;
     const lobecl_step_info *step, *last = NULL;
     for (size_t i = 0; (step = lobecl_upsampler_step_at(upsampler, i)); i++)
         last = step;
     assert_that(last && strcmp(last->name, "refine") == 0);
+    if (remembers_all) {
+        /* A second run must read the inputs afresh. */
+        const Raster again = filled_raster(large->width, large->height, 3, NAN);
+        assert_ok(lobecl_upsampler_output(upsampler, "color", again.values, &rgb));
+        assert_ok(lobecl_upsampler_run_frame(upsampler, 2));
+        assert_at_most(worst_difference(again, filled_raster(large->width, large->height, 3, 0), 1),
+                       1e-6);
+    }
     return outputs;
 }
 
@@ -232,11 +248,20 @@ static void jittered_frames_leave_no_seams(void **state)
 {
     (void)state;
     const Frame large = large_frame(3000, 60);
-    const Outputs whole = refine_within(&large, 0x1p40);
+    const Outputs whole = refine_within(&large, 0x1p40, false);
     const double bytes = 0.6 * (double)whole.run.peak_bytes;
-    const Outputs tiled = refine_within(&large, bytes);
+    const Outputs tiled = refine_within(&large, bytes, false);
     assert_at_most((double)tiled.run.peak_bytes, bytes);
     assert_at_most(worst_difference(tiled.color, whole.color, 1e-3), 2e-5);
+}
+
+static void a_remembered_jittered_frame_is_denoised_once(void **state)
+{
+    (void)state;
+    const Frame large = large_frame(200, 60);
+    const Outputs direct = refine_within(&large, 0x1p40, false);
+    assert_at_most(worst_difference(refine_within(&large, 0x1p40, true).color, direct.color, 1e-3),
+                   0);
 }
 
 static void destroy_accumulator(void *accumulator)
@@ -366,6 +391,7 @@ int test_tiles(void)
                                        TEST(no_listed_filter_leaves_seams),
                                        TEST(upsampling_leaves_no_seams),
                                        TEST(jittered_frames_leave_no_seams),
+                                       TEST(a_remembered_jittered_frame_is_denoised_once),
                                        TEST(accumulation_leaves_no_seams),
                                        TEST(layers_and_alpha_go_in_tiles_too),
                                        TEST(a_halo_that_does_not_fit_is_shortened),
