@@ -141,8 +141,6 @@ lobecl_status lobecl_job_denoise(lobecl_job *job, const char *const *inputs, siz
                     "lobecl_job_denoise: the job, an input or the output is missing");
     job->info = (lobecl_job_info){0};
     TRY(lcl_options_check(job, RUN_DENOISE));
-    if (lcl_json_text(job->filter_options, "temporal-radius") && !lcl_option(job, "temporal"))
-        return FAIL(LOBECL_ERROR_ARGUMENT, "--temporal-radius is for --temporal");
     if (count > 1 && !output[0])
         return FAIL(LOBECL_ERROR_ARGUMENT, "the output folder's name is empty");
     return lcl_job_end_run(job, count > 1 ? denoise_files(job, inputs, count, output)

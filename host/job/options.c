@@ -123,6 +123,8 @@ lobecl_status lcl_options_check(const lobecl_job *job, RunKind kind)
         if (!(option->runs & kind) && lcl_option(job, option->info.key))
             return FAIL(LOBECL_ERROR_ARGUMENT, "the option '%s' is not for %s", option->info.key,
                         kind == RUN_DENOISE ? "denoising" : "upsampling");
+    if (lcl_json_text(job->filter_options, "temporal-radius") && !lcl_option(job, "temporal"))
+        return FAIL(LOBECL_ERROR_ARGUMENT, "--temporal-radius is for --temporal");
     return LOBECL_OK;
 }
 

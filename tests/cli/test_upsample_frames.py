@@ -146,6 +146,10 @@ class Frames(CommandCase):
         self.render()
         self.fails([*UPSAMPLE, "--temporal", "--denoise", "off"], "--denoise off")
 
+    def test_a_radius_without_neighbours_is_refused(self):
+        self.render()
+        self.fails([*UPSAMPLE, "--temporal-radius", 2], "is for --temporal")
+
     def test_a_frame_that_fails_is_named_and_the_rest_are_written(self):
         self.render()
         (self.folder / "high.1.exr").unlink()
