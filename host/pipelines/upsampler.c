@@ -36,6 +36,7 @@ void lcl_upsampler_release(Upsampler *upsampler)
     for (Role role = 0; role < ROLE_COUNT; role++)
         lcl_scratch_release(cl, &upsampler->small[role]);
     lcl_scratch_release(cl, &upsampler->dissimilarity);
+    lcl_scratch_release(cl, &upsampler->reflected);
     lcl_settings_release(&upsampler->settings);
     lcl_jittered_release(&upsampler->jittered, cl);
     lcl_model_free(upsampler->model);
@@ -158,8 +159,9 @@ static lobecl_status analyse(Upsampler *upsampler)
 
 static uint64_t scratch_device_bytes(const Upsampler *upsampler)
 {
-    const Image *denoised = &upsampler->small[ROLE_COLOR];
-    return denoised->memory ? lcl_image_packed_bytes(denoised) : 0;
+    const Image *denoised = &upsampler->small[ROLE_COLOR], *reflected = &upsampler->reflected;
+    return (denoised->memory ? lcl_image_packed_bytes(denoised) : 0) +
+           (reflected->memory ? lcl_image_packed_bytes(reflected) : 0);
 }
 
 static Task task_of(Upsampler *upsampler, Planner plan, const void *subject, const Image *result,
@@ -224,9 +226,11 @@ static lobecl_status complete_guide(Upsampler *upsampler, Role role, Image *smal
     return lcl_executor_run(executor, &task, false);
 }
 
-/* Emission that the colour never held must not be added to it. */
-static lobecl_status drop_foreign_emission(Upsampler *upsampler, Image small[ROLE_COUNT])
+/* Emission that the colour never held must not be added to it. Emission that was sampled with the
+ * colour is subtracted before denoising, which would leave a share of a lamp's light around it. */
+static lobecl_status examine_emission(Upsampler *upsampler, Image small[ROLE_COUNT], bool is_shrunk)
 {
+    upsampler->subtracts_first = false;
     if (!lcl_has(&upsampler->large, ROLE_EMISSION) || !small[ROLE_EMISSION].data)
         return LOBECL_OK;
     const Queue *queue = &upsampler->executor.queue;
@@ -236,7 +240,13 @@ static lobecl_status drop_foreign_emission(Upsampler *upsampler, Image small[ROL
     lobecl_status status = LOBECL_OK;
     for (int i = 0; i < 2 && status == LOBECL_OK; i++)
         status = lcl_image_on_host(queue, &views[i], &copies[i], &on_host[i]);
-    if (status == LOBECL_OK && !lcl_holds_emission(&on_host[0], &on_host[1])) {
+    const EmissionFit fit =
+        status == LOBECL_OK ? lcl_emission_fit(&on_host[0], &on_host[1]) : EMISSION_HELD;
+    upsampler->subtracts_first = fit == EMISSION_EXACT && !is_shrunk &&
+                                 small[ROLE_COLOR].channels >= 3 &&
+                                 lcl_upsampler_denoises(upsampler) &&
+                                 lcl_choice(&upsampler->settings, OPTION_SPLIT) != SPLIT_OFF;
+    if (fit == EMISSION_FOREIGN) {
         if (!upsampler->has_dropped_emission)
             lcl_log(&upsampler->executor.backend->log, LOBECL_LOG_INFO,
                     "the colour does not hold the guide's emission, which is left out");
@@ -257,9 +267,14 @@ static lobecl_status place_denoised(Upsampler *upsampler, const Image *color, bo
     bool on_device = false;
     if (is_async || color->memory) {
         const Task limits = task_of(upsampler, NULL, NULL, color, WORKSPACE_FILTER);
-        const MemoryNeed need = {8 * bytes - (scratch_device_bytes(upsampler) ? bytes : 0), bytes};
+        const MemoryNeed need = {8 * bytes - (upsampler->small[ROLE_COLOR].memory ? bytes : 0) -
+                                     (upsampler->reflected.memory ? bytes : 0),
+                                 bytes};
         TRY(lcl_executor_fits(&upsampler->executor, &limits, need, &on_device));
     }
+    const Image reflected = floats_like(color, upsampler->subtracts_first ? color->channels : 0);
+    TRY(lcl_scratch_resize(&upsampler->executor.queue, &reflected, on_device,
+                           &upsampler->reflected));
     return lcl_scratch_resize(&upsampler->executor.queue, &like, on_device,
                               &upsampler->small[ROLE_COLOR]);
 }
@@ -271,6 +286,15 @@ static lobecl_status denoise(Upsampler *upsampler, Image small[ROLE_COUNT], bool
     Denoiser *denoiser = &upsampler->denoiser;
     TRY(place_denoised(upsampler, &small[ROLE_COLOR], is_async));
     memcpy(denoiser->request.inputs, small, sizeof denoiser->request.inputs);
+    if (upsampler->subtracts_first) {
+        const Image *light = &upsampler->reflected;
+        const Subtraction subtraction = {&small[ROLE_COLOR], &small[ROLE_EMISSION], light};
+        const Task task =
+            task_of(upsampler, lcl_plan_subtraction, &subtraction, light, WORKSPACE_SHRINK);
+        TRY(lcl_executor_run(&upsampler->executor, &task, is_async && light->memory));
+        denoiser->request.inputs[ROLE_COLOR] = *light;
+        denoiser->request.inputs[ROLE_EMISSION] = (Image){0};
+    }
     denoiser->request.result = small[ROLE_COLOR] = upsampler->small[ROLE_COLOR];
     denoiser->reserved_bytes = scratch_device_bytes(upsampler);
     denoiser->progress = progress;
@@ -314,7 +338,8 @@ static lobecl_status enlarge(Upsampler *upsampler, const Image small[ROLE_COUNT]
     /* The small guides agree with the large ones, so they share their faults. */
     if (lcl_upsampler_denoises(upsampler))
         lcl_guides_set_aside(&upsampler->denoiser.guides, large->inputs);
-    Enlargement enlargement = {large, &upsampler->analysis, .small = small};
+    Enlargement enlargement = {large, &upsampler->analysis, .small = small,
+                               .lacks_emission = upsampler->subtracts_first};
     lcl_stats_reset(&upsampler->stats);
     if (lcl_upsampler_runs_network(upsampler))
         TRY(prepare_network(upsampler, &enlargement));
@@ -337,7 +362,8 @@ static lobecl_status complete_inputs(Upsampler *upsampler, Image small[ROLE_COUN
     for (Role role = ROLE_COLOR + 1; role < ROLE_COUNT; role++)
         if (lcl_enlarging_uses(&enlargement, role))
             TRY(complete_guide(upsampler, role, &small[role]));
-    return drop_foreign_emission(upsampler, small);
+    return examine_emission(upsampler, small,
+                            small[ROLE_EMISSION].data != upsampler->inputs[ROLE_EMISSION].data);
 }
 
 static lobecl_status remember_as(Upsampler *upsampler, bool is_jittered, Progress progress)
@@ -363,8 +389,10 @@ static lobecl_status remember(Upsampler *upsampler, bool may_be_jittered)
 lobecl_status lcl_upsampler_attempt(void *upsampler, bool is_async)
 {
     Upsampler *own = upsampler;
-    if (own->device != own->executor.device)
+    if (own->device != own->executor.device) {
         lcl_scratch_release(&own->executor.backend->cl, &own->small[ROLE_COLOR]);
+        lcl_scratch_release(&own->executor.backend->cl, &own->reflected);
+    }
     own->device = own->executor.device;
     TRY(analyse(own));
     const bool may_be_jittered = own->action != ACTION_RUN && lcl_upsampler_runs_network(own);

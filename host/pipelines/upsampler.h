@@ -19,7 +19,8 @@ typedef struct Upsampler {
 
     /* Scratch images: the denoised colour and the guides that had to be shrunk, by role. */
     Image small[ROLE_COUNT], dissimilarity;
-    const Device *device; /* on which the first of those may lie */
+    Image reflected;      /* the noisy colour less its emission, beside the denoised one */
+    const Device *device; /* on which those two colours may lie */
     bool has_named_jitter;
     JitteredFrames jittered;
 
@@ -27,7 +28,8 @@ typedef struct Upsampler {
     Action action;
     int32_t number;
     bool is_jittered;
-    RunStats stats; /* of enlarging */
+    bool subtracts_first; /* the emission, before denoising */
+    RunStats stats;       /* of enlarging */
     uint64_t masked_pixels;
 
     /* What users have been told, so that they hear each thing once. */

@@ -101,6 +101,21 @@ class SimpleFrames(UpsampleCase):
         self.save_frame("low.exr", wall(4, 4))
         close(self.upsample(), np.full((8, 8, 3), 0.3))
 
+    def test_small_lamps_leave_no_halo(self):
+        y, x = np.indices((48, 64))
+        lamps = np.float32(((x % 23 < 2) & (y % 17 < 3))[..., None] * [50, 30, 10])
+        high = np.dstack([wall(48, 64), lamps])
+        high[..., :3] += lamps
+        names = [*"RGB", *GUIDES, "emission.R", "emission.G", "emission.B"]
+        self.save("high.exr", high, names)
+        low = halved(high)
+        low[20, 7, 0] = np.nan
+        self.save("low.exr", low, names)
+        for name in "auto", "geometry":
+            with self.subTest(name):
+                self.says(self.succeeds(*UPSAMPLE, "-f", name), "1 pixel held NaN")
+                close(self.pixels("out.exr") - lamps, np.full(lamps.shape, 0.3), 0.003)
+
     def test_the_result_has_the_colour_space_of_the_light(self):
         self.save(
             "low.png", wall(4, 4)[..., :3], sample="uint16", tags={"oiio:ColorSpace": "Linear"}

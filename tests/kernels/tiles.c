@@ -155,6 +155,11 @@ static Outputs upsample_within(const Frame *small, const Frame *large, const cha
     Outputs outputs = {.color = filled_raster(large->width, large->height, 3, NAN),
                        .weights = filled_raster(large->width, large->height, 1, NAN)};
     const lobecl_layout rgb = layout_of(outputs.color), grey = layout_of(outputs.weights);
+    const lobecl_layout low = layout_of(small->passes[ROLE_COLOR]);
+    assert_ok(
+        lobecl_upsampler_input(upsampler, "emission", small->passes[ROLE_EMISSION].values, &low));
+    assert_ok(
+        lobecl_upsampler_guide(upsampler, "emission", large->passes[ROLE_EMISSION].values, &rgb));
     assert_ok(lobecl_upsampler_output(upsampler, "color", outputs.color.values, &rgb));
     assert_ok(lobecl_upsampler_output(upsampler, "reshade-mask", outputs.weights.values, &grey));
     assert_ok(bytes > 1e9 ? lobecl_upsampler_run(upsampler) : lobecl_upsampler_start(upsampler));
@@ -190,6 +195,20 @@ static void upsampling_leaves_no_seams(void **state)
         assert_int_equal(tiled.run.bad_pixels, whole.run.bad_pixels);
         release_everything();
     }
+}
+
+/* A run that does not wait keeps the colours on the device. */
+static void emission_is_subtracted_alike_on_the_device(void **state)
+{
+    (void)state;
+    Frame frames[2] = {large_frame(150, 100), large_frame(300, 200)};
+    for (Frame *frame = frames; frame < frames + 2; frame++) {
+        frame->passes[ROLE_EMISSION] = filled_raster(frame->width, frame->height, 3, 0.5);
+        frame->passes[ROLE_COLOR] = mapped_raster(frame->passes[ROLE_COLOR], 1, 0.5);
+    }
+    const Outputs waited = upsample_within(&frames[0], &frames[1], "geometry", "auto", 0x1p40);
+    const Outputs started = upsample_within(&frames[0], &frames[1], "geometry", "auto", 1e9);
+    assert_at_most(worst_difference(started.color, waited.color, 1e-3), 2e-5);
 }
 
 /* Each small frame takes another of each 2x2 large pixels. The last frame is first
@@ -390,6 +409,7 @@ int test_tiles(void)
                                        TEST(networks_leave_no_seams),
                                        TEST(no_listed_filter_leaves_seams),
                                        TEST(upsampling_leaves_no_seams),
+                                       TEST(emission_is_subtracted_alike_on_the_device),
                                        TEST(jittered_frames_leave_no_seams),
                                        TEST(a_remembered_jittered_frame_is_denoised_once),
                                        TEST(accumulation_leaves_no_seams),

@@ -143,7 +143,8 @@ static void check_jittered(Size small_size, Size size, unsigned traits, float wi
     const float offsets[3][2] = {{0.31F, -0.43F}, {-0.47F, 0.11F}, {0.05F, 0.37F}};
     const int numbers[3] = {7, 6, 9};
     JitteredFrame frames[3];
-    Enlargement enlargement = {large, &analysis, inputs, .frame_count = 3};
+    Enlargement enlargement = {large, &analysis, inputs, .frame_count = 3,
+                               .lacks_emission = traits & SPLIT};
     for (int i = 0; i < 3; i++) {
         frames[i] = (JitteredFrame){numbers[i],
                                     {{offsets[i][0], offsets[i][1]}, width},
@@ -164,7 +165,26 @@ static void jittered_frames(void **state)
     check_jittered((Size){23, 14}, (Size){53, 28}, 0, 1, 0);
     check_jittered((Size){23, 14}, (Size){46, 28}, ROUGH | HALVES | RGBA, 0, 2);
     check_jittered((Size){9, 7}, (Size){72, 8}, NOISY | GREY, 1.5F, 4);
+    check_jittered((Size){23, 14}, (Size){46, 28}, SPLIT, 0, 0);
     check_jittered((Size){1, 1}, (Size){3, 2}, NO_ALBEDO, 1, 0);
+}
+
+/* tests/cli checks that bad colours pass through, which no twin can expect. */
+static void subtracting_emission(void **state)
+{
+    (void)state;
+    static const unsigned INPUTS[] = {NOISY | SPLIT, NOISY | HALVES | RGBA | SPLIT};
+    for (size_t i = 0; i < COUNT_OF(INPUTS); i++) {
+        lobecl_filter *filter = filter_with_inputs("auto", "geometry", (Size){23, 14}, INPUTS[i]);
+        const Image *inputs = filter->denoiser.request.inputs;
+        const Raster light = filled_raster(23, 14, inputs[ROLE_COLOR].channels, 0);
+        const lobecl_layout layout = layout_of(light);
+        assert_ok(lobecl_filter_output(filter, "color", light.values, &layout));
+        const Subtraction subtraction = {&inputs[ROLE_COLOR], &inputs[ROLE_EMISSION],
+                                         &filter->denoiser.request.result};
+        check_task(filter, lcl_plan_subtraction, &subtraction, subtraction.result);
+        release_everything();
+    }
 }
 
 int test_upsampling(void)
@@ -174,7 +194,8 @@ int test_upsampling(void)
                                        TEST(a_users_weight),
                                        TEST(other_schedules),
                                        TEST(every_implementation_of_the_network),
-                                       TEST(jittered_frames)};
+                                       TEST(jittered_frames),
+                                       TEST(subtracting_emission)};
     return cmocka_run_group_tests_name("upsampling", tests, NULL, NULL);
 }
 

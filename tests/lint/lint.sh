@@ -42,9 +42,9 @@ lint_kernels() {
     local gpu=(-D{LANES=1,NATIVE_MATH=1,SPAN=1,TURNS=1,ROWS=2,TILED=1,REACH=2,DENSE=0,TOTAL=1}
         -D{CHARTS=0,COARSE=0,FIRST=0,SECOND=0,LAST=0,HAS_HISTORY=0}
         -D{SPACING=2,GROUP_WIDTH=32,GROUP_HEIGHT=8} '-DTAP_FLOATS=(sizeof(Tap) / sizeof(float))')
-    # The meter's last two steps and the upsampler's sample are scalar on every device.
+    # The meter's last two steps and the upsampler's sample and subtract are scalar on every device.
     local layers='/net/((matrix|winograd)/)?[a-z]+\.cl'
-    sources cl | grep ^kernels/ | grep -Ev "$layers|/meter/(blocks|corners)|/sample.cl" |
+    sources cl | grep ^kernels/ | grep -Ev "$layers|/meter/(blocks|corners)|/(sample|subtract).cl" |
         tidy_opencl "${cpu[@]}" -DWEIGHT=WEIGHT_DISTRIBUTION -DTALLY=TALLY_WEIGHT -D{PATCH=1,MOMENTS=0,ELEMENT=uint}
     sources cl | grep ^kernels/ | grep -Ev "$layers" |
         tidy_opencl "${gpu[@]}" -DWEIGHT=WEIGHT_ASG -DTALLY=TALLY_MOMENTS -D{PATCH=0,MOMENTS=1,ELEMENT=ushort}
@@ -55,6 +55,8 @@ lint_kernels() {
     done
     printf 'kernels/methods/upsample/%s.cl\n' compare describe interpolate |
         tidy_opencl "${cpu[@]}" -D{WEIGHT=WEIGHT_LEARNED_LOBES,ACTIVATIONS=HALF_PLANES}
+    printf 'kernels/methods/upsample/%s.cl\n' compare describe interpolate |
+        tidy_opencl "${gpu[@]}" -D{WEIGHT=WEIGHT_LEARNED,ACTIVATIONS=HALF_BLOCKS,IN_FOURS=1}
 
     sources cl | grep -E '/net/(winograd/)?[a-z]+\.cl' |
         tidy_opencl "${cpu[@]}" -D{ACTIVATIONS=HALF_PLANES,WIDTH=8,FINEST=1,BLOCK_A_GROUP=0,MOST_INPUTS=64,LARGE_CACHE=1}

@@ -140,7 +140,7 @@ void twin_sample(const Call *call, Pixel pixel)
                  (Estimate){weight * evenness, 8e-4});
 }
 
-enum { REFINED_ESTIMATE, REFINED_SAMPLES, REFINED_RESULT };
+enum { REFINED_ESTIMATE, REFINED_SAMPLES, REFINED_EMISSION, REFINED_RESULT };
 
 /* One of the nine samples of a frame around a large pixel. */
 typedef struct Witness {
@@ -237,7 +237,10 @@ void twin_refine(const Call *call, Pixel pixel)
                               : covering[i] + (1 - coverage) * nearby[i] / (nearness + 0.1);
             result = clamped(estimate + correction / params->exposure, estimate / 4, estimate * 4);
         }
-        expect_stored(&(Reader){call, pixel, false}, REFINED_RESULT, params->result, i,
+        Reader reader = {call, pixel, false};
+        if (i < 3)
+            result += repaired(&reader, REFINED_EMISSION, params->emission, i);
+        expect_stored(&reader, REFINED_RESULT, params->result, i,
                       (Estimate){result, 1e-5 * size / params->exposure});
     }
 }

@@ -382,6 +382,20 @@ void twin_shrink(const Call *call, Pixel pixel)
     }
 }
 
+void twin_subtract(const Call *call, Pixel pixel)
+{
+    enum { SMALL_COLOR, SMALL_EMISSION, RESULT };
+    const SubtractParams *params = PARAMS_OF(call, SubtractParams);
+    Reader reader = {call, pixel, false};
+    for (int channel = 0; channel < params->color.channels; channel++) {
+        const double color = sample_at(call, SMALL_COLOR, params->color, pixel, channel);
+        const double emission =
+            channel < 3 ? repaired(&reader, SMALL_EMISSION, params->emission, channel) : 0;
+        expect_stored(&reader, RESULT, params->result, channel,
+                      (Estimate){color - emitted(color, emission), ROUNDING * fabs(emission)});
+    }
+}
+
 static double covered(const Call *call, bool has_alpha, int argument, int plane, Pixel pixel)
 {
     return has_alpha ? clamped(plane_at(call, argument, plane, pixel), 0, 1) + 1e-4 : 1;

@@ -81,9 +81,9 @@ Image lcl_sparse_view(const Image *image)
     return view;
 }
 
-bool lcl_holds_emission(const Image *color, const Image *emission)
+EmissionFit lcl_emission_fit(const Image *color, const Image *emission)
 {
-    int emitting = 0, darker = 0;
+    int emitting = 0, darker = 0, exceeded = 0, reflecting = 0;
     for (int y = 0; y < color->height; y++) {
         for (int x = 0; x < color->width; x++) {
             double light = 0, emitted = 0;
@@ -93,8 +93,13 @@ bool lcl_holds_emission(const Image *color, const Image *emission)
             }
             emitting += emitted > 0;
             darker += emitted > 0 && light < 0.5 * emitted;
+            exceeded += emitted > 0 && light < 0.98 * emitted;
+            reflecting += light > 1.02 * emitted;
         }
     }
     /* Noise leaves some of a light's rim dark. */
-    return darker <= 0.3 * emitting;
+    if (darker > 0.3 * emitting)
+        return EMISSION_FOREIGN;
+    return exceeded <= 0.02 * emitting && reflecting >= 0.02 * emitting ? EMISSION_EXACT
+                                                                        : EMISSION_HELD;
 }

@@ -13,7 +13,14 @@ bool lcl_guides_agree(const Image *small, const Image *large, int channels);
 
 /* A view of at most 256 x 256 evenly spaced pixels, which are enough for the next function. */
 Image lcl_sparse_view(const Image *image);
-/* False for a part of the light, or a transparent film's colour beside its sky. */
-bool lcl_holds_emission(const Image *color, const Image *emission);
+
+typedef enum EmissionFit {
+    EMISSION_FOREIGN, /* as beside a part of the light, or a transparent film's colour and its sky
+                       */
+    EMISSION_HELD,
+    EMISSION_EXACT /* nowhere brighter than the colour, and not all of it either */
+} EmissionFit;
+
+EmissionFit lcl_emission_fit(const Image *color, const Image *emission);
 
 #endif

@@ -72,6 +72,9 @@ static void add_refinement(const UpsampleBuilder *builder, TensorId estimate, Fo
                              .exposure = exposure,
                              .scaling = builder->scaling};
     STEP_TENSORS(step, estimate, samples,
+                 given->lacks_emission
+                     ? lcl_upsample_guide(builder, ROLE_EMISSION, &params->emission)
+                     : NO_TENSOR,
                  WRITTEN(lcl_graph_output(builder->graph, &given->large->result, &params->result)));
 }
 
@@ -112,9 +115,13 @@ void lcl_add_upsampler_network(const UpsampleBuilder *builder)
                              .grid = {.width = graph->grid.width, .height = graph->grid.height},
                              .channels = params->result.channels});
     }
-    STEP_TENSORS(step, NO_TENSOR, NO_TENSOR,
-                 lcl_upsample_guide(builder, ROLE_EMISSION, &params->images.emission), guides[0],
-                 guides[1], guides[2], guides[3], guides[4], NO_TENSOR, builder->descriptors,
+    /* The estimate is held against the frames' light, so it must lack what that lacks. */
+    const TensorId emission =
+        is_refined && given->lacks_emission
+            ? NO_TENSOR
+            : lcl_upsample_guide(builder, ROLE_EMISSION, &params->images.emission);
+    STEP_TENSORS(step, NO_TENSOR, NO_TENSOR, emission, guides[0], guides[1], guides[2], guides[3],
+                 guides[4], NO_TENSOR, builder->descriptors,
                  lcl_net_operand(&net, last, 0, LIGHT_REST), WRITTEN(target),
                  lcl_net_weights(&net, last, LIGHT_REST), NO_TENSOR);
     if (is_refined)

@@ -155,7 +155,9 @@ static void add_describe(const UpsampleBuilder *builder)
     }
     lcl_step_descriptors(step, builder->given);
     STEP_TENSORS(step, small_input(builder, ROLE_COLOR, &params->color), NO_TENSOR,
-                 small_input(builder, ROLE_EMISSION, &params->emission),
+                 builder->given->lacks_emission
+                     ? NO_TENSOR
+                     : small_input(builder, ROLE_EMISSION, &params->emission),
                  small_input(builder, ROLE_ALBEDO, &params->albedo),
                  small_input(builder, ROLE_NORMAL, &params->normal),
                  small_input(builder, ROLE_DEPTH, &params->depth),
@@ -280,5 +282,17 @@ lobecl_status lcl_plan_shrinking(const void *shrinking, Graph *graph)
         .scaling = scaling_of(given->small, graph->tile.read, given->large, area)};
     STEP_TENSORS(step, lcl_graph_scaled_input(graph, given->large, area, 1, &params->image),
                  WRITTEN(lcl_graph_output(graph, given->small, &params->result)));
+    return LOBECL_OK;
+}
+
+lobecl_status lcl_plan_subtraction(const void *subtraction, Graph *graph)
+{
+    const Subtraction *given = subtraction;
+    Step *step = lcl_graph_step(graph, "", "subtract", "methods/upsample/subtract.cl");
+    step->loop = LOOP_SCALAR;
+    SubtractParams *params = STEP_PARAMS(step, SubtractParams);
+    STEP_TENSORS(step, lcl_graph_input(graph, given->color, &params->color),
+                 lcl_graph_input(graph, given->emission, &params->emission),
+                 WRITTEN(lcl_graph_output(graph, given->result, &params->result)));
     return LOBECL_OK;
 }

@@ -29,6 +29,7 @@ typedef struct Enlargement {
      */
     const JitteredFrame *frames[MAX_JITTERED_FRAMES];
     int frame_count;
+    bool lacks_emission; /* the small colour and the frames' light have had it subtracted */
 } Enlargement;
 
 /* Whether the role's large image is read. */
@@ -42,5 +43,12 @@ typedef struct Shrinking {
 } Shrinking;
 
 lobecl_status lcl_plan_shrinking(const void *shrinking, Graph *graph);
+
+/* Takes the emission out of a small colour of 3 or 4 channels. The result has as many floats. */
+typedef struct Subtraction {
+    const Image *color, *emission, *result;
+} Subtraction;
+
+lobecl_status lcl_plan_subtraction(const void *subtraction, Graph *graph);
 
 #endif

@@ -84,6 +84,10 @@ typedef struct ShrinkParams {
     Scaling scaling;
 } ShrinkParams;
 
+typedef struct SubtractParams {
+    Format color, emission, result;
+} SubtractParams;
+
 typedef struct EnlargeParams {
     PackParams images;
     Grid small;
@@ -135,7 +139,7 @@ typedef struct SampleParams {
 
 typedef struct RefineParams {
     Grid small;
-    Format estimate, result;
+    Format estimate, emission, result;
     int frames;
     float width, exposure;
     Scaling scaling;

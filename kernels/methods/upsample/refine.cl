@@ -4,7 +4,7 @@
 #include "methods/upsample/parents.h"
 
 typedef RefineParams Params;
-#define BUFFERS(IN, OUT) IN(estimate) IN(samples) OUT(result)
+#define BUFFERS(IN, OUT) IN(estimate) IN(samples) IN(emission) OUT(result)
 #include "lib/args.h"
 
 #define DOUBTED_CHANGE 0.3f /* a frame whose light differs by this share counts half */
@@ -113,7 +113,10 @@ INLINE void process(const Args *args, int x, int y)
     const vf3 light = within_range(scale3(estimate, params->exposure), BRIGHTEST_SAMPLE);
     const vf3 correction = scale3(correction_of(args, x, y, light), 1.0f / params->exposure);
     const int width = args->grid.width;
-    write_triple(args->result, params->result, width, x, y, EACH2(refined, estimate, correction));
+    vi bad = 0;
+    write_triple(
+        args->result, params->result, width, x, y,
+        add3(EACH2(refined, estimate, correction), read_triple(RAW(args, emission), x, y, &bad)));
     if (params->result.channels == 4)
         write_channel(args->result, params->result, width, x, y, 3,
                       read_unchecked(RAW(args, estimate), x, y, 3));
