@@ -74,6 +74,7 @@ void twin_blend(const Call *call, Pixel pixel);
 void twin_accumulate(const Call *call, Pixel place);
 void twin_resolve(const Call *call, Pixel pixel);
 void twin_shrink(const Call *call, Pixel pixel);
+void twin_subtract(const Call *call, Pixel pixel);
 void twin_describe(const Call *call, Pixel pixel);
 void twin_enlarge(const Call *call, Pixel pixel);
 void twin_shortfall(const Call *call, Pixel pixel);
@@ -108,6 +109,9 @@ int define_of(const Call *call, const char *name);
 bool has_charts(const Call *call);
 /* 0 everywhere if the step has no charts. */
 double chart_of(const Call *call, Pixel pixel);
+
+/* Whether each four planes of a pixel are stored together. */
+bool is_in_fours(const Call *call, int argument);
 
 /* Memory before the launch. `argument` counts along the kernel's BUFFERS. */
 double plane_at(const Call *call, int argument, int plane, Pixel pixel);

@@ -1,5 +1,7 @@
 #include "methods/upsample/agreement.h"
 
+#include "base/integers.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -72,16 +74,16 @@ Image lcl_sparse_view(const Image *image)
     enum { LARGEST_SIDE = 256 };
     const int across = image->width / LARGEST_SIDE + 1, down = image->height / LARGEST_SIDE + 1;
     Image view = *image;
-    view.width = (image->width + across - 1) / across;
-    view.height = (image->height + down - 1) / down;
+    view.width = lcl_divide_up(image->width, across);
+    view.height = lcl_divide_up(image->height, down);
     view.pixel_stride *= across;
     view.row_stride *= down;
     return view;
 }
 
-bool lcl_holds_emission(const Image *color, const Image *emission)
+EmissionFit lcl_emission_fit(const Image *color, const Image *emission)
 {
-    int emitting = 0, darker = 0;
+    int emitting = 0, darker = 0, exceeded = 0, reflecting = 0;
     for (int y = 0; y < color->height; y++) {
         for (int x = 0; x < color->width; x++) {
             double light = 0, emitted = 0;
@@ -91,8 +93,13 @@ bool lcl_holds_emission(const Image *color, const Image *emission)
             }
             emitting += emitted > 0;
             darker += emitted > 0 && light < 0.5 * emitted;
+            exceeded += emitted > 0 && light < 0.98 * emitted;
+            reflecting += light > 1.02 * emitted;
         }
     }
     /* Noise leaves some of a light's rim dark. */
-    return darker <= 0.3 * emitting;
+    if (darker > 0.3 * emitting)
+        return EMISSION_FOREIGN;
+    return exceeded <= 0.02 * emitting && reflecting >= 0.02 * emitting ? EMISSION_EXACT
+                                                                        : EMISSION_HELD;
 }

@@ -10,9 +10,8 @@
 static LearnedParams *begin_learned(const UpsampleBuilder *builder, Step *step, TensorId guides[5])
 {
     const Enlargement *given = builder->given;
-    step->span = 2;
     step->coarse_reach = 2 * builder->scale;
-    lcl_step_define(step, "WEIGHT", lcl_upsample_weight(given));
+    lcl_step_descriptors(step, given);
     LearnedParams *params = STEP_PARAMS(step, LearnedParams);
     *params = (LearnedParams){.images = lcl_upsample_images(builder, builder->graph->tile),
                               .small = builder->small,
@@ -73,6 +72,9 @@ static void add_refinement(const UpsampleBuilder *builder, TensorId estimate, Fo
                              .exposure = exposure,
                              .scaling = builder->scaling};
     STEP_TENSORS(step, estimate, samples,
+                 given->lacks_emission
+                     ? lcl_upsample_guide(builder, ROLE_EMISSION, &params->emission)
+                     : NO_TENSOR,
                  WRITTEN(lcl_graph_output(builder->graph, &given->large->result, &params->result)));
 }
 
@@ -87,7 +89,6 @@ void lcl_add_upsampler_network(const UpsampleBuilder *builder)
     TensorId guides[5];
 
     Step *step = lcl_graph_step(graph, "", "compare", "methods/upsample/compare.cl");
-    step->needs_one_lane = layout == HALF_BLOCKS;
     step->cost = (Cost){UPSAMPLE_TAPS * (45 + 2 * FUNCTION_COST) + 22 * FUNCTION_COST + 150,
                         COMPARED_FEATURES * size + DESCRIPTOR_PLANES / 4.0};
     lcl_step_define(step, "ACTIVATIONS", layout);
@@ -114,9 +115,13 @@ void lcl_add_upsampler_network(const UpsampleBuilder *builder)
                              .grid = {.width = graph->grid.width, .height = graph->grid.height},
                              .channels = params->result.channels});
     }
-    STEP_TENSORS(step, NO_TENSOR, NO_TENSOR,
-                 lcl_upsample_guide(builder, ROLE_EMISSION, &params->images.emission), guides[0],
-                 guides[1], guides[2], guides[3], guides[4], NO_TENSOR, builder->descriptors,
+    /* The estimate is held against the frames' light, so it must lack what that lacks. */
+    const TensorId emission =
+        is_refined && given->lacks_emission
+            ? NO_TENSOR
+            : lcl_upsample_guide(builder, ROLE_EMISSION, &params->images.emission);
+    STEP_TENSORS(step, NO_TENSOR, NO_TENSOR, emission, guides[0], guides[1], guides[2], guides[3],
+                 guides[4], NO_TENSOR, builder->descriptors,
                  lcl_net_operand(&net, last, 0, LIGHT_REST), WRITTEN(target),
                  lcl_net_weights(&net, last, LIGHT_REST), NO_TENSOR);
     if (is_refined)

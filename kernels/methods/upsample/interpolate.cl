@@ -15,10 +15,10 @@ typedef LearnedParams Params;
 #include "lib/inputs.h"
 #include "methods/upsample/coverage.h"
 #include "methods/upsample/differences.h"
+#include "methods/upsample/plain.h"
 
 #define FAINTEST_CONTRAST 4e-4f /* in squared stops */
 #define SAME_SURFACE 1e-3f      /* in units of difference */
-#define SAME_LEVEL 1e-5f        /* in stops */
 
 /* The source has a block of planes for each of a pixel's four children. */
 INLINE void load_own_block(const Args *args, int x, int y, vf *values)
@@ -32,6 +32,18 @@ INLINE void load_own_block(const Args *args, int x, int y, vf *values)
     UNROLLED
     for (int i = 0; i < BLOCK; i++)
         values[i] = shuffle2(values[i], odd[i], as_vu(LANE_INDEX / 2 + LANE_INDEX % 2 * LANES));
+#endif
+}
+
+/* Or a GPU would begin to load it only when the guides have come. */
+INLINE void ask_for_own_block(const Args *args, int x, int y)
+{
+#if ACTIVATIONS == HALF_BLOCKS
+    const Grid *grid = &args->params.activations;
+    ask_for((global const uint4 *)args->source + plane_start(grid, y % 2 * 2 + x % 2) +
+            (y / 2 * grid->pitch + x / 2));
+#else
+    (void)args, (void)x, (void)y;
 #endif
 }
 
@@ -79,120 +91,105 @@ INLINE vf reach_of(vf offset, vf own)
     return offset * (offset - own * (1.0f - 4.0f * square(own)));
 }
 
-/* The taps that have the large pixel's very surface. */
-typedef struct Matches {
-    vf count, misses;
-    vf least, most; /* levels */
-    vf3 color;      /* their sum under the spline */
-    vf weight;
-} Matches;
+/* The terms of a tap's weight, as the network has set them. */
+typedef struct Weighing {
+    const vf *shape;
+    vf sharpness[DIFFERENCES], brighter, power;
+    vf parent_level;
+} Weighing;
 
-INLINE void add_match(Matches *matches, vi is_same, vf spline, vf level, vf3 color)
+INLINE Weighing weighing_of(const Args *args, const LargePixel *own, const vf *steering)
 {
-    const vi is_match = is_same & (spline > 0.0f);
-    matches->count += is_match ? (vf)1.0f : (vf)0.0f;
-    matches->misses += is_same ? (vf)0.0f : (vf)1.0f;
-    matches->least = is_match ? lesser(matches->least, level) : matches->least;
-    matches->most = is_match ? greater(matches->most, level) : matches->most;
-    matches->color = add_scaled3(matches->color, color, is_match ? spline : (vf)0.0f);
-    matches->weight += is_match ? spline : (vf)0.0f;
-}
-
-/* Whether they have even light or an even slope. Their mean is then exact, which no network would
- * manage. `levels` are those of all taps, less the parent's. */
-INLINE vi is_plain_region(const Matches *matches, const vf *levels)
-{
-    vf bend = 0.0f;
+    const Grid *small = &args->params.small;
+    Weighing weighing = {.shape = steering + STEER_SHAPE,
+                         .brighter = limited(steering[STEER_BRIGHTER], 2.0f),
+                         .power = power_of_two(limited(steering[STEER_POWER], 2.0f)),
+                         .parent_level = gather(small, args->descriptors, DESCRIPTOR_LEVEL,
+                                                place_of(small, &own->parents, PARENT_TAP))};
     UNROLLED
-    for (int tap = 0; tap < PARENT_TAP; tap++)
-        bend +=
-            fabs(power_of_two(levels[tap]) + power_of_two(levels[UPSAMPLE_TAPS - 1 - tap]) - 2.0f);
-    return ((matches->count >= 3.0f) & (matches->most - matches->least < SAME_LEVEL)) |
-           ((matches->misses == 0.0f) & (bend < SAME_LEVEL));
+    for (int i = 0; i < USED_DIFFERENCES; i++)
+        weighing.sharpness[i] =
+            in_units(power_of_two(limited(4.0f * steering[STEER_SHARPNESS + i], 24.0f) - 4.0f), i);
+    return weighing;
 }
 
+/* Sums under the taps' weights, which become means. */
 typedef struct Taps {
-    Matches matches;
-    vi is_exact;
-    vf weights[UPSAMPLE_TAPS]; /* which add up to 1 */
-    Sums mean, outer;          /* under those, and under those times the taps' reach */
-    vf reach;                  /* its mean */
+    vi matches; /* a bit for each tap that has the large pixel's very surface */
+    vf total;
+    Sums mean, outer; /* the second under the weights times the taps' reach */
+    vf reach, alpha, coverage;
+    vf level;    /* less the parent's, and a mean from the start */
     vf contrast; /* 0 if the chosen taps agree with each other and with the large pixel */
 } Taps;
 
-INLINE Taps weigh_taps(const Args *args, const LargePixel *own, const vf *steering)
+/* A running variance, in which nothing cancels and no tap is kept. */
+INLINE void add_level(Taps *taps, vf level, vf weight)
+{
+    const vf step = level - taps->level, before = taps->total;
+    taps->total += weight;
+    const vf shift = step * weight * reciprocal(taps->total);
+    taps->level += shift;
+    taps->contrast += before * shift * step;
+}
+
+INLINE void weigh_tap(const Args *args, const LargePixel *own, const Weighing *weighing, int column,
+                      int row, Taps *taps)
 {
     const Grid *small = &args->params.small;
-    const vf *shape = steering + STEER_SHAPE;
-    const vf brighter = limited(steering[STEER_BRIGHTER], 2.0f);
-    const vf power = power_of_two(limited(steering[STEER_POWER], 2.0f));
-    const vf parent_level = gather(small, args->descriptors, DESCRIPTOR_LEVEL,
-                                   place_of(small, &own->parents, PARENT_TAP));
-    vf sharpness[DIFFERENCES], levels[UPSAMPLE_TAPS];
+    const Place place = place_at(small, &own->parents, column - 1, row - 1);
+    vf differences[DIFFERENCES], unlikeness = 1.0f, difference = 0.0f;
+    find_differences(args, &own->descriptor, place, differences);
     UNROLLED
-    for (int i = 0; i < USED_DIFFERENCES; i++)
-        sharpness[i] = power_of_two(limited(4.0f * steering[STEER_SHARPNESS + i], 24.0f) - 4.0f);
-    Taps taps = {0};
-    taps.matches.least = INFINITY;
-    taps.matches.most = -INFINITY;
-    vf total = 0.0f, level = 0.0f;
-    UNROLLED_IF_SCALAR
-    for (int tap = 0; tap < UPSAMPLE_TAPS; tap++) {
-        const Place place = place_of(small, &own->parents, tap);
-        vf differences[DIFFERENCES], unlikeness = 1.0f, difference = 0.0f;
-        find_differences(args, &own->descriptor, place, differences);
-        UNROLLED
-        for (int i = 0; i < USED_DIFFERENCES; i++) {
-            unlikeness += sharpness[i] * differences[i];
-            difference += differences[i];
-        }
-        const int column = tap % 3 - 1, row = tap / 3 - 1;
-        const vf dx = (float)column * own->step_x - own->x, dy = (float)row * own->step_y - own->y;
-        levels[tap] = gather(small, args->descriptors, DESCRIPTOR_LEVEL, place) - parent_level;
-        const vf exponent = dx * (shape[0] + shape[2] * dx + shape[4] * dy) +
-                            dy * (shape[1] + shape[3] * dy) + brighter * levels[tap] -
-                            power * binary_log(unlikeness);
-        const vf weight = spline_of(own, tap) * power_of_two(between(exponent, -60.0f, 30.0f));
-        const vf3 color = gather3(small, args->descriptors, DESCRIPTOR_COLOR, place);
-        const vf3 tint = gather3(small, args->descriptors, DESCRIPTOR_TINT, place);
-        const vf reach = weight * (reach_of(dx, own->x) + reach_of(dy, own->y));
-        add_tap(&taps.mean, color, mul3(tint, tint), weight);
-        add_tap(&taps.outer, color, mul3(tint, tint), reach);
-        const vf surface = differences[ALBEDO_DIFFERENCE] + differences[NORMAL_DIFFERENCE] +
-                           differences[DEPTH_DIFFERENCE];
-        add_match(&taps.matches, surface < SAME_SURFACE, spline_of(own, tap), levels[tap], color);
-        taps.reach += reach;
-        taps.weights[tap] = weight;
-        taps.contrast += weight * lesser(0.01f * difference, 1.0f);
-        level += weight * levels[tap];
-        total += weight;
+    for (int i = 0; i < USED_DIFFERENCES; i++) {
+        unlikeness += weighing->sharpness[i] * differences[i];
+        difference += in_units(differences[i], i);
+        if (i == DEPTH_DIFFERENCE)
+            taps->matches |= difference < SAME_SURFACE ? (vi)(1 << (3 * row + column)) : (vi)0;
     }
-    taps.is_exact = is_plain_region(&taps.matches, levels);
-    const vf share = reciprocal(total);
+    const vf dx = (float)(column - 1) * own->step_x - own->x;
+    const vf dy = (float)(row - 1) * own->step_y - own->y;
+    const vf level =
+        gather(small, args->descriptors, DESCRIPTOR_LEVEL, place) - weighing->parent_level;
+    /* In this order, a row or a column shares most of the quadratic. */
+    const vf *shape = weighing->shape, across = dx * (shape[0] + shape[2] * dx);
+    const vf exponent = across + dy * (shape[1] + shape[3] * dy + shape[4] * dx) +
+                        weighing->brighter * level - weighing->power * binary_log(unlikeness);
+    const vf weight = part_of(own->across, column) * part_of(own->down, row) *
+                      power_of_two(between(exponent, -60.0f, 30.0f));
+    const vf3 color = gather3(small, args->descriptors, DESCRIPTOR_COLOR, place);
+    const vf3 tint = gather3(small, args->descriptors, DESCRIPTOR_TINT, place);
+    const vf reach = weight * (reach_of(dx, own->x) + reach_of(dy, own->y));
+    add_tap(&taps->mean, color, mul3(tint, tint), weight);
+    add_tap(&taps->outer, color, mul3(tint, tint), reach);
+    taps->reach += reach;
+    taps->contrast += weight * lesser(0.01f * difference, 1.0f);
+    add_level(taps, level, weight);
+    if (args->params.has_alpha) {
+        taps->alpha += weight * gather(small, args->descriptors, DESCRIPTOR_ALPHA, place);
+        taps->coverage += weight * gather(small, args->descriptors, DESCRIPTOR_COVERAGE, place);
+    }
+}
+
+INLINE Taps weigh_taps(const Args *args, const LargePixel *own, const vf *steering)
+{
+    const Weighing weighing = weighing_of(args, own, steering);
+    Taps taps = {.total = 1e-30f}; /* the parent's weight is at least 2^-62 */
+    /* Unrolled, a GPU's compiler would hold all nine taps in registers at once. */
+#pragma unroll 1
+    for (int row = 0; row < 3; row++) {
+        UNROLLED_IF_SCALAR
+        for (int column = 0; column < 3; column++)
+            weigh_tap(args, own, &weighing, column, row, &taps);
+    }
+    const vf share = reciprocal(taps.total);
     scale_sums(&taps.mean, share);
     scale_sums(&taps.outer, share);
     taps.reach *= share;
+    taps.alpha *= share;
+    taps.coverage *= share;
     taps.contrast *= share;
-    UNROLLED
-    for (int tap = 0; tap < UPSAMPLE_TAPS; tap++) {
-        taps.weights[tap] *= share;
-        taps.contrast += taps.weights[tap] * square(levels[tap] - level * share);
-    }
     return taps;
-}
-
-INLINE vf alpha_range(const Args *args, const Parents *parents)
-{
-    const Grid *small = &args->params.small;
-    vf least = INFINITY, most = -INFINITY;
-    UNROLLED
-    for (int tap = 0; tap < UPSAMPLE_TAPS; tap++) {
-        const vf alpha =
-            gather(small, args->descriptors, DESCRIPTOR_ALPHA, place_of(small, parents, tap));
-        least = lesser(least, alpha);
-        most = greater(most, alpha);
-    }
-    return most - least;
 }
 
 INLINE vf over_light(vf value, vf light)
@@ -215,13 +212,14 @@ INLINE void process(const Args *args, int x, int y)
     const Params *params = &args->params;
     const int width = args->grid.width;
     vf steering[STEERING_PITCH];
+    ask_for_own_block(args, x, y);
     read_ahead(RAW(args, albedo), x, y);
     read_ahead(RAW(args, emission), x, y);
     vi bad = 0; /* compare.cl has counted them */
     const LargePixel own = read_large_pixel(args, x, y, &bad);
     /* The network knows nothing of alpha, so it does not steer at silhouettes. */
-    const vf trust =
-        params->has_alpha ? positive_part(1.0f - 8.0f * alpha_range(args, &own.parents)) : (vf)1.0f;
+    const AlphaRange range = alpha_range(args, &own.parents);
+    const vf trust = positive_part(1.0f - 8.0f * (range.most - range.least));
     find_steering(args, x, y, trust, steering);
     const Taps taps = weigh_taps(args, &own, steering);
 
@@ -230,7 +228,7 @@ INLINE void process(const Args *args, int x, int y)
                        reciprocal(taps.contrast + FAINTEST_CONTRAST);
     Alpha alpha = {1.0f, 1.0f};
     if (params->has_alpha)
-        alpha = enlarged_alpha(args, &own.descriptor, &own.parents, taps.weights);
+        alpha = enlarged_alpha(&own.descriptor, range, taps.alpha, taps.coverage);
     const vf texture =
         reciprocal(1.0f + power_of_two(lesser(-3.0f - 2.0f * steering[STEER_TEXTURE], 60.0f)));
     const vf sharpening = freedom * (2.0f + limited(2.0f * steering[STEER_SHARPENING], 8.0f));
@@ -248,10 +246,7 @@ INLINE void process(const Args *args, int x, int y)
                   textured(color.y, modulation.y, own_modulation.y, texture),
                   textured(color.z, modulation.z, own_modulation.z, texture));
     color = mul3(color, EACH(power_of_two, stops));
-    const vi is_exact = taps.is_exact & (trust == 1.0f);
-    const vf3 plain = scale3(taps.matches.color, reciprocal(greater(taps.matches.weight, 1e-30f)));
-    color = make3(is_exact ? plain.x : color.x, is_exact ? plain.y : color.y,
-                  is_exact ? plain.z : color.z);
+    color = keep_plain(args, &own, trust == 1.0f ? taps.matches : (vi)0, color);
     write_triple(args->result, params->result, width, x, y,
                  add_scaled3(read_triple(RAW(args, emission), x, y, &bad), color,
                              1.0f / params->images.exposure));
