@@ -1,5 +1,5 @@
 """Narrows a network while it trains. The planes that matter least fade out one after another, so
-that the others can take over their work. In a short run that beats widening a small network."""
+that the others can take over their work."""
 
 from __future__ import annotations
 
@@ -83,5 +83,7 @@ class Pruner:
 
     def model(self) -> Model:
         ends = self.ends.cpu().numpy()
-        kept = {level: np.flatnonzero(np.isinf(ends[level, :n])) for level, n in self.widths.items()}
+        kept = {
+            level: np.flatnonzero(np.isinf(ends[level, :n])) for level, n in self.widths.items()
+        }
         return with_planes(self.learner.model(), kept)

@@ -154,6 +154,20 @@ class Scripts(CommandCase):
         after = self.denoise("in.exr", "--model", "models/fast.lobecl")
         self.assertTrue(0 < np.abs(after - before).mean() < 0.01 * before.mean())
 
+    def test_pruning_gives_a_smaller_model_that_still_denoises(self):
+        self.assertEqual(self.import_pairs().returncode, 0)
+        shipped = DATA / "weights/fast.lobecl"
+        words = "scenes -o narrow.lobecl --widths 8 16 32 24 16 --steps 25 --batch 1"
+        self.with_torch("prune.py", shipped, *words.split())
+        self.assertLess(
+            (self.folder / "narrow.lobecl").stat().st_size, 0.8 * shipped.stat().st_size
+        )
+        before, after = (
+            np.mean((np.sqrt(image.clip(0, 1)) - np.sqrt(rgb(REFERENCE).clip(0, 1))) ** 2)
+            for image in (rgb(SAMPLE), self.denoise(SAMPLE, "--model", "narrow.lobecl")[..., :3])
+        )
+        self.assertLess(after, 0.25 * before)
+
     def test_training_improves_a_model_that_the_command_loads(self):
         self.import_pairs()
 
