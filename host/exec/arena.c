@@ -113,7 +113,7 @@ lobecl_status lcl_arena_claim(Arena *arena, const Queue *queue, const Tensor *te
     if (was_used && lcl_same_padding(tensor, &own->latest) &&
         tensor->channels <= own->latest.channels)
         return LOBECL_OK;
-    if (was_used && tensor->kind == TENSOR_PLANES)
+    if (was_used && lcl_needs_padding(tensor))
         TRY(clear_padding(queue, tensor, own->buffer.memory));
     own->is_used = true;
     own->latest = *tensor;

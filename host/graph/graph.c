@@ -53,7 +53,7 @@ TensorId lcl_graph_tensor(Graph *graph, const Tensor *like)
     tensor->grid = like->grid;
     tensor->channels = like->channels;
     tensor->scale = like->scale ? like->scale : 1;
-    tensor->has_zero_border = like->has_zero_border;
+    tensor->padding = like->padding;
     tensor->is_external = like->memory != NULL;
     tensor->values = like->values;
     tensor->memory = like->memory;

@@ -71,7 +71,7 @@ static int choose_slot(const Graph *graph, const Item *items, int index, int slo
     }
     const bool may_mix =
         graph->shares_across_layouts &&
-        (tensor->kind != TENSOR_PLANES || item->bytes * NEGLIGIBLE_RATIO >= items[0].bytes);
+        (!lcl_needs_padding(tensor) || item->bytes * NEGLIGIBLE_RATIO >= items[0].bytes);
     int mixed = slot_count;
     for (int slot = slot_count; slot-- > 0;) {
         if (!flags[slot])

@@ -40,10 +40,15 @@ uint64_t lcl_tensor_bytes(const Tensor *tensor)
            (uint64_t)tensor->channels * lcl_element_bytes(tensor->element);
 }
 
+bool lcl_needs_padding(const Tensor *tensor)
+{
+    return tensor->kind == TENSOR_PLANES && tensor->padding != PADDING_UNREAD;
+}
+
 bool lcl_same_padding(const Tensor *a, const Tensor *b)
 {
-    if (a->kind != TENSOR_PLANES || b->kind != TENSOR_PLANES)
-        return a->kind != TENSOR_PLANES && b->kind != TENSOR_PLANES;
-    return a->element == b->element && a->has_zero_border == b->has_zero_border &&
+    if (!lcl_needs_padding(a) || !lcl_needs_padding(b))
+        return lcl_needs_padding(a) == lcl_needs_padding(b);
+    return a->element == b->element && a->padding == b->padding &&
            memcmp(&a->grid, &b->grid, sizeof a->grid) == 0;
 }

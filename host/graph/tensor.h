@@ -27,16 +27,19 @@ typedef enum TensorKind {
     TENSOR_COUNTERS, /* the counts of bad pixels: an int for each part of the light */
 } TensorKind;
 
+/* What the steps need of the elements around each plane. */
+typedef enum Padding { PADDING_FINITE, PADDING_ZERO, PADDING_UNREAD } Padding;
+
 typedef struct Tensor {
     /* The fields before `memory` are its shape, by which a compiled graph is found again. */
     TensorKind kind;
     ElementType element;
     Grid grid;
     int channels;
-    int scale;            /* the side of one of its pixels, in pixels of the frame */
-    bool has_zero_border; /* its padding stays 0; that of other planes only stays finite */
-    bool is_external;     /* it lies in `memory`, and the executor allocates nothing for it */
-    const void *values;   /* of a constant */
+    int scale; /* the side of one of its pixels, in pixels of the frame */
+    Padding padding;
+    bool is_external;   /* it lies in `memory`, and the executor allocates nothing for it */
+    const void *values; /* of a constant */
 
     void *memory;         /* a device buffer that outlasts the run */
     const Image *binding; /* tells one input from another while the graph is built */
@@ -56,6 +59,7 @@ size_t lcl_element_bytes(ElementType element);
 uint64_t lcl_planes_bytes(const Grid *grid, int planes, ElementType element);
 uint64_t lcl_tensor_bytes(const Tensor *tensor);
 
+bool lcl_needs_padding(const Tensor *tensor);
 /* Whether one can take over the other's memory and find its padding as it needs it. */
 bool lcl_same_padding(const Tensor *a, const Tensor *b);
 

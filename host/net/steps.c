@@ -21,7 +21,7 @@ Tensor lcl_activations(const Implementation *implementation, Grid grid, int plan
                                                        : ELEMENT_FLOAT32,
                     .grid = grid,
                     .channels = layout == HALF_BLOCKS ? planes / BLOCK : planes,
-                    .has_zero_border = true};
+                    .padding = layout == HALF_BLOCKS ? PADDING_UNREAD : PADDING_ZERO};
 }
 
 TensorId lcl_net_value(const NetBuilder *net, int index, LightPart part)
@@ -49,6 +49,9 @@ TensorId lcl_net_new_value(NetBuilder *net, int index, LightPart part)
                       ? lcl_activations(net->implementation, grid, own->width)
                       : (Tensor){.kind = TENSOR_PLANES, .grid = grid, .channels = light_planes};
     like.scale = 1 << own->level;
+    /* Matrix units are so fast that clearing the padding would take a tenth of their time. */
+    if (net->implementation->activations == HALF_BLOCKS)
+        like.padding = PADDING_UNREAD;
     return net->values[index][part] = lcl_graph_tensor(net->graph, &like);
 }
 
@@ -132,16 +135,23 @@ static void shape_winograd(Graph *graph, int width, Step *step)
         graph->alignment = WINOGRAD_TILE * step->scale;
 }
 
-/* An ascend adds to a skip connection, which is where a U-Net holds the most memory, so it does
- * that in place whenever it can. */
-static void add_planes(NetBuilder *net, int index)
+/* Gives an operation its value, and returns the step's source. Those that add to their operand do
+ * so in place whenever they can, and then have none. */
+static TensorId place_value(NetBuilder *net, int index)
 {
     const Operation *own = &net->model->topology.operations[index];
     const TensorId source = lcl_net_operand(net, index, 0, LIGHT_REST);
-    const bool is_in_place = own->kind == OPERATION_ASCEND && !net->result &&
-                             !is_read_later(net, own->operands[0], index);
-    const TensorId target = is_in_place ? source : lcl_net_new_value(net, index, LIGHT_REST);
-    net->values[index][LIGHT_REST] = target;
+    const bool is_in_place = (own->kind == OPERATION_ASCEND || own->kind == OPERATION_OBSERVE) &&
+                             !net->result && !is_read_later(net, own->operands[0], index);
+    net->values[index][LIGHT_REST] =
+        is_in_place ? source : lcl_net_new_value(net, index, LIGHT_REST);
+    return is_in_place ? NO_TENSOR : source;
+}
+
+static void add_planes(NetBuilder *net, int index)
+{
+    const Operation *own = &net->model->topology.operations[index];
+    const TensorId source = place_value(net, index), target = net->values[index][LIGHT_REST];
     const TensorId weights = lcl_net_weights(net, index, LIGHT_REST);
     Step *step = add_layer(net, index, LIGHT_REST, own->level - (own->kind == OPERATION_DESCEND));
     step->reach = own->kind == OPERATION_CONVOLVE;
@@ -151,7 +161,7 @@ static void add_planes(NetBuilder *net, int index)
     else if (order == ORDER_WINOGRAD)
         shape_winograd(net->graph, own->width, step);
     if (own->kind == OPERATION_ASCEND)
-        STEP_TENSORS(step, is_in_place ? NO_TENSOR : source, WRITTEN(target), weights,
+        STEP_TENSORS(step, source, WRITTEN(target), weights,
                      lcl_net_operand(net, index, 1, LIGHT_REST));
     else
         STEP_TENSORS(step, source, WRITTEN(target), weights);
@@ -162,13 +172,12 @@ static void add_observe(NetBuilder *net, int index)
     const int light = net->model->topology.operations[index].operands[1];
     /* Filtered light has no normals or exposure of its own. */
     const bool is_filtered = net->model->topology.operations[light].kind == OPERATION_BLEND;
-    const TensorId target = lcl_net_new_value(net, index, LIGHT_REST);
+    const TensorId source = place_value(net, index), target = net->values[index][LIGHT_REST];
     Step *step = lcl_net_step(net, index, LIGHT_REST);
     *STEP_PARAMS(step, ObserveParams) =
         (ObserveParams){step->blocks, net->has_albedo, net->is_split};
-    STEP_TENSORS(step, lcl_net_operand(net, index, 0, LIGHT_REST), WRITTEN(target),
-                 lcl_net_weights(net, index, LIGHT_REST), lcl_net_value(net, light, LIGHT_REST),
-                 lcl_net_value(net, light, LIGHT_DIFFUSE),
+    STEP_TENSORS(step, source, WRITTEN(target), lcl_net_weights(net, index, LIGHT_REST),
+                 lcl_net_value(net, light, LIGHT_REST), lcl_net_value(net, light, LIGHT_DIFFUSE),
                  is_filtered ? lcl_net_operand(net, light, 0, LIGHT_REST)
                              : lcl_net_value(net, light, LIGHT_REST));
 }

@@ -8,8 +8,6 @@ typedef LayerParams Params;
 #define BUFFERS(IN, OUT) IN(source) OUT(target) IN(weights) IN(coarser)
 #include "lib/args.h"
 
-#define SOURCE(args) ((args)->source ? (args)->source : (args)->target)
-
 /* Inputs taken in one run of the loop: a GPU wants many loads in flight. */
 enum { RUN = LANES == 1 ? BLOCK : 1 };
 enum { COUNT = SUMS_AT_ONCE(ASCENT_BLOCK) };

@@ -29,6 +29,7 @@ typedef struct Tap {
     vf values[LIGHT_PLANES], keys[ALL_KEYS], trust;
 } Tap;
 #define TAP_WORD float2
+#define AVOIDS_PADDING (ACTIVATIONS == HALF_BLOCKS)
 
 typedef struct Sums {
     vf head[HEAD_PITCH];
@@ -156,15 +157,23 @@ INLINE vf parent_penalty(vi child, int side, int parents)
     return ((parent < 0) | (parent >= parents)) ? (vf)1e9f : penalty;
 }
 
+/* Of one of the four parents, in the order of rows. */
+INLINE int place_of_parent(const Grid *coarser, int x, int y, int parent)
+{
+    const int column = ((x - 1) >> 1) + parent % 2, row = ((y - 1) >> 1) + parent / 2;
+    return AVOIDS_PADDING ? clamp(row, 0, coarser->height - 1) * coarser->pitch +
+                                clamp(column, 0, coarser->width - 1)
+                          : row * coarser->pitch + column;
+}
+
 INLINE void add_parents(const Args *args, Sums *sums, int x, int y)
 {
     const Grid *coarser = &args->params.coarser;
     const Source parents = {coarser, args->coarser_filtered, args->coarser_light,
                             args->coarser_description, true};
-    const int first = ((y - 1) >> 1) * coarser->pitch + ((x - 1) >> 1);
     /* Odd rows are the first to meet a row of parents. */
     if (y % 2) {
-        const int lower = first + coarser->pitch;
+        const int lower = place_of_parent(coarser, x, y, 2);
         load_planes_ahead(coarser, parents.values, 0, LIGHT_PLANES, lower);
         load_planes_ahead(coarser, parents.light, POOLED_NORMAL, 3, lower);
         load_activations_ahead(coarser, parents.description, 0, TRUST_DIFFUSE + 1, lower);
@@ -172,7 +181,7 @@ INLINE void add_parents(const Args *args, Sums *sums, int x, int y)
     vf *log_weights = sums->head + HEAD_COARSE;
     UNROLLED
     for (int i = 0; i < 4; i++) {
-        const int at = first + i / 2 * coarser->pitch + i % 2;
+        const int at = place_of_parent(coarser, x, y, i);
         const Tap tap = read_tap(args, &parents, at);
         if (CHARTS) {
             const vf chart = as_parents(load(coarser, args->coarser_charts, 0, at));
@@ -186,7 +195,7 @@ INLINE void add_parents(const Args *args, Sums *sums, int x, int y)
     }
     UNROLLED
     for (int i = 0; i < 4; i++) {
-        const Tap tap = read_tap(args, &parents, first + i / 2 * coarser->pitch + i % 2);
+        const Tap tap = read_tap(args, &parents, place_of_parent(coarser, x, y, i));
         add_tap(sums, &tap, log_weights[i]);
     }
 }

@@ -20,6 +20,9 @@
 #define OVER_WEIGHTS UNROLLED
 #endif
 
+/* Of a layer that can work in place. */
+#define SOURCE(args) ((args)->source ? (args)->source : (args)->target)
+
 /* Of so many sums, those that the registers hold. CPUs with short vectors have 16 registers. */
 #define SUMS_AT_ONCE(all) (LANES == 1 ? (all) : LANES == 16 ? 16 : 8)
 

@@ -1,4 +1,5 @@
-/* Shows the network a level's light: each plane gains a linear mix of that light's features. */
+/* Shows the network a level's light: each plane gains a linear mix of that light's features.
+ * Without a source, the target is updated in place. */
 #include "net/features.h"
 #include "net/layer.h"
 
@@ -58,10 +59,10 @@ INLINE void process(const Args *args, int x, int y)
     UNROLLED_IF_BAKED
     for (int block = 0; block < BLOCKS(args); block++) {
         const Weights weights = WEIGHTS_OF(args) + block * BLOCK_FLOATS;
-        load_activations_ahead(grid, args->source, block * BLOCK, BLOCK, at);
+        load_activations_ahead(grid, SOURCE(args), block * BLOCK, BLOCK, at);
         load_activations_ahead(grid, args->target, block * BLOCK, BLOCK, at);
         vf sums[BLOCK];
-        load_block(grid, args->source, block, at, sums);
+        load_block(grid, SOURCE(args), block, at, sums);
         UNROLLED
         for (int i = 0; i < BLOCK; i++)
             sums[i] += as_float(weights[i]);

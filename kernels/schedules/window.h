@@ -32,10 +32,16 @@ INLINE int first_row_of_group(const Args *args, int rows)
     return group / SPACING * rows * SPACING + group % SPACING;
 }
 
+/* A step of one lane may define this, if the padding of its planes is not fit to be read. */
+#ifndef AVOIDS_PADDING
+#define AVOIDS_PADDING 0
+#endif
+
 INLINE int place_of_tap(const Args *args, int x, int y, int dx, int dy)
 {
-    return min(max(y + dy * SPACING, 0), args->grid.height - 1) * args->grid.pitch + x +
-           dx * SPACING;
+    const int column = x + dx * SPACING;
+    return min(max(y + dy * SPACING, 0), args->grid.height - 1) * args->grid.pitch +
+           (AVOIDS_PADDING ? clamp(column, 0, args->grid.width - 1) : column);
 }
 
 #include "schedules/direct.h"

@@ -120,7 +120,8 @@ void expect_plane(const Call *call, int argument, int plane, Pixel pixel, Estima
 {
     const Expectation place = in_plane(call, argument, plane, pixel);
     expect(call, place, expected);
-    if (pixel.x == call->grid.width - 1 && !is_in_fours(call, argument))
+    if (pixel.x == call->grid.width - 1 && !is_in_fours(call, argument) &&
+        call->mirror->buffers[place.buffer].has_padding)
         mark(marks_of(call, &place) + sizeof(float),
              (size_t)(call->grid.pitch - call->grid.width) * sizeof(float), MARK_PADDING);
 }

@@ -23,6 +23,7 @@ typedef struct Mirror {
     struct {
         size_t size;
         ElementType element;
+        bool has_padding; /* that later steps read */
         unsigned char *before, *after, *marks;
     } buffers[MAX_STEP_TENSORS];
     Expectation *expectations; /* from malloc */

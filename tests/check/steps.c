@@ -23,8 +23,8 @@ static void release_check(void *resource)
     free(check->mirror.expectations);
 }
 
-/* Whatever its buffer held before, its padding must be fit to be read. Its planes are filled with
- * NaN, as they might be, so that a kernel shows if it relies on a plane that no step wrote. */
+/* Whatever its buffer held before, padding that is read must be fit for that. The rest is filled
+ * with NaN, as they might be, so that a kernel shows if it relies on a plane that no step wrote. */
 static void begin_planes(const Step *step, const Tensor *tensor, unsigned char *bytes)
 {
     const Grid *grid = &tensor->grid;
@@ -33,11 +33,12 @@ static void begin_planes(const Step *step, const Tensor *tensor, unsigned char *
          i++, bytes += size) {
         static const unsigned char ZEROS[16];
         const size_t at = (i - (size_t)grid->origin) % (size_t)grid->plane;
-        if (i >= (size_t)grid->origin && at / (size_t)grid->pitch < (size_t)grid->height &&
-            at % (size_t)grid->pitch < (size_t)grid->width)
+        if (tensor->padding == PADDING_UNREAD ||
+            (i >= (size_t)grid->origin && at / (size_t)grid->pitch < (size_t)grid->height &&
+             at % (size_t)grid->pitch < (size_t)grid->width))
             memset(bytes, 0xff, size);
-        else if (tensor->has_zero_border ? memcmp(bytes, ZEROS, size) != 0
-                                         : !isfinite(decode_sample(bytes, SAMPLE_FLOAT)))
+        else if (tensor->padding == PADDING_ZERO ? memcmp(bytes, ZEROS, size) != 0
+                                                 : !isfinite(decode_sample(bytes, SAMPLE_FLOAT)))
             FAIL_TEST("step '%s' finds a wrong value in the padding of a new tensor", step->name);
     }
 }
@@ -74,6 +75,7 @@ static void mirror_argument(Check *check, const Executor *executor, const Step *
     }
     check->mirror.buffers[argument].size = buffer.bytes;
     check->mirror.buffers[argument].element = tensor->element;
+    check->mirror.buffers[argument].has_padding = tensor->padding != PADDING_UNREAD;
     check->mirror.buffers[argument].before = copy->before;
     check->mirror.buffers[argument].after = copy->after;
     check->mirror.buffers[argument].marks = copy->marks;

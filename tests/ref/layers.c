@@ -44,18 +44,23 @@ void twin_descend(const Call *call, Pixel pixel)
         expect_bordered(call, TARGET, plane, pixel, output_of(call, plane, inputs));
 }
 
+/* A layer that works in place has no source. */
+static int source_of(const Call *call)
+{
+    return call->step->tensors[SOURCE] == NO_TENSOR ? TARGET : SOURCE;
+}
+
 void twin_ascend(const Call *call, Pixel pixel)
 {
     const Call finer = on_grid(call, PARAMS_OF(call, LayerParams)->finer);
     const int planes = call->weights->outputs / 4;
-    const int source = call->step->tensors[SOURCE] == NO_TENSOR ? TARGET : SOURCE;
     Estimate inputs[WIDEST];
     gather(call, COARSER, pixel, inputs);
     for (int child = 0; child < 4; child++) {
         const Pixel at = child_of(pixel, child);
         for (int plane = 0; plane < planes && is_inside(&finer, at); plane++)
             expect_bordered(&finer, TARGET, plane, at,
-                            added_to(plane_at(&finer, source, plane, at),
+                            added_to(plane_at(&finer, source_of(call), plane, at),
                                      output_of(call, child * planes + plane, inputs)));
     }
 }
@@ -110,7 +115,7 @@ void twin_observe(const Call *call, Pixel pixel)
                            fmax(plane_at(call, DIFFUSE_LIGHT, LIGHT_ALBEDO + i, pixel), 0.04));
     }
     for (int plane = 0; plane < call->weights->outputs; plane++)
-        expect_bordered(
-            call, TARGET, plane, pixel,
-            added_to(plane_at(call, SOURCE, plane, pixel), output_of(call, plane, features)));
+        expect_bordered(call, TARGET, plane, pixel,
+                        added_to(plane_at(call, source_of(call), plane, pixel),
+                                 output_of(call, plane, features)));
 }
