@@ -190,7 +190,7 @@ static void shift_left(const Sample *frame)
 }
 
 /* Two small frames lie half of their pixel apart. The large one's sides are even, so that its
- * halves show no other shift. */
+ * halves show no other shift. The emission is black, and is there so that its kernel runs. */
 static bool jittered(const CheckRun *run)
 {
     Sample large = {0}, small[2] = {{0}};
@@ -200,15 +200,19 @@ static bool jittered(const CheckRun *run)
         sample_halve(&large, WHOLE_PASSES, &small[0]);
     if (done)
         shift_left(&large);
-    const lobecl_layout rgb = sample_layout(&large, 0);
-    done = done && sample_halve(&large, WHOLE_PASSES, &small[1]) &&
+    const lobecl_layout rgb = sample_layout(&large, 0), small_rgb = sample_layout(&small[0], 0);
+    float *black = done ? sample_new_image(&large, 0) : NULL;
+    done = black && sample_halve(&large, WHOLE_PASSES, &small[1]) &&
            succeeded(lobecl_upsampler_create(run->context, run->check->filter, &upsampler)) &&
            succeeded(lobecl_upsampler_output(upsampler, "color", run->result, &rgb)) &&
            sample_bind_upsampler(&small[0], &large, upsampler) &&
+           succeeded(lobecl_upsampler_input(upsampler, "emission", black, &small_rgb)) &&
+           succeeded(lobecl_upsampler_guide(upsampler, "emission", black, &rgb)) &&
            succeeded(lobecl_upsampler_remember(upsampler, 1)) &&
            sample_bind_upsampler(&small[1], &large, upsampler) &&
            succeeded(lobecl_upsampler_run_frame(upsampler, 2));
     lobecl_upsampler_destroy(upsampler);
+    free(black);
     sample_release(&small[0]);
     sample_release(&small[1]);
     sample_release(&large);
