@@ -1,6 +1,7 @@
 /* Times the frames of an animation, each of which is remembered once and then run among its
  * neighbours. The clip is the reference, sliding under noise that is new in every frame. */
 #include "bench.h"
+#include "compare/preset.h"
 #include "setup.h"
 
 #include <glib.h>
@@ -27,21 +28,6 @@ typedef struct Clip {
     float *vectors, *expected;
     Way ways[WAYS];
 } Clip;
-
-static int radius_of(const Arguments *arguments)
-{
-    static const char KEY[] = "temporal-radius";
-    const char *key, *value;
-    for (size_t i = 0; (key = lobecl_job_filter_option_at(arguments_job(arguments), i, &value));
-         i++)
-        if (strcmp(key, KEY) == 0)
-            return (int)g_ascii_strtod(value, NULL);
-    const lobecl_option_info *option;
-    for (size_t i = 0; (option = lobecl_option_at("auto", i)); i++)
-        if (strcmp(option->key, KEY) == 0)
-            return (int)g_ascii_strtod(option->default_value, NULL);
-    return 0;
-}
 
 /* What leaves at one edge comes back at the other. */
 static void slide(const Sample *still, int pass, int number, const float *from, float *to)
@@ -99,7 +85,10 @@ static bool open_clip(Clip *clip)
         if (!open_filter(clip, i, way->result, &way->filter))
             return false;
     }
-    clip->radius = radius_of(clip->bench->arguments);
+    Preset preset = {0};
+    preset_take_options(arguments_job(clip->bench->arguments), &preset);
+    clip->radius = preset_temporal_radius(&preset);
+    preset_release(&preset);
     return true;
 }
 

@@ -54,6 +54,17 @@ void preset_take_options(const lobecl_job *job, Preset *preset)
         preset_set(preset, key, value);
 }
 
+int preset_temporal_radius(const Preset *preset)
+{
+    static const char KEY[] = "temporal-radius";
+    const char *text = lcl_json_text(preset->options, KEY);
+    const lobecl_option_info *option;
+    for (size_t i = 0; !text && (option = lobecl_option_at("auto", i)); i++)
+        if (strcmp(option->key, KEY) == 0)
+            text = option->default_value;
+    return text ? (int)g_ascii_strtod(text, NULL) : 0;
+}
+
 bool preset_read(const char *path, lobecl_context *context, bool upsamples, Preset *preset)
 {
     lobecl_job *job = NULL;

@@ -23,6 +23,8 @@ void preset_set(Preset *preset, const char *key, const char *value);
 bool preset_assign(Preset *preset, const char *origin, const char *setting);
 /* Takes the options that the job would give its filter. */
 void preset_take_options(const lobecl_job *job, Preset *preset);
+/* The frames to each side that a temporal run with these options draws on. */
+int preset_temporal_radius(const Preset *preset);
 
 /* The file is checked by making its filter or upsampler in the context. */
 bool preset_read(const char *path, lobecl_context *context, bool upsamples, Preset *preset);

@@ -111,19 +111,10 @@ void trial_finish_row(cJSON *row)
         report_average_frames(row);
 }
 
-static int temporal_radius(const Runner *runner)
-{
-    const lobecl_option_info *option;
-    for (size_t i = 0; (option = runner_option_at(runner, i)); i++)
-        if (strcmp(option->key, "temporal-radius") == 0)
-            return (int)g_ascii_strtod(runner_value(runner, option), NULL);
-    return 0;
-}
-
 /* As in `denoise`, neighbours count whether or not they are among the frames that are compared. */
 static Outcome remember_neighbours(Trial *trial, const char *name)
 {
-    const int own = trial->render.number, radius = temporal_radius(&trial->runner);
+    const int own = trial->render.number, radius = preset_temporal_radius(trial->runner.preset);
     Outcome outcome = RUN_DONE;
     for (int number = MAX(trial->next_neighbour, own - radius);
          outcome == RUN_DONE && number <= own + radius; number++) {
