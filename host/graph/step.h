@@ -28,7 +28,7 @@ typedef struct Cost {
 /* The operations that an exponential, logarithm, root or reciprocal counts as. */
 enum { FUNCTION_COST = 8 };
 
-enum { MAX_DEFINES = 12, MAX_STEP_TENSORS = 26, STEP_NAME_BYTES = 48, PARAMS_BYTES = 384 };
+enum { MAX_DEFINES = 12, MAX_STEP_TENSORS = 49, STEP_NAME_BYTES = 48, PARAMS_BYTES = 544 };
 
 typedef struct Define {
     const char *name; /* NULL ends a list */

@@ -9,27 +9,15 @@ bool lcl_takes_earlier_frames(const Request *request)
            lcl_choice(&request->settings, OPTION_WRAP) == WRAP_OFF;
 }
 
-static BackwardMotion motion_into(const Neighbour *neighbour)
-{
-    const MotionUnits *units = &neighbour->link->units;
-    BackwardMotion motion = {
-        .vectors = neighbour->motion,
-        .scale = {units->scale[0], units->scale[1]},
-        .centre = units->centre,
-        .position = lcl_projects(neighbour) ? &neighbour->before->images[ROLE_POSITION] : NULL};
-    if (motion.position) {
-        lcl_copy_projection(neighbour->before, motion.projection);
-        lcl_copy_projection(neighbour->frame, motion.earlier_projection);
-    }
-    return motion;
-}
-
 /* It is filtered with the present frame's exposure and scale of depth, so that the two compare. */
 static EarlierFrame earlier_frame(const Filtering *filtering, const Neighbour *neighbour,
                                   LightLayer *layers)
 {
     const StoredFrame *stored = neighbour->frame;
-    EarlierFrame frame = {filtering->request, filtering->analysis, motion_into(neighbour)};
+    const Image *position =
+        lcl_projects(neighbour) ? &neighbour->before->images[ROLE_POSITION] : NULL;
+    const BackwardMotion motion = {neighbour->motion, position, lcl_motion_into(neighbour)};
+    EarlierFrame frame = {filtering->request, filtering->analysis, motion};
     for (Role role = 0; role < ROLE_COUNT; role++)
         if (lcl_has(&frame.request, role))
             frame.request.inputs[role] = stored->images[role];

@@ -33,11 +33,17 @@ typedef JOIN(int, LANES) vi;
 #define store_lanes(value, pointer) JOIN(vstore, LANES)(value, 0, pointer)
 #define load_halves(pointer) JOIN(vload_half, LANES)(0, pointer)
 #define store_halves(value, pointer) JOIN(vstore_half, LANES)(value, 0, pointer)
-#define any_lane any
 #define LANE_INDEX_4 (int4)(0, 1, 2, 3)
 #define LANE_INDEX_8 (int8)(LANE_INDEX_4, LANE_INDEX_4 + 4)
 #define LANE_INDEX_16 (int16)(LANE_INDEX_8, LANE_INDEX_8 + 8)
 #define LANE_INDEX JOIN(LANE_INDEX_, LANES)
+#endif
+
+/* PoCL's any takes the lanes two by two, with a branch for each pair. */
+#if LANES > 1 && __clang_major__ >= 14 && (defined(__x86_64__) || defined(__aarch64__))
+#define any_lane(condition) (__builtin_reduce_or(condition) < 0)
+#elif LANES > 1
+#define any_lane any
 #endif
 
 /* For long loops. A GPU can index neither buffers nor registers. A CPU has too few registers for

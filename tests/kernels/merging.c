@@ -88,6 +88,36 @@ static void halves_with_alpha_match_the_twins(void **state)
     assert_at_least(*checked - filter->denoiser.stats.step_count, 20);
 }
 
+/* Alpha differs from frame to frame, so that some pixels are lost on the way to a frame that would
+ * have them. The watch begins early enough to see the prefilter. */
+static void check_passes(const char *recipe, int color_channels, bool has_guides)
+{
+    Film film = make_sized_film(37, 23, 0.07, 4);
+    for (Role role = ROLE_ALBEDO; role <= ROLE_DEPTH && !has_guides; role++)
+        drop_pass(&film, role);
+    for (int i = 0; i < FRAMES; i++) {
+        Raster *color = &film.frames[i].passes[ROLE_COLOR];
+        *color = with_channels(*color, color_channels);
+        FOR_PIXELS (*color, x, y)
+            if (color_channels == 4 && random_between(0, 1) < 0.3)
+                pixel_of(*color, x, y)[3] = random_between(0, 1) < 0.5 ? 0.5F : 0.9F;
+    }
+    describe("%s, %d channels of colour", recipe, color_channels);
+    lobecl_filter *filter = make_filter(&film.frames[0], recipe);
+    watch_steps(&filter->executor, network_of(shipped_model("temporal")));
+    remember_all(filter, &film, MIDDLE);
+    bind_output(filter, "color", &film.frames[MIDDLE], color_channels);
+    assert_ok(lobecl_filter_run_frame(filter, MIDDLE));
+}
+
+static void each_kind_of_pass_matches_the_twins(void **state)
+{
+    (void)state;
+    check_passes("gaussian", 4, true);
+    check_passes("gaussian schedule=tiled", 4, true);
+    check_passes("gaussian", 1, false);
+}
+
 static void bad_values_in_a_neighbour_stay_out(void **state)
 {
     (void)state;
@@ -180,6 +210,7 @@ int test_merging(void)
     const struct CMUnitTest tests[] = {TEST(kernels_match_their_twins),
                                        TEST(each_layout_of_activations_matches_the_twins),
                                        TEST(halves_with_alpha_match_the_twins),
+                                       TEST(each_kind_of_pass_matches_the_twins),
                                        TEST(bad_values_in_a_neighbour_stay_out),
                                        TEST(its_network_is_refused_as_a_denoiser),
                                        TEST(tiles_give_what_the_whole_frames_do),

@@ -38,9 +38,9 @@ tidy_opencl() {
 # Between them, these variants reach each side of every #if.
 lint_kernels() {
     local cpu=(-D{LANES=8,NATIVE_MATH=0,SPAN=128,TURNS=16,ROWS=1,TILED=0,REACH=3,DENSE=1,TOTAL=0}
-        -D{CHARTS=1,COARSE=1,FIRST=1,SECOND=1,LAST=1,HAS_HISTORY=1})
+        -D{CHARTS=1,COARSE=1,FIRST=1,SECOND=1,LAST=1,HAS_HISTORY=1} -D{,COLOR_,ALBEDO_,NORMAL_,DEPTH_}FORMAT=6)
     local gpu=(-D{LANES=1,NATIVE_MATH=1,SPAN=1,TURNS=1,ROWS=2,TILED=1,REACH=2,DENSE=0,TOTAL=1}
-        -D{CHARTS=0,COARSE=0,FIRST=0,SECOND=0,LAST=0,HAS_HISTORY=0}
+        -D{CHARTS=0,COARSE=0,FIRST=0,SECOND=0,LAST=0,HAS_HISTORY=0} -D{,COLOR_,ALBEDO_,NORMAL_,DEPTH_}FORMAT=9
         -D{SPACING=2,GROUP_WIDTH=32,GROUP_HEIGHT=8} '-DTAP_FLOATS=(sizeof(Tap) / sizeof(float))')
     # The meter's last two steps and the upsampler's sample are scalar on every device.
     local layers='/net/((matrix|winograd)/)?[a-z]+\.cl'

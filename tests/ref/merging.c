@@ -1,11 +1,20 @@
-/* Twins of the steps that turn tracks into the network's first planes, and its last ones into
- * weights. */
+/* Twins of the steps that turn frames into the network's first planes, its last ones into weights,
+ * and those into merged passes. */
 #include "ref/network.h"
 #include "ref/temporal.h"
 
-enum { OUTPUT, PREDICTED, OWN, FIRST_TRACK, SLOTS = 8, RADIUS = 4 };
+enum { SLOTS = 8, RADIUS = 4, OWN = -1 };
+enum { COLOR, ALBEDO, NORMAL, DEPTH, PASSES };
+enum {
+    OUTPUT,
+    PREDICTED,
+    FIRST_OWN,
+    FIRST_OTHER = FIRST_OWN + PASSES,
+    FIRST_TRACK = FIRST_OTHER + PASSES * SLOTS,
+    FIRST_MERGED = FIRST_TRACK + SLOTS
+};
 
-/* One pixel of one track. The slots' places follow their tracks among the arguments. */
+/* What one frame shows of a pixel. If it lacks the pixel, that is the pixel itself. */
 typedef struct Tracked {
     bool is_found;
     Vector place, offset, color, albedo;
@@ -17,17 +26,77 @@ static bool has_slot(const Call *call, int slot)
     return call->step->tensors[FIRST_TRACK + slot] != NO_TENSOR;
 }
 
-static Tracked tracked_at(const Call *call, int argument, Pixel pixel)
+static Format format_of(const Call *call, int pass)
 {
-    const double x = argument == OWN ? pixel.x : plane_at(call, argument + SLOTS, PLACE_X, pixel);
-    const double y = argument == OWN ? pixel.y : plane_at(call, argument + SLOTS, PLACE_Y, pixel);
-    return (Tracked){x != LOST,
-                     {x, y, 0},
-                     {rint(x) - x, rint(y) - y, 0},
-                     vector_at(call, argument, TRACK_COLOR, pixel),
-                     vector_at(call, argument, TRACK_ALBEDO, pixel),
-                     plane_at(call, argument, TRACK_NORMAL_DISTANCE, pixel),
-                     plane_at(call, argument, TRACK_DEPTH_DISTANCE, pixel)};
+    static const char *const NAMES[] = {"COLOR_FORMAT", "ALBEDO_FORMAT", "NORMAL_FORMAT",
+                                        "DEPTH_FORMAT"};
+    return format_named(call, NAMES[pass]);
+}
+
+static int argument_of(int pass, int slot)
+{
+    return slot == OWN ? FIRST_OWN + pass : FIRST_OTHER + pass * SLOTS + slot;
+}
+
+static Vector pass_at(const Call *call, int pass, int slot, Pixel pixel)
+{
+    return triple_at(call, argument_of(pass, slot), format_of(call, pass), pixel);
+}
+
+static Vector place_at(const Call *call, int argument, Pixel pixel)
+{
+    return (Vector){plane_at(call, argument, PLACE_X, pixel),
+                    plane_at(call, argument, PLACE_Y, pixel), 0};
+}
+
+/* It must be found in each frame on the way there. */
+static bool is_found(const Call *call, int slot, Pixel pixel)
+{
+    const Format format = format_of(call, COLOR);
+    for (int other = slot / RADIUS * RADIUS; other <= slot; other++) {
+        const Vector place = place_at(call, FIRST_TRACK + other, pixel);
+        if (place.x == LOST)
+            return false;
+        if (format.channels < 4)
+            continue;
+        const double own = sample_at(call, argument_of(COLOR, OWN), format, pixel, 3);
+        const double theirs = sample_at(call, argument_of(COLOR, other), format, nearest(place), 3);
+        if (fabs(theirs - own) > 0.13 * fmax(fabs(own), fabs(theirs)))
+            return false;
+    }
+    return true;
+}
+
+static Vector normal_at(const Call *call, int slot, Pixel pixel)
+{
+    const WeighParams *params = PARAMS_OF(call, WeighParams);
+    return limited(moved(scaled((Vector){1, 1, 1}, params->normal_offset),
+                         pass_at(call, NORMAL, slot, pixel), params->normal_scale),
+                   -1, 1);
+}
+
+static double nearness_at(const Call *call, int slot, Pixel pixel)
+{
+    const double depth = fabs(pass_at(call, DEPTH, slot, pixel).x);
+    return depth > 0 && depth < 1e10 && depth != 65504 ? 1 / depth : 0;
+}
+
+static Tracked tracked_at(const Call *call, int slot, Pixel pixel)
+{
+    const int frame = slot != OWN && is_found(call, slot, pixel) ? slot : OWN;
+    const Vector place =
+        frame == OWN ? (Vector){pixel.x, pixel.y, 0} : place_at(call, FIRST_TRACK + slot, pixel);
+    const Pixel other = nearest(place);
+    const double exposure = PARAMS_OF(call, WeighParams)->exposure;
+    const double own = nearness_at(call, OWN, pixel), theirs = nearness_at(call, frame, other);
+    return (Tracked){
+        frame == slot,
+        place,
+        {other.x - place.x, other.y - place.y, 0},
+        limited(scaled(pass_at(call, COLOR, frame, other), exposure), 0, 1e4),
+        limited(pass_at(call, ALBEDO, frame, other), 0, 1),
+        squared(distance_between(normal_at(call, OWN, pixel), normal_at(call, frame, other))),
+        own == theirs ? 0 : squared((own - theirs) / (own + theirs))};
 }
 
 static double grey(Vector color)
@@ -46,11 +115,11 @@ static double light_distance(const Tracked *a, const Tracked *b)
 }
 
 /* Where a side is odd, the last child counts twice. */
-static void children_of(const Call *call, int argument, Pixel pixel, Tracked children[4])
+static void children_of(const Call *call, int slot, Pixel pixel, Tracked children[4])
 {
     const Call finer = on_grid(call, PARAMS_OF(call, WeighParams)->other);
     for (int i = 0; i < 4; i++)
-        children[i] = tracked_at(&finer, argument,
+        children[i] = tracked_at(&finer, slot,
                                  (Pixel){(int)fmin(2 * pixel.x + i % 2, finer.grid.width - 1),
                                          (int)fmin(2 * pixel.y + (i >= 2), finer.grid.height - 1)});
 }
@@ -114,7 +183,7 @@ void twin_correlate(const Call *call, Pixel pixel)
         if (!has_slot(call, slot))
             continue;
         const bool is_later = slot >= RADIUS;
-        children_of(call, FIRST_TRACK + slot, pixel, frames[slot]);
+        children_of(call, slot, pixel, frames[slot]);
         trend += (is_later ? 1 : -1) * describe_slot(own, frames[slot], features + (size_t)4 * slot,
                                                      shared + (is_later ? 3 : 1), squares);
     }
@@ -180,6 +249,75 @@ static Vector fit_at_zero(const Tracked *frames, const double *weights, double r
     return cross(by_x, by_y);
 }
 
+/* One pass of all frames, and how much each counts in a pixel. */
+typedef struct Merge {
+    int result, own, first_image, first_track; /* arguments */
+    Format format;
+    int power; /* of the weights: 2 for a variance */
+    Estimate weights[SLOTS];
+    double gains[3];
+} Merge;
+
+static void expect_merged(const Call *call, const Merge *merge, Pixel pixel)
+{
+    const Format result = {merge->format.channels, false};
+    for (int channel = 0; channel < result.channels; channel++) {
+        const double own = sample_at(call, merge->own, merge->format, pixel, channel);
+        double sum = own, total = 1, doubt = 0;
+        for (int slot = 0; slot < SLOTS && channel < 3; slot++) {
+            const Estimate weight = merge->weights[slot];
+            if (weight.value == 0)
+                continue;
+            const Pixel other = nearest(place_at(call, merge->first_track + slot, pixel));
+            const double value =
+                sample_at(call, merge->first_image + slot, merge->format, other, channel);
+            sum += pow(weight.value, merge->power) * value;
+            total += weight.value;
+            doubt += weight.doubt * fabs(value - own);
+        }
+        const double factor = pow((channel < 3 ? merge->gains[channel] : 1) / total, merge->power);
+        expect_sample(call, merge->result, result, pixel, channel,
+                      (Estimate){sum * factor, ROUNDING + doubt * factor});
+    }
+}
+
+void twin_merge(const Call *call, Pixel pixel)
+{
+    enum { RESULT, WEIGHTS, OWN_IMAGE, TRACKS, IMAGES = TRACKS + SLOTS };
+    const MergeParams *params = PARAMS_OF(call, MergeParams);
+    Merge merge = {RESULT,
+                   OWN_IMAGE,
+                   IMAGES,
+                   TRACKS,
+                   format_named(call, "FORMAT"),
+                   .power = params->is_variance ? 2 : 1};
+    for (int slot = 0; slot < SLOTS; slot++)
+        if (call->step->tensors[TRACKS + slot])
+            merge.weights[slot] = exactly(plane_at(call, WEIGHTS, slot, pixel));
+    for (int i = 0; i < 3; i++)
+        merge.gains[i] = params->has_texture ? plane_at(call, WEIGHTS, SLOTS + i, pixel) : 1;
+    expect_merged(call, &merge, pixel);
+}
+
+/* Given the weights and the gains. Normals take no gain. */
+static void expect_weighed(const Call *call, Merge merge, Pixel pixel)
+{
+    for (int slot = 0; slot < SLOTS && call->step->tensors[OUTPUT]; slot++)
+        if (has_slot(call, slot))
+            expect_plane(call, OUTPUT, slot, pixel, merge.weights[slot]);
+    for (int i = 0; i < 3 && call->step->tensors[OUTPUT]; i++)
+        expect_plane(call, OUTPUT, SLOTS + i, pixel, exactly(merge.gains[i]));
+    for (int pass = COLOR; pass <= NORMAL; pass++) {
+        merge.result = FIRST_MERGED + pass;
+        merge.own = argument_of(pass, OWN);
+        merge.first_image = argument_of(pass, 0);
+        merge.format = format_of(call, pass);
+        for (int i = 0; i < 3 && pass == NORMAL; i++)
+            merge.gains[i] = 1;
+        expect_merged(call, &merge, pixel);
+    }
+}
+
 void twin_weigh(const Call *call, Pixel pixel)
 {
     const Tracked own = tracked_at(call, OWN, pixel);
@@ -188,18 +326,17 @@ void twin_weigh(const Call *call, Pixel pixel)
     for (int slot = 0; slot < SLOTS; slot++) {
         if (!has_slot(call, slot))
             continue;
-        frames[slot] = tracked_at(call, FIRST_TRACK + slot, pixel);
+        frames[slot] = tracked_at(call, slot, pixel);
         weights[slot] = weight_of(call, pixel, slot, &own, &frames[slot]);
     }
     const double ridge = 0.005 + exp2(clamped(2 * predicted_at(call, 13, pixel) - 2, -10, 10));
     const Vector row = fit_at_zero(frames, weights, ridge);
+    Merge merge = {.first_track = FIRST_TRACK, .power = 1};
     Vector albedo = own.albedo;
     for (int slot = 0; slot < SLOTS; slot++) {
         const Vector terms = {1, frames[slot].offset.x, frames[slot].offset.y};
         const double weight = weights[slot] * fmax(dot(row, terms) / row.x, 0);
-        if (has_slot(call, slot))
-            expect_plane(call, OUTPUT, slot, pixel,
-                         (Estimate){weight, 30 * ROUNDING * (weights[slot] + 1e-4)});
+        merge.weights[slot] = (Estimate){weight, 30 * ROUNDING * (weights[slot] + 1e-4)};
         albedo = moved(albedo, frames[slot].albedo, weight);
         total += weight;
     }
@@ -208,5 +345,6 @@ void twin_weigh(const Call *call, Pixel pixel)
                              (own.albedo.y + 0.04) / (albedo.y / total + 0.04),
                              (own.albedo.z + 0.04) / (albedo.z / total + 0.04)};
     for (int i = 0; i < 3; i++)
-        expect_plane(call, OUTPUT, SLOTS + i, pixel, exactly(1 + share * (ratios[i] - 1)));
+        merge.gains[i] = 1 + share * (ratios[i] - 1);
+    expect_weighed(call, merge, pixel);
 }

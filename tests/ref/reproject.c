@@ -31,14 +31,14 @@ static Vector earlier_place(const Call *call, Pixel pixel)
         for (int i = 0; i < 3; i++)
             values[i] = sample_at(call, POSITION, params->position, pixel, i);
         const Vector point = vector_from(values);
-        return length_of(point) == 0
-                   ? place
-                   : moved(moved(place, seen_by(params->earlier_projection, point), 1),
-                           seen_by(params->projection, point), -1);
+        return length_of(point) == 0 ? place
+                                     : moved(moved(place, seen_by(params->motion.to, point), 1),
+                                             seen_by(params->motion.from, point), -1);
     }
-    for (int i = 0; i < 2 && params->motion.channels; i++)
-        values[i] = params->motion_scale[i] *
-                    (sample_at(call, MOTION, params->motion, pixel, i) - params->motion_centre);
+    for (int i = 0; i < 2 && params->vectors.channels; i++)
+        values[i] =
+            params->motion.units.scale[i] *
+            (sample_at(call, MOTION, params->vectors, pixel, i) - params->motion.units.centre);
     return moved(place, vector_from(values), 1);
 }
 

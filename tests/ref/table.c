@@ -32,7 +32,7 @@ static const Twin TWINS[] = {
     {"methods/temporal/track.cl", twin_track, 1e-9, 1e-4},
     {"methods/temporal/prefilter.cl", twin_prefilter, 1e-12, 1e-5},
     {"methods/temporal/correlate.cl", twin_correlate, 1e-9, 1e-6},
-    {"methods/temporal/weigh.cl", twin_weigh, 1e-12, 1e-4},
+    {"methods/temporal/weigh.cl", twin_weigh, 1e-12, 1e-5},
     {"methods/temporal/merge.cl", twin_merge, 1e-12, 1e-5},
     {"methods/classic/unpack.cl", twin_unpack, 1e-30, 1e-5},
     {"net/meter/columns.cl", twin_meter_columns, 1e-30, 1e-5},

@@ -100,6 +100,25 @@ static bool run_still(const CheckRun *run, lobecl_filter *filter)
     return run_second_frame(run, filter, 0);
 }
 
+/* The layer is all of the earlier frame's light, and then the reference. */
+static bool run_with_merged_layer(const CheckRun *run, lobecl_filter *filter)
+{
+    const Sample *frame = run->frame;
+    const lobecl_layout rgb = rgb_of(run);
+    float *beauty = sample_new_image(frame, 0), *earlier = other_frame(frame);
+    const bool done =
+        beauty && earlier && succeeded(lobecl_filter_output(filter, "color", beauty, &rgb)) &&
+        succeeded(lobecl_filter_input(filter, "color", earlier, &rgb)) &&
+        succeeded(lobecl_filter_layer(filter, 0, earlier, &rgb, run->result, &rgb)) &&
+        succeeded(lobecl_filter_remember(filter, 1)) &&
+        succeeded(lobecl_filter_input(filter, "color", frame->passes[0], &rgb)) &&
+        succeeded(lobecl_filter_layer(filter, 0, frame->reference, &rgb, run->result, &rgb)) &&
+        succeeded(lobecl_filter_run_frame(filter, 2));
+    free(beauty);
+    free(earlier);
+    return done;
+}
+
 /* The motion must then be estimated. */
 static bool run_with_wrong_vectors(const CheckRun *run, lobecl_filter *filter)
 {
@@ -148,6 +167,11 @@ static bool charts(const CheckRun *run)
 static bool temporal(const CheckRun *run)
 {
     return with_filter(run, false, run_still);
+}
+
+static bool merged_layer(const CheckRun *run)
+{
+    return with_filter(run, false, run_with_merged_layer);
 }
 
 static bool flow(const CheckRun *run)
@@ -248,6 +272,7 @@ const Check CHECKS[] = {
     {"layers", layer, "geometry", NULL, NULL},
     {"charts", charts, "geometry", NULL, NULL},
     {"temporal", temporal, "geometry", NULL, NULL},
+    {"merged", merged_layer, "geometry", NULL, NULL},
     {"motion", flow, "gaussian", NULL, NULL},
     {"distribution", whole, "distribution", NULL, NULL},
     {"lobe", whole, "lobe", NULL, NULL},

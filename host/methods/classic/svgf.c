@@ -29,7 +29,7 @@ static VariantParams svgf_params(const Classic *classic)
 static void add_reproject(Classic *classic, const History *history)
 {
     const Builder *builder = classic->builder;
-    const BackwardMotion *motion = history->motion;
+    const BackwardMotion *backward = history->motion;
     Graph *graph = builder->graph;
     const TensorId light = classic->light;
     const bool is_color = builder->signal == SIGNAL_COLOR;
@@ -40,15 +40,10 @@ static void add_reproject(Classic *classic, const History *history)
     step->loop = LOOP_SCALAR;
     step->reach = 2; /* beyond the motion, which the graph's extra halo covers */
     ReprojectParams *params = STEP_PARAMS(step, ReprojectParams);
-    *params = (ReprojectParams){.motion_scale = {motion->scale[0], motion->scale[1]},
-                                .motion_centre = motion->centre};
-    for (int i = 0; i < 12; i++) {
-        params->projection[i] = motion->projection[i];
-        params->earlier_projection[i] = motion->earlier_projection[i];
-    }
+    params->motion = backward->motion;
     STEP_TENSORS(step, light, builder->guides,
-                 lcl_graph_input(graph, motion->vectors, &params->motion),
-                 lcl_graph_input(graph, motion->position, &params->position), history->light,
+                 lcl_graph_input(graph, backward->vectors, &params->vectors),
+                 lcl_graph_input(graph, backward->position, &params->position), history->light,
                  history->guides, history->moments, WRITTEN(classic->light),
                  WRITTEN(is_color ? classic->moments : NO_TENSOR));
     lcl_step_charts(step, builder->charts);

@@ -4,14 +4,14 @@
 
 #include "methods/common/request.h"
 
+#include <lib/motion.h>
+
 enum { MAX_EARLIER_FRAMES = 4 };
 
 /* How the pixels of a frame are found in the frame before it. Without either image they stay. */
 typedef struct BackwardMotion {
-    const Image *vectors;   /* in pixels, once `centre` is taken off and `scale` applied */
-    float scale[2], centre; /* of those vectors */
-    const Image *position;  /* whose points move as their two projections do */
-    float projection[12], earlier_projection[12]; /* 3 rows each */
+    const Image *vectors, *position;
+    Motion motion;
 } BackwardMotion;
 
 typedef struct EarlierFrame {

@@ -4,6 +4,8 @@
 
 #include "methods/temporal/summary.h"
 
+#include <lib/motion.h>
+
 /* How pixels are followed between a frame and the one before it. */
 typedef enum LinkKind {
     LINK_UNKNOWN,
@@ -17,10 +19,6 @@ typedef enum LinkKind {
     LINK_ESTIMATED
 } LinkKind;
 
-/* A vector in pixels is the stored one less `centre`, times `scale`. */
-typedef struct MotionUnits {
-    float scale[2], centre;
-} MotionUnits;
 #define PIXEL_UNITS ((MotionUnits){{1, 1}, 0})
 
 typedef struct Link {

@@ -125,6 +125,16 @@ Neighbours lcl_neighbours_choose(FrameWindow *window, const StoredFrame *frame, 
     return neighbours;
 }
 
+Motion lcl_motion_into(const Neighbour *neighbour)
+{
+    Motion motion = {.units = neighbour->link->units};
+    for (int i = 0; i < 12; i++) {
+        motion.from[i] = (float)neighbour->before->summary.projection.rows[i / 4][i % 4];
+        motion.to[i] = (float)neighbour->frame->summary.projection.rows[i / 4][i % 4];
+    }
+    return motion;
+}
+
 /* A pixel that moves by more than the frame's size leaves it, and nothing is read for it. */
 static double longer(double longest, double motion, const Image *image)
 {

@@ -39,12 +39,8 @@ LinkKind lcl_barrier_between(const StoredFrame *earlier, const StoredFrame *late
 Neighbours lcl_neighbours_choose(FrameWindow *window, const StoredFrame *frame, int radius,
                                  const Log *log);
 
-/* As the kernels take it: 3 rows of 4. */
-static inline void lcl_copy_projection(const StoredFrame *frame, float rows[12])
-{
-    for (int i = 0; i < 12; i++)
-        rows[i] = (float)frame->summary.projection.rows[i / 4][i % 4];
-}
+/* From the frame before the neighbour into it. */
+Motion lcl_motion_into(const Neighbour *neighbour);
 
 static inline bool lcl_projects(const Neighbour *neighbour)
 {

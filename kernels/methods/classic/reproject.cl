@@ -7,7 +7,7 @@
 typedef ReprojectParams Params;
 // clang-format off
 #define BUFFERS(IN, OUT)                                                                           \
-    IN(light) IN(guides) IN(motion) IN(position) IN(earlier_light) IN(earlier_guides)              \
+    IN(light) IN(guides) IN(vectors) IN(position) IN(earlier_light) IN(earlier_guides)             \
     IN(earlier_moments) OUT(next_light) OUT(next_moments)
 // clang-format on
 #include "lib/args.h"
@@ -49,15 +49,15 @@ INLINE float2 motion_of(const Args *args, int x, int y)
     if (params->position.channels) {
         const vf3 point = read_unchecked_triple(RAW(args, position), x, y);
         return dot3(point, point) == 0.0f ? (float2)0.0f
-                                          : pixel_showing(params->earlier_projection, point) -
-                                                pixel_showing(params->projection, point);
+                                          : pixel_showing(params->motion.to, point) -
+                                                pixel_showing(params->motion.from, point);
     }
-    if (!params->motion.channels)
+    if (!params->vectors.channels)
         return (float2)0.0f;
-    const float2 stored = (float2)(read_unchecked(RAW(args, motion), x, y, 0),
-                                   read_unchecked(RAW(args, motion), x, y, 1));
-    return (stored - params->motion_centre) *
-           (float2)(params->motion_scale[0], params->motion_scale[1]);
+    const float2 stored = (float2)(read_unchecked(RAW(args, vectors), x, y, 0),
+                                   read_unchecked(RAW(args, vectors), x, y, 1));
+    const MotionUnits *units = &params->motion.units;
+    return (stored - units->centre) * (float2)(units->scale[0], units->scale[1]);
 }
 
 /* Adds a pixel of the frame before, if it is consistent with the centre. */

@@ -2,6 +2,7 @@
 #ifndef LOBECL_KERNELS_METHODS_CLASSIC_SVGF_PARAMS_H
 #define LOBECL_KERNELS_METHODS_CLASSIC_SVGF_PARAMS_H
 
+#include "lib/motion.h"
 #include "lib/params.h"
 
 /* Of a pixel's illumination over its history. The variance stands for the second moment, which
@@ -9,9 +10,8 @@
 enum { MOMENT_MEAN, MOMENT_VARIANCE, MOMENT_LENGTH, MOMENT_PLANES };
 
 typedef struct ReprojectParams {
-    Format motion, position;              /* a position is followed in place of the motion */
-    float motion_scale[2], motion_centre; /* bring the stored vectors to pixels */
-    float projection[12], earlier_projection[12]; /* 3 rows each */
+    Format vectors, position; /* a position is followed in place of the vectors */
+    Motion motion;
 } ReprojectParams;
 
 /* The noise that can explain a change is the lesser of the pixel's estimated variance and of the

@@ -1,10 +1,10 @@
 /* The first layer of the network that weighs neighbouring frames: a linear mix of how each frame
  * differs from the frame's own in 2x2 pixels, and of what all frames show there together. */
-#include "methods/temporal/tracks.h"
+#include "methods/temporal/pairs.h"
 #include "net/layer.h"
 
 typedef WeighParams Params;
-#define BUFFERS(IN, OUT) OUT(target) IN(weights) IN(own) FOR_SLOTS(IN, track) FOR_SLOTS(IN, places)
+#define BUFFERS(IN, OUT) OUT(target) IN(weights) FRAME_BUFFERS(IN)
 #include "lib/args.h"
 
 enum { CHILDREN = 4, BLOCK_FLOATS = (FEATURE_COUNT + 1) * BLOCK };
@@ -31,6 +31,7 @@ typedef struct Sums {
     vf by_albedo[2], by_normal[2], by_place[2];                             /* of both rows */
     vf red[2], blue[2], change[2]; /* of the earlier frames, and of the later ones */
     vf square_change;
+    vi is_found[CHILDREN]; /* in the latest slot */
 } Sums;
 
 /* Where a side is odd, the last child counts twice. */
@@ -39,9 +40,9 @@ INLINE int row_of(const Args *args, int y, int part)
     return min(2 * y + part / 2, args->params.other.height - 1);
 }
 
-INLINE int place_of(const Args *args, int x, int y, int part)
+INLINE int column_of(int x, int part)
 {
-    return row_of(args, y, part) * args->params.other.pitch + 2 * x + part % 2 * LANES;
+    return 2 * x + part % 2 * LANES;
 }
 
 /* Turns two vectors side by side into the left and the right children. */
@@ -89,39 +90,46 @@ INLINE vf length_of(vf x, vf y)
     return square_root(x * x + y * y);
 }
 
-/* Gives the slot's features, and adds its frame to the sums. */
-INLINE void compare_frame(const Args *args, global const float *track, global const float *places,
-                          int slot, int x, int y, const Tracked *own, vf3 own_tone, Sums *sums,
-                          vf *features)
+INLINE vf where_found(vi is_found, vf value)
+{
+    return is_found ? value : (vf)0.0f;
+}
+
+/* Gives the slot's features, and adds its frame to the sums. Where the frame lacks a pixel, that
+ * pixel stands in for its pair. */
+INLINE void compare_frame(const Args *args, const Frame *frame, int slot, int x, int y,
+                          const Surface *own, vf3 own_tone, Sums *sums, vf *features)
 {
     const Grid *finer = &args->params.other;
+    const int *origin = args->params.origin;
     enum { RED, GREEN, BLUE, FOUND, BY_GUIDES, RELATIVE, POOLED };
     vf rows[POOLED][2] = {{(vf)0.0f}};
-    UNROLLED
+    UNROLLED_IF_SCALAR
     for (int part = 0; part < CHILDREN; part++) {
-        const int at = place_of(args, x, y, part), side = part % 2;
-        load_planes_ahead(finer, places, 0, PLACE_PLANES, at + 2 * LANES);
-        const Tracked theirs = load_tracked(finer, track, at);
-        const vf across = load(finer, places, PLACE_X, at), down = load(finer, places, PLACE_Y, at);
-        const vf is_found = across > LOST ? (vf)1.0f : (vf)0.0f, grey = grey_of(theirs.color);
-        const vf by_albedo = squared_distance3(theirs.albedo, own[part].albedo);
-        rows[RED][side] += theirs.color.x;
-        rows[GREEN][side] += theirs.color.y;
-        rows[BLUE][side] += theirs.color.z;
-        rows[FOUND][side] += is_found;
-        rows[BY_GUIDES][side] += by_albedo + 0.25f * theirs.by_normal + 4.0f * theirs.by_depth;
-        rows[RELATIVE][side] += fabs(relative_change(grey_of(own[part].color), grey));
-        sums->by_albedo[side] += by_albedo;
-        sums->by_normal[side] += theirs.by_normal;
-        sums->by_place[side] += square(offset_of(across)) + square(offset_of(down));
-        sums->count[part] += is_found;
-        sums->grey[part] += is_found * grey;
-        sums->albedo[part] += is_found * grey_of(theirs.albedo);
-        const int *origin = args->params.origin;
-        const vf travel =
-            length_of(across - convert_vf(LANE_INDEX + (origin[0] + 2 * x + side * LANES)),
-                      down - (float)(origin[1] + row_of(args, y, part)));
-        sums->travel[part] += is_found * travel * (1.0f / (float)(1 + slot % LARGEST_RADIUS));
+        const int column = column_of(x, part), row = row_of(args, y, part), side = part % 2;
+        const Place place = load_place(finer, frame->track, column, row);
+        const Passes passes = gather_passes(finer, frame, index_of(finer, origin, place));
+        const Surface theirs = surface_of(&args->params, &passes);
+        const vi is_found = sums->is_found[part] =
+            is_found_in(slot, sums->is_found[part], place, &own[part], &theirs);
+        const Distances by = distances_between(&own[part], &theirs, place);
+        rows[RED][side] += is_found ? theirs.color.x : own[part].color.x;
+        rows[GREEN][side] += is_found ? theirs.color.y : own[part].color.y;
+        rows[BLUE][side] += is_found ? theirs.color.z : own[part].color.z;
+        rows[FOUND][side] += where_found(is_found, 1.0f);
+        rows[BY_GUIDES][side] +=
+            where_found(is_found, by.albedo + 0.25f * by.normal + 4.0f * by.depth);
+        rows[RELATIVE][side] += where_found(is_found, fabs(by.light));
+        sums->by_albedo[side] += where_found(is_found, by.albedo);
+        sums->by_normal[side] += where_found(is_found, by.normal);
+        sums->by_place[side] += where_found(is_found, by.place);
+        sums->count[part] += where_found(is_found, 1.0f);
+        sums->grey[part] += where_found(is_found, grey_of(theirs.color));
+        sums->albedo[part] += where_found(is_found, grey_of(theirs.albedo));
+        const vf travel = length_of(place.x - convert_vf(LANE_INDEX + (origin[0] + column)),
+                                    place.y - (float)(origin[1] + row));
+        sums->travel[part] +=
+            where_found(is_found, travel * (1.0f / (float)(1 + slot % LARGEST_RADIUS)));
     }
     const vf3 color = make3(pooled(args, x, rows[RED]), pooled(args, x, rows[GREEN]),
                             pooled(args, x, rows[BLUE]));
@@ -178,13 +186,15 @@ INLINE void describe_all(const Args *args, int x, const Sums *sums, vf own_grey,
 
 INLINE void find_features(const Args *args, int x, int y, vf *features)
 {
-    global const float *const tracks[] = {FOR_SLOTS(SLOT_BUFFER, track)};
-    global const float *const places[] = {FOR_SLOTS(SLOT_BUFFER, places)};
-    Tracked own[CHILDREN];
+    const Grid *finer = &args->params.other;
+    const Frame frame = OWN_FRAME, frames[] = {FOR_SLOTS(SLOT_FRAME, )};
+    Surface own[CHILDREN];
     Sums sums = {.square_change = 0.0f};
     UNROLLED
     for (int part = 0; part < CHILDREN; part++) {
-        own[part] = load_tracked(&args->params.other, args->own, place_of(args, x, y, part));
+        const vi pixels = own_index(finer, column_of(x, part), row_of(args, y, part));
+        const Passes passes = gather_passes(finer, &frame, pixels);
+        own[part] = surface_of(&args->params, &passes);
         sums.count[part] = 1.0f;
         sums.grey[part] = grey_of(own[part].color);
         sums.albedo[part] = grey_of(own[part].albedo);
@@ -197,8 +207,8 @@ INLINE void find_features(const Args *args, int x, int y, vf *features)
     UNROLLED_IF_SCALAR
     for (int slot = 0; slot < MAX_NEIGHBOURS; slot++, features += SLOT_FEATURES) {
         features[0] = features[1] = features[2] = features[3] = 0.0f;
-        if (tracks[slot])
-            compare_frame(args, tracks[slot], places[slot], slot, x, y, own, tone, &sums, features);
+        if (frames[slot].track)
+            compare_frame(args, &frames[slot], slot, x, y, own, tone, &sums, features);
     }
     describe_all(args, x, &sums, grey_of(color), features);
 }

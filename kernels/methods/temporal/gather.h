@@ -2,15 +2,7 @@
 #pragma once
 #include "lib/planes.h"
 #include "lib/raw.h"
-
-/* The index of the tile's pixel that is nearest to a place in the frame. The sum's last place is 1,
- * which rounds as rint does; a CPU runtime would call that for each lane. */
-INLINE vi nearest_index(const Grid *grid, const int origin[2], vf x, vf y)
-{
-    const float rounder = 0x1.8p23f;
-    return (as_vi(y + rounder) - (as_int(rounder) + origin[1])) * grid->width +
-           (as_vi(x + rounder) - (as_int(rounder) + origin[0]));
-}
+#include "methods/temporal/params.h"
 
 /* Lanes past the right edge repeat the last pixel. */
 INLINE vi own_index(const Grid *grid, int x, int y)
@@ -34,56 +26,43 @@ INLINE vf channel_of(const vf *in, int count, int channel)
     return channel / 2 ? (vf)(early.odd, late.odd) : (vf)(early.even, late.even);
 }
 
-/* The compiler must know `count`. Motion is mostly smooth, and then the pixels lie side by side. */
-INLINE void gather_counted(Raw raw, int count, vi pixels, vf *channels)
+/* The compiler must know `count`. */
+INLINE void gather_adjacent(Raw raw, int count, int pixel, vf *channels)
 {
-    const int first = pixels.s0 * count, *pixel = (const int *)&pixels;
-    global const half *halves = (global const half *)raw.data;
-    load_ahead(raw.data + (first >> raw.format.is_half) + 8 * LANES);
-    load_ahead(raw.data + (first >> raw.format.is_half) + 10 * LANES);
+    const int first = pixel * count;
     vf in[4];
-    if (!any_lane(pixels != pixels.s0 + LANE_INDEX)) {
 #pragma unroll
-        for (int i = 0; i < count; i++)
-            in[i] = raw.format.is_half ? load_halves(halves + first + i * LANES)
-                                       : UNALIGNED(raw.data + first + i * LANES);
-#pragma unroll
-        for (int i = 0; i < count; i++)
-            channels[i] = channel_of(in, count, i);
-    } else if (raw.format.is_half) {
-#pragma unroll
-        for (int i = 0; i < count; i++) {
-            ushort bits[LANES];
-#pragma unroll
-            for (int lane = 0; lane < LANES; lane++)
-                bits[lane] = ((global const ushort *)halves + pixel[lane] * count)[i];
-            channels[i] = load_halves((const half *)bits);
-        }
-    } else {
-#pragma unroll
-        for (int i = 0; i < count; i++) {
-            float values[LANES];
-#pragma unroll
-            for (int lane = 0; lane < LANES; lane++)
-                values[lane] = (raw.data + pixel[lane] * count)[i];
-            channels[i] = load_lanes(values);
-        }
+    for (int i = 0; i < count; i++) {
+        const int at = first + i * LANES;
+        in[i] = raw.format.is_half ? load_halves((global const half *)raw.data + at)
+                                   : UNALIGNED(raw.data + at);
     }
+#pragma unroll
+    for (int i = 0; i < count; i++)
+        channels[i] = channel_of(in, count, i);
 }
 
 /* Out of line, which keeps builds short. */
-RARE void gather_lanes(global const float *data, int count, int is_half, const vi *pixels,
-                       vf *channels)
+RARE void gather_scattered(global const float *data, int count, int is_half, vi pixels,
+                           vf *channels)
 {
-    const Raw raw = {data, {count, is_half}, 0, 0};
-    if (count == 3)
-        gather_counted(raw, 3, *pixels, channels);
-    else if (count == 4)
-        gather_counted(raw, 4, *pixels, channels);
-    else if (count == 2)
-        gather_counted(raw, 2, *pixels, channels);
-    else if (count == 1)
-        gather_counted(raw, 1, *pixels, channels);
+    const vi starts = pixels * count;
+    const int *start = (const int *)&starts;
+    for (int i = 0; i < count; i++) {
+        if (is_half) {
+            ushort bits[LANES];
+#pragma unroll
+            for (int lane = 0; lane < LANES; lane++)
+                bits[lane] = ((global const ushort *)data + i)[start[lane]];
+            channels[i] = load_halves((const half *)bits);
+        } else {
+            float values[LANES];
+#pragma unroll
+            for (int lane = 0; lane < LANES; lane++)
+                values[lane] = (data + i)[start[lane]];
+            channels[i] = load_lanes(values);
+        }
+    }
 }
 
 #endif
@@ -105,15 +84,57 @@ INLINE void gather(Raw raw, vi pixels, vf *channels)
             channels[i] = i < count ? read_sample(raw.data, 0, pixels * count + i) : 0.0f;
     }
 #else
-    gather_lanes(raw.data, count, raw.format.is_half, &pixels, channels);
+    const int ahead = (pixels.s0 + 3 * LANES) * count;
+    for (int i = 0; i < count; i++)
+        load_ahead(raw.data + ((ahead + i * LANES) >> raw.format.is_half));
+    /* Motion is mostly smooth, and then the pixels lie side by side. */
+    if (count && any_lane(pixels != pixels.s0 + LANE_INDEX)) {
+        vf scattered[4];
+        gather_scattered(raw.data, count, raw.format.is_half, pixels, scattered);
+#pragma unroll
+        for (int i = 0; i < 4; i++)
+            channels[i] = i < count ? scattered[i] : (vf)0.0f;
+    } else if (count == 4) {
+        gather_adjacent(raw, 4, pixels.s0, channels);
+    } else if (count == 3) {
+        gather_adjacent(raw, 3, pixels.s0, channels);
+    } else if (count == 2) {
+        gather_adjacent(raw, 2, pixels.s0, channels);
+    } else if (count == 1) {
+        gather_adjacent(raw, 1, pixels.s0, channels);
+    }
 #endif
 }
 
-/* Grey is repeated, and an absent image is 0. */
-INLINE vf3 gather_triple(Raw raw, vi pixels)
+typedef struct Sample {
+    vf3 value;
+    vf alpha;
+} Sample;
+
+/* Grey is repeated, and what is absent is 0. */
+INLINE Sample gather_sample(Raw raw, vi pixels)
 {
     vf channels[4];
     gather(raw, pixels, channels);
-    return raw.format.channels >= 3 ? make3(channels[0], channels[1], channels[2])
-                                    : all3(channels[0]);
+    const Sample sample = {raw.format.channels >= 3 ? make3(channels[0], channels[1], channels[2])
+                                                    : all3(channels[0]),
+                           channels[3]};
+    return sample;
+}
+
+/* What is not finite becomes 0. */
+INLINE vf limited(vf value, float least, float most)
+{
+    return IS_BAD(as_vi(value)) ? (vf)0.0f : between(value, least, most);
+}
+
+INLINE vf3 limited3(vf3 value, float least, float most)
+{
+    return make3(limited(value.x, least, most), limited(value.y, least, most),
+                 limited(value.z, least, most));
+}
+
+INLINE vf3 limited_light(vf3 color, float exposure)
+{
+    return limited3(scale3(color, exposure), 0.0f, BRIGHTEST_TRACKED);
 }

@@ -2,22 +2,14 @@
 #ifndef LOBECL_KERNELS_METHODS_TEMPORAL_PARAMS_H
 #define LOBECL_KERNELS_METHODS_TEMPORAL_PARAMS_H
 
+#include "lib/motion.h"
 #include "lib/params.h"
 
 /* Each neighbouring frame has a slot: the earlier ones from the nearest on, and then the later. */
 enum { LARGEST_RADIUS = 4, MAX_NEIGHBOURS = 2 * LARGEST_RADIUS };
 
-/* A frame's track is two tensors. One holds each pixel's place in that frame, in the whole frame's
- * pixels. The other is a block of activations, with what the nearest pixel there shows. Where the
- * place is LOST, that is the pixel itself. */
+/* A frame's track holds each pixel's place in that frame, in the whole frame's pixels, or LOST. */
 enum { PLACE_X, PLACE_Y, PLACE_PLANES };
-enum {
-    TRACK_COLOR, /* exposed, from 0 to BRIGHTEST_TRACKED */
-    TRACK_ALBEDO = TRACK_COLOR + 3,
-    TRACK_NORMAL_DISTANCE = TRACK_ALBEDO + 3, /* these two are squared */
-    TRACK_DEPTH_DISTANCE,
-    TRACK_PLANES
-};
 #define LOST (-1e6f)
 #define ALPHA_TOLERANCE 0.13f /* between paired pixels, as a share of the larger alpha */
 #define BRIGHTEST_TRACKED 1e4f
@@ -40,16 +32,22 @@ enum {
 /* Each slot's weight against the frame's own of 1, and then the gain of each colour channel. */
 enum { MERGE_GAIN = MAX_NEIGHBOURS, MERGE_PLANES = MERGE_GAIN + 3 };
 
-enum { PREFILTER_REACH = 2, PREFILTER_TAP = 6 };
+enum { PREFILTER_REACH = 2, PREFILTER_ROWS = 8 };
+
+/* A Format as the value of a define, with which a kernel has no branches between its loads. */
+#define FORMAT_CODE(format) (2 * (format).channels + (format).is_half)
+#define FORMAT_OF(code) ((Format){(code) / 2, (code) % 2})
+
+/* Into a neighbour, from the frame before it on its side. */
+typedef struct Hop {
+    Format position, vectors; /* a position is followed in place of the vectors */
+    int channel;              /* of the vectors: 0 or 2 */
+    int is_reversed;          /* they are the neighbour's own, which lead back */
+    Motion motion;
+} Hop;
 
 typedef struct TrackParams {
-    Format color, albedo, normal, depth;  /* of both frames */
-    Format position, motion;              /* a position is followed in place of the motion */
-    int motion_channel;                   /* 0 or 2 */
-    float motion_scale[2], motion_centre; /* bring the stored vectors to pixels */
-    int is_reversed;                      /* the motion is the neighbour's own, which leads back */
-    float earlier_projection[12], projection[12]; /* 3 rows; Mesa missizes nested arrays */
-    float exposure, normal_scale, normal_offset;
+    Hop hops[LARGEST_RADIUS];
     int origin[2]; /* of the tile in the frame */
 } TrackParams;
 
@@ -63,10 +61,10 @@ typedef struct WeighParams {
     Grid other; /* of the level that the step does not run on */
     int blocks; /* of the planes that it writes for the network */
     int origin[2];
+    float exposure, normal_scale, normal_offset; /* of the frame itself, which serve for all */
 } WeighParams;
 
 typedef struct MergeParams {
-    Format own; /* and the neighbours' */
     int is_variance;
     int has_texture; /* and so takes the gain */
     int origin[2];

@@ -1,57 +1,68 @@
-/* A frame's light without most of its noise, from its own track: good enough to find cuts and
- * motion by, at a small part of the denoiser's cost. It is a box blur in the ratio form, in
- * which bright pixels count less, so that fireflies do not become blots. */
+/* A frame's light without most of its noise: good enough to find cuts and motion by, at a small
+ * part of the denoiser's cost. It is a box blur in the ratio form, in which bright pixels count
+ * less, so that fireflies do not become blots. A work-item's rows share their sums across. */
 #include "lib/light.h"
-#include "lib/planes.h"
-#include "methods/temporal/params.h"
+#include "methods/temporal/gather.h"
 
 typedef PrefilterParams Params;
-#define BUFFERS(IN, OUT) IN(track) OUT(result)
+#define BUFFERS(IN, OUT) IN(color) IN(albedo) OUT(result)
 #include "lib/args.h"
 
-typedef struct Tap {
-    vf3 color, albedo;
-} Tap;
-
 typedef struct Sums {
-    Tap total;
-    vf3 own_albedo;
+    vf3 color, albedo;
 } Sums;
 
-INLINE vf3 modulation_at(const Args *args, int at)
+INLINE vf3 modulation_at(const Args *args, vi pixels)
 {
-    return add3(load3(&args->grid, args->track, TRACK_ALBEDO, at), all3(ALBEDO_OFFSET));
+    const Raw albedo = raw_image(args->albedo, FORMAT_OF(ALBEDO_FORMAT), &args->grid);
+    return add3(limited3(gather_sample(albedo, pixels).value, 0.0f, 1.0f), all3(ALBEDO_OFFSET));
 }
 
-INLINE Tap fetch(const Args *args, int at)
+/* Of the taps in one row that lie in the image. */
+INLINE Sums sum_across(const Args *args, int x, int y)
 {
-    const vf3 color = load3(&args->grid, args->track, TRACK_COLOR, at);
-    const vf weight = reciprocal(3.0f + sum3(color));
-    const Tap tap = {scale3(color, weight), scale3(modulation_at(args, at), weight)};
-    return tap;
-}
-
-INLINE Sums begin(const Args *args, const Tap *centre, int at)
-{
-    const Sums sums = {*centre, modulation_at(args, at)};
+    const Grid *grid = &args->grid;
+    const Raw color = raw_image(args->color, FORMAT_OF(COLOR_FORMAT), grid);
+    const int row = clamp(y, 0, grid->height - 1);
+    Sums sums = {all3(0.0f), all3(0.0f)};
+#pragma unroll
+    for (int dx = -PREFILTER_REACH; dx <= PREFILTER_REACH; dx++) {
+        const vi wanted = LANE_INDEX + (x + dx), column = clamp(wanted, 0, grid->width - 1);
+        const vi pixels = row * grid->width + column;
+        const vf3 light = limited_light(gather_sample(color, pixels).value, args->params.exposure);
+        const vf weight =
+            column == wanted ? (vf)(float)(row == y) / (3.0f + sum3(light)) : (vf)0.0f;
+        sums.color = add_scaled3(sums.color, light, weight);
+        sums.albedo = add_scaled3(sums.albedo, modulation_at(args, pixels), weight);
+    }
     return sums;
 }
 
-INLINE void add(Sums *sums, const Tap *tap, float dx, float dy, vf penalty)
+INLINE void write_light(const Args *args, int x, int y, Sums sums)
 {
-    (void)dx, (void)dy;
-    const vf weight = penalty > 0.0f ? (vf)0.0f : (vf)1.0f;
-    sums->total.color = add_scaled3(sums->total.color, tap->color, weight);
-    sums->total.albedo = add_scaled3(sums->total.albedo, tap->albedo, weight);
-}
-
-INLINE void finish(const Args *args, const Sums *sums, int at)
-{
-    const Grid *grid = &args->grid;
-    const vf3 light =
-        mul3(mul3(sums->total.color, sums->own_albedo), EACH(reciprocal, sums->total.albedo));
-    write_triple(args->result, args->params.result, grid->width, at % grid->pitch, at / grid->pitch,
+    const vf3 own = modulation_at(args, own_index(&args->grid, x, y));
+    const vf3 light = mul3(mul3(sums.color, own), EACH(reciprocal, sums.albedo));
+    write_triple(args->result, args->params.result, args->grid.width, x, y,
                  scale3(light, 1.0f / args->params.exposure));
 }
 
-#include "schedules/window.h"
+INLINE void process(const Args *args, int x, int y)
+{
+    enum { SIDE = 2 * PREFILTER_REACH + 1 };
+    /* Of the latest row, of the latest two, and so on. */
+    Sums latest[SIDE] = {{all3(0.0f), all3(0.0f)}};
+#pragma unroll 1
+    for (int row = y - 2 * PREFILTER_REACH; row < min(y + ROWS, args->grid.height); row++) {
+        const Sums added = sum_across(args, x, row + PREFILTER_REACH);
+#pragma unroll
+        for (int i = SIDE - 1; i > 0; i--) {
+            latest[i].color = add3(latest[i - 1].color, added.color);
+            latest[i].albedo = add3(latest[i - 1].albedo, added.albedo);
+        }
+        latest[0] = added;
+        if (row >= y)
+            write_light(args, x, row, latest[SIDE - 1]);
+    }
+}
+
+#include "schedules/point.h"

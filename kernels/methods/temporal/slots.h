@@ -2,7 +2,7 @@
 #pragma once
 
 // clang-format off
-#define FOR_SLOTS(DO, name) \
-    DO(name##0) DO(name##1) DO(name##2) DO(name##3) DO(name##4) DO(name##5) DO(name##6) DO(name##7)
+#define FOR_SIDE(DO, name) DO(name##0) DO(name##1) DO(name##2) DO(name##3)
+#define FOR_SLOTS(DO, name) FOR_SIDE(DO, name) DO(name##4) DO(name##5) DO(name##6) DO(name##7)
 // clang-format on
 #define SLOT_BUFFER(name) args->name,

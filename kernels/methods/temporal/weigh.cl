@@ -1,11 +1,17 @@
 /* Turns what the network predicts for 2x2 pixels into each pixel's weights for its neighbouring
- * frames, and into the gain that gives the merged light the pixel's own texture. */
+ * frames, and into the gain that gives the merged light the pixel's own texture. It merges the
+ * passes that it has read for that. `weights` is absent unless merge.cl has others to merge. */
 #include "lib/light.h"
-#include "methods/temporal/tracks.h"
+#include "methods/temporal/mean.h"
+#include "methods/temporal/pairs.h"
+#include "net/activations.h"
 
 typedef WeighParams Params;
+// clang-format off
 #define BUFFERS(IN, OUT)                                                                           \
-    OUT(weights) IN(predicted) IN(own) FOR_SLOTS(IN, track) FOR_SLOTS(IN, places)
+    OUT(weights) IN(predicted) FRAME_BUFFERS(IN) OUT(merged_color) OUT(merged_albedo)              \
+    OUT(merged_normal)
+// clang-format on
 #include "lib/args.h"
 
 /* In square pixels. The ridge keeps the fit from following offsets that hardly differ. */
@@ -32,13 +38,12 @@ INLINE void load_predicted(const Args *args, int x, int y, vf *predicted)
         predicted[i] = permute(predicted[i], LANE_INDEX / 2);
 }
 
-INLINE vf penalty_of(const Tracked *own, const Tracked *theirs, const vf *sharpness, vf by_place)
+INLINE vf penalty_of(Distances by, const vf *sharpness)
 {
-    const vf change = relative_change(grey_of(own->color), grey_of(theirs->color));
-    return 4.0f * square(sharpness[BY_ALBEDO]) * squared_distance3(own->albedo, theirs->albedo) +
-           square(sharpness[BY_NORMAL]) * theirs->by_normal +
-           64.0f * square(sharpness[BY_DEPTH]) * theirs->by_depth +
-           2.0f * square(sharpness[BY_PLACE]) * by_place + square(sharpness[BY_LIGHT] * change);
+    return 4.0f * square(sharpness[BY_ALBEDO]) * by.albedo +
+           square(sharpness[BY_NORMAL]) * by.normal +
+           64.0f * square(sharpness[BY_DEPTH]) * by.depth +
+           2.0f * square(sharpness[BY_PLACE]) * by.place + square(sharpness[BY_LIGHT] * by.light);
 }
 
 /* The nearest pixels lie beside their places, and their mean would shift edges. A plane that is
@@ -54,61 +59,116 @@ INLINE void fit_plane(const Moments *sums, vf ridge, vf *tilt_x, vf *tilt_y, vf 
     *centre = 1.0f + x * *tilt_x + y * *tilt_y;
 }
 
-INLINE void process(const Args *args, int x, int y)
+/* What a pixel is paired with in one slot. */
+typedef struct Neighbour {
+    Place place;
+    Passes passes;
+    vf weight;
+} Neighbour;
+
+/* Begins a loop over the slots that hold a frame. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): a declarator */
+#define FOR_FRAMES(frames, slot)                                                                   \
+    UNROLLED_IF_SCALAR for (int slot = 0; slot < MAX_NEIGHBOURS; slot++) if (frames[slot].track)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+INLINE Passes gather_at(const Args *args, const Frame *frame, Place place)
 {
-    const Grid *grid = &args->grid;
-    const int at = y * grid->pitch + x;
-    global const float *const tracks[] = {FOR_SLOTS(SLOT_BUFFER, track)};
-    global const float *const places[] = {FOR_SLOTS(SLOT_BUFFER, places)};
-    const Tracked own = load_tracked(grid, args->own, at);
-    vf predicted[PREDICTED_PLANES], weights[MAX_NEIGHBOURS];
-    vf across[MAX_NEIGHBOURS], down[MAX_NEIGHBOURS];
-    vf3 albedos[MAX_NEIGHBOURS];
-    load_predicted(args, x, y, predicted);
+    return gather_passes(&args->grid, frame, index_of(&args->grid, args->params.origin, place));
+}
+
+INLINE void find_weights(const Args *args, const Frame *frames, int x, int y, const Surface *own,
+                         const vf *predicted, Neighbour *neighbours)
+{
+    FOR_FRAMES (frames, slot)
+        neighbours[slot].place = load_place(&args->grid, frames[slot].track, x, y);
+    /* A GPU should have all loads in flight at once. A CPU can hold only a few, and does best with
+     * arithmetic between them. */
+    if (LANES == 1)
+        FOR_FRAMES (frames, slot)
+            neighbours[slot].passes = gather_at(args, &frames[slot], neighbours[slot].place);
     Moments sums = {1.0f, 0.0f, 0.0f, 0.0f, 0.0f, 0.0f};
-    UNROLLED_IF_SCALAR
-    for (int slot = 0; slot < MAX_NEIGHBOURS; slot++) {
-        if (!tracks[slot])
-            continue;
-        load_planes_ahead(grid, places[slot], 0, PLACE_PLANES, at);
-        const Tracked theirs = load_tracked(grid, tracks[slot], at);
-        const vf column = load(grid, places[slot], PLACE_X, at);
-        const vf dx = offset_of(column), dy = offset_of(load(grid, places[slot], PLACE_Y, at));
+    vi is_found = 0;
+    FOR_FRAMES (frames, slot) {
+        const Place place = neighbours[slot].place;
+        if (LANES > 1)
+            neighbours[slot].passes = gather_at(args, &frames[slot], place);
+        const Surface theirs = surface_of(&args->params, &neighbours[slot].passes);
+        is_found = is_found_in(slot, is_found, place, own, &theirs);
         const vf penalty =
-            penalty_of(&own, &theirs, predicted + PREDICTED_SHARPNESS, dx * dx + dy * dy);
+            penalty_of(distances_between(own, &theirs, place), predicted + PREDICTED_SHARPNESS);
         const vf stops = between(2.0f * predicted[slot] - penalty, -20.0f, 6.0f);
-        const vf weight =
-            column > LOST ? positive_part(power_of_two(stops) - LEAST_WEIGHT) : (vf)0.0f;
-        weights[slot] = weight, across[slot] = dx, down[slot] = dy, albedos[slot] = theirs.albedo;
+        const vf weight = is_found ? positive_part(power_of_two(stops) - LEAST_WEIGHT) : (vf)0.0f;
+        const vf dx = offset_of(place.x), dy = offset_of(place.y);
+        neighbours[slot].weight = weight;
         sums.total += weight, sums.x += weight * dx, sums.y += weight * dy;
         sums.xx += weight * dx * dx, sums.xy += weight * dx * dy, sums.yy += weight * dy * dy;
     }
     const vf ridge = power_of_two(between(2.0f * predicted[PREDICTED_RIDGE] - 2.0f, -10.0f, 10.0f));
-    vf tilt_x, tilt_y, centre, total = 1.0f;
+    vf tilt_x, tilt_y, centre;
     fit_plane(&sums, LEAST_RIDGE + ridge, &tilt_x, &tilt_y, &centre);
     const vf own_share = reciprocal(centre);
-    load_planes_ahead(grid, args->weights, 0, MERGE_PLANES, at);
-    vf3 albedo = own.albedo;
-    UNROLLED_IF_SCALAR
-    for (int slot = 0; slot < MAX_NEIGHBOURS; slot++) {
-        if (!tracks[slot])
-            continue;
-        const vf tilt = across[slot] * tilt_x + down[slot] * tilt_y;
-        const vf weight = weights[slot] * positive_part(1.0f - tilt * own_share);
-        store(grid, args->weights, slot, at, within_width(grid, x, weight));
-        total += weight;
-        albedo = add_scaled3(albedo, albedos[slot], weight);
+    FOR_FRAMES (frames, slot) {
+        const Place place = neighbours[slot].place;
+        const vf tilt = offset_of(place.x) * tilt_x + offset_of(place.y) * tilt_y;
+        neighbours[slot].weight *= positive_part(1.0f - tilt * own_share);
     }
-    albedo = scale3(albedo, reciprocal(total));
-    const vf stops = M_LOG2E_F * (2.0f - 2.0f * predicted[PREDICTED_TEXTURE]);
+}
+
+INLINE vf3 gain_of(vf3 own_albedo, vf3 merged_albedo, vf predicted)
+{
+    const vf stops = M_LOG2E_F * (2.0f - 2.0f * predicted);
     const vf t = reciprocal(1.0f + power_of_two(between(stops, -60.0f, 60.0f)));
-    const vf owns[] = {own.albedo.x, own.albedo.y, own.albedo.z};
-    const vf merged[] = {albedo.x, albedo.y, albedo.z};
-    UNROLLED
-    for (int i = 0; i < 3; i++) {
-        const vf gain = textured(1.0f, merged[i] + ALBEDO_OFFSET, owns[i] + ALBEDO_OFFSET, t);
-        store(grid, args->weights, MERGE_GAIN + i, at, within_width(grid, x, gain));
+    const vf3 own = add3(own_albedo, all3(ALBEDO_OFFSET));
+    const vf3 merged = add3(merged_albedo, all3(ALBEDO_OFFSET));
+    return make3(textured(1.0f, merged.x, own.x, t), textured(1.0f, merged.y, own.y, t),
+                 textured(1.0f, merged.z, own.z, t));
+}
+
+INLINE void store_weights(const Args *args, const Frame *frames, int x, int y,
+                          const Neighbour *neighbours, vf3 gain)
+{
+    const Grid *grid = &args->grid;
+    const int at = y * grid->pitch + x;
+    load_planes_ahead(grid, args->weights, 0, MERGE_PLANES, at);
+    FOR_FRAMES (frames, slot)
+        store(grid, args->weights, slot, at, neighbours[slot].weight);
+    store3(grid, args->weights, MERGE_GAIN, at, gain);
+}
+
+INLINE void process(const Args *args, int x, int y)
+{
+    const Grid *grid = &args->grid;
+    const Frame frame = OWN_FRAME, frames[] = {FOR_SLOTS(SLOT_FRAME, )};
+    const Passes passes = gather_passes(grid, &frame, own_index(grid, x, y));
+    vf predicted[PREDICTED_PLANES];
+    Neighbour neighbours[MAX_NEIGHBOURS];
+    load_predicted(args, x, y, predicted);
+    const Surface own = surface_of(&args->params, &passes);
+    find_weights(args, frames, x, y, &own, predicted, neighbours);
+    Mean color = begin_mean(passes.color), albedo = begin_mean(passes.albedo),
+         normal = begin_mean(passes.normal);
+    vf3 limited_sum = own.albedo;
+    vf total = 1.0f;
+    FOR_FRAMES (frames, slot) {
+        const Passes *theirs = &neighbours[slot].passes;
+        const vf weight = neighbours[slot].weight;
+        add_to_mean(&color, theirs->color.value, weight, false);
+        add_to_mean(&albedo, theirs->albedo.value, weight, false);
+        add_to_mean(&normal, theirs->normal.value, weight, false);
+        limited_sum = add_scaled3(limited_sum, limited_albedo(theirs), weight);
+        total += weight;
     }
+    const vf3 gain =
+        gain_of(own.albedo, scale3(limited_sum, reciprocal(total)), predicted[PREDICTED_TEXTURE]);
+    write_mean(grid, args->merged_color, FORMAT_OF(COLOR_FORMAT).channels, x, y, &color, gain,
+               false);
+    write_mean(grid, args->merged_albedo, FORMAT_OF(ALBEDO_FORMAT).channels, x, y, &albedo, gain,
+               false);
+    write_mean(grid, args->merged_normal, FORMAT_OF(NORMAL_FORMAT).channels, x, y, &normal,
+               all3(1.0f), false);
+    if (args->weights)
+        store_weights(args, frames, x, y, neighbours, gain);
 }
 
 #include "schedules/point.h"
