@@ -36,7 +36,7 @@ INLINE void process(const Args *args, int x, int y)
         flow = flow_at(&args->params, args->flow, x, y);
     const Point wanted = {convert_vf(LANE_INDEX + x) + flow.x, (float)y + flow.y};
     const Point place = within_grid(grid, wanted);
-    const Corners corners = corners_of(grid, place);
+    const Corners corners = corners_of(grid, place, false);
     vf xx = 0.0f, xy = 0.0f, yy = 0.0f, pull_x = 0.0f, pull_y = 0.0f, error = 0.0f;
     UNROLLED_IF_SCALAR
     for (int plane = 0; plane < MATCHED_PLANES; plane++) {

@@ -7,6 +7,10 @@ typedef FlowParams Params;
 #define BUFFERS(IN, OUT) IN(terms) OUT(flow)
 #include "lib/args.h"
 
+/* 2 to the power of -d * d / 8, at d taps from the centre along one axis. */
+constant float BELL[2 * SOLVE_REACH + 1] = {0.45850202f, 0.70710678f, 0.91700404f, 1.0f,
+                                            0.91700404f, 0.70710678f, 0.45850202f};
+
 typedef struct Tap {
     vf terms[TERM_PLANES];
 } Tap;
@@ -30,7 +34,8 @@ INLINE Sums begin(const Args *args, const Tap *centre, int at)
 
 INLINE void add(Sums *sums, const Tap *tap, float dx, float dy, vf penalty)
 {
-    const vf weight = power_of_two(-0.125f * (dx * dx + dy * dy) - penalty);
+    const float bell = BELL[(int)dx + SOLVE_REACH] * BELL[(int)dy + SOLVE_REACH];
+    const vf weight = penalty > 0.0f ? (vf)0.0f : (vf)bell;
 #pragma unroll
     for (int plane = 0; plane < TERM_PLANES; plane++)
         sums->terms[plane] += weight * tap->terms[plane];

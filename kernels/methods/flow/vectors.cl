@@ -5,15 +5,13 @@ typedef FlowParams Params;
 #define BUFFERS(IN, OUT) IN(flow) OUT(motion)
 #include "lib/args.h"
 
-#include "lib/raw.h"
+#include "lib/interleave.h"
 #include "methods/flow/sample.h"
 
 INLINE void process(const Args *args, int x, int y)
 {
-    const Format format = {2, 0};
     const Point flow = flow_at(&args->params, args->flow, x, y);
-    write_channel(args->motion, format, args->grid.width, x, y, 0, flow.x);
-    write_channel(args->motion, format, args->grid.width, x, y, 1, flow.y);
+    write_floats(&args->grid, args->motion, 2, x, y, make3(flow.x, flow.y, 0.0f), 0.0f);
 }
 
 #include "schedules/point.h"
