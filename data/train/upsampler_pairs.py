@@ -179,7 +179,7 @@ def describe(frames: Frames) -> Tensor:
 def denoised(planes: Tensor, guides: list[set[str]], denoiser: Denoiser) -> Tensor:
     side = planes.shape[3]
     padded = functional.pad(planes, (0, -side % 32) * 2, "replicate")
-    frames = frames_of(padded, [own & {"albedo", "normal", "emission"} for own in guides])
+    frames = frames_of(padded, [own & {"albedo", "normal"} for own in guides])
     inputs = inputs_of(frames, 0, denoiser.network.is_metered)
     return denoiser.network.denoise(denoiser.weights, inputs)[..., :side, :side]
 
@@ -242,6 +242,9 @@ def draw_pairs(scenes: list[Scene], count: int, denoiser: Denoiser, ratio: float
         numbers.append([parents, *jitter, display, is_exact])
     larges, smalls = torch.stack(large), torch.stack(small)
     outer, inner = frames_of(larges, guides), frames_of(smalls, guides)
+    for name in "color", "target":
+        whole = smalls[:, example_planes(name)]
+        whole -= torch.minimum(inner.emission * inner.has("emission"), whole.clamp(min=0))
     light = torch.where(
         torch.tensor(is_denoised, device=device).view(-1, 1, 1, 1),
         denoised(smalls, guides, denoiser),
@@ -249,7 +252,6 @@ def draw_pairs(scenes: list[Scene], count: int, denoiser: Denoiser, ratio: float
     )
     grain = [stops(-8, -5) * (own and random.random() < GRAINY_SHARE) for own in is_denoised]
     light = light * (1 + light.new_tensor(grain).view(-1, 1, 1, 1) * torch.randn_like(light[:, :1]))
-    light = light - torch.minimum(inner.emission * inner.has("emission"), light.clamp(min=0))
     wanted = [larges[:, example_planes(name)] for name in ("target", "detail")]
     padding = (0, round(pair_side * max(RATIOS)) - parents) * 2
     images = (

@@ -117,9 +117,9 @@ def make_flats(example: Example) -> None:
                     value.expand_as(example[name]), inside.round() if hard else inside
                 )
     example["target"].mul_(0.3 + (slope % 4 - 2).abs())
-    if random.random() < 0.2:
+    if random.random() < 0.3:
         texture = 0.2 + 0.8 * example.random(random.choice([1, 3]))
-        for name in "albedo", "target":
+        for name in random.choice([["albedo", "target"]] * 2 + [["albedo"]]):
             example[name].mul_(texture)
     example["color"].copy_(example["target"])
     example.guides = {"albedo", "normal", "depth"}
