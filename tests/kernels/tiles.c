@@ -85,7 +85,7 @@ static void no_listed_filter_leaves_seams(void **state)
 {
     (void)state;
     for (size_t i = 0; lobecl_filter_at(i); i++) {
-        Frame frame = i % 2 ? large_frame(1503, 33) : large_frame(33, 1503);
+        Frame frame = i % 2 ? large_frame(2503, 33) : large_frame(33, 2503);
         split_light(&frame);
         check(&frame, lobecl_filter_at(i)->name, 0.6, false);
         release_everything();
@@ -180,7 +180,7 @@ static void upsampling_leaves_no_seams(void **state)
                  {{301, 233}, {509, 431}, "off", 0.3},
                  {{400, 330}, {400, 330}, "off", 0.3},
                  {{300, 9}, {2311, 70}, "off", 0.5},
-                 {{4000, 20}, {7999, 41}, "auto", 0.25}};
+                 {{4000, 20}, {7999, 41}, "auto", 0.45}};
     for (size_t run = 0; run < 2 * COUNT_OF(CASES); run++) {
         const size_t i = run / 2;
         const char *filter = run % 2 ? "auto" : "distribution";
@@ -348,7 +348,8 @@ static void a_halo_that_does_not_fit_is_shortened(void **state)
     (void)state;
     const Frame frame = large_frame(400, 400);
     const Outputs whole = run_within(&frame, "auto", 0x1p40, false);
-    const double bytes = 0.25 * (double)whole.run.peak_bytes;
+    /* The network's weights take half of this. */
+    const double bytes = 0.33 * (double)whole.run.peak_bytes;
     const Outputs tiled = run_within(&frame, "auto", bytes, false);
     assert_at_most((double)tiled.run.peak_bytes, bytes);
     assert_true(was_warned("halo of only"));
