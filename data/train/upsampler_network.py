@@ -25,6 +25,7 @@ CONVOLUTIONS = 3
 DARKEST = 0.004  # exposed light, below which levels differ little
 FAINTEST_CONTRAST = 4e-4
 SAME_SURFACE, SAME_LEVEL = 1e-3, 1e-5
+LEAST_FOLLOWING, FAINTEST_RANGE = 0.4, 1e-3
 
 
 class Taps(NamedTuple):
@@ -191,6 +192,18 @@ def plain_surroundings(taps: Taps) -> tuple[Tensor, Tensor]:
     return is_even | (is_same.all(2, keepdim=True) & (bend < SAME_LEVEL)), mean
 
 
+def relative_range(values: Tensor) -> Tensor:
+    least, most = total(values).aminmax(dim=2, keepdim=True)
+    return (most - least) / (most.abs() + least.abs() + 1e-30)
+
+
+def following_of(taps: Taps) -> Tensor:
+    """From 0, where the albedo varies and the light does not, to 1."""
+    expected = LEAST_FOLLOWING * relative_range(taps.modulation)
+    missing = (expected - relative_range(taps.color)).clamp(min=0)
+    return 1 - missing / expected.clamp(min=FAINTEST_RANGE)
+
+
 def interpolated(head: Tensor, taps: Taps) -> Tensor:
     """`head` has its channels last."""
     outputs = head.float().permute(0, 3, 1, 2)[:, :, None]
@@ -210,7 +223,8 @@ def interpolated(head: Tensor, taps: Taps) -> Tensor:
     # Where the chosen taps agree with each other and with the large pixel, their light stands.
     contrast = mean_of((level - mean_of(level, weights)) ** 2, weights)
     contrast = contrast + 0.01 * mean_of(total(taps.differences).clamp(max=100), weights)
-    freedom = taps.strength * contrast / (contrast + FAINTEST_CONTRAST)
+    following = following_of(taps)
+    freedom = following * taps.strength * contrast / (contrast + FAINTEST_CONTRAST)
     # Far taps are compared with near ones. Under the spline, a slope gives nothing.
     reach = sum(
         offset * (offset + offset[:, :, 4:5] * (1 - 4 * offset[:, :, 4:5] ** 2))
@@ -218,7 +232,7 @@ def interpolated(head: Tensor, taps: Taps) -> Tensor:
     )
     reach = weights * (reach - mean_of(reach, weights))
     color, modulation = mean_of(taps.color, weights), mean_of(taps.modulation, weights)
-    texture = torch.sigmoid(LN2 * (3 + 2 * texture))
+    texture = torch.minimum(torch.sigmoid(LN2 * (3 + 2 * texture)), following)
     curvature = mean_of(taps.color, reach) / (color.abs() + DARKEST)
     curvature = curvature - texture * mean_of(taps.modulation, reach) / modulation
     # Without these bounds the network would turn faint grain into specks.

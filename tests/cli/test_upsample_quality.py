@@ -85,6 +85,17 @@ class Quality(CommandCase):
                     with self.subTest(scene=scene, kind=kind, factor=factor):
                         self.assertGreaterEqual(gain, 0)
 
+    def test_fog_takes_no_texture_from_the_surfaces_behind_it(self):
+        for scene in SCENES:
+            surfaces = np.minimum(render(scene, "reference"), 2)
+            for visibility, least in (0, 65), (0.02, 56):
+                light = 0.4 + visibility * surfaces
+                high = np.dstack([light, render(scene, 64)[..., 3:]])
+                found = psnr(self.upsample(shrunk(high, 2), high, "--denoise=off"), light)
+                print(f"{scene}, visibility {visibility}: {found:.1f} dB")
+                with self.subTest(scene=scene, visibility=visibility):
+                    self.assertGreater(found, least)
+
     def test_roughness_sharpens_patches_that_no_other_guide_shows(self):
         y, x = np.mgrid[:192, :192] - 96.0
         is_rough = np.sin((x + 0.3 * y) / 7) * np.sin((y - 0.3 * x) / 7) > 0

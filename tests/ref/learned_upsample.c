@@ -245,6 +245,27 @@ static double curvature_of(const Surroundings *around, const double weights[9], 
            texture * covariance_of(weights, reach, albedo) / mean_of(weights, albedo);
 }
 
+/* Of the taps' sums of three planes, each raised to `power`. */
+static double relative_range(const Surroundings *around, int plane, double power)
+{
+    double channels[3][9], least = INFINITY, most = -INFINITY;
+    for (int i = 0; i < 3; i++)
+        read_taps(around, plane + i, power, channels[i]);
+    for (int tap = 0; tap < 9; tap++) {
+        const double sum = channels[0][tap] + channels[1][tap] + channels[2][tap];
+        least = fmin(least, sum);
+        most = fmax(most, sum);
+    }
+    return most > least ? (most - least) / (fabs(most) + fabs(least)) : 0;
+}
+
+static double following_of(const Surroundings *around)
+{
+    const double light = relative_range(around, DESCRIPTOR_COLOR, 1);
+    const double least = 0.4 * relative_range(around, DESCRIPTOR_TINT, 2);
+    return fmin(least < 1e-3 ? 1 + (light - least) / 1e-3 : light / least, 1);
+}
+
 void twin_interpolate(const Call *call, Pixel pixel)
 {
     enum { RESULT = DESCRIPTORS + 2 };
@@ -261,12 +282,14 @@ void twin_interpolate(const Call *call, Pixel pixel)
     Estimate uncertain[9], color[4];
     for (int tap = 0; tap < 9; tap++)
         uncertain[tap] = (Estimate){weights[tap], relative * weights[tap]};
-    const double texture = 1 / (1 + exp2(-3 - 2 * steering[13]));
+    const double following = following_of(&around);
+    const double texture = fmin(1 / (1 + exp2(-3 - 2 * steering[13])), following);
     textured_mean(&around.small, around.taps, uncertain, &around.own,
                   (Texturing){params->has_alpha, params->images.albedo.channels, texture}, color);
     const double contrast = contrast_of(&around, weights);
-    const double freedom = trust_of(&around) * fmax((double)params->spline_x, params->spline_y) *
-                           contrast / (contrast + 4e-4);
+    const double freedom = following * trust_of(&around) *
+                           fmax((double)params->spline_x, params->spline_y) * contrast /
+                           (contrast + 4e-4);
     double matches[9], lights[9];
     const bool stays_plain = is_plain(&around, matches);
     for (int i = 0; i < 3 && i < params->result.channels; i++) {

@@ -15,6 +15,7 @@ typedef LearnedParams Params;
 #include "lib/inputs.h"
 #include "methods/upsample/coverage.h"
 #include "methods/upsample/differences.h"
+#include "methods/upsample/following.h"
 #include "methods/upsample/plain.h"
 
 #define FAINTEST_CONTRAST 4e-4f /* in squared stops */
@@ -121,6 +122,7 @@ typedef struct Taps {
     vf reach, alpha, coverage;
     vf level;    /* less the parent's, and a mean from the start */
     vf contrast; /* 0 if the chosen taps agree with each other and with the large pixel */
+    Range lights, modulations;
 } Taps;
 
 /* A running variance, in which nothing cancels and no tap is kept. */
@@ -162,6 +164,8 @@ INLINE void weigh_tap(const Args *args, const LargePixel *own, const Weighing *w
     const vf reach = weight * (reach_of(dx, own->x) + reach_of(dy, own->y));
     add_tap(&taps->mean, color, mul3(tint, tint), weight);
     add_tap(&taps->outer, color, mul3(tint, tint), reach);
+    widen_range(&taps->lights, color);
+    widen_range(&taps->modulations, mul3(tint, tint));
     taps->reach += reach;
     taps->contrast += weight * lesser(0.01f * difference, 1.0f);
     add_level(taps, level, weight);
@@ -174,7 +178,8 @@ INLINE void weigh_tap(const Args *args, const LargePixel *own, const Weighing *w
 INLINE Taps weigh_taps(const Args *args, const LargePixel *own, const vf *steering)
 {
     const Weighing weighing = weighing_of(args, own, steering);
-    Taps taps = {.total = 1e-30f}; /* the parent's weight is at least 2^-62 */
+    /* The parent's weight is at least 2^-62. */
+    Taps taps = {.total = 1e-30f, .lights = empty_range(), .modulations = empty_range()};
     /* Unrolled, a GPU's compiler would hold all nine taps in registers at once. */
 #pragma unroll 1
     for (int row = 0; row < 3; row++) {
@@ -223,14 +228,15 @@ INLINE void process(const Args *args, int x, int y)
     find_steering(args, x, y, trust, steering);
     const Taps taps = weigh_taps(args, &own, steering);
 
+    const vf following = following_of(taps.lights, taps.modulations);
     /* How far the result may depart from the mean: not at all at a factor of 1. */
-    const vf freedom = trust * fmax(params->spline_x, params->spline_y) * taps.contrast *
-                       reciprocal(taps.contrast + FAINTEST_CONTRAST);
+    const vf freedom = trust * following * fmax(params->spline_x, params->spline_y) *
+                       taps.contrast * reciprocal(taps.contrast + FAINTEST_CONTRAST);
     Alpha alpha = {1.0f, 1.0f};
     if (params->has_alpha)
         alpha = enlarged_alpha(&own.descriptor, range, taps.alpha, taps.coverage);
-    const vf texture =
-        reciprocal(1.0f + power_of_two(lesser(-3.0f - 2.0f * steering[STEER_TEXTURE], 60.0f)));
+    const vf odds_against = power_of_two(lesser(-3.0f - 2.0f * steering[STEER_TEXTURE], 60.0f));
+    const vf texture = lesser(following, reciprocal(1.0f + odds_against));
     const vf sharpening = freedom * (2.0f + limited(2.0f * steering[STEER_SHARPENING], 8.0f));
     /* Without these bounds the network would turn faint grain into specks. */
     const vf gain = between(freedom * limited(0.5f * steering[STEER_GAIN], 3.0f), -taps.contrast,
