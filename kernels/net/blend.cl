@@ -258,6 +258,19 @@ INLINE void add(Sums *sums, const Tap *tap, float dx, float dy, vf penalty)
         add_tap(sums, tap, *place_of(sums, dx, dy));
 }
 
+/* The least in 3x3 pixels. */
+INLINE vf solidity_around(const Args *args, int x, int y)
+{
+    if (IMAGES(args).matte != MATTE_GIVEN)
+        return IMAGES(args).matte == MATTE_NONE ? 1.0f : 0.0f;
+    const Raw matte = raw_image(args->matte, (Format){1, 0}, &args->grid);
+    vf least = 1.0f;
+#pragma unroll 1
+    for (int tap = 0; tap < 9; tap++)
+        least = lesser(least, read_unchecked(matte, x + tap % 3 - 1, y + tap / 3 - 1, 0));
+    return opacity_of(least);
+}
+
 INLINE void finish(const Args *args, const Sums *sums, int at)
 {
     const Grid *grid = &args->grid;
@@ -277,15 +290,15 @@ INLINE void finish(const Args *args, const Sums *sums, int at)
     /* Up to a stop either way: weights that shun bright samples lose light, which this returns. */
     const vf stops = sums->head[HEAD_GAIN] * reciprocal(4.0f + fabs(sums->head[HEAD_GAIN]));
     const Beauty beauty = read_beauty(args, x, y);
-    /* The first blend gave opaque pixels texture and gain, which a filtered alpha does not share.
-     */
+    /* A filtered alpha has no gain and no second blend, so both keep clear of its slopes. */
+    const vf solidity = solidity_around(args, x, y);
     if (SECOND && IMAGES(args).matte != MATTE_NONE) {
         const vf3 own = load3(grid, args->values, LIGHT_COLOR, at);
-        color = add_scaled3(own, sub3(color, own), beauty.solidity);
+        color = add_scaled3(own, sub3(color, own), solidity);
     }
     /* The network takes noisy alpha for noisy light, so the gain is for opaque parts alone. */
     const vf around = args->params.has_albedo ? (vf)1.0f : albedo.x * (1.0f / 1.04f);
-    const vf opaque = beauty.solidity * opacity_of(lesser(beauty.covered, around));
+    const vf opaque = solidity * opacity_of(lesser(beauty.covered, around));
     const vf3 light = textured_part(
         &beauty, scale3(color, power_of_two(args->params.gain_share * opaque * stops)), albedo,
         sums->own_albedo, t);

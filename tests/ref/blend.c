@@ -117,6 +117,10 @@ static Estimate finished_light(const Call *call, Pixel pixel, const Taps *taps, 
     Reader reader = {call, pixel, false};
     const Estimate texture = taps->head[TEXTURE], gain = taps->head[GAIN];
     const double solidity = solidity_of(call, MATTE, images, pixel);
+    double least = 1;
+    for (int tap = 0; tap < 9; tap++)
+        least = fmin(
+            least, solidity_of(call, MATTE, images, beside(call, pixel, tap % 3 - 1, tap / 3 - 1)));
     const double t =
         solidity * fmax(params->has_albedo ? share_of_texture(texture.value) : 1,
                         1 - coverage_of(&reader, COLOR, images->color, images->follows_alpha));
@@ -126,7 +130,7 @@ static Estimate finished_light(const Call *call, Pixel pixel, const Taps *taps, 
     if (!params->has_albedo)
         coverage = fmin(coverage, mean_of(taps, LIGHT_ALBEDO).value / 1.04);
     /* The gain fades out over the last twentieth of the coverage. */
-    const double share = solidity * params->gain_share * clamped((coverage - 0.95) / 0.05, 0, 1);
+    const double share = least * params->gain_share * clamped((coverage - 0.95) / 0.05, 0, 1);
     const double share_doubt = params->has_albedo ? 0 : 20 * mean_of(taps, LIGHT_ALBEDO).doubt;
     const double stops = gain.value / (4 + fabs(gain.value));
     const Estimate scale =
@@ -138,7 +142,7 @@ static Estimate finished_light(const Call *call, Pixel pixel, const Taps *taps, 
     Estimate light = mean_of(taps, LIGHT_COLOR + channel);
     if (is_second(call) && images->matte) {
         const double own = taps->values[LIGHT_COLOR + channel][0];
-        light = (Estimate){own + solidity * (light.value - own),
+        light = (Estimate){own + least * (light.value - own),
                            light.doubt + 20 * ROUNDING * fabs(light.value - own) +
                                ROUNDING * fabs(own)};
     }
