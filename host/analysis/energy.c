@@ -16,7 +16,7 @@ static Energy measure(const Image *color, int row_step)
             squares += isnan(level) ? 0 : level * level;
         }
     }
-    return (Energy){row_step, sum, sqrt(squares * (1 - 1.0 / row_step))};
+    return (Energy){row_step, sum, .error = sqrt(squares * (1 - 1.0 / row_step))};
 }
 
 Energy lcl_energy_of(const Image *color, int most_pixels)
@@ -24,14 +24,20 @@ Energy lcl_energy_of(const Image *color, int most_pixels)
     return measure(color, (int)ceil((double)color->width * color->height / most_pixels));
 }
 
+void lcl_energy_set_bypassed(Energy *energy, const Image *light)
+{
+    energy->bypassed = energy->row_step ? measure(light, energy->row_step).sum : 0;
+}
+
 void lcl_energy_report(Energy before, const Image *result, const Log *log)
 {
     /* Light that overflowed has no amount. */
     if (!before.row_step || !isfinite(before.sum) || result->memory)
         return;
-    const double after = measure(result, before.row_step).sum;
-    if (fabs(after - before.sum) > 0.03 * before.sum + 3 * before.error)
+    const double change = measure(result, before.row_step).sum - before.sum;
+    const double whole = before.sum + before.bypassed;
+    if (fabs(change) > 0.03 * whole + 3 * before.error)
         lcl_log(log, LOBECL_LOG_WARNING, "the result has %.0f%% %s light than the input%s",
-                100 * fabs(after / before.sum - 1), after < before.sum ? "less" : "more",
-                after < before.sum ? ": fireflies and pinpoint highlights were dimmed" : "");
+                100 * fabs(change) / whole, change < 0 ? "less" : "more",
+                change < 0 ? ": fireflies and pinpoint highlights were dimmed" : "");
 }

@@ -101,6 +101,6 @@ int show_sequence_progress(void *job, double share)
         return 0;
     console_stop_holding();
     if (share > 0 && share < 1)
-        console_progress(info->written + info->failed, info->frames, "denoising");
+        console_progress(info->written + info->failed, info->frames, "filtering");
     return 0;
 }

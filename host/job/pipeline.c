@@ -71,14 +71,33 @@ void lcl_pipeline_report(QueuedFrame *frame, lobecl_status status)
     g_mutex_unlock(&frame->pipeline->lock);
 }
 
+/* A frame can fail for what only its own output needs. Another chunk would draw on it all the same,
+ * so this one must too. */
+static lobecl_status read_as_neighbour(QueuedFrame *frame)
+{
+    const FrameJob failed = frame->job;
+    frame->pipeline->stages->release(&frame->job);
+    frame->job = (FrameJob){.job = failed.job,
+                            .paths = failed.paths,
+                            .number = failed.number,
+                            .is_neighbour = true,
+                            .choice = failed.choice,
+                            .log = failed.log,
+                            .resources = failed.resources};
+    return frame->pipeline->stages->read(&frame->job);
+}
+
 static void read_frame(void *item, void *user)
 {
     QueuedFrame *frame = item;
     Pipeline *pipeline = user;
     const double start = lcl_now_ms();
-    const lobecl_status status = pipeline->stages->read(&frame->job);
-    if (status != LOBECL_OK)
+    lobecl_status status = pipeline->stages->read(&frame->job);
+    if (status != LOBECL_OK) {
         lcl_pipeline_report(frame, status);
+        if (frame->task && pipeline->radius)
+            status = read_as_neighbour(frame);
+    }
     g_mutex_lock(&pipeline->lock);
     pipeline->info.read_ms += lcl_now_ms() - start;
     frame->is_sound = status == LOBECL_OK;

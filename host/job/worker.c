@@ -152,10 +152,10 @@ static void receive_temporal(Round *round, QueuedFrame *frame)
     round->latest_number = number;
     lcl_pipeline_wait_until_read(frame);
     if (filter_frame(round->worker, frame, CALL_REMEMBER)) {
-        if (frame->task)
-            g_queue_push_tail(&round->waiting, frame);
+        if (frame->job.is_neighbour)
+            lcl_pipeline_finish(frame, TASK_FAILED); /* if it has a task at all */
         else
-            lcl_pipeline_finish(frame, TASK_OPEN);
+            g_queue_push_tail(&round->waiting, frame);
     }
     finish_waiting(round, number - radius);
 }

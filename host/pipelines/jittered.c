@@ -65,13 +65,14 @@ static lobecl_status keep(const Queue *queue, const Image *image, Image *copy)
 }
 
 lobecl_status lcl_jittered_store(JitteredFrames *frames, const Queue *queue, int32_t number,
-                                 const Denoiser *denoiser)
+                                 const Denoiser *denoiser, bool lacks_emission)
 {
     const Image *small = denoiser->request.inputs;
     JitterVerdict *verdict = &frames->verdicts[place_of(number)];
     JitteredFrame *frame = &frames->at[place_of(number)];
     frame->number = number;
     frame->jitter = verdict->jitter;
+    frame->lacks_emission = lacks_emission;
     lobecl_status status = keep(queue, &denoiser->request.result, &frame->light);
     if (status == LOBECL_OK)
         status = keep(queue, &small[ROLE_ALBEDO], &frame->albedo);
@@ -132,6 +133,7 @@ void lcl_jittered_list(const JitteredFrames *frames, int32_t number, int radius,
             const JitteredFrame *frame = &frames->at[place_of(other)];
             if (frame->number != other || frame->light.width != own->light.width ||
                 frame->light.height != own->light.height ||
+                frame->lacks_emission != own->lacks_emission ||
                 !is_neighbour(frames, other, (int64_t)number - radius))
                 break;
             enlargement->frames[enlargement->frame_count++] = frame;

@@ -40,14 +40,15 @@ bool lcl_jitter_is_clear(const JitteredFrames *frames, int64_t number);
 bool lcl_frame_is_jittered(const JitteredFrames *frames, int32_t number);
 /* Keeps a frame that has been measured, and whose colour `denoiser` has just denoised. */
 lobecl_status lcl_jittered_store(JitteredFrames *frames, const Queue *queue, int32_t number,
-                                 const Denoiser *denoiser);
+                                 const Denoiser *denoiser, bool lacks_emission);
 /* A remembered frame is run with the same inputs, so the first such run need not measure or denoise
  * it again. The second function ends the waiting, and gives whether the frame waited. */
 void lcl_jittered_wait(JitteredFrames *frames, int32_t number);
 bool lcl_jittered_take(JitteredFrames *frames, int32_t number, const Image *color);
 /* Leaves `denoiser` as if it had just denoised that frame. False if the frame is not stored. */
 bool lcl_jittered_recall(const JitteredFrames *frames, int32_t number, Denoiser *denoiser);
-/* Lists a stored frame, and the jittered ones of its size that adjoin it without a gap. */
+/* Lists a stored frame, and the jittered ones of its size and kind of light that adjoin it without
+ * a gap. */
 void lcl_jittered_list(const JitteredFrames *frames, int32_t number, int radius,
                        Enlargement *enlargement);
 void lcl_jittered_release(JitteredFrames *frames, const OpenCl *cl);

@@ -300,12 +300,14 @@ static lobecl_status denoise(Upsampler *upsampler, Image small[ROLE_COUNT], bool
     denoiser->progress = progress;
     TRY(lcl_denoiser_begin(denoiser, upsampler->is_jittered ? ACTION_RUN : upsampler->action,
                            upsampler->number, is_async));
+    if (upsampler->subtracts_first)
+        lcl_energy_set_bypassed(&denoiser->energy, &small[ROLE_EMISSION]);
     /* A result on the host must be complete before enlarging reads it. */
     TRY(lcl_denoiser_attempt(denoiser, is_async && small[ROLE_COLOR].memory));
     upsampler->analysis.exposure = denoiser->analysis.exposure;
     return upsampler->is_jittered
                ? lcl_jittered_store(&upsampler->jittered, &upsampler->executor.queue,
-                                    upsampler->number, denoiser)
+                                    upsampler->number, denoiser, upsampler->subtracts_first)
                : LOBECL_OK;
 }
 

@@ -163,6 +163,30 @@ class Frames(CommandCase):
         self.assertTrue((self.folder / "out.1.exr").exists())
         self.assertEqual(written, {path: path.stat().st_mtime_ns for path in written})
 
+    def test_a_frame_that_cannot_be_written_still_serves_its_neighbours(self):
+        self.render([(0, 0)] * 5, width=2, noise=0.5)
+        wanted = self.middle("--temporal")
+        for number in 0, 2, 3, 4:
+            self.save(f"answers.{number}.exr", np.zeros((HEIGHT, WIDTH, 3), np.float32))
+        done = self.lobecl(*UPSAMPLE, "--temporal", "--reshaded", "answers.#.exr")
+        self.says(done, "frame 1", "answers.1.exr", "1 of 5 frames")
+        self.assertFalse((self.folder / "out.1.exr").exists())
+        close(self.pixels(f"out.{MIDDLE}.exr"), wanted, 0)
+
+    def test_a_thing_that_grows_before_a_sky_is_treated_alike_in_every_frame(self):
+        y, x, _ = np.indices((HEIGHT, WIDTH, 1))
+        names = [*NAMES, "emission.R", "emission.G", "emission.B"]
+        for number in range(5):
+            is_ball = np.hypot(x - 64, y - 48) < 5 + 1.5 * number  # 0.6 to 3% of the frame
+            sky = np.array([0.3, 0.5, 0.8, 0, 0, 0, 0, 0, 0, 0.3, 0.5, 0.8])
+            high = np.where(is_ball, [0.2, 0.2, 0.2, 0.5, 0.5, 0.5, 0, -0.6, 0.8, 0, 0, 0], sky)
+            low = high.reshape(HEIGHT // 2, 2, WIDTH // 2, 2, -1).mean((1, 3))
+            grain = self.random.gamma(2, 0.5, (*low.shape[:2], 1))
+            low[..., :3] = low[..., 9:] + (low[..., :3] - low[..., 9:]) * grain
+            self.save(f"high.{number}.exr", np.float32(high), names)
+            self.save(f"low.{number}.exr", np.float32(low), names)
+        self.assertNotIn("warning", self.succeeds(*UPSAMPLE, "--temporal").stderr)
+
     def test_no_input_is_overwritten(self):
         self.render()
         self.fails([*UPSAMPLE, "-o", "high.#.exr"], "high.0.exr is an input")

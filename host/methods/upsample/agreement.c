@@ -100,6 +100,6 @@ EmissionFit lcl_emission_fit(const Image *color, const Image *emission)
     /* Noise leaves some of a light's rim dark. */
     if (darker > 0.3 * emitting)
         return EMISSION_FOREIGN;
-    return exceeded <= 0.02 * emitting && reflecting >= 0.02 * emitting ? EMISSION_EXACT
-                                                                        : EMISSION_HELD;
+    /* A pass that equals the colour everywhere may be a copy of it, which the denoiser checks. */
+    return exceeded <= 0.02 * emitting && reflecting > 0 ? EMISSION_EXACT : EMISSION_HELD;
 }

@@ -12,6 +12,7 @@ typedef struct JitteredFrame {
     int64_t number;
     Jitter jitter;
     Image light, albedo, normal; /* the light is denoised; absent if there is no frame */
+    bool lacks_emission;
 } JitteredFrame;
 
 enum { MAX_JITTERED_FRAMES = 9 }; /* a frame, and the largest temporal radius each way */
