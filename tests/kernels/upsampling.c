@@ -150,7 +150,8 @@ static void check_jittered(Size small_size, Size size, unsigned traits, float wi
                                     {{offsets[i][0], offsets[i][1]}, width},
                                     inputs[ROLE_COLOR],
                                     inputs[ROLE_ALBEDO],
-                                    inputs[ROLE_NORMAL]};
+                                    inputs[ROLE_NORMAL],
+                                    enlargement.lacks_emission};
         enlargement.frames[i] = &frames[i];
     }
     use_network(PORTABLE, &enlargement);
