@@ -11,8 +11,8 @@ enum { SMALLEST_SIDE = 32 };
  * them, and kernels/lib/raw.h seeks further within a clump of bad pixels. */
 enum { NEIGHBOUR_REACH = 2, CLUMP_REACH = 32 };
 
-/* An ample halo, in least halos. For the networks that makes 128 pixels, with which a render of four
- * samples a pixel came within a tenth of an 8-bit step of the whole frame's result. */
+/* An ample halo, in least halos. For the networks that makes 128 pixels, with which a render of
+ * four samples a pixel came within a tenth of an 8-bit step of the whole frame's result. */
 enum { AMPLE_FACTOR = 4 };
 
 /* The most work, in whole frames, that is worth spending on a difference that cannot be seen. */

@@ -146,12 +146,9 @@ static void check_jittered(Size small_size, Size size, unsigned traits, float wi
     Enlargement enlargement = {large, &analysis, inputs, .frame_count = 3,
                                .lacks_emission = traits & SPLIT};
     for (int i = 0; i < 3; i++) {
-        frames[i] = (JitteredFrame){numbers[i],
-                                    {{offsets[i][0], offsets[i][1]}, width},
-                                    inputs[ROLE_COLOR],
-                                    inputs[ROLE_ALBEDO],
-                                    inputs[ROLE_NORMAL],
-                                    enlargement.lacks_emission};
+        frames[i] = (JitteredFrame){numbers[i],          {{offsets[i][0], offsets[i][1]}, width},
+                                    inputs[ROLE_COLOR],  inputs[ROLE_ALBEDO],
+                                    inputs[ROLE_NORMAL], enlargement.lacks_emission};
         enlargement.frames[i] = &frames[i];
     }
     use_network(PORTABLE, &enlargement);
