@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import struct
 from collections.abc import Collection
 from pathlib import Path
@@ -10,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-MAGIC, VERSION = b"LOBECLNN", 2
+MAGIC, VERSION, COMPACT_VERSION = b"LOBECLNN", 2, 3
+BLOCK_WEIGHTS, TAG_BIAS = 32, 25
 FEATURES, OBSERVED_FEATURES = 48, 16
 FINE_TAPS, COARSE_TAPS, KEYS = 20, 4, 4
 HEAD_OUTPUTS = FINE_TAPS + COARSE_TAPS + KEYS + 3
@@ -94,16 +96,47 @@ def limited_to(model: Model, guides: Collection[str]) -> Model:
     return Model(model.operations, weights)
 
 
-def write_model(path: Path, model: Model) -> None:
+def blocks_of(model: Model) -> bytes:
+    """Bytes are precise enough for the large matrices from level 2 on, which hold most weights."""
+    layers = layers_of(model.operations)
+    owners = [model.operations[layer.operation] for layer in layers]
+    is_coarse = np.repeat(
+        [o.name in ("convolve", "descend", "ascend") and o.level >= 2 for o in owners],
+        [layer.size for layer in layers],
+    )
+    blocks = []
+    for first in range(0, len(model.weights), BLOCK_WEIGHTS):
+        values = model.weights[first : first + BLOCK_WEIGHTS]
+        if is_coarse[first : first + BLOCK_WEIGHTS].all():
+            power = math.ceil(math.log2(max(np.abs(values).max() / 127, 2 ** (1 - TAG_BIAS))))
+            numbers = np.rint(values / 2.0**power).astype(np.int8)
+            blocks.append(bytes([power + TAG_BIAS]) + numbers.tobytes())
+        else:
+            blocks.append(bytes(1) + values.astype("<f2").tobytes())
+    return b"".join(blocks)
+
+
+def from_blocks(data: bytes, count: int) -> NDArray[np.float32]:
+    values, start = np.empty(count, np.float32), 0
+    for first in range(0, count, BLOCK_WEIGHTS):
+        tag, length = data[start], min(BLOCK_WEIGHTS, count - first)
+        numbers = np.frombuffer(data, np.dtype("i1" if tag else "<f2"), length, start + 1)
+        values[first : first + length] = numbers * 2.0 ** (tag - TAG_BIAS) if tag else numbers
+        start += 1 + numbers.nbytes
+    return values
+
+
+def write_model(path: Path, model: Model, is_compact: bool = False) -> None:
     halves = model.weights.astype("<f2")
     if not np.isfinite(halves).all():
         raise ValueError("training diverged: the weights are not finite")
-    data = MAGIC + struct.pack("<2I", VERSION, len(model.operations))
+    version = COMPACT_VERSION if is_compact else VERSION
+    data = MAGIC + struct.pack("<2I", version, len(model.operations))
     for name, level, width, operands in model.operations:
         padded = (*operands, -1, -1, -1)[:3]
         data += RECORD.pack(name.encode(), TYPES[name].encode(), level, width, *padded)
     unfinished = path.with_name(path.name + ".part")
-    unfinished.write_bytes(data + halves.tobytes())
+    unfinished.write_bytes(data + (blocks_of(model) if is_compact else halves.tobytes()))
     unfinished.replace(path)
 
 
@@ -148,14 +181,17 @@ def from_version_1(levels: list[list[int]], values: NDArray[np.float32]) -> Mode
 def read_model(path: Path) -> Model:
     data = path.read_bytes()
     version, count = struct.unpack_from("<2I", data.ljust(16), 8)
-    if not data.startswith(MAGIC) or version not in (1, VERSION):
-        raise ValueError(f"{path} is not a lobecl model of version 1 or {VERSION}")
+    if not data.startswith(MAGIC) or version not in (1, VERSION, COMPACT_VERSION):
+        raise ValueError(f"{path} is not a lobecl model of version 1 to {COMPACT_VERSION}")
     end = 16 + count * (12 if version == 1 else RECORD.size)
-    values = np.frombuffer(data, "<f2", offset=end).astype(np.float32)
     if version == 1:
+        values = np.frombuffer(data, "<f2", offset=end).astype(np.float32)
         return from_version_1(np.frombuffer(data[16:end], "<u4").reshape(-1, 3).tolist(), values)
     operations = [
         Operation(name.rstrip(b"\0").decode(), level, width, tuple(i for i in operands if i >= 0))
         for name, _, level, width, *operands in RECORD.iter_unpack(data[16:end])
     ]
-    return Model(operations, values)
+    if version == COMPACT_VERSION:
+        total = sum(layer.size for layer in layers_of(operations))
+        return Model(operations, from_blocks(data[end:], total))
+    return Model(operations, np.frombuffer(data, "<f2", offset=end).astype(np.float32))

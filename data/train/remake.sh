@@ -27,3 +27,4 @@ python3 "$furnished/render.py" "$scenes/assets" -o "$scenes/furnished" \
 python3 "$here/train.py" "$scenes"/{procedural,furnished} -o "$scenes/models" \
     --cleaner "$here/../weights/high.lobecl" "$@"
 cp "$scenes"/models/*.lobecl "$here/../weights"
+python3 "$here/compact.py" "$here"/../weights/{balanced,high}.lobecl

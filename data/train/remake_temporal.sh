@@ -12,3 +12,4 @@ printf '%s\n' '--first 400000 --frame 480-1920' '--first 410000' |
         --reference 320 -o "$clips"
 python3 "$here/train_temporal.py" "$clips" -o "$clips/temporal.lobecl" "$@"
 cp "$clips/temporal.lobecl" "$here/../weights"
+python3 "$here/compact.py" "$here/../weights/temporal.lobecl"

@@ -5,7 +5,7 @@
 
 static const char MAGIC[8] = {'L', 'O', 'B', 'E', 'C', 'L', 'N', 'N'};
 
-enum { VERSION = 2, NAME_BYTES = 12 };
+enum { VERSION = 3, NAME_BYTES = 12 };
 
 static bool is_named(const unsigned char *field, const char *name)
 {
@@ -63,6 +63,7 @@ lobecl_status lcl_header_parse(const char *name, const unsigned char *bytes, siz
         return FAIL(LOBECL_ERROR_FILE,
                     "%s: is a model of version %lu, and this lobecl reads versions 1 to %d", name,
                     (unsigned long)version, VERSION);
+    header->has_blocks = version == 3;
     return version == 1 ? lcl_header_parse_v1(name, bytes, size, header)
                         : parse_operations(name, bytes, size, header);
 }

@@ -16,6 +16,7 @@ enum {
 typedef struct Header {
     Topology topology; /* without layers */
     size_t bytes;
+    bool has_blocks;           /* or else its weights are all half floats */
     int feature_count;         /* that the file has weights for; later ones count for nothing */
     int order[MAX_OPERATIONS]; /* of the operations' weights in the file */
 } Header;

@@ -1,6 +1,7 @@
 #include "net/model.h"
 
 #include "base/system.h"
+#include "net/blocks.h"
 #include "net/matrix.h"
 #include "net/packing.h"
 #include "net/winograd.h"
@@ -11,28 +12,29 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Gives the size that the whole file must have, and the floats that its weights will take. */
-static size_t measure(Header *header, size_t *weight_count)
+/* Counts the file's weights, and the floats that they will take. */
+static Packing measure(Header *header)
 {
     Packing counted = {0};
     lcl_pack_weights(header, &counted);
-    *weight_count = counted.weights_made;
-    return header->bytes + 2 * counted.halves_taken;
+    return counted;
 }
 
-static lobecl_status parse_weights(const char *name, const unsigned char *bytes, size_t size,
-                                   Header *header, Model **out)
+/* Without blocks, a file must have exactly this size. */
+static size_t largest_size(Header *header)
 {
-    size_t weight_count;
-    const size_t file_size = measure(header, &weight_count);
-    if (size != file_size)
-        return FAIL(LOBECL_ERROR_FILE, "%s: is %s: its header promises %zu bytes", name,
-                    size < file_size ? "truncated" : "too long", file_size);
+    const size_t count = measure(header).halves_taken;
+    return header->bytes + (header->has_blocks ? lcl_blocks_most_bytes(count) : 2 * count);
+}
+
+static lobecl_status make_model(const char *name, const unsigned char *halves, Header *header,
+                                Model **out)
+{
+    const size_t weight_count = measure(header).weights_made;
     Model *model = calloc(1, sizeof *model + weight_count * sizeof(float));
     if (!model)
         return FAIL_MEMORY();
-    lcl_pack_weights(header,
-                     &(Packing){.halves = bytes + header->bytes, .weights = model->weights});
+    lcl_pack_weights(header, &(Packing){.halves = halves, .weights = model->weights});
     model->topology = header->topology;
     for (size_t i = 0; i < weight_count; i++) {
         if (!isfinite(model->weights[i])) {
@@ -42,6 +44,28 @@ static lobecl_status parse_weights(const char *name, const unsigned char *bytes,
     }
     *out = model;
     return LOBECL_OK;
+}
+
+static lobecl_status parse_weights(const char *name, const unsigned char *bytes, size_t size,
+                                   Header *header, Model **out)
+{
+    if (!header->has_blocks) {
+        const size_t file_size = largest_size(header);
+        if (size != file_size)
+            return FAIL(LOBECL_ERROR_FILE, "%s: is %s: its header promises %zu bytes", name,
+                        size < file_size ? "truncated" : "too long", file_size);
+        return make_model(name, bytes + header->bytes, header, out);
+    }
+    const size_t count = measure(header).halves_taken;
+    unsigned char *halves = malloc(2 * count);
+    if (!halves)
+        return FAIL_MEMORY();
+    lobecl_status status =
+        lcl_blocks_expand(name, bytes + header->bytes, size - header->bytes, count, halves);
+    if (status == LOBECL_OK)
+        status = make_model(name, halves, header, out);
+    free(halves);
+    return status;
 }
 
 lobecl_status lcl_model_built_in(int which, Model **model)
@@ -58,7 +82,7 @@ lobecl_status lcl_model_built_in(int which, Model **model)
 static lobecl_status read_stream(const char *path, FILE *stream, Model **model)
 {
     unsigned char start[LARGEST_HEADER];
-    size_t size = fread(start, 1, sizeof start, stream), weight_count;
+    size_t size = fread(start, 1, sizeof start, stream);
     if (ferror(stream))
         return FAIL(LOBECL_ERROR_FILE, "%s: %s", path, strerror(errno));
     Header header = {0};
@@ -68,7 +92,7 @@ static lobecl_status read_stream(const char *path, FILE *stream, Model **model)
                     path);
     if (lcl_topology_upsamples(&header.topology))
         return FAIL(LOBECL_ERROR_FILE, "%s: is a model for upsampling, not for denoising", path);
-    const size_t file_size = measure(&header, &weight_count);
+    const size_t file_size = largest_size(&header);
     if (size > file_size)
         return parse_weights(path, start, size, &header, model);
     unsigned char *bytes = malloc(file_size + 1);

@@ -137,7 +137,7 @@ const char *saved_model(ModelFile file)
 static size_t lay_out_file(ModelFile file, Network *network)
 {
     const int count = number_at(file, COUNT_OFFSET);
-    if (number_at(file, VERSION_OFFSET) == 2) {
+    if (number_at(file, VERSION_OFFSET) >= 2) {
         Entry entries[MOST_OPERATIONS];
         memcpy(entries, file.bytes + LIST_OFFSET, (size_t)count * sizeof *entries);
         lay_out_entries(entries, count, network);
@@ -156,11 +156,18 @@ const Network *network_of(ModelFile file)
 {
     Network *network = test_memory(sizeof *network);
     size_t next = lay_out_file(file, network);
-    assert_near(file.size, next + 2 * network->weight_count, 0);
-
+    const bool has_blocks = number_at(file, VERSION_OFFSET) == 3;
     double *values = test_memory(network->weight_count * sizeof *values);
-    for (size_t i = 0; i < network->weight_count; i++, next += 2)
-        values[i] = lcl_half_to_float((uint16_t)(file.bytes[next] | file.bytes[next + 1] << 8));
+    int tag = 0;
+    for (size_t i = 0; i < network->weight_count; i++) {
+        if (has_blocks && i % 32 == 0)
+            tag = file.bytes[next++];
+        const unsigned char *bytes = file.bytes + next;
+        values[i] = tag ? ldexp(bytes[0] - 2 * (bytes[0] & 128), tag - 25)
+                        : lcl_half_to_float((uint16_t)(bytes[0] | bytes[1] << 8));
+        next += tag ? 1 : 2;
+    }
+    assert_near(file.size, next, 0);
     for (int i = 0; i < network->layer_count; i++) {
         Weights *layer = &network->layers[i];
         layer->rows = values;

@@ -39,14 +39,21 @@ class Model(CommandCase):
         self.fails([*DENOISE, "--model", "."], "directory")
         self.fails([*DENOISE, "--model", "in.exr"], "in.exr", "not a lobecl model")
         sound = VERSION_1.read_bytes()
+        compact = (ROOT / "data/weights/balanced.lobecl").read_bytes()
+        first_tag = 16 + 44 * compact[12]
         for content, cause in (
             (b"", "not a lobecl model"),
             (sound[:-2], "truncated"),
             (sound + b"\n", "too long"),
             (sound[:8] + b"\2" + sound[9:], "operation 0"),
-            (sound[:8] + b"\3" + sound[9:], "version 3"),
+            (sound[:8] + b"\4" + sound[9:], "version 4"),
             (sound[:12] + b"\xff" * 4 + sound[16:], "4294967295 levels"),
             (sound[:-2] + b"\xff\xff", "NaN"),
+            (compact[:first_tag], "truncated"),
+            (compact[:-1], "truncated"),
+            (compact + b"\0", "too long"),
+            (compact * 3, "too long"),
+            (compact[:first_tag] + bytes([35]) + compact[first_tag + 1 :], "out of range"),
         ):
             with self.subTest(cause):
                 (self.folder / "bad.lobecl").write_bytes(content)

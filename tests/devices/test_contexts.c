@@ -193,7 +193,7 @@ static void an_accumulator_keeps_its_sums_if_no_kernel_ran(void **state)
 static void neighbouring_frames_move_to_the_host_when_memory_runs_out(void **state)
 {
     enum { SIDE = 700 };
-    Fixture *fixture = start_with(state, "gpu+free=200");
+    Fixture *fixture = start_with(state, "gpu+free=140");
     lobecl_filter *filter = fixture_use(fixture, "geometry");
     bind_color(filter, large, large, lobecl_packed_layout(SIDE, SIDE, 3));
     for (int32_t number = 0; number < 6; number++)

@@ -41,7 +41,7 @@ static Raster result_after(const Kept *kept, const char *key, const char *value)
 static void the_shipped_weights_are_under_three_megabytes(void **state)
 {
     (void)state;
-    size_t bytes = 0;
+    size_t bytes = shipped_model("temporal").size + shipped_model("upsampler").size;
     FOR_RECIPES (QUALITIES, quality)
         bytes += shipped_model(*quality).size;
     assert_between(bytes, 1, 3e6 - 1);
@@ -110,7 +110,7 @@ static void refuse_bad_headers(const Kept *kept, ModelFile sound)
         const char *cause;
     } FAULTS[] = {{0, 0, "not a lobecl model"},
                   {VERSION_OFFSET, 0, "version 0"},
-                  {VERSION_OFFSET, 3, "version 3"},
+                  {VERSION_OFFSET, 4, "version 4"},
                   {COUNT_OFFSET, 0, "0 levels"},
                   {COUNT_OFFSET, 7, "7 levels"},
                   {COUNT_OFFSET, UINT32_MAX, "4294967295 levels"},
