@@ -10,6 +10,9 @@ from command import CommandCase
 from harness import main
 from test_scripts import DATA, TORCH_PYTHON
 
+sys.path.append(str(DATA / "train"))
+from model_file import read_model  # noqa: E402
+
 HERE = Path(__file__).resolve().parent
 
 
@@ -44,11 +47,9 @@ class Temporal(CommandCase):
         self.run_program(
             TORCH_PYTHON, "-B", DATA / "train/train_temporal.py", *words.split(), "--start", shipped
         )
-        old, new = (
-            np.frombuffer(p.read_bytes(), "<f2") for p in (shipped, self.folder / "new.lobecl")
-        )
-        self.assertEqual(old.shape, new.shape)
-        change = np.abs(new[1000:].astype(float) - old[1000:])
+        old, new = map(read_model, (shipped, self.folder / "new.lobecl"))
+        self.assertEqual(old.operations, new.operations)
+        change = np.abs(new.weights - old.weights)
         self.assertTrue(1e-6 < change.mean() < 1e-2, change.mean())
 
 
