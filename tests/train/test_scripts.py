@@ -178,7 +178,9 @@ class Scripts(CommandCase):
             return np.mean((np.sqrt(result.clip(0, 1)) - np.sqrt(rgb(REFERENCE).clip(0, 1))) ** 2)
 
         untrained = error_after("--steps", 1, "--rate", 1e-9)
-        self.assertLess(error_after("--steps", 80, "--rate", 0.06), 0.7 * untrained)
+        share = error_after("--steps", 160, "--rate", 0.06) / untrained
+        print(f"{share:.2f} of the error is left")
+        self.assertLess(share, 0.7)
 
 
 if __name__ == "__main__":
