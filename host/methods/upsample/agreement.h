@@ -15,8 +15,7 @@ bool lcl_guides_agree(const Image *small, const Image *large, int channels);
 Image lcl_sparse_view(const Image *image);
 
 typedef enum EmissionFit {
-    EMISSION_FOREIGN, /* as beside a part of the light, or a transparent film's colour and its sky
-                       */
+    EMISSION_FOREIGN, /* as for a part of the light, or a transparent film beside its sky */
     EMISSION_HELD,
     EMISSION_EXACT /* nowhere brighter than the colour, and not all of it either */
 } EmissionFit;

@@ -59,10 +59,8 @@ INLINE void find_differences(const Args *args, const Descriptor *own, Place plac
     const Grid *small = &args->params.small;
     global const float *others = args->descriptors;
     differences[ALBEDO_DIFFERENCE] =
-
         squared_distance3(gather3(small, others, DESCRIPTOR_TINT, place), own->tint);
     differences[NORMAL_DIFFERENCE] =
-
         squared_distance3(gather3(small, others, DESCRIPTOR_NORMAL, place), own->normal);
     const vf nearness = positive_part(gather(small, others, DESCRIPTOR_NEARNESS, place));
     const vf own_nearness = positive_part(own->nearness);
