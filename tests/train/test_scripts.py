@@ -137,10 +137,11 @@ class Scripts(CommandCase):
             facts = json.loads(path.read_text())
             held_out = {"scene": "held out 4"} if "0_0" in path.name else {}
             path.write_text(json.dumps(facts | {"scene": "a"} | held_out))
-        words = "scenes", "-o", "up.lobecl", "--steps", 150, "--batch", 2, "--store", 64
+        # The rate rises for 200 steps, so a shorter run gains too little to tell from chance.
+        words = "scenes", "-o", "up.lobecl", "--steps", 400, "--batch", 3, "--store", 64
         report = self.with_torch("train_upsampler.py", *words)
         scores = [float(score) for score in re.findall(r"([\d.]+) dB held out", report)]
-        self.assertGreater(scores[-1], scores[0] + 0.1)
+        self.assertGreater(scores[-1], scores[0] + 0.2)
 
     def test_a_run_goes_on_from_its_checkpoint(self):
         self.import_pairs()
