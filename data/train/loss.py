@@ -36,7 +36,7 @@ def block_variance(image: Tensor) -> Tensor:
     return block_covariance(image, image).clamp(min=0)
 
 
-def log_mean(squares: Tensor, products: Tensor, floor: float) -> Tensor:
+def log_mean(squares: Tensor, products: Tensor, floor: Tensor | float) -> Tensor:
     """The log of a mean square error, with the slope that it has against the target and its detail.
 
     `products` are of the error and the detail. The detail's own square is left out: it is mostly

@@ -36,12 +36,11 @@ from upsampler_network import (
 from upsampler_pairs import Pairs, draw_pairs, moved_to
 
 FIRST_BATCHES = 40  # training waits for new pairs until it has so many batches of them
-# Higher than the denoiser's, since most of the error in a plain picture is what denoising left.
-ERROR_FLOOR = 2e-4
 
 
-def losses_of(result: Tensor, wanted: Tensor, gain: Tensor, is_exact: Tensor) -> Tensor:
-    """`wanted` holds the emission, the target and its detail."""
+def losses_of(result: Tensor, wanted: Tensor, gain: Tensor, terms: Tensor) -> Tensor:
+    """`wanted` holds the emission, the target and its detail. `terms` are a pair's last numbers."""
+    is_exact, floor = terms.unbind(1)
     emission, target, detail = wanted.split(3, 1)
     result, target = (result + emission) * gain, target * gain
     shown, right = display(result), display(target)
@@ -49,7 +48,7 @@ def losses_of(result: Tensor, wanted: Tensor, gain: Tensor, is_exact: Tensor) ->
     structure = block_variance(error) / (block_variance(shown) + block_variance(right) + 9e-4)
     gained = block_mean(result - target, 16) / (block_mean(result + target, 16) / 2 + 0.05)
     return (
-        log_mean(error**2, error * lost, ERROR_FLOOR)
+        log_mean(error**2, error * lost, floor)
         + 0.15 * torch.log(structure.mean((1, 2, 3)) + 0.02)
         + 20 * (gained**2).mean((1, 2, 3))
         + 10 * is_exact * (error**2 + 1e-8).pow(0.25).mean((1, 2, 3))
@@ -63,7 +62,7 @@ def prepare(pairs: Pairs, stray: Tensor) -> tuple[Tensor, Taps, Tensor, Tensor, 
     small = torch.cat([small[:, :count], small[:, count:] * stray], 1)
     wanted = torch.cat([large[:, count:-1] * stray, large[:, -1:]], 1)
     features, taps = compare(large[:, :count], small, numbers[:, :1].expand(-1, 2), numbers[:, 1:3])
-    return features, taps, wanted, numbers[:, 3].view(-1, 1, 1, 1) / stray, numbers[:, 4]
+    return features, taps, wanted, numbers[:, 3].view(-1, 1, 1, 1) / stray, numbers[:, 4:]
 
 
 class UpsampleLearner(Descent):

@@ -201,7 +201,11 @@ def following_of(taps: Taps) -> Tensor:
     """From 0, where the albedo varies and the light does not, to 1."""
     expected = LEAST_FOLLOWING * relative_range(taps.modulation)
     missing = (expected - relative_range(taps.color)).clamp(min=0)
-    return 1 - missing / expected.clamp(min=FAINTEST_RANGE)
+    return (1 - missing / expected.clamp(min=FAINTEST_RANGE)) ** 2
+
+
+def bilinear(taps: Taps) -> Tensor:
+    return mean_of(taps.color, (1 - taps.x.abs()).clamp(min=0) * (1 - taps.y.abs()).clamp(min=0))
 
 
 def interpolated(head: Tensor, taps: Taps) -> Tensor:
@@ -223,8 +227,7 @@ def interpolated(head: Tensor, taps: Taps) -> Tensor:
     # Where the chosen taps agree with each other and with the large pixel, their light stands.
     contrast = mean_of((level - mean_of(level, weights)) ** 2, weights)
     contrast = contrast + 0.01 * mean_of(total(taps.differences).clamp(max=100), weights)
-    following = following_of(taps)
-    freedom = following * taps.strength * contrast / (contrast + FAINTEST_CONTRAST)
+    freedom = taps.strength * contrast / (contrast + FAINTEST_CONTRAST)
     # Far taps are compared with near ones. Under the spline, a slope gives nothing.
     reach = sum(
         offset * (offset + offset[:, :, 4:5] * (1 - 4 * offset[:, :, 4:5] ** 2))
@@ -232,7 +235,7 @@ def interpolated(head: Tensor, taps: Taps) -> Tensor:
     )
     reach = weights * (reach - mean_of(reach, weights))
     color, modulation = mean_of(taps.color, weights), mean_of(taps.modulation, weights)
-    texture = torch.minimum(torch.sigmoid(LN2 * (3 + 2 * texture)), following)
+    texture = torch.sigmoid(LN2 * (3 + 2 * texture))
     curvature = mean_of(taps.color, reach) / (color.abs() + DARKEST)
     curvature = curvature - texture * mean_of(taps.modulation, reach) / modulation
     # Without these bounds the network would turn faint grain into specks.
@@ -240,10 +243,9 @@ def interpolated(head: Tensor, taps: Taps) -> Tensor:
     stops = gain - freedom * (2 + limited(2 * sharpening, 8)) * limited(curvature, 0.5)
     spread = (contrast + 1e-12).sqrt()
     textured = color * (1 - texture + texture * taps.own_modulation / modulation)
+    steered = textured * torch.exp2(stops.clamp(-spread, spread))
     is_plain, plain_color = plain_surroundings(taps)
-    return torch.where(is_plain, plain_color, textured * torch.exp2(stops.clamp(-spread, spread)))[
-        :, :, 0
-    ]
+    return torch.where(is_plain, plain_color, bilinear(taps).lerp(steered, following_of(taps)))[:, :, 0]
 
 
 class Upsampler(Network):

@@ -18,7 +18,7 @@ from scoring import Denoiser
 from set_layout import GUIDES
 from torch import Tensor
 from upsampler_network import descriptors_of
-from upsampler_scenes import make_flats, make_highlights
+from upsampler_scenes import add_fog, make_flats, make_highlights
 from variation import stops
 
 # The small image's side as a share of the large one's, and how often each is drawn.
@@ -26,6 +26,9 @@ RATIOS = {1 / 2: 18, 3 / 4: 1, 2 / 3: 2, 0.58: 1, 0.41: 1, 1 / 3: 2, 1 / 4: 3, 1
 DEPTH = example_planes("depth")
 HALVED_SHARE = 0.55
 GRAINY_SHARE = 0.15  # a denoiser leaves faint grain alone, and it must not be taken for detail
+# Mean squares below which errors count little. The first is higher than the denoiser's, since most
+# of the error in a plain picture is what denoising left. In fog, even a faint texture shows.
+ERROR_FLOOR, FOG_ERROR_FLOOR = 2e-4, 1.5e-5
 GLOSSY_KINDS = "roughness", "plates"
 GUIDE_PLANES = "albedo", "normal", "roughness", "emission", "diffuse_albedo", "specular_albedo"
 SHARES = {"albedo": 0.9, "normal": 0.93, "depth": 0.6, "lobe": 0.7, "emission": 0.6}
@@ -54,7 +57,8 @@ ALTERATIONS = {mislead_albedo: 0.03, brighten_part: 0.03, cut_out: 0.04, burn_in
 class Pairs(NamedTuple):
     large: Tensor  # descriptors, emission, the target and its detail
     small: Tensor  # descriptors and light, padded to the largest ratio
-    numbers: Tensor  # the small side, the jitter's x and y, the display's gain, and 1 if exact
+    # The small side, the jitter's x and y, the display's gain, 1 if exact, and the error's floor.
+    numbers: Tensor
 
 
 class Source(NamedTuple):
@@ -122,8 +126,8 @@ def shrinking(side: int, count: int, jitter: float, width: float, is_soft: bool)
 
 def draw_source(
     scenes: list[Scene], device: torch.device, is_halved: bool
-) -> tuple[Source, Tensor, bool]:
-    """Also gives its rays, and whether it is free of noise."""
+) -> tuple[Source, Tensor, bool, float]:
+    """Also gives its rays, whether it is free of noise, and the floor of its error."""
 
     def another() -> Source:
         return source_of(random.choice(scenes), device, is_halved)
@@ -135,7 +139,7 @@ def draw_source(
     rays, kind = rays_of(source.clean), random.random()
     if kind < 0.07:
         source.alter(make_flats)
-        return source, rays, True
+        return source, rays, True, ERROR_FLOOR
     if kind < 0.2:
         source.alter(lambda example: make_highlights(example, rays))
     else:
@@ -148,7 +152,10 @@ def draw_source(
     if "diffuse" in source.clean.guides and random.random() < 0.15:
         for each in source:
             each["albedo"].copy_(each["diffuse_albedo"] + each["specular_albedo"])
-    return source, rays, False
+    if kind > 0.88:
+        source.alter(add_fog)
+        return source, rays, False, FOG_ERROR_FLOOR
+    return source, rays, False, ERROR_FLOOR
 
 
 def choose_guides(example: Example) -> set[str]:
@@ -229,7 +236,7 @@ def draw_pairs(scenes: list[Scene], count: int, denoiser: Denoiser, ratio: float
     parents = round(pair_side * (ratio or random.choices([*RATIOS], [*RATIOS.values()])[0]))
     large, small, guides, numbers, is_denoised = [], [], [], [], []
     for _ in range(2 * count // cuts):
-        (noisy, clean), rays, is_exact = draw_source(scenes, device, is_halved)
+        (noisy, clean), rays, is_exact, floor = draw_source(scenes, device, is_halved)
         both = oriented(torch.stack([torch.cat([each.planes, rays]) for each in (noisy, clean)]))
         both[:, DEPTH] *= clean.scene.depth_scale
         both = halved(both) if is_halved else both
@@ -239,7 +246,7 @@ def draw_pairs(scenes: list[Scene], count: int, denoiser: Denoiser, ratio: float
         small.append(own)
         guides.append(choose_guides(clean))
         display = clean.display ** random.choice([0.5, 1]) * stops(-0.7, 0.7)
-        numbers.append([parents, *jitter, display, is_exact])
+        numbers.append([parents, *jitter, display, is_exact, floor])
     larges, smalls = torch.stack(large), torch.stack(small)
     outer, inner = frames_of(larges, guides), frames_of(smalls, guides)
     for name in "color", "target":

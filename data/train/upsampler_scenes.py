@@ -96,6 +96,19 @@ def make_highlights(example: Example, rays: Tensor) -> None:
     example.required, example.display = {"normal"}, stops(-1, 1)
 
 
+def add_fog(example: Example) -> None:
+    """Smooth light before the surfaces, which the guides still show in full."""
+    cell = stops(3.5, 6.5)
+    thickness = smooth_noise(example, 1, cell) * random.choice([0, 0.5, 1, 2])
+    visibility = (random.choice([0, 1, 1]) * stops(-6, -1) * torch.exp2(-thickness)).clamp(max=1)
+    glow = smooth_noise(example, random.choice([1, 1, 3]), cell) * random.uniform(0, 1.5)
+    fog = tint(example, 0.4) * torch.exp2(glow) * stops(-3.5, -1) / example.display
+    example.scale_light(visibility)
+    example["color"].add_(fog * gamma_noise(example, stops(0, 8)))
+    example["target"].add_(fog)
+    example["detail"].zero_()
+
+
 def make_flats(example: Example) -> None:
     """Plain or speckled regions without noise, each of which has some guide of its own."""
     example.planes.zero_()

@@ -263,7 +263,16 @@ static double following_of(const Surroundings *around)
 {
     const double light = relative_range(around, DESCRIPTOR_COLOR, 1);
     const double least = 0.4 * relative_range(around, DESCRIPTOR_TINT, 2);
-    return fmin(least < 1e-3 ? 1 + (light - least) / 1e-3 : light / least, 1);
+    return squared(fmin(least < 1e-3 ? 1 + (light - least) / 1e-3 : light / least, 1));
+}
+
+static double bilinear_of(const Surroundings *around, const double lights[9])
+{
+    double sum = 0;
+    for (int tap = 0; tap < 9; tap++)
+        if (fabs(around->x[tap]) < 1 && fabs(around->y[tap]) < 1)
+            sum += lights[tap] * (1 - fabs(around->x[tap])) * (1 - fabs(around->y[tap]));
+    return sum;
 }
 
 void twin_interpolate(const Call *call, Pixel pixel)
@@ -282,31 +291,31 @@ void twin_interpolate(const Call *call, Pixel pixel)
     Estimate uncertain[9], color[4];
     for (int tap = 0; tap < 9; tap++)
         uncertain[tap] = (Estimate){weights[tap], relative * weights[tap]};
-    const double following = following_of(&around);
-    const double texture = fmin(1 / (1 + exp2(-3 - 2 * steering[13])), following);
+    const double unguided = trust_of(&around) * (1 - following_of(&around));
+    const double texture = 1 / (1 + exp2(-3 - 2 * steering[13]));
     textured_mean(&around.small, around.taps, uncertain, &around.own,
                   (Texturing){params->has_alpha, params->images.albedo.channels, texture}, color);
     const double contrast = contrast_of(&around, weights);
-    const double freedom = following * trust_of(&around) *
-                           fmax((double)params->spline_x, params->spline_y) * contrast /
-                           (contrast + 4e-4);
+    const double freedom = trust_of(&around) * fmax((double)params->spline_x, params->spline_y) *
+                           contrast / (contrast + 4e-4);
     double matches[9], lights[9];
     const bool stays_plain = is_plain(&around, matches);
     for (int i = 0; i < 3 && i < params->result.channels; i++) {
         const double stops = clamped(freedom * limited(steering[14] / 2, 3), -contrast, contrast) -
                              freedom * (2 + limited(2 * steering[12], 8)) *
                                  limited(curvature_of(&around, weights, i, texture), 0.5);
-        if (stays_plain) {
-            read_taps(&around, DESCRIPTOR_COLOR + i, 1, lights);
-            color[i] = exactly(mean_of(matches, lights));
-        }
-        const double gain =
-            (stays_plain ? 1 : exp2(clamped(stops, -sqrt(contrast), sqrt(contrast)))) /
-            params->images.exposure;
+        const double gain = exp2(clamped(stops, -sqrt(contrast), sqrt(contrast)));
+        read_taps(&around, DESCRIPTOR_COLOR + i, 1, lights);
+        const double steered = gain * color[i].value, even = bilinear_of(&around, lights);
+        const Estimate light =
+            stays_plain ? exactly(mean_of(matches, lights))
+                        : (Estimate){steered + unguided * (even - steered),
+                                     gain * color[i].doubt + relative * fabs(even - steered)};
+        const double exposure = params->images.exposure;
         const double emission = repaired(&reader, EMISSION, params->images.emission, i);
         expect_stored(&reader, RESULT, params->result, i,
-                      (Estimate){emission + gain * color[i].value,
-                                 gain * color[i].doubt + ROUNDING * fabs(emission)});
+                      (Estimate){emission + light.value / exposure,
+                                 light.doubt / exposure + ROUNDING * fabs(emission)});
     }
     if (params->result.channels == 4)
         expect_stored(&reader, RESULT, params->result, 3, color[3]);

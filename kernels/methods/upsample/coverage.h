@@ -1,38 +1,31 @@
 /* A large pixel's alpha. For steps that have included lib/inputs.h and read `descriptors`. */
 #pragma once
 #include "methods/upsample/descriptor.h"
-#include "methods/upsample/parents.h"
+#include "methods/upsample/range.h"
 
 typedef struct Alpha {
     vf own;
     vf mean; /* of the taps */
 } Alpha;
 
-typedef struct AlphaRange {
-    vf least, most;
-} AlphaRange;
-
 /* Of the taps. */
-INLINE AlphaRange alpha_range(const Args *args, const Parents *parents)
+INLINE Range alpha_range(const Args *args, const Parents *parents)
 {
     const Grid *small = &args->params.small;
-    const AlphaRange opaque = {1.0f, 1.0f};
+    const Range opaque = {1.0f, 1.0f};
     if (!args->params.has_alpha)
         return opaque;
-    AlphaRange range = {INFINITY, -INFINITY};
+    Range range = empty_range();
 #pragma unroll
-    for (int tap = 0; tap < UPSAMPLE_TAPS; tap++) {
-        const vf alpha =
-            gather(small, args->descriptors, DESCRIPTOR_ALPHA, place_of(small, parents, tap));
-        range.least = lesser(range.least, alpha);
-        range.most = greater(range.most, alpha);
-    }
+    for (int tap = 0; tap < UPSAMPLE_TAPS; tap++)
+        widen_range(&range, gather(small, args->descriptors, DESCRIPTOR_ALPHA,
+                                   place_of(small, parents, tap)));
     return range;
 }
 
 /* The ratio form, with coverage for albedo. It leaves the taps' range only as far as one of 64
  * children can, so a constant alpha stays exactly that. `mean` and `coverage` are the taps'. */
-INLINE Alpha enlarged_alpha(const Descriptor *own, AlphaRange range, vf mean, vf coverage)
+INLINE Alpha enlarged_alpha(const Descriptor *own, Range range, vf mean, vf coverage)
 {
     const vf most =
         lesser(range.most + 64.0f * (range.most - range.least), greater(range.most, 1.0f));

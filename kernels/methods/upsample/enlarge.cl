@@ -58,13 +58,16 @@ INLINE void process(const Args *args, int x, int y)
     vf3 own_modulation = mul3(own.tint, own.tint);
     if (params->has_alpha) {
         vf mean = 0.0f, coverage = 0.0f;
+        Range range = empty_range();
 #pragma unroll
         for (int tap = 0; tap < UPSAMPLE_TAPS; tap++) {
             const Place place = place_of(small, &parents, tap);
-            mean += weights[tap] * gather(small, args->descriptors, DESCRIPTOR_ALPHA, place);
+            const vf alpha = gather(small, args->descriptors, DESCRIPTOR_ALPHA, place);
+            widen_range(&range, alpha);
+            mean += weights[tap] * alpha;
             coverage += weights[tap] * gather(small, args->descriptors, DESCRIPTOR_COVERAGE, place);
         }
-        const Alpha alpha = enlarged_alpha(&own, alpha_range(args, &parents), mean, coverage);
+        const Alpha alpha = enlarged_alpha(&own, range, mean, coverage);
         store(grid, args->estimate, ESTIMATE_ALPHA, at, alpha.own);
         follow_alpha(args, &alpha, &color, &modulation, &own_modulation);
     }

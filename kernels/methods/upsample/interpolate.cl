@@ -122,7 +122,8 @@ typedef struct Taps {
     vf reach, alpha, coverage;
     vf level;    /* less the parent's, and a mean from the start */
     vf contrast; /* 0 if the chosen taps agree with each other and with the large pixel */
-    Range lights, modulations;
+    Range lights, modulations; /* of their channels' sums */
+    vf3 bilinear;
 } Taps;
 
 /* A running variance, in which nothing cancels and no tap is kept. */
@@ -164,8 +165,10 @@ INLINE void weigh_tap(const Args *args, const LargePixel *own, const Weighing *w
     const vf reach = weight * (reach_of(dx, own->x) + reach_of(dy, own->y));
     add_tap(&taps->mean, color, mul3(tint, tint), weight);
     add_tap(&taps->outer, color, mul3(tint, tint), reach);
-    widen_range(&taps->lights, color);
-    widen_range(&taps->modulations, mul3(tint, tint));
+    widen_range(&taps->lights, sum3(color));
+    widen_range(&taps->modulations, dot3(tint, tint));
+    taps->bilinear = add_scaled3(taps->bilinear, color,
+                                 positive_part(1.0f - fabs(dx)) * positive_part(1.0f - fabs(dy)));
     taps->reach += reach;
     taps->contrast += weight * lesser(0.01f * difference, 1.0f);
     add_level(taps, level, weight);
@@ -223,20 +226,19 @@ INLINE void process(const Args *args, int x, int y)
     vi bad = 0; /* compare.cl has counted them */
     const LargePixel own = read_large_pixel(args, x, y, &bad);
     /* The network knows nothing of alpha, so it does not steer at silhouettes. */
-    const AlphaRange range = alpha_range(args, &own.parents);
+    const Range range = alpha_range(args, &own.parents);
     const vf trust = positive_part(1.0f - 8.0f * (range.most - range.least));
     find_steering(args, x, y, trust, steering);
     const Taps taps = weigh_taps(args, &own, steering);
 
-    const vf following = following_of(taps.lights, taps.modulations);
     /* How far the result may depart from the mean: not at all at a factor of 1. */
-    const vf freedom = trust * following * fmax(params->spline_x, params->spline_y) *
-                       taps.contrast * reciprocal(taps.contrast + FAINTEST_CONTRAST);
+    const vf freedom = trust * fmax(params->spline_x, params->spline_y) * taps.contrast *
+                       reciprocal(taps.contrast + FAINTEST_CONTRAST);
     Alpha alpha = {1.0f, 1.0f};
     if (params->has_alpha)
         alpha = enlarged_alpha(&own.descriptor, range, taps.alpha, taps.coverage);
     const vf odds_against = power_of_two(lesser(-3.0f - 2.0f * steering[STEER_TEXTURE], 60.0f));
-    const vf texture = lesser(following, reciprocal(1.0f + odds_against));
+    const vf texture = reciprocal(1.0f + odds_against);
     const vf sharpening = freedom * (2.0f + limited(2.0f * steering[STEER_SHARPENING], 8.0f));
     /* Without these bounds the network would turn faint grain into specks. */
     const vf gain = between(freedom * limited(0.5f * steering[STEER_GAIN], 3.0f), -taps.contrast,
@@ -252,6 +254,8 @@ INLINE void process(const Args *args, int x, int y)
                   textured(color.y, modulation.y, own_modulation.y, texture),
                   textured(color.z, modulation.z, own_modulation.z, texture));
     color = mul3(color, EACH(power_of_two, stops));
+    const vf unguided = trust * (1.0f - following_of(taps.lights, taps.modulations));
+    color = add_scaled3(scale3(color, 1.0f - unguided), taps.bilinear, unguided);
     color = keep_plain(args, &own, trust == 1.0f ? taps.matches : (vi)0, color);
     write_triple(args->result, params->result, width, x, y,
                  add_scaled3(read_triple(RAW(args, emission), x, y, &bad), color,
