@@ -324,9 +324,15 @@ static lobecl_status prepare_network(Upsampler *upsampler, Enlargement *enlargem
     TRY(lcl_choose_for_built_in(&upsampler->executor,
                                 lcl_choice(&upsampler->settings, OPTION_SCHEDULE), UPSAMPLER_MODEL,
                                 &upsampler->model, &upsampler->choice));
+    const Image *color = &upsampler->inputs[ROLE_COLOR], *result = &upsampler->large.result;
+    const bool is_enlarged = result->width > color->width || result->height > color->height;
+    /* Retexturing needs a large albedo that lies where the light was sampled, unlike a jittered
+     * frame's, and has samples of its own, which one of the same size may not. */
     if (upsampler->is_jittered)
         lcl_jittered_list(&upsampler->jittered, upsampler->number,
                           lcl_choice(&upsampler->settings, OPTION_TEMPORAL_RADIUS), enlargement);
+    else if (lcl_upsampler_denoises(upsampler) && is_enlarged)
+        enlargement->noisy = upsampler->subtracts_first ? &upsampler->reflected : color;
     enlargement->model = upsampler->model;
     enlargement->implementation = upsampler->choice.implementation;
     upsampler->stats.info.network = enlargement->implementation->name;

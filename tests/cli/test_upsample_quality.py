@@ -96,6 +96,24 @@ class Quality(CommandCase):
                 with self.subTest(scene=scene, visibility=visibility):
                     self.assertGreater(found, least)
 
+    def test_a_grey_texture_of_single_pixels_survives_denoising(self):
+        albedo = self.random.uniform(0.2, 0.8, (96, 128, 1)) * np.ones(3)
+        high = np.dstack([0.7 * albedo, albedo, np.broadcast_to([0, 0.6, 0.8], albedo.shape)])
+        for power in 1000, 50:
+            low = shrunk(high, 2)
+            low[..., :3] *= self.random.gamma(power, 1 / power, (*low.shape[:2], 1))
+            found = psnr(self.upsample(low, high), high[..., :3])
+            print(f"noise of {power**-0.5:.0%}: {found:.1f} dB")
+            with self.subTest(power):
+                self.assertGreater(found, 35)
+
+    def test_noise_in_the_small_albedo_is_not_taken_for_texture(self):
+        high = np.ones((96, 128, 1)) * [0.35, 0.35, 0.35, 0.5, 0.5, 0.5, 0, 0.6, 0.8]
+        high[..., 3:6] *= self.random.normal(1, 0.01, (96, 128, 1))
+        low = shrunk(high, 2)
+        low[..., :6] *= self.random.normal(1, 0.1, (*low.shape[:2], 1))
+        self.assertLess(np.std(self.upsample(low, high)) / 0.35, 0.025)
+
     def test_roughness_sharpens_patches_that_no_other_guide_shows(self):
         y, x = np.mgrid[:192, :192] - 96.0
         is_rough = np.sin((x + 0.3 * y) / 7) * np.sin((y - 0.3 * x) / 7) > 0

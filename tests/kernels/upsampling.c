@@ -34,7 +34,9 @@ static void check_network(const Implementation *implementation, const char *sche
     Analysis analysis;
     assert_ok(lcl_analyse(large->inputs, &large->camera, VIEW_WELCOME, &analysis));
     const Image *inputs = small->denoiser.request.inputs;
-    Enlargement enlargement = {large, &analysis, .small = inputs};
+    /* The albedo stands in for the noisy light, since it differs from the colour by a texture. */
+    Enlargement enlargement = {large, &analysis, .small = inputs,
+                               .noisy = lcl_has(large, ROLE_ALBEDO) ? &inputs[ROLE_ALBEDO] : NULL};
     if (implementation)
         use_network(implementation, &enlargement);
     check_network_task(source, lcl_plan_enlargement, &enlargement, &large->result,

@@ -54,6 +54,8 @@ static const Twin TWINS[] = {
     {"methods/subframes/resolve.cl", twin_resolve, 1e-30, 1e-6},
     {"methods/upsample/shrink.cl", twin_shrink, 1e-12, 1e-5},
     {"methods/upsample/subtract.cl", twin_subtract, 1e-12, 1e-6},
+    {"methods/upsample/removed.cl", twin_removed, 1e-12, 1e-5},
+    {"methods/upsample/retexture.cl", twin_retexture, 1e-12, 1e-5},
     {"methods/upsample/describe.cl", twin_describe, 1e-12, 1e-5},
     {"methods/upsample/enlarge.cl", twin_enlarge, 1e-12, 1e-5},
     {"methods/upsample/shortfall.cl", twin_shortfall, 1e-12, 1e-5},

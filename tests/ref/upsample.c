@@ -342,9 +342,7 @@ static double overlap(int parent, int parents, int child, int children)
     return fmax(fmin(end, child + 1) - fmax(start, child), 0);
 }
 
-/* Steps through the large pixels under a small one, and gives each one's area; 0 after the last. */
-static double next_child(const Grid *small, const Grid *large, Pixel pixel, int *count,
-                         Pixel *child)
+double next_child(const Grid *small, const Grid *large, Pixel pixel, int *count, Pixel *child)
 {
     enum { SIDE = 18 };
     while (*count < SIDE * SIDE) {

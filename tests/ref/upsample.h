@@ -20,6 +20,8 @@ Descriptor descriptor_from_images(Reader *reader, const PackParams *params);
 
 /* Along one axis, of the small pixel `step` from that in which `centre` lies. */
 double distance_weight(double centre, int step, double spline_share);
+/* Steps through the large pixels under a small one, and gives each one's area; 0 after the last. */
+double next_child(const Grid *small, const Grid *large, Pixel pixel, int *count, Pixel *child);
 Estimate inverse_of(Estimate x);
 /* The taps' mean of a plane of descriptors, each value raised to `power`. */
 Estimate weighted_plane(const Call *small, const Pixel taps[9], const Estimate weights[9],

@@ -290,6 +290,7 @@ const Check CHECKS[] = {
     {"statmc", whole, "statmc", "radius", "3"},
     {"moments", moments, "statmc", "radius", "3"},
     {"upsample", upsample, "lobe", "denoise", "off"},
+    {"retextured", upsample, "auto", "denoise", "auto"},
     {"jittered", jittered, "auto", NULL, NULL},
     {"accumulate", accumulate, NULL, NULL, NULL},
     {0},

@@ -24,11 +24,14 @@ PackParams lcl_upsample_images(const UpsampleBuilder *builder, Tile tile);
 
 /* A large guide; NO_TENSOR if it is not used. */
 TensorId lcl_upsample_guide(const UpsampleBuilder *builder, Role role, Format *format);
+TensorId lcl_small_input(const UpsampleBuilder *builder, const Image *image, Format *format);
 TensorId lcl_small_planes(const UpsampleBuilder *builder, int planes);
 
 Step *lcl_add_small_step(const UpsampleBuilder *builder, const char *name, const char *file);
 Step *lcl_add_large_step(const UpsampleBuilder *builder, const char *name, const char *file);
 
+/* Gives the small light with its lost texture, in the same format. */
+TensorId lcl_add_retexturing(const UpsampleBuilder *builder, TensorId denoised, Format format);
 /* All steps after the descriptors, up to the result. */
 void lcl_add_upsampler_network(const UpsampleBuilder *builder);
 

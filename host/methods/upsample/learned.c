@@ -28,12 +28,6 @@ static LearnedParams *begin_learned(const UpsampleBuilder *builder, Step *step, 
     return params;
 }
 
-static TensorId small_image(const UpsampleBuilder *builder, const Image *image, Format *format)
-{
-    return lcl_graph_scaled_input(builder->graph, image, builder->small_tile.read, builder->scale,
-                                  format);
-}
-
 /* `estimate` is the network's result, as an image of that format. */
 static void add_refinement(const UpsampleBuilder *builder, TensorId estimate, Format format)
 {
@@ -57,11 +51,11 @@ static void add_refinement(const UpsampleBuilder *builder, TensorId estimate, Fo
                                  .scaling = builder->scaling};
         const TensorId albedo = lcl_upsample_guide(builder, ROLE_ALBEDO, &params->large_albedo);
         const TensorId normal = lcl_upsample_guide(builder, ROLE_NORMAL, &params->large_normal);
-        STEP_TENSORS(step, small_image(builder, &frame->light, &params->light),
-                     small_image(builder, albedo ? &frame->albedo : NULL, &params->albedo),
-                     small_image(builder, normal ? &frame->normal : NULL, &params->normal),
-                     small_image(builder, &given->small[ROLE_MOTION], &params->motion), estimate,
-                     albedo, normal, WRITTEN(samples));
+        STEP_TENSORS(step, lcl_small_input(builder, &frame->light, &params->light),
+                     lcl_small_input(builder, albedo ? &frame->albedo : NULL, &params->albedo),
+                     lcl_small_input(builder, normal ? &frame->normal : NULL, &params->normal),
+                     lcl_small_input(builder, &given->small[ROLE_MOTION], &params->motion),
+                     estimate, albedo, normal, WRITTEN(samples));
     }
     Step *step = lcl_add_large_step(builder, "refine", "methods/upsample/refine.cl");
     RefineParams *params = STEP_PARAMS(step, RefineParams);

@@ -71,11 +71,16 @@ static float setting_or(const UpsampleBuilder *builder, Option option, double us
     return (float)(lcl_is_set(settings, option) ? settings->values[option] : usual);
 }
 
-static TensorId small_input(const UpsampleBuilder *builder, Role role, Format *format)
+TensorId lcl_small_input(const UpsampleBuilder *builder, const Image *image, Format *format)
 {
-    const bool is_used = role == ROLE_COLOR || lcl_enlarging_uses(builder->given, role);
-    return lcl_graph_scaled_input(builder->graph, is_used ? &builder->given->small[role] : NULL,
-                                  builder->small_tile.read, builder->scale, format);
+    return lcl_graph_scaled_input(builder->graph, image, builder->small_tile.read, builder->scale,
+                                  format);
+}
+
+static TensorId small_guide(const UpsampleBuilder *builder, Role role, Format *format)
+{
+    const bool is_used = lcl_enlarging_uses(builder->given, role);
+    return lcl_small_input(builder, is_used ? &builder->given->small[role] : NULL, format);
 }
 
 TensorId lcl_upsample_guide(const UpsampleBuilder *builder, Role role, Format *format)
@@ -137,10 +142,15 @@ void lcl_step_descriptors(Step *step, const Enlargement *given)
 
 static void add_describe(const UpsampleBuilder *builder)
 {
+    Format format;
+    TensorId color = lcl_small_input(builder, &builder->given->small[ROLE_COLOR], &format);
+    if (builder->given->noisy)
+        color = lcl_add_retexturing(builder, color, format);
     Step *step = lcl_add_small_step(builder, "describe", "methods/upsample/describe.cl");
     step->cost = (Cost){12 * FUNCTION_COST + 120, DESCRIPTOR_PLANES};
     PackParams *params = STEP_PARAMS(step, PackParams);
     *params = lcl_upsample_images(builder, (Tile){.kept = builder->small_tile.kept});
+    params->color = format;
     params->part = PART_DIFFUSE; /* so that its bad pixels have a count of their own */
     const Scaling *scaling = &builder->scaling;
     const float across = (float)scaling->large_size[0] / (float)scaling->small_size[0];
@@ -154,15 +164,15 @@ static void add_describe(const UpsampleBuilder *builder)
                            (float)scaling->small_origin[1] * rays->down[i];
     }
     lcl_step_descriptors(step, builder->given);
-    STEP_TENSORS(step, small_input(builder, ROLE_COLOR, &params->color), NO_TENSOR,
+    STEP_TENSORS(step, color, NO_TENSOR,
                  builder->given->lacks_emission
                      ? NO_TENSOR
-                     : small_input(builder, ROLE_EMISSION, &params->emission),
-                 small_input(builder, ROLE_ALBEDO, &params->albedo),
-                 small_input(builder, ROLE_NORMAL, &params->normal),
-                 small_input(builder, ROLE_DEPTH, &params->depth),
-                 small_input(builder, ROLE_POSITION, &params->position),
-                 small_input(builder, ROLE_ROUGHNESS, &params->roughness), NO_TENSOR,
+                     : small_guide(builder, ROLE_EMISSION, &params->emission),
+                 small_guide(builder, ROLE_ALBEDO, &params->albedo),
+                 small_guide(builder, ROLE_NORMAL, &params->normal),
+                 small_guide(builder, ROLE_DEPTH, &params->depth),
+                 small_guide(builder, ROLE_POSITION, &params->position),
+                 small_guide(builder, ROLE_ROUGHNESS, &params->roughness), NO_TENSOR,
                  WRITTEN(builder->descriptors), WRITTEN(builder->counters));
 }
 

@@ -31,6 +31,7 @@ typedef struct Enlargement {
     const JitteredFrame *frames[MAX_JITTERED_FRAMES];
     int frame_count;
     bool lacks_emission; /* the small colour and the frames' light have had it subtracted */
+    const Image *noisy;  /* the small colour before denoising, to put back lost texture; or NULL */
 } Enlargement;
 
 /* Whether the role's large image is read. */

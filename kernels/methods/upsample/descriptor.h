@@ -36,8 +36,6 @@ INLINE Descriptor read_descriptor(const Args *args, int x, int y, vi *bad)
     return descriptor;
 }
 
-#define DARKEST 0.004f /* exposed light, below which levels differ little */
-
 /* The log2 of a mean of three channels, which the network takes light and albedo as. */
 INLINE vf level_of(vf3 light)
 {

@@ -25,6 +25,8 @@ enum { DESCRIPTOR_FOURS = (LEARNED_DESCRIPTOR_PLANES + 3) / 4 };
 #define WEIGHT_LEARNED 16
 #define WEIGHT_LEARNED_LOBES 17
 
+#define DARKEST 0.004f /* exposed light, below which levels differ little */
+
 enum { UPSAMPLE_TAPS = 9 };
 enum {
     ESTIMATE_COLOR = 0,
@@ -87,6 +89,21 @@ typedef struct ShrinkParams {
 typedef struct SubtractParams {
     Format color, emission, result;
 } SubtractParams;
+
+enum {
+    REMOVED_SHARE, /* of the denoised light, from -1 to 1 */
+    REMOVED_LEVEL, /* the log2 of that light */
+    REMOVED_SHADE, /* the log2 of the large modulation's mean */
+    REMOVED_PLANES
+};
+
+typedef struct RetextureParams {
+    Grid large;
+    Format noisy, denoised; /* small */
+    Format albedo;          /* large */
+    float exposure;
+    Scaling scaling;
+} RetextureParams;
 
 typedef struct EnlargeParams {
     PackParams images;
