@@ -10,6 +10,9 @@ from set_layout import GUIDES
 from torch import Tensor
 
 
+ALBEDO_OFFSET = 0.04
+
+
 class Frames(NamedTuple):
     """A batch, each image [batch, channels, height, width]. Light is exposed."""
 
@@ -30,10 +33,10 @@ class Frames(NamedTuple):
         return self.present[:, GUIDES.index(guide), None, None, None]
 
     def modulation(self) -> Tensor:
-        return torch.where(self.has("albedo") > 0, self.albedo.clamp(0, 1), 1) + 0.04
+        return torch.where(self.has("albedo") > 0, self.albedo.clamp(0, 1), 1) + ALBEDO_OFFSET
 
     def diffuse_modulation(self) -> Tensor:
-        return self.diffuse_albedo.clamp(0, 1) + 0.04
+        return self.diffuse_albedo.clamp(0, 1) + ALBEDO_OFFSET
 
     def diffuse_part(self) -> Tensor:
         return torch.minimum(self.diffuse, self.color.clamp(min=0)) * self.has("diffuse")

@@ -8,7 +8,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 import torch
-from features import feature_type, total
+from features import ALBEDO_OFFSET, feature_type, total
 from model_file import COMPARED_FEATURES, STEERING_INPUTS, Layer, Operation
 from network import Network, fused
 from pyramid import LN2
@@ -25,11 +25,14 @@ CONVOLUTIONS = 3
 DARKEST = 0.004  # exposed light, below which levels differ little
 FAINTEST_CONTRAST = 4e-4
 SAME_SURFACE, SAME_LEVEL = 1e-3, 1e-5
-LEAST_FOLLOWING, FAINTEST_RANGE = 0.4, 1e-3
+LEAST_FOLLOWING, FAINTEST_DEMAND = 0.4, 1e-3
+SLOPE_ALLOWANCE, LIGHT_ALLOWANCE = 0.45, 0.04
+BESIDE = [1, 3, 5, 7]  # the taps that share a side with the parent
 
 
 class Taps(NamedTuple):
     color: Tensor
+    far_color: Tensor  # of the four small pixels beyond those BESIDE
     modulation: Tensor
     own_modulation: Tensor
     level: Tensor  # log2 of the light
@@ -114,6 +117,11 @@ def mean_of(values: Tensor, weights: Tensor) -> Tensor:
     return (values * weights).sum(2, keepdim=True)
 
 
+def gathered(image: Tensor, rows: Tensor, columns: Tensor) -> Tensor:
+    places = (rows * image.shape[3] + columns).flatten(2).expand(-1, image.shape[1], -1)
+    return image.flatten(2).gather(2, places).unflatten(2, rows.shape[2:])
+
+
 def compare(large: Tensor, small: Tensor, sizes: Tensor, jitter: Tensor) -> tuple[Tensor, Taps]:
     """Gives the features, channels last. `large` holds descriptors, and `small` holds descriptors
     and then light, padded beyond its `sizes`. Those and `jitter` have an x and a y."""
@@ -128,11 +136,16 @@ def compare(large: Tensor, small: Tensor, sizes: Tensor, jitter: Tensor) -> tupl
     (rows, columns), (y, x), (down, across) = (
         spread(*pair) for pair in [(rows, columns), (y, x), (down, across)]
     )
-    places = (rows * small.shape[3] + columns).flatten(2).expand(-1, small.shape[1], -1)
-    other = small.flatten(2).gather(2, places).unflatten(2, (9, height, width))
+    other = gathered(small, rows, columns)
     own, color, spline = large[:, :, None], other[:, DESCRIPTOR_CHANNELS:], down * across
+    last_column, last_row = (sizes.long() - 1).T.reshape(2, count, 1, 1, 1, 1)
+    far_rows, far_columns = (
+        torch.minimum((2 * own[:, :, BESIDE] - own[:, :, 4:5]).clamp(min=0), last)
+        for own, last in [(rows, last_row), (columns, last_column)]
+    )
     taps = Taps(
         color,
+        gathered(small[:, DESCRIPTOR_CHANNELS:], far_rows, far_columns),
         other[:, TINT] ** 2,
         own[:, TINT] ** 2,
         torch.log2(total(color).clamp(min=0) / 3 + DARKEST),
@@ -177,19 +190,15 @@ def limited(value: Tensor, most: float) -> Tensor:
 
 
 def plain_surroundings(taps: Taps) -> tuple[Tensor, Tensor]:
-    """Whether the taps with the large pixel's very surface have even light or an even slope, and
-    their mean."""
-    is_same = total(taps.differences[:, :3]) < SAME_SURFACE
-    matches = is_same & (taps.spline > 0)
+    """Whether the taps with the large pixel's very surface have even light, and their mean."""
+    matches = (total(taps.differences[:, :3]) < SAME_SURFACE) & (taps.spline > 0)
     most, least = (
         torch.where(matches, s * taps.level, -1e3).amax(2, keepdim=True) for s in (1, -1)
     )
     is_even = (matches.sum(2, keepdim=True) >= 3) & (most + least < SAME_LEVEL)
-    light = torch.exp2(taps.level - taps.level[:, :, 4:5])
-    bend = (light + light.flip(2) - 2)[:, :, :4].abs().sum(2, keepdim=True)
     weights = taps.spline * matches
     mean = mean_of(taps.color, weights) / weights.sum(2, keepdim=True).clamp(min=1e-30)
-    return is_even | (is_same.all(2, keepdim=True) & (bend < SAME_LEVEL)), mean
+    return is_even, mean
 
 
 def relative_range(values: Tensor) -> Tensor:
@@ -197,15 +206,40 @@ def relative_range(values: Tensor) -> Tensor:
     return (most - least) / (most.abs() + least.abs() + 1e-30)
 
 
-def following_of(taps: Taps) -> Tensor:
+def following_of(light: Tensor, albedo: Tensor) -> Tensor:
     """From 0, where the albedo varies and the light does not, to 1."""
-    expected = LEAST_FOLLOWING * relative_range(taps.modulation)
-    missing = (expected - relative_range(taps.color)).clamp(min=0)
-    return (1 - missing / expected.clamp(min=FAINTEST_RANGE)) ** 2
+    demand = LEAST_FOLLOWING * albedo
+    return (1 - (demand - light).clamp(min=0) / demand.clamp(min=FAINTEST_DEMAND)) ** 2
 
 
-def bilinear(taps: Taps) -> Tensor:
-    return mean_of(taps.color, (1 - taps.x.abs()).clamp(min=0) * (1 - taps.y.abs()).clamp(min=0))
+def greatest(differences: Tensor) -> Tensor:
+    return total(differences.abs()).amax(2, keepdim=True)
+
+
+def bend_of(values: Tensor) -> Tensor:
+    return greatest((values + values.flip(2))[:, :, :4] - 2 * values[:, :, 4:5])
+
+
+def keep_smooth(taps: Taps, steered: Tensor, texture: Tensor) -> Tensor:
+    color, modulation = taps.color, taps.modulation
+    light, beside = total(color[:, :, 4:5].abs()) + 1e-20, color[:, :, BESIDE]
+    bend, slope = bend_of(color), greatest(beside - beside.flip(2))
+    widest = torch.maximum(bend, greatest(taps.far_color - 2 * beside + color[:, :, 4:5]))
+    smoothness = (2 - 2 * widest / (SLOPE_ALLOWANCE * slope + LIGHT_ALLOWANCE * light)).clamp(0, 1)
+    following = following_of(relative_range(color), relative_range(modulation))
+    albedo_bend = bend_of(modulation) / total(modulation[:, :, 4:5])
+    texture = texture * following * following_of(bend / light, albedo_bend)
+
+    def along(offset: Tensor) -> Tensor:
+        x = offset.abs()
+        parabola = torch.where(offset == offset[:, :, 4:5], 1 - x**2, (x - 1) * (x - 2) / 2)
+        return (1 - x).clamp(min=0).lerp(parabola, smoothness)
+
+    weights = along(taps.x) * along(taps.y)
+    ratio = taps.own_modulation / mean_of(modulation, weights).clamp(min=ALBEDO_OFFSET)
+    smooth = torch.maximum(mean_of(color, weights), 2 * color[:, :, 4:5].clamp(max=0))
+    smooth = smooth * (1 - texture + texture * ratio)
+    return steered.lerp(smooth, torch.maximum(smoothness, 1 - following))
 
 
 def interpolated(head: Tensor, taps: Taps) -> Tensor:
@@ -245,7 +279,7 @@ def interpolated(head: Tensor, taps: Taps) -> Tensor:
     textured = color * (1 - texture + texture * taps.own_modulation / modulation)
     steered = textured * torch.exp2(stops.clamp(-spread, spread))
     is_plain, plain_color = plain_surroundings(taps)
-    return torch.where(is_plain, plain_color, bilinear(taps).lerp(steered, following_of(taps)))[:, :, 0]
+    return torch.where(is_plain, plain_color, keep_smooth(taps, steered, texture))[:, :, 0]
 
 
 class Upsampler(Network):

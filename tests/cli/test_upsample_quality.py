@@ -88,13 +88,35 @@ class Quality(CommandCase):
     def test_fog_takes_no_texture_from_the_surfaces_behind_it(self):
         for scene in SCENES:
             surfaces = np.minimum(render(scene, "reference"), 2)
-            for visibility, least in (0, 65), (0.02, 56):
+            for visibility, least in (0, 100), (0.02, 57):
                 light = 0.4 + visibility * surfaces
                 high = np.dstack([light, render(scene, 64)[..., 3:]])
                 found = psnr(self.upsample(shrunk(high, 2), high, "--denoise=off"), light)
                 print(f"{scene}, visibility {visibility}: {found:.1f} dB")
                 with self.subTest(scene=scene, visibility=visibility):
                     self.assertGreater(found, least)
+
+    def test_smooth_light_is_no_worse_than_bilinear_before_any_surface(self):
+        y, x = np.mgrid[:64, :96][..., None] * np.ones(3)
+        light = 0.35 + 0.2 * np.sin(x / 12) * np.sin(y / 16)
+        inner = np.s_[4:-4, 4:-4]
+        for scene in SCENES:
+            high = np.dstack([light, render(scene, 64)[..., 3:]])
+            low = shrunk(high, 2)
+            gain = psnr(self.upsample(low, high, "--denoise=off")[inner], light[inner])
+            gain -= psnr(bilinear(low[..., :3], 2)[inner], light[inner])
+            print(f"smooth light before {scene}: {gain:+.1f} dB")
+            with self.subTest(scene):
+                self.assertGreater(gain, 0)
+
+    def test_a_faint_edge_is_not_taken_for_smooth_light(self):
+        y, x = np.mgrid[:256, :256][..., None]
+        side = ((x + 0.13 * y) // 47 + (y - 0.21 * x) // 53) % 2
+        light = (0.3 + 0.1 * side) * (1 + y / 4000) * np.ones(3)
+        high = shrunk(np.dstack([light, 0.5 + 0 * light, [0, 0, 1] + side * [0, 0.6, -0.2]]), 4)
+        low = shrunk(high, 2)
+        gain = psnr(self.upsample(low, high, "--denoise=off"), high[..., :3])
+        self.assertGreater(gain - psnr(bilinear(low[..., :3], 2), high[..., :3]), 10)
 
     def test_a_grey_texture_of_single_pixels_survives_denoising(self):
         albedo = self.random.uniform(0.2, 0.8, (96, 128, 1)) * np.ones(3)

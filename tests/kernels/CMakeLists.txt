@@ -1,7 +1,7 @@
 set(twins accumulate.c baselines.c blend.c charts.c custom.c embed.c fade.c fireflies.c flow.c guides.c images.c
     layers.c light_layer.c merging.c meter.c network.c noise.c pack.c reproject.c residual.c smooth.c smoothers.c table.c
-    statmc.c temporal.c unpack.c upsample.c learned_upsample.c jittered.c retexture.c weights.c
-    window.c)
+    statmc.c temporal.c unpack.c upsample.c learned_upsample.c jittered.c retexture.c
+    smoothness.c weights.c window.c)
 list(TRANSFORM twins PREPEND ../ref/)
 set(harness analyse.c denoise.c film.c frame.c inputs.c mirror.c models.c scene.c steps.c testing.c)
 list(TRANSFORM harness PREPEND ../check/)

@@ -206,27 +206,22 @@ static double contrast_of(const Surroundings *around, const double weights[9])
 /* Fills in the weights of the taps that share the pixel's surface, if they make a plain region. */
 static bool is_plain(const Surroundings *around, double weights[9])
 {
-    double total = 0, least = INFINITY, most = -INFINITY, bend = 0;
-    int count = 0, same = 0;
+    double total = 0, least = INFINITY, most = -INFINITY;
+    int count = 0;
     for (int tap = 0; tap < 9; tap++) {
         const bool is_same = around->differences[0][tap] + around->differences[1][tap] +
                                  around->differences[2][tap] <
                              1e-3;
-        same += is_same;
         total += weights[tap] = is_same ? around->spline[tap] : 0;
         if (weights[tap] > 1e-12) {
             count++;
             least = fmin(least, around->level[tap]);
             most = fmax(most, around->level[tap]);
         }
-        bend += fabs((exp2(around->level[tap]) + exp2(around->level[8 - tap])) /
-                         exp2(around->level[4]) / 2 -
-                     1);
     }
     for (int tap = 0; tap < 9; tap++)
         weights[tap] /= fmax(total, 1e-30);
-    return ((count >= 3 && most - least < 1e-5) || (same == 9 && bend < 1e-5)) &&
-           trust_of(around) == 1;
+    return count >= 3 && most - least < 1e-5 && trust_of(around) == 1;
 }
 
 static double curvature_of(const Surroundings *around, const double weights[9], int channel,
@@ -245,34 +240,40 @@ static double curvature_of(const Surroundings *around, const double weights[9], 
            texture * covariance_of(weights, reach, albedo) / mean_of(weights, albedo);
 }
 
-/* Of the taps' sums of three planes, each raised to `power`. */
-static double relative_range(const Surroundings *around, int plane, double power)
+static double smoothing_at(const Surroundings *around, int plane)
 {
-    double channels[3][9], least = INFINITY, most = -INFINITY;
-    for (int i = 0; i < 3; i++)
-        read_taps(around, plane + i, power, channels[i]);
-    for (int tap = 0; tap < 9; tap++) {
-        const double sum = channels[0][tap] + channels[1][tap] + channels[2][tap];
-        least = fmin(least, sum);
-        most = fmax(most, sum);
+    enum { SMOOTHING = DESCRIPTORS + 5 };
+    return plane_at(&around->small, SMOOTHING, plane, around->taps[4]);
+}
+
+static double interpolating_weight(const Surroundings *around, int tap)
+{
+    const double share = smoothing_at(around, SMOOTHING_PARABOLA);
+    double weight = 1;
+    for (int axis = 0; axis < 2; axis++) {
+        const double *offsets = axis ? around->y : around->x;
+        const int stride = axis ? 3 : 1, place = tap / stride % 3;
+        double lagrange = 1;
+        for (int other = 0; other < 3; other++) {
+            const double node = offsets[tap + (other - place) * stride];
+            lagrange *= other == place ? 1 : node / (node - offsets[tap]);
+        }
+        weight *= share * lagrange + (1 - share) * fmax(1 - fabs(offsets[tap]), 0);
     }
-    return most > least ? (most - least) / (fabs(most) + fabs(least)) : 0;
+    return weight;
 }
 
-static double following_of(const Surroundings *around)
+static double smooth_light(const Surroundings *around, int channel, double texture)
 {
-    const double light = relative_range(around, DESCRIPTOR_COLOR, 1);
-    const double least = 0.4 * relative_range(around, DESCRIPTOR_TINT, 2);
-    return squared(fmin(least < 1e-3 ? 1 + (light - least) / 1e-3 : light / least, 1));
-}
-
-static double bilinear_of(const Surroundings *around, const double lights[9])
-{
-    double sum = 0;
+    const double tints[3] = {around->own.tint.x, around->own.tint.y, around->own.tint.z};
+    double weights[9], lights[9], albedos[9];
     for (int tap = 0; tap < 9; tap++)
-        if (fabs(around->x[tap]) < 1 && fabs(around->y[tap]) < 1)
-            sum += lights[tap] * (1 - fabs(around->x[tap])) * (1 - fabs(around->y[tap]));
-    return sum;
+        weights[tap] = interpolating_weight(around, tap);
+    read_taps(around, DESCRIPTOR_COLOR + channel, 1, lights);
+    read_taps(around, DESCRIPTOR_TINT + channel, 2, albedos);
+    const double ratio = squared(tints[channel]) / fmax(mean_of(weights, albedos), 0.04);
+    return fmax(mean_of(weights, lights), fmin(2 * lights[4], 0)) *
+           (1 + texture * smoothing_at(around, SMOOTHING_TEXTURE) * (ratio - 1));
 }
 
 void twin_interpolate(const Call *call, Pixel pixel)
@@ -291,7 +292,7 @@ void twin_interpolate(const Call *call, Pixel pixel)
     Estimate uncertain[9], color[4];
     for (int tap = 0; tap < 9; tap++)
         uncertain[tap] = (Estimate){weights[tap], relative * weights[tap]};
-    const double unguided = trust_of(&around) * (1 - following_of(&around));
+    const double smooth_share = trust_of(&around) * smoothing_at(&around, SMOOTHING_SHARE);
     const double texture = 1 / (1 + exp2(-3 - 2 * steering[13]));
     textured_mean(&around.small, around.taps, uncertain, &around.own,
                   (Texturing){params->has_alpha, params->images.albedo.channels, texture}, color);
@@ -306,11 +307,13 @@ void twin_interpolate(const Call *call, Pixel pixel)
                                  limited(curvature_of(&around, weights, i, texture), 0.5);
         const double gain = exp2(clamped(stops, -sqrt(contrast), sqrt(contrast)));
         read_taps(&around, DESCRIPTOR_COLOR + i, 1, lights);
-        const double steered = gain * color[i].value, even = bilinear_of(&around, lights);
+        const double steered = gain * color[i].value;
+        const double smooth = smooth_light(&around, i, texture);
         const Estimate light =
-            stays_plain ? exactly(mean_of(matches, lights))
-                        : (Estimate){steered + unguided * (even - steered),
-                                     gain * color[i].doubt + relative * fabs(even - steered)};
+            stays_plain
+                ? exactly(mean_of(matches, lights))
+                : (Estimate){steered + smooth_share * (smooth - steered),
+                             gain * color[i].doubt + relative * smooth_share * fabs(smooth)};
         const double exposure = params->images.exposure;
         const double emission = repaired(&reader, EMISSION, params->images.emission, i);
         expect_stored(&reader, RESULT, params->result, i,

@@ -61,6 +61,7 @@ static const Twin TWINS[] = {
     {"methods/upsample/shortfall.cl", twin_shortfall, 1e-12, 1e-5},
     {"methods/upsample/correct.cl", twin_correct, 1e-12, 1e-5},
     {"methods/upsample/compare.cl", twin_compare, 1e-9, 1e-4},
+    {"methods/upsample/smoothness.cl", twin_smoothness, 1e-9, 1e-5},
     {"methods/upsample/interpolate.cl", twin_interpolate, 1e-12, 1e-5},
     {"methods/upsample/sample.cl", twin_sample, 1e-9, 1e-5},
     {"methods/upsample/refine.cl", twin_refine, 1e-12, 1e-4},

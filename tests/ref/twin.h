@@ -82,6 +82,7 @@ void twin_enlarge(const Call *call, Pixel pixel);
 void twin_shortfall(const Call *call, Pixel pixel);
 void twin_correct(const Call *call, Pixel pixel);
 void twin_compare(const Call *call, Pixel pixel);
+void twin_smoothness(const Call *call, Pixel pixel);
 void twin_interpolate(const Call *call, Pixel pixel);
 void twin_sample(const Call *call, Pixel pixel);
 void twin_refine(const Call *call, Pixel pixel);

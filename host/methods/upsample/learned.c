@@ -28,6 +28,18 @@ static LearnedParams *begin_learned(const UpsampleBuilder *builder, Step *step, 
     return params;
 }
 
+static TensorId add_smoothness(const UpsampleBuilder *builder)
+{
+    const TensorId smoothing = lcl_small_planes(builder, SMOOTHING_PLANES);
+    Step *step = lcl_add_small_step(builder, "smoothness", "methods/upsample/smoothness.cl");
+    step->reach = 2;
+    step->cost = (Cost){8 * FUNCTION_COST + 280, 6 + SMOOTHING_PLANES};
+    lcl_step_descriptors(step, builder->given);
+    STEP_PARAMS(step, LearnedParams)->small = builder->small;
+    STEP_TENSORS(step, builder->descriptors, WRITTEN(smoothing));
+    return smoothing;
+}
+
 /* `estimate` is the network's result, as an image of that format. */
 static void add_refinement(const UpsampleBuilder *builder, TensorId estimate, Format format)
 {
@@ -96,8 +108,9 @@ void lcl_add_upsampler_network(const UpsampleBuilder *builder)
     for (int index = 1; index < last; index++)
         lcl_net_add(&net, index, LIGHT_REST);
 
+    const TensorId smoothing = add_smoothness(builder);
     step = lcl_net_step(&net, last, LIGHT_REST);
-    step->cost = (Cost){UPSAMPLE_TAPS * (70 + 4 * FUNCTION_COST) + 35 * FUNCTION_COST + 330,
+    step->cost = (Cost){UPSAMPLE_TAPS * (70 + 4 * FUNCTION_COST) + 37 * FUNCTION_COST + 400,
                         BLOCK * size + DESCRIPTOR_PLANES / 4.0};
     params = begin_learned(builder, step, guides);
     TensorId target = lcl_graph_output(graph, &given->large->result, &params->result);
@@ -117,7 +130,7 @@ void lcl_add_upsampler_network(const UpsampleBuilder *builder)
     STEP_TENSORS(step, NO_TENSOR, NO_TENSOR, emission, guides[0], guides[1], guides[2], guides[3],
                  guides[4], NO_TENSOR, builder->descriptors,
                  lcl_net_operand(&net, last, 0, LIGHT_REST), WRITTEN(target),
-                 lcl_net_weights(&net, last, LIGHT_REST), NO_TENSOR);
+                 lcl_net_weights(&net, last, LIGHT_REST), NO_TENSOR, smoothing);
     if (is_refined)
         add_refinement(builder, target, params->result);
 }

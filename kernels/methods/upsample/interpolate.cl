@@ -8,15 +8,15 @@ typedef LearnedParams Params;
 // clang-format off
 #define BUFFERS(IN, OUT)                                                                           \
     IN(color) IN(diffuse) IN(emission) IN(albedo) IN(normal) IN(depth) IN(position) IN(roughness) \
-    IN(variance) IN(descriptors) IN(source) OUT(result) IN(weights) OUT(bad_counts)
+    IN(variance) IN(descriptors) IN(source) OUT(result) IN(weights) OUT(bad_counts) IN(smoothing)
 // clang-format on
 #include "lib/args.h"
 
 #include "lib/inputs.h"
 #include "methods/upsample/coverage.h"
 #include "methods/upsample/differences.h"
-#include "methods/upsample/following.h"
 #include "methods/upsample/plain.h"
+#include "methods/upsample/smooth.h"
 
 #define FAINTEST_CONTRAST 4e-4f /* in squared stops */
 #define SAME_SURFACE 1e-3f      /* in units of difference */
@@ -96,7 +96,7 @@ INLINE vf reach_of(vf offset, vf own)
 typedef struct Weighing {
     const vf *shape;
     vf sharpness[DIFFERENCES], brighter, power;
-    vf parent_level;
+    vf parent_level, parabola_share;
 } Weighing;
 
 INLINE Weighing weighing_of(const Args *args, const LargePixel *own, const vf *steering)
@@ -106,7 +106,8 @@ INLINE Weighing weighing_of(const Args *args, const LargePixel *own, const vf *s
                          .brighter = limited(steering[STEER_BRIGHTER], 2.0f),
                          .power = power_of_two(limited(steering[STEER_POWER], 2.0f)),
                          .parent_level = gather(small, args->descriptors, DESCRIPTOR_LEVEL,
-                                                place_of(small, &own->parents, PARENT_TAP))};
+                                                place_of(small, &own->parents, PARENT_TAP)),
+                         .parabola_share = smoothing_at(args, own, SMOOTHING_PARABOLA)};
     UNROLLED
     for (int i = 0; i < USED_DIFFERENCES; i++)
         weighing.sharpness[i] =
@@ -122,8 +123,7 @@ typedef struct Taps {
     vf reach, alpha, coverage;
     vf level;    /* less the parent's, and a mean from the start */
     vf contrast; /* 0 if the chosen taps agree with each other and with the large pixel */
-    Range lights, modulations; /* of their channels' sums */
-    vf3 bilinear;
+    Sums smooth; /* under weights by distance alone, and a mean from the start */
 } Taps;
 
 /* A running variance, in which nothing cancels and no tap is kept. */
@@ -165,10 +165,9 @@ INLINE void weigh_tap(const Args *args, const LargePixel *own, const Weighing *w
     const vf reach = weight * (reach_of(dx, own->x) + reach_of(dy, own->y));
     add_tap(&taps->mean, color, mul3(tint, tint), weight);
     add_tap(&taps->outer, color, mul3(tint, tint), reach);
-    widen_range(&taps->lights, sum3(color));
-    widen_range(&taps->modulations, dot3(tint, tint));
-    taps->bilinear = add_scaled3(taps->bilinear, color,
-                                 positive_part(1.0f - fabs(dx)) * positive_part(1.0f - fabs(dy)));
+    add_tap(&taps->smooth, color, mul3(tint, tint),
+            interpolating_weight(dx, column == 1, weighing->parabola_share) *
+                interpolating_weight(dy, row == 1, weighing->parabola_share));
     taps->reach += reach;
     taps->contrast += weight * lesser(0.01f * difference, 1.0f);
     add_level(taps, level, weight);
@@ -182,7 +181,7 @@ INLINE Taps weigh_taps(const Args *args, const LargePixel *own, const vf *steeri
 {
     const Weighing weighing = weighing_of(args, own, steering);
     /* The parent's weight is at least 2^-62. */
-    Taps taps = {.total = 1e-30f, .lights = empty_range(), .modulations = empty_range()};
+    Taps taps = {.total = 1e-30f};
     /* Unrolled, a GPU's compiler would hold all nine taps in registers at once. */
 #pragma unroll 1
     for (int row = 0; row < 3; row++) {
@@ -254,8 +253,8 @@ INLINE void process(const Args *args, int x, int y)
                   textured(color.y, modulation.y, own_modulation.y, texture),
                   textured(color.z, modulation.z, own_modulation.z, texture));
     color = mul3(color, EACH(power_of_two, stops));
-    const vf unguided = trust * (1.0f - following_of(taps.lights, taps.modulations));
-    color = add_scaled3(scale3(color, 1.0f - unguided), taps.bilinear, unguided);
+    color =
+        keep_smooth(args, &own, trust, color, texture, taps.smooth.color, taps.smooth.modulation);
     color = keep_plain(args, &own, trust == 1.0f ? taps.matches : (vi)0, color);
     write_triple(args->result, params->result, width, x, y,
                  add_scaled3(read_triple(RAW(args, emission), x, y, &bad), color,

@@ -118,7 +118,15 @@ typedef struct EnlargeParams {
     Scaling scaling;
 } EnlargeParams;
 
-/* For both of the network's own kernels. */
+/* For each small pixel, from 0 to 1. */
+enum {
+    SMOOTHING_SHARE,    /* of the result that is interpolated by distance alone */
+    SMOOTHING_PARABOLA, /* its share against linear weights */
+    SMOOTHING_TEXTURE,  /* the share of the network's texture factor that it keeps */
+    SMOOTHING_PLANES
+};
+
+/* For the network's own kernels. */
 typedef struct LearnedParams {
     PackParams images;
     Grid small, activations;

@@ -74,6 +74,12 @@ INLINE Place place_of(const Grid *small, const Parents *parents, int tap)
     return place_at(small, parents, tap % 3 - 1, tap / 3 - 1);
 }
 
+INLINE vf gather_plane(const Grid *small, global const float *buffer, int plane, Place place)
+{
+    return permute(load(small, buffer, plane, place.at), place.lanes);
+}
+
+/* From descriptors, which may be stored in fours. */
 INLINE vf gather(const Grid *small, global const float *buffer, int plane, Place place)
 {
 #ifdef IN_FOURS
@@ -82,7 +88,7 @@ INLINE vf gather(const Grid *small, global const float *buffer, int plane, Place
     const float values[4] = {four.x, four.y, four.z, four.w};
     return values[plane % 4];
 #else
-    return permute(load(small, buffer, plane, place.at), place.lanes);
+    return gather_plane(small, buffer, plane, place);
 #endif
 }
 

@@ -1,4 +1,4 @@
-/* A plain region has even light or an even slope on one surface. The spline's mean is exact there,
+/* A plain region has even light on one surface. The mean of its taps is exact up to its edges,
  * which no network would manage. `matches` has a bit for each tap on the large pixel's surface. */
 #pragma once
 #include "methods/upsample/differences.h"
@@ -13,22 +13,17 @@ INLINE vf match_weight(const LargePixel *own, vi matches, int tap)
 INLINE vi is_plain_region(const Args *args, const LargePixel *own, vi matches)
 {
     const Grid *small = &args->params.small;
-    vf levels[UPSAMPLE_TAPS], count = 0.0f, least = INFINITY, most = -INFINITY, bend = 0.0f;
+    vf count = 0.0f, least = INFINITY, most = -INFINITY;
     UNROLLED
     for (int tap = 0; tap < UPSAMPLE_TAPS; tap++) {
-        levels[tap] =
+        const vf level =
             gather(small, args->descriptors, DESCRIPTOR_LEVEL, place_of(small, &own->parents, tap));
         const vi counts = match_weight(own, matches, tap) > 0.0f;
         count += counts ? (vf)1.0f : (vf)0.0f;
-        least = counts ? lesser(least, levels[tap]) : least;
-        most = counts ? greater(most, levels[tap]) : most;
+        least = counts ? lesser(least, level) : least;
+        most = counts ? greater(most, level) : most;
     }
-    UNROLLED
-    for (int tap = 0; tap < PARENT_TAP; tap++)
-        bend += fabs(power_of_two(levels[tap] - levels[PARENT_TAP]) +
-                     power_of_two(levels[UPSAMPLE_TAPS - 1 - tap] - levels[PARENT_TAP]) - 2.0f);
-    return ((count >= 3.0f) & (most - least < SAME_LEVEL)) |
-           ((matches == (1 << UPSAMPLE_TAPS) - 1) & (bend < SAME_LEVEL));
+    return (count >= 3.0f) & (most - least < SAME_LEVEL);
 }
 
 /* `color` outside plain regions. Those are rare in a render, so their taps are read again. */

@@ -1,0 +1,93 @@
+/* Where an upsampler's small light is smooth, or ignores its albedo. */
+#include "ref/images.h"
+
+enum { SMALL_DESCRIPTORS, SMOOTHING };
+
+/* The light or the modulation around a pixel. */
+typedef struct Field {
+    const Call *call;
+    Pixel pixel;
+    int plane;
+    double power;
+} Field;
+
+static double value_at(const Field *field, int channel, int dx, int dy)
+{
+    return pow(plane_at(field->call, SMALL_DESCRIPTORS, field->plane + channel,
+                        beside(field->call, field->pixel, dx, dy)),
+               field->power);
+}
+
+/* The sum over channels of the size of a combination of five pixels along `step`. */
+static double stencil_size(const Field *field, Pixel step, const double factors[5])
+{
+    double size = 0;
+    for (int channel = 0; channel < 3; channel++) {
+        double sum = 0;
+        for (int i = -2; i <= 2; i++)
+            sum += factors[i + 2] * value_at(field, channel, i * step.x, i * step.y);
+        size += fabs(sum);
+    }
+    return size;
+}
+
+/* The greatest along the two axes, or with 4 directions along the diagonals too. */
+static double greatest(const Field *field, int directions, const double factors[5])
+{
+    static const Pixel STEPS[] = {{1, 0}, {0, 1}, {1, 1}, {1, -1}};
+    double most = 0;
+    for (int i = 0; i < directions; i++)
+        most = fmax(most, stencil_size(field, STEPS[i], factors));
+    return most;
+}
+
+static double relative_range(const Field *field)
+{
+    double least = INFINITY, most = -INFINITY;
+    for (int tap = 0; tap < 9; tap++) {
+        double sum = 0;
+        for (int channel = 0; channel < 3; channel++)
+            sum += value_at(field, channel, tap % 3 - 1, tap / 3 - 1);
+        least = fmin(least, sum);
+        most = fmax(most, sum);
+    }
+    return (most - least) / (fabs(most) + fabs(least) + 1e-30);
+}
+
+/* Clamped from 0 to 1, which leaves no doubt well beyond either end. */
+static Estimate as_share(double value, double doubt)
+{
+    return (Estimate){clamped(value, 0, 1),
+                      clamped(value + doubt, 0, 1) - clamped(value - doubt, 0, 1)};
+}
+
+/* Both variations are differences of rounded values, relative to those values. */
+static Estimate following_of(double light, double albedo)
+{
+    const double least = 0.4 * albedo;
+    const Estimate root = as_share(least < 1e-3 ? 1 + (light - least) / 1e-3 : light / least,
+                                   albedo > 0 ? ROUNDING / 2 / fmax(least, 1e-3) : 0);
+    return product(root, root);
+}
+
+void twin_smoothness(const Call *call, Pixel pixel)
+{
+    static const double OWN[5] = {0, 0, 1, 0, 0}, SLOPE[5] = {0, -1, 0, 1, 0};
+    static const double BEND[5] = {0, 1, -2, 1, 0};
+    static const double BEND_BEFORE[5] = {1, -2, 1, 0, 0}, BEND_AFTER[5] = {0, 0, 1, -2, 1};
+    const Field light = {call, pixel, DESCRIPTOR_COLOR, 1};
+    const Field albedo = {call, pixel, DESCRIPTOR_TINT, 2};
+    const double own = greatest(&light, 1, OWN) + 1e-20, bend = greatest(&light, 4, BEND);
+    const double widest =
+        fmax(bend, fmax(greatest(&light, 2, BEND_BEFORE), greatest(&light, 2, BEND_AFTER)));
+    const double allowance = 0.45 * greatest(&light, 2, SLOPE) + 0.04 * own;
+    const Estimate smoothness = as_share(2 * (1 - widest / allowance), ROUNDING / 0.04);
+    const Estimate following = following_of(relative_range(&light), relative_range(&albedo));
+    const double albedo_bend = greatest(&albedo, 4, BEND) / greatest(&albedo, 1, OWN);
+    expect_plane(call, SMOOTHING, SMOOTHING_SHARE, pixel,
+                 (Estimate){fmax(smoothness.value, 1 - following.value),
+                            fmax(smoothness.doubt, following.doubt)});
+    expect_plane(call, SMOOTHING, SMOOTHING_PARABOLA, pixel, smoothness);
+    expect_plane(call, SMOOTHING, SMOOTHING_TEXTURE, pixel,
+                 product(following, following_of(bend / own, albedo_bend)));
+}
