@@ -27,6 +27,7 @@ FAINTEST_CONTRAST = 4e-4
 SAME_SURFACE, SAME_LEVEL = 1e-3, 1e-5
 LEAST_FOLLOWING, FAINTEST_DEMAND = 0.4, 1e-3
 SLOPE_ALLOWANCE, LIGHT_ALLOWANCE = 0.45, 0.04
+LEAST_CORRELATION, FULL_CORRELATION = 0.8, 0.95  # squared
 BESIDE = [1, 3, 5, 7]  # the taps that share a side with the parent
 
 
@@ -35,6 +36,7 @@ class Taps(NamedTuple):
     far_color: Tensor  # of the four small pixels beyond those BESIDE
     modulation: Tensor
     own_modulation: Tensor
+    normal: Tensor
     level: Tensor  # log2 of the light
     differences: Tensor  # in UNITS
     spline: Tensor  # the weight by distance
@@ -148,6 +150,7 @@ def compare(large: Tensor, small: Tensor, sizes: Tensor, jitter: Tensor) -> tupl
         gathered(small[:, DESCRIPTOR_CHANNELS:], far_rows, far_columns),
         other[:, TINT] ** 2,
         own[:, TINT] ** 2,
+        other[:, NORMAL],
         torch.log2(total(color).clamp(min=0) / 3 + DARKEST),
         differences_of(own, other[:, :DESCRIPTOR_CHANNELS]),
         spline,
@@ -220,15 +223,25 @@ def bend_of(values: Tensor) -> Tensor:
     return greatest((values + values.flip(2))[:, :, :4] - 2 * values[:, :, 4:5])
 
 
-def keep_smooth(taps: Taps, steered: Tensor, texture: Tensor) -> Tensor:
+def squared_correlation(light: Tensor, guide: Tensor) -> Tensor:
+    light, guide = (each - each.mean(2, keepdim=True) for each in (light, guide))
+    shared = ((light[:, :, None] * guide[:, None]).sum(3, keepdim=True) ** 2).sum(1)
+    of_light, of_guide = (total(each**2).sum(2, keepdim=True) for each in (light, guide))
+    return total(shared) / (of_light + 1e-14) / (of_guide + 1e-5)
+
+
+def keep_smooth(taps: Taps, steered: Tensor, texture: Tensor, following: Tensor) -> Tensor:
     color, modulation = taps.color, taps.modulation
     light, beside = total(color[:, :, 4:5].abs()) + 1e-20, color[:, :, BESIDE]
     bend, slope = bend_of(color), greatest(beside - beside.flip(2))
     widest = torch.maximum(bend, greatest(taps.far_color - 2 * beside + color[:, :, 4:5]))
-    smoothness = (2 - 2 * widest / (SLOPE_ALLOWANCE * slope + LIGHT_ALLOWANCE * light)).clamp(0, 1)
-    following = following_of(relative_range(color), relative_range(modulation))
+    correlation = torch.maximum(*(squared_correlation(color, g) for g in (modulation, taps.normal)))
+    unexplained = (FULL_CORRELATION - correlation) / (FULL_CORRELATION - LEAST_CORRELATION)
+    unexplained = unexplained.clamp(0, 1)
+    allowance = SLOPE_ALLOWANCE * slope + LIGHT_ALLOWANCE * (0.05 + 0.95 * unexplained) * light
+    smoothness = (2 - 2 * widest / allowance).clamp(0, 1)
     albedo_bend = bend_of(modulation) / total(modulation[:, :, 4:5])
-    texture = texture * following * following_of(bend / light, albedo_bend)
+    texture = texture * following_of(bend / light, albedo_bend)
 
     def along(offset: Tensor) -> Tensor:
         x = offset.abs()
@@ -239,7 +252,7 @@ def keep_smooth(taps: Taps, steered: Tensor, texture: Tensor) -> Tensor:
     ratio = taps.own_modulation / mean_of(modulation, weights).clamp(min=ALBEDO_OFFSET)
     smooth = torch.maximum(mean_of(color, weights), 2 * color[:, :, 4:5].clamp(max=0))
     smooth = smooth * (1 - texture + texture * ratio)
-    return steered.lerp(smooth, torch.maximum(smoothness, 1 - following))
+    return steered.lerp(smooth, torch.maximum(smoothness, unexplained * (1 - following)))
 
 
 def interpolated(head: Tensor, taps: Taps) -> Tensor:
@@ -261,7 +274,8 @@ def interpolated(head: Tensor, taps: Taps) -> Tensor:
     # Where the chosen taps agree with each other and with the large pixel, their light stands.
     contrast = mean_of((level - mean_of(level, weights)) ** 2, weights)
     contrast = contrast + 0.01 * mean_of(total(taps.differences).clamp(max=100), weights)
-    freedom = taps.strength * contrast / (contrast + FAINTEST_CONTRAST)
+    following = following_of(relative_range(taps.color), relative_range(taps.modulation))
+    freedom = following * taps.strength * contrast / (contrast + FAINTEST_CONTRAST)
     # Far taps are compared with near ones. Under the spline, a slope gives nothing.
     reach = sum(
         offset * (offset + offset[:, :, 4:5] * (1 - 4 * offset[:, :, 4:5] ** 2))
@@ -269,7 +283,7 @@ def interpolated(head: Tensor, taps: Taps) -> Tensor:
     )
     reach = weights * (reach - mean_of(reach, weights))
     color, modulation = mean_of(taps.color, weights), mean_of(taps.modulation, weights)
-    texture = torch.sigmoid(LN2 * (3 + 2 * texture))
+    texture = torch.minimum(torch.sigmoid(LN2 * (3 + 2 * texture)), following)
     curvature = mean_of(taps.color, reach) / (color.abs() + DARKEST)
     curvature = curvature - texture * mean_of(taps.modulation, reach) / modulation
     # Without these bounds the network would turn faint grain into specks.
@@ -279,7 +293,8 @@ def interpolated(head: Tensor, taps: Taps) -> Tensor:
     textured = color * (1 - texture + texture * taps.own_modulation / modulation)
     steered = textured * torch.exp2(stops.clamp(-spread, spread))
     is_plain, plain_color = plain_surroundings(taps)
-    return torch.where(is_plain, plain_color, keep_smooth(taps, steered, texture))[:, :, 0]
+    result = keep_smooth(taps, steered, texture, following)
+    return torch.where(is_plain, plain_color, result)[:, :, 0]
 
 
 class Upsampler(Network):

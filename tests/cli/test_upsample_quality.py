@@ -109,14 +109,24 @@ class Quality(CommandCase):
             with self.subTest(scene):
                 self.assertGreater(gain, 0)
 
-    def test_a_faint_edge_is_not_taken_for_smooth_light(self):
+    def test_an_edge_that_the_guides_show_is_not_taken_for_smooth_light_or_fog(self):
         y, x = np.mgrid[:256, :256][..., None]
         side = ((x + 0.13 * y) // 47 + (y - 0.21 * x) // 53) % 2
-        light = (0.3 + 0.1 * side) * (1 + y / 4000) * np.ones(3)
-        high = shrunk(np.dstack([light, 0.5 + 0 * light, [0, 0, 1] + side * [0, 0.6, -0.2]]), 4)
-        low = shrunk(high, 2)
-        gain = psnr(self.upsample(low, high, "--denoise=off"), high[..., :3])
-        self.assertGreater(gain - psnr(bilinear(low[..., :3], 2), high[..., :3]), 10)
+        for name, lights, albedos, least in (
+            ("faint", (0.3, 0.4), (0.5, 0.5), 10),
+            ("very faint", (0.3, 0.324), (0.5, 0.5), 6),
+            ("fainter than its albedo", (0.3, 0.4), (0.1, 0.8), 10),
+            ("of hue alone", ([0.5, 0.2, 0.1], [0.1, 0.2, 0.5]), (0.3, 0.6), 10),
+        ):
+            light, albedo = (np.where(side, *pair) * np.ones(3) for pair in (lights, albedos))
+            normal = [0, 0, 1] + side * [0, 0.6, -0.2]
+            high = shrunk(np.dstack([light * (1 + y / 4000), albedo, normal]), 4)
+            low = shrunk(high, 2)
+            gain = psnr(self.upsample(low, high, "--denoise=off"), high[..., :3])
+            gain -= psnr(bilinear(low[..., :3], 2), high[..., :3])
+            print(f"an edge {name}: {gain:+.1f} dB")
+            with self.subTest(name):
+                self.assertGreater(gain, least)
 
     def test_a_grey_texture_of_single_pixels_survives_denoising(self):
         albedo = self.random.uniform(0.2, 0.8, (96, 128, 1)) * np.ones(3)
@@ -128,6 +138,16 @@ class Quality(CommandCase):
             print(f"noise of {power**-0.5:.0%}: {found:.1f} dB")
             with self.subTest(power):
                 self.assertGreater(found, 35)
+
+    def test_a_texture_that_is_put_back_hardly_changes_with_the_noise(self):
+        albedo = self.random.uniform(0.35, 0.65, (96, 128, 1)) * np.ones(3)
+        high = np.dstack([0.6 * albedo, albedo, np.broadcast_to([0, 0, 1], albedo.shape)])
+        results = []
+        for _ in range(2):
+            low = shrunk(high, 2)
+            low[..., :3] *= self.random.gamma(30, 1 / 30, (*low.shape[:2], 1))
+            results.append(self.upsample(low, high))
+        self.assertLess(np.std(results[0] - results[1]) / 0.3, 0.03)
 
     def test_noise_in_the_small_albedo_is_not_taken_for_texture(self):
         high = np.ones((96, 128, 1)) * [0.35, 0.35, 0.35, 0.5, 0.5, 0.5, 0, 0.6, 0.8]

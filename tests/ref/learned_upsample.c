@@ -293,12 +293,14 @@ void twin_interpolate(const Call *call, Pixel pixel)
     for (int tap = 0; tap < 9; tap++)
         uncertain[tap] = (Estimate){weights[tap], relative * weights[tap]};
     const double smooth_share = trust_of(&around) * smoothing_at(&around, SMOOTHING_SHARE);
-    const double texture = 1 / (1 + exp2(-3 - 2 * steering[13]));
+    const double following = smoothing_at(&around, SMOOTHING_FOLLOWING);
+    const double texture = fmin(1 / (1 + exp2(-3 - 2 * steering[13])), following);
     textured_mean(&around.small, around.taps, uncertain, &around.own,
                   (Texturing){params->has_alpha, params->images.albedo.channels, texture}, color);
     const double contrast = contrast_of(&around, weights);
-    const double freedom = trust_of(&around) * fmax((double)params->spline_x, params->spline_y) *
-                           contrast / (contrast + 4e-4);
+    const double freedom = following * trust_of(&around) *
+                           fmax((double)params->spline_x, params->spline_y) * contrast /
+                           (contrast + 4e-4);
     double matches[9], lights[9];
     const bool stays_plain = is_plain(&around, matches);
     for (int i = 0; i < 3 && i < params->result.channels; i++) {

@@ -33,22 +33,20 @@ void twin_removed(const Call *call, Pixel pixel)
     expect_plane(call, REMOVED, REMOVED_SHADE, pixel, (Estimate){log2(sum / total), doubt});
 }
 
-enum { SIDE = 9, TAPS = SIDE * SIDE };
+enum { SIDE = 5, TAPS = SIDE * SIDE };
 
-static double mean_product(const double weights[TAPS], const double *a, const double *b)
+static double weighted_sum(const double weights[TAPS], const double *a, const double *b)
 {
-    double sum = 0, total = 0;
-    for (int tap = 0; tap < TAPS; tap++) {
+    double sum = 0;
+    for (int tap = 0; tap < TAPS; tap++)
         sum += weights[tap] * a[tap] * (b ? b[tap] : 1);
-        total += weights[tap];
-    }
-    return sum / total;
+    return sum;
 }
 
-void twin_retexture(const Call *call, Pixel pixel)
+void twin_regress(const Call *call, Pixel pixel)
 {
-    enum { REMOVED, DENOISED, RESULT };
-    double weights[TAPS] = {0}, shares[TAPS] = {0}, shades[TAPS] = {0}, count = 0;
+    enum { REMOVED, REGRESSION };
+    double weights[TAPS] = {0}, shares[TAPS] = {0}, shades[TAPS] = {0}, count = 0, spread = 0;
     for (int tap = 0; tap < TAPS; tap++) {
         const Pixel other = {pixel.x + tap % SIDE - SIDE / 2, pixel.y + tap / SIDE - SIDE / 2};
         if (!is_inside(call, other))
@@ -58,26 +56,48 @@ void twin_retexture(const Call *call, Pixel pixel)
         count += weights[tap] = fmax(1 - squared(2 * step), 0);
         shares[tap] = plane_at(call, REMOVED, REMOVED_SHARE, other);
         shades[tap] = plane_at(call, REMOVED, REMOVED_SHADE, other);
+        if (fabs(step) < 0.501)
+            spread += fabs(shades[tap] - plane_at(call, REMOVED, REMOVED_SHADE, pixel));
     }
-    const double mean_shade = mean_product(weights, shades, NULL);
+    const double mean_shade = weighted_sum(weights, shades, NULL) / count;
     for (int tap = 0; tap < TAPS; tap++)
         shades[tap] -= mean_shade;
-    const double covariance = mean_product(weights, shares, shades);
-    const double variance = mean_product(weights, shades, shades);
-    double slope = 0;
-    if (covariance > 0) {
-        const double squared_error = variance * mean_product(weights, shares, shares) / count;
-        slope = fmin(covariance / log(2) / (variance + 2e-5), 1) *
-                fmax(1 - 3 * squared_error / squared(covariance), 0);
+    const double squares = weighted_sum(weights, shades, shades);
+    const double noise = weighted_sum(weights, shares, shares) / count;
+    /* The kernel takes the mean out afterwards, and its weights are rounded. */
+    const double doubt = ROUNDING * spread;
+    expect_plane(call, REGRESSION, REGRESSION_PRODUCTS, pixel,
+                 (Estimate){weighted_sum(weights, shares, shades), doubt});
+    expect_plane(call, REGRESSION, REGRESSION_SQUARES, pixel, (Estimate){squares, doubt * spread});
+    expect_plane(call, REGRESSION, REGRESSION_CHANCE, pixel,
+                 (Estimate){squares * noise, doubt * spread * noise + ROUNDING * squares});
+    expect_plane(call, REGRESSION, REGRESSION_OWN_SHADE, pixel,
+                 (Estimate){shades[TAPS / 2], doubt});
+}
+
+void twin_retexture(const Call *call, Pixel pixel)
+{
+    enum { REGRESSION, DENOISED, RESULT };
+    const double own_squares = plane_at(call, REGRESSION, REGRESSION_SQUARES, pixel) + 4e-4;
+    double products = 0, squares = 0, chance = 0;
+    for (int tap = 0; tap < 49; tap++) {
+        const Pixel other = {pixel.x + (tap % 7 - 3) * SIDE, pixel.y + (tap / 7 - 3) * SIDE};
+        if (!is_inside(call, other))
+            continue;
+        const double its_squares = plane_at(call, REGRESSION, REGRESSION_SQUARES, other);
+        const double weight = 1 / (1 + its_squares / own_squares / 4);
+        products += weight * plane_at(call, REGRESSION, REGRESSION_PRODUCTS, other);
+        squares += weight * (its_squares + 4e-4);
+        chance += squared(weight) * plane_at(call, REGRESSION, REGRESSION_CHANCE, other);
     }
-    const double own_shade = shades[TAPS / 2], gain = exp2(slope * own_shade);
+    const double slope = products > sqrt(12 * chance) ? fmin(products / log(2) / squares, 1) *
+                                                            (1 - 12 * chance / squared(products))
+                                                      : 0;
+    const double gain = exp2(slope * plane_at(call, REGRESSION, REGRESSION_OWN_SHADE, pixel));
     const Format format = PARAMS_OF(call, RetextureParams)->denoised;
     Reader reader = {call, pixel, false};
-    for (int channel = 0; channel < format.channels; channel++) {
-        const double value = repaired(&reader, DENOISED, format, channel);
-        /* The kernel's variances are differences of sums over the whole window. */
-        expect_stored(&reader, RESULT, format, channel,
-                      channel == 3 ? exactly(value)
-                                   : (Estimate){gain * value, 1e-4 * fabs(own_shade * value)});
-    }
+    for (int channel = 0; channel < format.channels; channel++)
+        expect_stored(
+            &reader, RESULT, format, channel,
+            exactly((channel < 3 ? gain : 1) * repaired(&reader, DENOISED, format, channel)));
 }

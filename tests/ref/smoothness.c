@@ -3,7 +3,7 @@
 
 enum { SMALL_DESCRIPTORS, SMOOTHING };
 
-/* The light or the modulation around a pixel. */
+/* The light or a guide around a pixel. */
 typedef struct Field {
     const Call *call;
     Pixel pixel;
@@ -54,6 +54,32 @@ static double relative_range(const Field *field)
     return (most - least) / (fabs(most) + fabs(least) + 1e-30);
 }
 
+/* Nine times the covariance of two channels over 3x3 pixels. */
+static double scatter_of(const Field *a, const Field *b, int a_channel, int b_channel)
+{
+    double means[2] = {0}, sum = 0;
+    for (int tap = 0; tap < 9; tap++) {
+        means[0] += value_at(a, a_channel, tap % 3 - 1, tap / 3 - 1);
+        means[1] += value_at(b, b_channel, tap % 3 - 1, tap / 3 - 1);
+    }
+    for (int tap = 0; tap < 9; tap++)
+        sum += (value_at(a, a_channel, tap % 3 - 1, tap / 3 - 1) - means[0] / 9) *
+               (value_at(b, b_channel, tap % 3 - 1, tap / 3 - 1) - means[1] / 9);
+    return sum;
+}
+
+static double squared_correlation(const Field *light, const Field *guide)
+{
+    double shared = 0, of_light = 1e-14, of_guide = 1e-5;
+    for (int i = 0; i < 3; i++) {
+        of_light += scatter_of(light, light, i, i);
+        of_guide += scatter_of(guide, guide, i, i);
+        for (int j = 0; j < 3; j++)
+            shared += squared(scatter_of(light, guide, i, j));
+    }
+    return shared / of_light / of_guide;
+}
+
 /* Clamped from 0 to 1, which leaves no doubt well beyond either end. */
 static Estimate as_share(double value, double doubt)
 {
@@ -80,14 +106,20 @@ void twin_smoothness(const Call *call, Pixel pixel)
     const double own = greatest(&light, 1, OWN) + 1e-20, bend = greatest(&light, 4, BEND);
     const double widest =
         fmax(bend, fmax(greatest(&light, 2, BEND_BEFORE), greatest(&light, 2, BEND_AFTER)));
-    const double allowance = 0.45 * greatest(&light, 2, SLOPE) + 0.04 * own;
-    const Estimate smoothness = as_share(2 * (1 - widest / allowance), ROUNDING / 0.04);
+    const Field normal = {call, pixel, DESCRIPTOR_NORMAL, 1};
+    const double correlation =
+        fmax(squared_correlation(&light, &albedo), squared_correlation(&light, &normal));
+    const Estimate unexplained = as_share((0.95 - correlation) / 0.15, 100 * ROUNDING);
+    const double allowance =
+        0.45 * greatest(&light, 2, SLOPE) + (0.002 + 0.038 * unexplained.value) * own;
+    const Estimate smoothness = as_share(
+        2 * (1 - widest / allowance), (ROUNDING / 2 + 0.1 * unexplained.doubt) * own / allowance);
     const Estimate following = following_of(relative_range(&light), relative_range(&albedo));
     const double albedo_bend = greatest(&albedo, 4, BEND) / greatest(&albedo, 1, OWN);
     expect_plane(call, SMOOTHING, SMOOTHING_SHARE, pixel,
-                 (Estimate){fmax(smoothness.value, 1 - following.value),
-                            fmax(smoothness.doubt, following.doubt)});
+                 (Estimate){fmax(smoothness.value, unexplained.value * (1 - following.value)),
+                            fmax(smoothness.doubt, following.doubt + unexplained.doubt)});
     expect_plane(call, SMOOTHING, SMOOTHING_PARABOLA, pixel, smoothness);
-    expect_plane(call, SMOOTHING, SMOOTHING_TEXTURE, pixel,
-                 product(following, following_of(bend / own, albedo_bend)));
+    expect_plane(call, SMOOTHING, SMOOTHING_TEXTURE, pixel, following_of(bend / own, albedo_bend));
+    expect_plane(call, SMOOTHING, SMOOTHING_FOLLOWING, pixel, following);
 }

@@ -76,6 +76,7 @@ void twin_resolve(const Call *call, Pixel pixel);
 void twin_shrink(const Call *call, Pixel pixel);
 void twin_subtract(const Call *call, Pixel pixel);
 void twin_removed(const Call *call, Pixel pixel);
+void twin_regress(const Call *call, Pixel pixel);
 void twin_retexture(const Call *call, Pixel pixel);
 void twin_describe(const Call *call, Pixel pixel);
 void twin_enlarge(const Call *call, Pixel pixel);

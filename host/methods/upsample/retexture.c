@@ -2,7 +2,10 @@
  * large albedo can, so these steps put such a texture back into the denoised small light. */
 #include "methods/upsample/builder.h"
 
-enum { RETEXTURE_REACH = 4 }; /* in small pixels */
+enum {
+    REGRESSION_REACH = 2, /* in small pixels */
+    RETEXTURE_REACH = 3   /* in windows of the regression */
+};
 
 TensorId lcl_add_retexturing(const UpsampleBuilder *builder, TensorId denoised, Format format)
 {
@@ -31,12 +34,19 @@ TensorId lcl_add_retexturing(const UpsampleBuilder *builder, TensorId denoised, 
     *STEP_PARAMS(step, RetextureParams) = params;
     STEP_TENSORS(step, noisy, denoised, albedo, WRITTEN(removed));
 
-    const int side = 2 * RETEXTURE_REACH + 1;
-    step = lcl_add_small_step(builder, "retexture", "methods/upsample/retexture.cl");
-    lcl_step_window(step, RETEXTURE_REACH, 1, REMOVED_PLANES);
-    step->cost =
-        (Cost){13 * side * side + 4 * FUNCTION_COST + 20, REMOVED_PLANES + format.channels};
+    const int side = 2 * REGRESSION_REACH + 1, windows = 2 * RETEXTURE_REACH + 1;
+    const TensorId regression = lcl_small_planes(builder, REGRESSION_PLANES);
+    step = lcl_add_small_step(builder, "regress", "methods/upsample/regress.cl");
+    lcl_step_window(step, REGRESSION_REACH, 1, REMOVED_PLANES);
+    step->cost = (Cost){13 * side * side + FUNCTION_COST + 8, REMOVED_PLANES + REGRESSION_PLANES};
     *STEP_PARAMS(step, RetextureParams) = params;
-    STEP_TENSORS(step, removed, denoised, WRITTEN(result));
+    STEP_TENSORS(step, removed, WRITTEN(regression));
+
+    step = lcl_add_small_step(builder, "retexture", "methods/upsample/retexture.cl");
+    lcl_step_window(step, RETEXTURE_REACH, side, REGRESSION_PLANES - 1);
+    step->cost = (Cost){(FUNCTION_COST + 8) * windows * windows + 3 * FUNCTION_COST + 15,
+                        REGRESSION_PLANES + format.channels};
+    *STEP_PARAMS(step, RetextureParams) = params;
+    STEP_TENSORS(step, regression, denoised, WRITTEN(result));
     return result;
 }

@@ -230,14 +230,15 @@ INLINE void process(const Args *args, int x, int y)
     find_steering(args, x, y, trust, steering);
     const Taps taps = weigh_taps(args, &own, steering);
 
+    const vf following = smoothing_at(args, &own, SMOOTHING_FOLLOWING);
     /* How far the result may depart from the mean: not at all at a factor of 1. */
-    const vf freedom = trust * fmax(params->spline_x, params->spline_y) * taps.contrast *
-                       reciprocal(taps.contrast + FAINTEST_CONTRAST);
+    const vf freedom = trust * following * fmax(params->spline_x, params->spline_y) *
+                       taps.contrast * reciprocal(taps.contrast + FAINTEST_CONTRAST);
     Alpha alpha = {1.0f, 1.0f};
     if (params->has_alpha)
         alpha = enlarged_alpha(&own.descriptor, range, taps.alpha, taps.coverage);
     const vf odds_against = power_of_two(lesser(-3.0f - 2.0f * steering[STEER_TEXTURE], 60.0f));
-    const vf texture = reciprocal(1.0f + odds_against);
+    const vf texture = lesser(following, reciprocal(1.0f + odds_against));
     const vf sharpening = freedom * (2.0f + limited(2.0f * steering[STEER_SHARPENING], 8.0f));
     /* Without these bounds the network would turn faint grain into specks. */
     const vf gain = between(freedom * limited(0.5f * steering[STEER_GAIN], 3.0f), -taps.contrast,

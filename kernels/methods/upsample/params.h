@@ -96,6 +96,14 @@ enum {
     REMOVED_SHADE, /* the log2 of the large modulation's mean */
     REMOVED_PLANES
 };
+/* Sums over a window, of shades less their mean there. */
+enum {
+    REGRESSION_PRODUCTS, /* of the shades and the removed shares */
+    REGRESSION_SQUARES,
+    REGRESSION_CHANCE,    /* the variance that the first would have if the two were unrelated */
+    REGRESSION_OWN_SHADE, /* the centre's alone */
+    REGRESSION_PLANES
+};
 
 typedef struct RetextureParams {
     Grid large;
@@ -120,9 +128,10 @@ typedef struct EnlargeParams {
 
 /* For each small pixel, from 0 to 1. */
 enum {
-    SMOOTHING_SHARE,    /* of the result that is interpolated by distance alone */
-    SMOOTHING_PARABOLA, /* its share against linear weights */
-    SMOOTHING_TEXTURE,  /* the share of the network's texture factor that it keeps */
+    SMOOTHING_SHARE,     /* of the result that is interpolated by distance alone */
+    SMOOTHING_PARABOLA,  /* the share of parabolas in that interpolation, against straight lines */
+    SMOOTHING_TEXTURE,   /* the share of the texture factor that the interpolation keeps */
+    SMOOTHING_FOLLOWING, /* how far the light varies with its albedo, which bounds the network */
     SMOOTHING_PLANES
 };
 

@@ -1,5 +1,5 @@
 /* Finds the small pixels whose light is smooth, or stays even where their albedo varies, as fog
- * does. smooth.h enlarges those without the network. */
+ * does. smooth.h enlarges those without the network, unless a guide explains their light. */
 #include "methods/upsample/range.h"
 
 typedef LearnedParams Params;
@@ -12,8 +12,11 @@ typedef LearnedParams Params;
  * and of itself. At any edge that is a pixel wide, one reaches half of the slope. */
 #define SLOPE_ALLOWANCE 0.45f
 #define LIGHT_ALLOWANCE 0.04f
+/* The squared correlations between which a guide comes to explain the light. */
+#define LEAST_CORRELATION 0.8f
+#define FULL_CORRELATION 0.95f
 
-/* `plane` is DESCRIPTOR_COLOR, or DESCRIPTOR_TINT for the modulation. */
+/* DESCRIPTOR_TINT gives the modulation. */
 INLINE vf3 value_at(const Args *args, const Parents *own, int plane, int dx, int dy)
 {
     const Grid *small = &args->params.small;
@@ -57,8 +60,39 @@ INLINE Variation variation_of(const Args *args, const Parents *own, int plane)
     return variation;
 }
 
+/* Squared, between the light and a guide over 3x3 pixels. It is 1 at an edge that both show. */
+INLINE vf correlation_with(const Args *args, const Parents *own, int plane)
+{
+    const vf3 own_light = value_at(args, own, DESCRIPTOR_COLOR, 0, 0);
+    const vf3 own_guide = value_at(args, own, plane, 0, 0);
+    vf3 lights = all3(0.0f), guides = lights, by_red = lights, by_green = lights, by_blue = lights;
+    vf light_squares = 0.0f, guide_squares = 0.0f;
+    UNROLLED_IF_SCALAR
+    for (int tap = 0; tap < UPSAMPLE_TAPS; tap++) {
+        const int dx = tap % 3 - 1, dy = tap / 3 - 1;
+        /* Scaled so that the sums of squares cannot overflow. */
+        const vf3 light =
+            scale3(sub3(value_at(args, own, DESCRIPTOR_COLOR, dx, dy), own_light), 1e-3f);
+        const vf3 guide = sub3(value_at(args, own, plane, dx, dy), own_guide);
+        lights = add3(lights, light);
+        guides = add3(guides, guide);
+        light_squares += dot3(light, light);
+        guide_squares += dot3(guide, guide);
+        by_red = add_scaled3(by_red, guide, light.x);
+        by_green = add_scaled3(by_green, guide, light.y);
+        by_blue = add_scaled3(by_blue, guide, light.z);
+    }
+    const vf3 mean = scale3(guides, 1.0f / UPSAMPLE_TAPS);
+    by_red = add_scaled3(by_red, mean, -lights.x);
+    by_green = add_scaled3(by_green, mean, -lights.y);
+    by_blue = add_scaled3(by_blue, mean, -lights.z);
+    return (dot3(by_red, by_red) + dot3(by_green, by_green) + dot3(by_blue, by_blue)) *
+           reciprocal(light_squares - dot3(lights, lights) * (1.0f / UPSAMPLE_TAPS) + 1e-20f) *
+           reciprocal(guide_squares - dot3(guides, mean) + 1e-5f);
+}
+
 /* An edge through the pixel's middle looks like a slope until the next pixels. */
-INLINE vf smoothness_of(const Args *args, const Parents *own, Variation light)
+INLINE vf smoothness_of(const Args *args, const Parents *own, Variation light, vf unexplained)
 {
     vf slope = 0.0f, bend = light.bend;
 #pragma unroll
@@ -71,7 +105,8 @@ INLINE vf smoothness_of(const Args *args, const Parents *own, Variation light)
         bend = greater(bend, bend_of(line[0], line[1], line[2]));
         bend = greater(bend, bend_of(line[2], line[3], line[4]));
     }
-    const vf allowance = SLOPE_ALLOWANCE * slope + LIGHT_ALLOWANCE * light.centre;
+    const vf allowance =
+        SLOPE_ALLOWANCE * slope + LIGHT_ALLOWANCE * (0.05f + 0.95f * unexplained) * light.centre;
     return between(2.0f - 2.0f * bend * reciprocal(allowance), 0.0f, 1.0f);
 }
 
@@ -89,14 +124,21 @@ INLINE void process(const Args *args, int x, int y)
     const Parents own = {x, y, LANE_INDEX + x};
     const Variation light = variation_of(args, &own, DESCRIPTOR_COLOR);
     const Variation albedo = variation_of(args, &own, DESCRIPTOR_TINT);
-    const vf smoothness = smoothness_of(args, &own, light);
+    const vf correlation = greater(correlation_with(args, &own, DESCRIPTOR_TINT),
+                                   correlation_with(args, &own, DESCRIPTOR_NORMAL));
+    const vf unexplained =
+        between((FULL_CORRELATION - correlation) * (1.0f / (FULL_CORRELATION - LEAST_CORRELATION)),
+                0.0f, 1.0f);
+    const vf smoothness = smoothness_of(args, &own, light, unexplained);
     const vf following = following_of(light.width, albedo.width);
     const int at = y * grid->pitch + x;
-    store(grid, args->smoothing, SMOOTHING_SHARE, at, greater(smoothness, 1.0f - following));
+    store(grid, args->smoothing, SMOOTHING_SHARE, at,
+          greater(smoothness, unexplained * (1.0f - following)));
     store(grid, args->smoothing, SMOOTHING_PARABOLA, at, smoothness);
     store(grid, args->smoothing, SMOOTHING_TEXTURE, at,
-          following * following_of(light.bend * reciprocal(light.centre),
-                                   albedo.bend * reciprocal(albedo.centre)));
+          following_of(light.bend * reciprocal(light.centre),
+                       albedo.bend * reciprocal(albedo.centre)));
+    store(grid, args->smoothing, SMOOTHING_FOLLOWING, at, following);
 }
 
 #include "schedules/point.h"
