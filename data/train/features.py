@@ -9,8 +9,7 @@ from exposure import local_exposure
 from set_layout import GUIDES
 from torch import Tensor
 
-
-ALBEDO_OFFSET = 0.04
+ALBEDO_OFFSET = 0.04  # as in kernels/lib/light.h
 
 
 class Frames(NamedTuple):

@@ -28,7 +28,7 @@ SAME_SURFACE, SAME_LEVEL = 1e-3, 1e-5
 LEAST_FOLLOWING, FAINTEST_DEMAND = 0.4, 1e-3
 SLOPE_ALLOWANCE, LIGHT_ALLOWANCE = 0.45, 0.04
 LEAST_CORRELATION, FULL_CORRELATION = 0.8, 0.95  # squared
-BESIDE = [1, 3, 5, 7]  # the taps that share a side with the parent
+BESIDE = slice(1, 9, 2)  # the taps that share a side with the parent
 
 
 class Taps(NamedTuple):
@@ -142,8 +142,8 @@ def compare(large: Tensor, small: Tensor, sizes: Tensor, jitter: Tensor) -> tupl
     own, color, spline = large[:, :, None], other[:, DESCRIPTOR_CHANNELS:], down * across
     last_column, last_row = (sizes.long() - 1).T.reshape(2, count, 1, 1, 1, 1)
     far_rows, far_columns = (
-        torch.minimum((2 * own[:, :, BESIDE] - own[:, :, 4:5]).clamp(min=0), last)
-        for own, last in [(rows, last_row), (columns, last_column)]
+        torch.minimum((2 * places[:, :, BESIDE] - places[:, :, 4:5]).clamp(min=0), last)
+        for places, last in [(rows, last_row), (columns, last_column)]
     )
     taps = Taps(
         color,
