@@ -33,7 +33,7 @@ static TensorId add_smoothness(const UpsampleBuilder *builder)
     const TensorId smoothing = lcl_small_planes(builder, SMOOTHING_PLANES);
     Step *step = lcl_add_small_step(builder, "smoothness", "methods/upsample/smoothness.cl");
     step->reach = 2;
-    step->cost = (Cost){12 * FUNCTION_COST + 760, 9 + SMOOTHING_PLANES};
+    step->cost = (Cost){11 * FUNCTION_COST + 650, 9 + SMOOTHING_PLANES};
     lcl_step_descriptors(step, builder->given);
     STEP_PARAMS(step, LearnedParams)->small = builder->small;
     STEP_TENSORS(step, builder->descriptors, WRITTEN(smoothing));

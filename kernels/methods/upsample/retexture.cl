@@ -9,9 +9,8 @@ typedef RetextureParams Params;
 #define BUFFERS(IN, OUT) IN(regression) IN(denoised) OUT(result)
 #include "lib/args.h"
 
-#define LEAST_SIGNIFICANCE                                                                         \
-    12.0f                      /* the squared standard errors at which a slope begins to count     \
-                                */
+/* The squared standard errors at which a slope begins to count. */
+#define LEAST_SIGNIFICANCE 12.0f
 #define FAINTEST_SQUARES 4e-4f /* in a window, in squared stops */
 
 typedef struct Tap {

@@ -60,35 +60,55 @@ INLINE Variation variation_of(const Args *args, const Parents *own, int plane)
     return variation;
 }
 
-/* Squared, between the light and a guide over 3x3 pixels. It is 1 at an edge that both show. */
-INLINE vf correlation_with(const Args *args, const Parents *own, int plane)
+/* Sums over 3x3 pixels of a guide less the centre's, and of its products with the light's. */
+typedef struct GuideSums {
+    vf3 values, by_red, by_green, by_blue;
+    vf squares;
+} GuideSums;
+
+INLINE void add_guide(GuideSums *sums, vf3 guide, vf3 light)
+{
+    sums->values = add3(sums->values, guide);
+    sums->squares += dot3(guide, guide);
+    sums->by_red = add_scaled3(sums->by_red, guide, light.x);
+    sums->by_green = add_scaled3(sums->by_green, guide, light.y);
+    sums->by_blue = add_scaled3(sums->by_blue, guide, light.z);
+}
+
+/* The part of the light's sum of squares, about its mean, that the guide explains. */
+INLINE vf explained_by(const GuideSums *sums, vf3 lights)
+{
+    const vf3 mean = scale3(sums->values, 1.0f / UPSAMPLE_TAPS);
+    const vf3 red = add_scaled3(sums->by_red, mean, -lights.x);
+    const vf3 green = add_scaled3(sums->by_green, mean, -lights.y);
+    const vf3 blue = add_scaled3(sums->by_blue, mean, -lights.z);
+    return (dot3(red, red) + dot3(green, green) + dot3(blue, blue)) *
+           reciprocal(sums->squares - dot3(sums->values, mean) + 1e-5f);
+}
+
+/* Squared, between the light and the albedo or the normals, whichever is greater. It is 1 at an
+ * edge that both show. */
+INLINE vf correlation_of(const Args *args, const Parents *own)
 {
     const vf3 own_light = value_at(args, own, DESCRIPTOR_COLOR, 0, 0);
-    const vf3 own_guide = value_at(args, own, plane, 0, 0);
-    vf3 lights = all3(0.0f), guides = lights, by_red = lights, by_green = lights, by_blue = lights;
-    vf light_squares = 0.0f, guide_squares = 0.0f;
+    const vf3 own_albedo = value_at(args, own, DESCRIPTOR_TINT, 0, 0);
+    const vf3 own_normal = value_at(args, own, DESCRIPTOR_NORMAL, 0, 0);
+    GuideSums albedo = {.squares = 0.0f}, normal = albedo;
+    vf3 lights = all3(0.0f);
+    vf squares = 0.0f;
     UNROLLED_IF_SCALAR
     for (int tap = 0; tap < UPSAMPLE_TAPS; tap++) {
         const int dx = tap % 3 - 1, dy = tap / 3 - 1;
         /* Scaled so that the sums of squares cannot overflow. */
         const vf3 light =
             scale3(sub3(value_at(args, own, DESCRIPTOR_COLOR, dx, dy), own_light), 1e-3f);
-        const vf3 guide = sub3(value_at(args, own, plane, dx, dy), own_guide);
         lights = add3(lights, light);
-        guides = add3(guides, guide);
-        light_squares += dot3(light, light);
-        guide_squares += dot3(guide, guide);
-        by_red = add_scaled3(by_red, guide, light.x);
-        by_green = add_scaled3(by_green, guide, light.y);
-        by_blue = add_scaled3(by_blue, guide, light.z);
+        squares += dot3(light, light);
+        add_guide(&albedo, sub3(value_at(args, own, DESCRIPTOR_TINT, dx, dy), own_albedo), light);
+        add_guide(&normal, sub3(value_at(args, own, DESCRIPTOR_NORMAL, dx, dy), own_normal), light);
     }
-    const vf3 mean = scale3(guides, 1.0f / UPSAMPLE_TAPS);
-    by_red = add_scaled3(by_red, mean, -lights.x);
-    by_green = add_scaled3(by_green, mean, -lights.y);
-    by_blue = add_scaled3(by_blue, mean, -lights.z);
-    return (dot3(by_red, by_red) + dot3(by_green, by_green) + dot3(by_blue, by_blue)) *
-           reciprocal(light_squares - dot3(lights, lights) * (1.0f / UPSAMPLE_TAPS) + 1e-20f) *
-           reciprocal(guide_squares - dot3(guides, mean) + 1e-5f);
+    return greater(explained_by(&albedo, lights), explained_by(&normal, lights)) *
+           reciprocal(squares - dot3(lights, lights) * (1.0f / UPSAMPLE_TAPS) + 1e-20f);
 }
 
 /* An edge through the pixel's middle looks like a slope until the next pixels. */
@@ -124,8 +144,7 @@ INLINE void process(const Args *args, int x, int y)
     const Parents own = {x, y, LANE_INDEX + x};
     const Variation light = variation_of(args, &own, DESCRIPTOR_COLOR);
     const Variation albedo = variation_of(args, &own, DESCRIPTOR_TINT);
-    const vf correlation = greater(correlation_with(args, &own, DESCRIPTOR_TINT),
-                                   correlation_with(args, &own, DESCRIPTOR_NORMAL));
+    const vf correlation = correlation_of(args, &own);
     const vf unexplained =
         between((FULL_CORRELATION - correlation) * (1.0f / (FULL_CORRELATION - LEAST_CORRELATION)),
                 0.0f, 1.0f);
