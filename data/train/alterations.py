@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import random
 from collections.abc import Callable
 
@@ -16,6 +17,8 @@ from resampling import bake, resize, splat
 from sparks import add_sparks
 from torch import Tensor
 from variation import gamma_noise, shape, stops, tint, turned
+
+GRAIN_SAMPLES = 6
 
 
 def cut_out(example: Example) -> None:
@@ -34,8 +37,23 @@ def cut_out(example: Example) -> None:
         example[name].add_((1 - inside) * guide)
 
 
+def add_grain(example: Example) -> None:
+    """A texture as fine as the pixels, such as sand under a box filter. Noise in the albedo looks
+    the same, but it comes with few samples, and so with noisy light."""
+    if example.samples < GRAIN_SAMPLES or "albedo" not in example.guides:
+        return
+    values = example.random(3).lerp(example.random(1), random.choice([1, 1, random.random()]))
+    part = random.choice([1, shape(example), 1 - shape(example)])
+    grain = 1 + part * stops(-3.5, -0.7) * (2 * values - 1)
+    example.scale_light(grain)
+    for name in "albedo", "diffuse_albedo", "specular_albedo":
+        example[name].mul_(grain)
+    example.required |= {"albedo"}
+
+
 def flatten(example: Example) -> None:
-    """A plain or a textured wall, lit evenly or with a slow gradient, and perhaps of two hues."""
+    """A plain or a textured wall, lit evenly or with a slow gradient, and perhaps of two hues. A
+    part of it may have no noise."""
     slope = turned(example)[0] * (random.choice([0, 1, 1]) * random.uniform(0, 2) / example.side)
     coarse = example.random(random.choice([1, 3]), int(example.side * stops(-4, -0.5)))[None]
     pattern = functional.interpolate(coarse, example.side, mode="bicubic")[0] - 0.5
@@ -44,8 +62,10 @@ def flatten(example: Example) -> None:
         hue = tint(example, 1.5)
         texture = texture * (1 + random.choice([shape, bars])(example) * (hue / hue.mean() - 1))
     example["target"].copy_(0.18 * tint(example, 0.4) * torch.exp2(slope) * texture)
-    noise = gamma_noise(example, stops(-4.5, random.choice([7, 7, 7, 13])))
-    example["color"].copy_(example["target"] * noise)
+    power = stops(-4.5, random.choice([7, 7, 7, 13]))
+    part = random.choice([1, 1, 1, 1, shape(example).round(), (turned(example)[0] > 0).float()])
+    example["color"].copy_(example["target"] * (1 + part * (gamma_noise(example, power) - 1)))
+    example.samples = math.ceil(power)
     example["albedo"].copy_(0.5 * tint(example, 0.2) * stops(-1, 0.3) * texture)
     if random.random() < 0.5:
         example.required |= {"albedo"} & example.guides
@@ -53,6 +73,8 @@ def flatten(example: Example) -> None:
     example["detail"].zero_()
     example.guides &= {"albedo", "normal"}
     example.display = stops(-1, 1)
+    if random.random() < 0.4:
+        add_grain(example)
 
 
 def varnish(example: Example) -> None:
@@ -174,6 +196,7 @@ def misjudge_variance(example: Example) -> None:
 ALTERATIONS: list[tuple[Callable[[Example], None], float]] = [
     (flatten, 0.06),
     (make_matte, 0.02),
+    (add_grain, 0.06),
     (varnish, 0.06),
     (add_relief, 0.12),
     (add_foliage, 0.04),

@@ -4,6 +4,7 @@ them. The folder may grow while training runs."""
 from __future__ import annotations
 
 import json
+import math
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -39,7 +40,7 @@ class Dice:
         return low + (high - low) * torch.rand(shape, device=self.device)
 
     def log_uniform(self, low: float, high: float, channels: int = 1) -> Tensor:
-        return self.uniform(float(np.log(low)), float(np.log(high)), channels).exp()
+        return self.uniform(math.log(low), math.log(high), channels).exp()
 
     def chance(self, probability: float, channels: int = 1) -> Tensor:
         return self.uniform(0, 1, channels) < probability

@@ -7,9 +7,9 @@ from __future__ import annotations
 from typing import NamedTuple
 
 import torch
-import torch.nn.functional as functional
+from features import feature_type
 from model_file import Operation
-from network import Network
+from network import Network, fused
 from torch import Tensor
 
 RADIUS = 4
@@ -157,7 +157,37 @@ def centred(weights: Tensor, offsets: Tensor, ridge: Tensor) -> Tensor:
     return weights / weights.sum(1, keepdim=True)
 
 
+def correlate(tracks: Tracks) -> tuple[Tensor, Tensor]:
+    """The network's features, and the distances that its head weighs."""
+    distances = tracks.distances()
+    return correlated_features(tracks, distances).to(feature_type(distances)), distances
+
+
+def weigh(head: Tensor, tracks: Tracks, distances: Tensor) -> tuple[Tensor, Tensor]:
+    """The merged passes, and each frame's share of each pixel."""
+    head = head[:, None, :, None, :, None, : SLOTS + 7].float().expand(-1, -1, -1, 2, -1, 2, -1)
+    head = head.flatten(4, 5).flatten(2, 3)
+    logits, sharpness, ridge, texture = head.split([SLOTS, 5, 1, 1], 4)
+    scaled = torch.cat([s * d for s, d in zip(DISTANCE_SCALES, sharpness.square().split(1, 4))], 4)
+    penalty = (scaled * distances[:, 1:]).sum(4, keepdim=True)
+    shares = torch.exp2((2 * logits.transpose(1, 4) - penalty).clamp(-14, 6)) - 2**-14
+    shares = torch.cat([tracks.found[:, :1], shares * tracks.found[:, 1:]], 1)
+    ridge = 0.005 + torch.exp2((2 * ridge - 2).clamp(-10, 10))
+    shares = centred(shares / shares.sum(1, keepdim=True), tracks.offsets, ridge)
+    modulation = tracks.passes[..., ALBEDO].clamp(0, 1) + 0.04
+    ratio = modulation[:, 0] / (shares * modulation).sum(1)
+    gain = 1 + (ratio - 1) * torch.sigmoid(2 * texture[:, 0] - 2)
+    textured, others = (shares * tracks.passes).sum(1).tensor_split([NORMAL.start], 3)
+    return torch.cat([textured * gain.repeat(1, 1, 1, 2), others], 3), shares
+
+
 class Merger(Network):
+    def __init__(
+        self, operations: list[Operation], device: torch.device, is_compiled: bool = False
+    ) -> None:
+        super().__init__(operations, device)
+        self.correlate, self.weigh = fused(correlate, is_compiled), fused(weigh, is_compiled)
+
     def predict(self, weights: Tensor, features: Tensor) -> Tensor:
         self.unpack(weights, features.dtype)
         tensors = [self.layer(0, features)]
@@ -166,27 +196,6 @@ class Merger(Network):
         self.pieces = {}
         return tensors[-1]
 
-    def weigh(self, weights: Tensor, tracks: Tracks, dtype: torch.dtype) -> tuple[Tensor, Tensor]:
-        """Each frame's share of each pixel, and the texture's gain."""
-        distances = tracks.distances()
-        head = self.predict(weights, correlated_features(tracks, distances).to(dtype))
-        head = head[..., : SLOTS + 7].float().permute(0, 3, 1, 2)
-        head = functional.interpolate(head, scale_factor=2).permute(0, 2, 3, 1)[:, None]
-        logits, sharpness, ridge, texture = head.split([SLOTS, 5, 1, 1], 4)
-        scaled = torch.cat(
-            [s * d for s, d in zip(DISTANCE_SCALES, sharpness.square().split(1, 4))], 4
-        )
-        penalty = (scaled * distances[:, 1:]).sum(4, keepdim=True)
-        shares = torch.exp2((2 * logits.transpose(1, 4) - penalty).clamp(-14, 6)) - 2**-14
-        shares = torch.cat([tracks.found[:, :1], shares * tracks.found[:, 1:]], 1)
-        ridge = 0.005 + torch.exp2((2 * ridge - 2).clamp(-10, 10))
-        shares = centred(shares / shares.sum(1, keepdim=True), tracks.offsets, ridge)
-        modulation = tracks.passes[..., ALBEDO].clamp(0, 1) + 0.04
-        ratio = modulation[:, 0] / (shares * modulation).sum(1)
-        return shares, 1 + (ratio - 1) * torch.sigmoid(2 * texture[:, 0] - 2)
-
-
-def merged_passes(tracks: Tracks, shares: Tensor, gain: Tensor) -> Tensor:
-    """The colour and the albedo take the gain."""
-    textured, others = (shares * tracks.passes).sum(1).tensor_split([NORMAL.start], 3)
-    return torch.cat([textured * gain.repeat(1, 1, 1, 2), others], 3)
+    def merge(self, weights: Tensor, tracks: Tracks) -> tuple[Tensor, Tensor]:
+        features, distances = self.correlate(tracks)
+        return self.weigh(self.predict(weights, features), tracks, distances)

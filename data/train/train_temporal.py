@@ -10,12 +10,12 @@ from pathlib import Path
 import clip_changes
 import torch
 from clip_set import Clips, ClipSet, Dice
-from features import Frames, feature_type, inputs_of, observed_features
+from features import Frames, Inputs, inputs_of, observed_features
 from initial import initial_model
 from loss import losses_of
-from merging import ALBEDO, NORMAL, Merger, Tracks, merged_passes, temporal_operations, track
+from merging import ALBEDO, NORMAL, Merger, Tracks, temporal_operations, track
 from model_file import Model, read_model, write_model
-from network import Light, Network
+from network import Light, Network, fused
 from scoring import Denoiser
 from set_layout import GUIDES
 from torch import Tensor
@@ -41,19 +41,21 @@ class FrozenNetwork(Network):
     """It is not learning, so the slope may pass through the light that it observes."""
 
     def observe(self, index: int, planes: Tensor, light: Light) -> Tensor:
-        return planes + self.layer(index, observed_features(light.signals, light.guides[0]))
+        features = self.call(index, observed_features, light.signals, light.guides[0])
+        return planes + self.layer(index, features)
 
 
-def frames_of(merged: Tensor, kept: Tensor) -> Frames:
+def merged_inputs(merged: Tensor, kept: Tensor, is_metered: bool) -> Inputs:
     """The denoiser's inputs. It is given albedo and normals at most."""
     color, albedo, normal = merged[..., : NORMAL.stop].permute(0, 3, 1, 2).split(3, 1)
     has = {"albedo": kept[:, ALBEDO.start], "normal": kept[:, NORMAL.start]}
     present = torch.stack([has.get(guide, 0 * kept[:, 0]) for guide in GUIDES], 1)
     three = torch.ones_like(color)
     one = three[:, :1]
-    return Frames(
+    frames = Frames(
         color, albedo, normal, three, one, one, three, three, three, three, three, present
     )
+    return inputs_of(frames, 0, is_metered)
 
 
 def ghost_shares(tracks: Tracks, merged: Tensor) -> Tensor:
@@ -67,9 +69,12 @@ def ghost_shares(tracks: Tracks, merged: Tensor) -> Tensor:
 
 class MergeLearner(Descent):
     def __init__(self, model: Model, rate: float, denoiser: Model, device: torch.device) -> None:
-        self.merger = Merger(model.operations, device)
+        is_cuda = device.type == "cuda"
+        self.merger = Merger(model.operations, device, is_cuda)
+        self.inputs, self.losses = fused(merged_inputs, is_cuda), fused(losses_of, is_cuda)
+        self.ghost_shares = fused(ghost_shares, is_cuda)
         super().__init__(torch.tensor(model.weights, device=device), self.merger.layers, rate)
-        self.denoiser = FrozenNetwork(denoiser.operations, device)
+        self.denoiser = FrozenNetwork(denoiser.operations, device, is_cuda)
         self.frozen = torch.from_numpy(denoiser.weights).to(device)
 
     def model(self) -> Model:
@@ -80,21 +85,20 @@ class MergeLearner(Descent):
             # Features of absent guides and of empty pixels have infinite slopes, times 0.
             merged = merged.clone()
             merged.register_hook(lambda slope: slope.nan_to_num(0, 0, 0))
-        inputs = inputs_of(frames_of(merged, kept), 0, self.denoiser.is_metered)
+        inputs = self.inputs(merged, kept, self.denoiser.is_metered)
         return self.denoiser.denoise(self.frozen, inputs)
 
     def learn(self, batch: list[Tensor]) -> None:
         *parts, kept, target, display = batch
         tracks = Tracks(*parts)
-        shares, gain = self.merger.weigh(self.weights, tracks, feature_type(kept))
-        merged = merged_passes(tracks, shares, gain)
+        merged, shares = self.merger.merge(self.weights, tracks)
         color = tracks.passes[:, 0, ..., :3].permute(0, 3, 1, 2)
         wanted = color, *target.permute(0, 3, 1, 2).split(3, 1), display.view(-1, 1, 1, 1)
-        losses = losses_of(self.filtered(merged, kept), *wanted)
+        losses = self.losses(self.filtered(merged, kept), *wanted)
         with torch.no_grad():
-            alone = losses_of(self.filtered(tracks.passes[:, 0], kept), *wanted)
+            alone = self.losses(self.filtered(tracks.passes[:, 0], kept), *wanted)
         losses = losses + HARM_WEIGHT * (losses - alone).clamp(min=0)
-        loss = (losses + GHOST_WEIGHT * ghost_shares(tracks, merged)).mean()
+        loss = (losses + GHOST_WEIGHT * self.ghost_shares(tracks, merged)).mean()
         self.descend(loss + FLICKER_WEIGHT * shares.square().sum(1).mean())
 
 
@@ -136,10 +140,11 @@ def main(device: torch.device) -> None:
         raise ValueError(f"--side must be a multiple of 32, up to the clips' {clips.side}")
     model = read_model(arguments.start) if arguments.start else initial_model(temporal_operations())
     learner = MergeLearner(model, arguments.rate, read_model(WEIGHTS / "balanced.lobecl"), device)
+    draw = fused(draw_batch, device.type == "cuda")
 
     def step() -> None:
         """Its examples are drawn on the device, so a graph can hold that too."""
-        learner.learn(draw_batch(clips, arguments.batch, arguments.side))
+        learner.learn(draw(clips, arguments.batch, arguments.side))
 
     fastest = graph_of(step).replay if device.type == "cuda" else step
     for done in train([learner], fastest, Progress(), arguments.steps, arguments.seconds):

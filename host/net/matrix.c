@@ -9,6 +9,8 @@
 enum { TILE = 16, TILE_HALVES = TILE * TILE };
 /* Of a work-group's copy of its inputs. Every GPU with matrix units has 48 KiB. */
 enum { LOCAL_BYTES = 47 << 10 };
+/* Units of a work-group that share its pixels. On an H100, more were no faster. */
+enum { MOST_TEAMS = 7 };
 
 typedef struct Tiles {
     int inputs, outputs, side;
@@ -47,18 +49,15 @@ static int largest_divisor(int number, int most)
     return most;
 }
 
-/* A unit that holds more sums loads less for each product, but coarse levels have too few pixels to
- * fill a GPU with such units. AMD's and Intel's units have fewer registers to hold them in. */
+/* A unit with more rows loads fewer weights for each product, but coarse levels have too few pixels
+ * to fill a GPU with such units. Intel's narrow units have fewer registers to hold the sums in. */
 void lcl_matrix_shape_step(const Implementation *implementation, const Operation *operation,
                            Step *step)
 {
     const Tiles tiles = tiles_of(operation);
     const int level = operation->level + (operation->kind == OPERATION_ASCEND);
-    const bool is_nvidia =
-        implementation->unit == UNIT_AMPERE || implementation->unit == UNIT_TURING;
-    const int at_once = largest_divisor(tiles.outputs, level < 4 && is_nvidia ? 2 : 1);
-    const int teams = largest_divisor(tiles.outputs / at_once, level < 3 ? 4 : 8);
-    int rows = level >= 4 ? 2 : tiles.side == 3 ? 4 : 2;
+    const int teams = largest_divisor(tiles.outputs, MOST_TEAMS);
+    int rows = tiles.side == 3 && level < 4 ? 4 : 2;
     rows = implementation->unit_lanes == 8 ? rows / 2 : rows;
     int bands = teams == 1 ? 4 : teams <= 3 && level < 4 ? 2 : 1;
     while (!fits(tiles, bands * rows))
@@ -70,7 +69,6 @@ void lcl_matrix_shape_step(const Implementation *implementation, const Operation
     lcl_step_define(step, "PAIRS", tiles.in_pairs);
     lcl_step_define(step, "INPUT_TILES", tiles.inputs);
     lcl_step_define(step, "OUTPUT_TILES", tiles.outputs);
-    lcl_step_define(step, "TILES", at_once);
     lcl_step_define(step, "TEAMS", teams);
     lcl_step_define(step, "UNIT_ROWS", rows);
     lcl_step_define(step, "BANDS", bands);

@@ -4,14 +4,14 @@
  * the nearest input stands in there, and the result is added to the ADDENDS if there are any.
  *
  * A work-group copies 16 columns of BANDS * UNIT_ROWS rows to local memory, with all their inputs.
- * It has TEAMS units in each band, which make TILES tiles of outputs at a time. The weights are a
+ * It has TEAMS units in each band, which make one tile of outputs at a time. The weights are a
  * bias for each output, and then tiles in the order of output, input, column and row. */
 #pragma once
 
 #define ITEMS (UNIT_LANES * BANDS * TEAMS)
 
 enum { COLUMNS = 15 + SIDE, AREA = COLUMNS * (BANDS * UNIT_ROWS + SIDE - 1) };
-enum { BLOCKS_A_TILE = 16 * 16 / BLOCK, SUMS = TILES * UNIT_ROWS * RUNS };
+enum { BLOCKS_A_TILE = 16 * 16 / BLOCK, SUMS = UNIT_ROWS * RUNS };
 
 /* Neighbouring work-items read neighbouring memory. */
 INLINE void copy_inputs(const Args *args, local uint4 *copy, int left, int top)
@@ -36,44 +36,40 @@ INLINE void copy_inputs(const Args *args, local uint4 *copy, int left, int top)
 /* Each row of pixels is loaded once for the three rows of taps that use it. */
 INLINE void multiply(float4 *sums, local const uint4 *copy, global const uint4 *tiles, int lane)
 {
-#if SIDE == 3 && TILES * UNIT_ROWS > 4
-#pragma unroll 1
-#else
 #pragma unroll 4
-#endif
     for (int input = 0; input < INPUT_TILES; input++) {
         UNROLLED
         for (int dx = 0; dx < SIDE; dx++) {
-            Matrix taps[TILES * SIDE];
+            Matrix taps[SIDE];
             UNROLLED
-            for (int i = 0; i < TILES * SIDE; i++) {
-                const int tile = ((i / SIDE * INPUT_TILES + input) * SIDE + dx) * SIDE + i % SIDE;
-                taps[i] = load_matrix(tiles + tile * BLOCKS_A_TILE, lane);
+            for (int dy = 0; dy < SIDE; dy++) {
+                const int tile = (input * SIDE + dx) * SIDE + dy;
+                taps[dy] = load_matrix(tiles + tile * BLOCKS_A_TILE, lane);
             }
             UNROLLED
             for (int line = 0; line < UNIT_ROWS + SIDE - 1; line++) {
                 const Pixels pixels =
                     load_pixels(copy + 2 * input * AREA + line * COLUMNS + dx, AREA, lane);
                 UNROLLED
-                for (int i = 0; i < TILES * SIDE; i++) {
-                    const int row = line - i % SIDE;
+                for (int dy = 0; dy < SIDE; dy++) {
+                    const int row = line - dy;
                     if (row >= 0 && row < UNIT_ROWS)
-                        multiply_add(sums + (i / SIDE * UNIT_ROWS + row) * RUNS, pixels, taps[i]);
+                        multiply_add(sums + row * RUNS, pixels, taps[dy]);
                 }
             }
         }
     }
 }
 
-/* Where one of a work-item's sums belongs, within its unit's pixels and tiles. */
+/* Where one of a work-item's sums belongs, within its unit's pixels. */
 typedef struct Run {
     int tile, output, x, y;
 } Run;
 
-INLINE Run run_of(int sum, int lane, int first_tile)
+INLINE Run run_of(int sum, int lane, int tile)
 {
-    const Run run = {first_tile + sum / (UNIT_ROWS * RUNS), output_of_run(lane, sum % RUNS),
-                     pixel_of_run(lane, sum % RUNS), sum / RUNS % UNIT_ROWS};
+    const Run run = {tile, output_of_run(lane, sum % RUNS), pixel_of_run(lane, sum % RUNS),
+                     sum / RUNS};
     return run;
 }
 
@@ -100,14 +96,14 @@ kernel UNIT_ATTRIBUTES __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void r
     local const uint4 *own = copy + band * COLUMNS;
     copy_inputs(&args, copy, left, top - band);
 #pragma unroll 1
-    for (int turn = 0; turn < OUTPUT_TILES / (TILES * TEAMS); turn++) {
-        const int first = (turn * TEAMS + unit % TEAMS) * TILES;
+    for (int turn = 0; turn < OUTPUT_TILES / TEAMS; turn++) {
+        const int tile = turn * TEAMS + unit % TEAMS;
         float4 sums[SUMS];
         uint2 addends[SUMS];
         size_t index;
         UNROLLED
         for (int i = 0; i < SUMS; i++) {
-            const Run run = run_of(i, lane, first);
+            const Run run = run_of(i, lane, tile);
             sums[i] = ((global const float4 *)weights)[run.tile * 4 + run.output / 4];
             addends[i] = 0;
 #ifdef ADDENDS
@@ -122,11 +118,11 @@ kernel UNIT_ATTRIBUTES __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void r
         }
         multiply(sums, own,
                  (global const uint4 *)weights + OUTPUT_TILES * 4 +
-                     first * (INPUT_TILES * SIDE * SIDE * BLOCKS_A_TILE),
+                     tile * (INPUT_TILES * SIDE * SIDE * BLOCKS_A_TILE),
                  lane);
         UNROLLED
         for (int i = 0; i < SUMS; i++) {
-            const Run run = run_of(i, lane, first);
+            const Run run = run_of(i, lane, tile);
             if (SIDE == 3) {
                 const int cell = (run.y + 1) * COLUMNS + run.x + 1;
                 local const uint4 *block = own + (2 * run.tile + run.output / BLOCK) * AREA + cell;

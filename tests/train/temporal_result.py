@@ -9,7 +9,7 @@ import numpy as np
 import torch
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "data/train"))
-from merging import merged_passes, track
+from merging import track
 from model_file import read_model
 from scene_set import network_exposure
 from train_temporal import WEIGHTS, MergeLearner
@@ -24,6 +24,6 @@ models = [read_model(WEIGHTS / f"{name}.lobecl") for name in ("temporal", "balan
 learner = MergeLearner(models[0], 0, models[1], torch.device("cpu"))
 with torch.no_grad():
     tracks = track(passes.contiguous(), vectors, (torch.arange(9) % 8 > 0)[None])
-    merged = merged_passes(tracks, *learner.merger.weigh(learner.weights, tracks, torch.float32))
+    merged, _ = learner.merger.merge(learner.weights, tracks)
     result = learner.filtered(merged, torch.ones(1, 10))[0].permute(1, 2, 0).numpy()
 np.save(sys.argv[2], result / exposure * json.loads(clip.read_text())["exposure"])
