@@ -27,8 +27,8 @@ DEPTH = example_planes("depth")
 HALVED_SHARE = 0.55
 GRAINY_SHARE = 0.15  # a denoiser leaves faint grain alone, and it must not be taken for detail
 # Mean squares below which errors count little. The first is higher than the denoiser's, since most
-# of the error in a plain picture is what denoising left. In fog, even a faint texture shows.
-ERROR_FLOOR, FOG_ERROR_FLOOR = 2e-4, 1.5e-5
+# of the error in a plain picture is what denoising left. In fog and flats, faint ones show.
+ERROR_FLOOR, FAINT_ERROR_FLOOR = 2e-4, 1.5e-5
 GLOSSY_KINDS = "roughness", "plates"
 GUIDE_PLANES = "albedo", "normal", "roughness", "emission", "diffuse_albedo", "specular_albedo"
 SHARES = {"albedo": 0.9, "normal": 0.93, "depth": 0.6, "lobe": 0.7, "emission": 0.6}
@@ -139,7 +139,7 @@ def draw_source(
     rays, kind = rays_of(source.clean), random.random()
     if kind < 0.07:
         source.alter(make_flats)
-        return source, rays, True, ERROR_FLOOR
+        return source, rays, True, FAINT_ERROR_FLOOR
     if kind < 0.2:
         source.alter(lambda example: make_highlights(example, rays))
     else:
@@ -154,7 +154,7 @@ def draw_source(
             each["albedo"].copy_(each["diffuse_albedo"] + each["specular_albedo"])
     if kind > 0.88:
         source.alter(add_fog)
-        return source, rays, False, FOG_ERROR_FLOOR
+        return source, rays, False, FAINT_ERROR_FLOOR
     return source, rays, False, ERROR_FLOOR
 
 
@@ -210,8 +210,8 @@ def draw_small(
     both: Tensor, side: int, is_exact: bool, is_denoised: bool
 ) -> tuple[Tensor, list[float]]:
     """The small render of a noisy and a clean picture's planes, and its jitter."""
-    jitter = [random.uniform(-0.5, 0.5) for _ in "xy"] if random.random() < 0.12 else [0.0, 0.0]
-    width = 0 if random.random() < (0.3 if any(jitter) or is_exact else 0.03) else 1
+    jitter = [random.uniform(-0.5, 0.5) for _ in "xy"] if random.random() < 0.2 else [0.0, 0.0]
+    width = 0 if random.random() < (0.6 if any(jitter) else 0.3 if is_exact else 0.03) else 1
 
     def shrunk(planes: Tensor, width: float, is_soft: bool = False) -> Tensor:
         x, y = (shrinking(both.shape[3], side, j, width, is_soft).to(both.device) for j in jitter)

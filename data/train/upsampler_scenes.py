@@ -113,11 +113,12 @@ def make_flats(example: Example) -> None:
     """Plain or speckled regions without noise, each of which has some guide of its own."""
     example.planes.zero_()
     slope = turned(example)[0] * random.choice([0, 1, 1]) * stops(-8, -3)
-    is_sharp = random.random() < 0.6
+    is_sharp, usual = random.random() < 0.6, tint(example, 0.5) * stops(-4, 1)
+    contrast = random.choice([1, stops(-5, -1)])  # faint edges must stay as sharp as strong ones
     for layer in range(random.choice([1, 3, 5])):
         changed = random.sample(["albedo", "normal", "depth"], random.choice([1, 1, 2]))
         fresh = {
-            "target": tint(example, 0.5) * stops(-4, 1),
+            "target": usual * (tint(example, 0.5) * stops(-4, 1) / usual) ** contrast,
             "albedo": example.random(3, 1),
             "normal": unit(example.random(3, 1) - 0.5) * (random.random() < 0.8),
             "depth": example.random(1, 1) * 0 + stops(-3, 3),

@@ -64,10 +64,11 @@ static Tuning fit_to_step(Tuning tuning, const Step *step)
         tuning.span *= tuning.lanes;
         tuning.lanes = 1;
     }
+    /* A GPU's registers are dealt out by work-groups, and smaller ones waste fewer. A window's
+     * tile then has more halo, which only one that also runs a layer can afford. */
+    if (tuning.tiled && (step->loop != LOOP_WINDOW || step->bakeable))
+        tuning.group_height = (tuning.group_height + 1) / 2;
     if (step->loop != LOOP_WINDOW) {
-        /* A GPU's registers are dealt out by work-groups, and smaller ones waste fewer. */
-        if (tuning.tiled)
-            tuning.group_height = (tuning.group_height + 1) / 2;
         if (tuning.tiled && step->span)
             tuning.span = step->span;
         tuning.tiled = 0;

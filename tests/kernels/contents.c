@@ -103,6 +103,54 @@ static void a_lamp_that_overflowed_stays_bright(void **state)
     }
 }
 
+/* Of the variation that the colour shares with the albedo, the share that is left. */
+static double kept_grain(const Frame *frame, Raster clean, const char *quality)
+{
+    const Raster result = denoised(frame, "auto quality=%s", quality);
+    double shared = 0, whole = 0;
+    FOR_PIXELS (result, x, y) {
+        const double mean = pixel_of(clean, x, y)[0];
+        const double grain = pixel_of(frame->passes[ROLE_COLOR], x, y)[0] - mean;
+        shared += grain * (pixel_of(result, x, y)[0] - mean);
+        whole += grain * grain;
+    }
+    return shared / whole;
+}
+
+static void sand_keeps_its_grain(void **state)
+{
+    (void)state;
+    const Frame frame = flat_frame(SIDE, SIDE, 0.5);
+    FOR_PIXELS (frame, x, y) {
+        const double grain = 1 + 0.15 * random_gaussian();
+        set_grey(frame.passes[ROLE_ALBEDO], x, y, 0.6 * grain);
+        set_grey(frame.passes[ROLE_COLOR], x, y, 0.5 * grain * (1 + 0.03 * random_gaussian()));
+    }
+    const Raster plain = filled_raster(SIDE, SIDE, 3, 0.5);
+    assert_between(kept_grain(&frame, plain, "balanced"), 0.6, 1.05);
+    assert_between(kept_grain(&frame, plain, "high"), 0.6, 1.05);
+}
+
+/* An albedo that follows glossy reflections counts the samples that met the lamp. */
+static void a_reflected_lamp_loses_the_noise_that_its_albedo_shares(void **state)
+{
+    (void)state;
+    enum { SAMPLES = 8 };
+    const Frame frame = flat_frame(SIDE, SIDE, 0);
+    const Raster clean = filled_raster(SIDE, SIDE, 3, 0);
+    FOR_PIXELS (frame, x, y) {
+        const double chance = exp(-pow(hypot(x - 30, y - 33) / 24, 2));
+        double hits = 0;
+        for (int i = 0; i < SAMPLES; i++)
+            hits += (double)(random_between(0, 1) < chance) / SAMPLES;
+        set_grey(frame.passes[ROLE_ALBEDO], x, y, 0.05 + 0.9 * hits);
+        set_grey(frame.passes[ROLE_COLOR], x, y, 0.05 + hits);
+        set_grey(clean, x, y, 0.05 + chance);
+    }
+    assert_at_most(kept_grain(&frame, clean, "balanced"), 0.15);
+    assert_at_most(kept_grain(&frame, clean, "high"), 0.15);
+}
+
 /* Taps an even number of pixels apart cannot see it. */
 static void sparse_passes_leave_no_checkerboard(void **state)
 {
@@ -116,12 +164,14 @@ static void sparse_passes_leave_no_checkerboard(void **state)
 
 int test_contents(void)
 {
-    const struct CMUnitTest tests[] = {TEST(a_backdrop_does_not_set_the_exposure),
-                                       TEST(a_frame_without_noise_comes_back),
-                                       TEST(a_glow_is_filtered_as_if_it_had_no_alpha),
-                                       TEST(a_clump_of_bad_values_leaves_no_dark_spot),
-                                       TEST(a_lamp_that_overflowed_stays_bright),
-
-                                       TEST(sparse_passes_leave_no_checkerboard)};
+    const struct CMUnitTest tests[] = {
+        TEST(a_backdrop_does_not_set_the_exposure),
+        TEST(a_frame_without_noise_comes_back),
+        TEST(a_glow_is_filtered_as_if_it_had_no_alpha),
+        TEST(a_clump_of_bad_values_leaves_no_dark_spot),
+        TEST(a_lamp_that_overflowed_stays_bright),
+        TEST(sand_keeps_its_grain),
+        TEST(a_reflected_lamp_loses_the_noise_that_its_albedo_shares),
+        TEST(sparse_passes_leave_no_checkerboard)};
     return cmocka_run_group_tests_name("contents", tests, NULL, NULL);
 }

@@ -20,18 +20,41 @@ static Estimate added_to(double base, Estimate change)
     return (Estimate){base + change.value, ROUNDING * fabs(base) + change.doubt};
 }
 
-void twin_convolve(const Call *call, Pixel pixel)
+/* `spread` is added to the doubt of each input plane. */
+static void convolve(const Call *call, Pixel pixel, const double *spread)
 {
     const int width = call->weights->inputs;
     Estimate inputs[9 * WIDEST], *next = inputs;
     for (int tap = 0; tap < 9; tap++, next += width)
         gather(call, SOURCE, (Pixel){pixel.x + tap % 3 - 1, pixel.y + tap / 3 - 1}, next);
+    for (int i = 0; i < 9 * width; i++)
+        inputs[i].doubt += spread[i % width];
     for (int plane = 0; plane < width; plane++) {
         Estimate change = output_of(call, plane, inputs);
         change.value *= change.value < 0 ? 0.1 : 1;
         expect_bordered(call, TARGET, plane, pixel,
                         added_to(plane_at(call, SOURCE, plane, pixel), change));
     }
+}
+
+void twin_convolve(const Call *call, Pixel pixel)
+{
+    static const double NONE[WIDEST];
+    convolve(call, pixel, NONE);
+}
+
+/* Winograd's transforms mix 6x6 pixels, so the largest of those sets the rounding of all. */
+void twin_convolve_tiles(const Call *call, Pixel pixel)
+{
+    double spread[WIDEST] = {0};
+    Estimate inputs[WIDEST];
+    for (int i = 0; i < 36; i++) {
+        gather(call, SOURCE, (Pixel){pixel.x / 4 * 4 + i % 6 - 1, pixel.y / 4 * 4 + i / 6 - 1},
+               inputs);
+        for (int plane = 0; plane < call->weights->inputs; plane++)
+            spread[plane] = fmax(spread[plane], ROUNDING * fabs(inputs[plane].value));
+    }
+    convolve(call, pixel, spread);
 }
 
 void twin_descend(const Call *call, Pixel pixel)

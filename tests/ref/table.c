@@ -42,8 +42,8 @@ static const Twin TWINS[] = {
     {"net/convolve.cl", twin_convolve, 1e-9, 1e-6},
     {"net/descend.cl", twin_descend, 1e-9, 1e-6},
     {"net/ascend.cl", twin_ascend, 1e-9, 1e-6},
+    {"net/winograd/convolve.cl", twin_convolve_tiles, 1e-9, 1e-6},
     /* These add up their terms in other ways, which lose more where the terms cancel. */
-    {"net/winograd/convolve.cl", twin_convolve, 1e-4, 1e-6},
     {"net/matrix/convolve.cl", twin_convolve, 1e-4, 1e-6},
     {"net/matrix/descend.cl", twin_descend, 1e-4, 1e-6},
     {"net/matrix/ascend.cl", twin_ascend, 1e-4, 1e-6},

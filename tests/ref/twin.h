@@ -66,6 +66,7 @@ void twin_meter_blocks(const Call *call, Pixel block);
 void twin_meter_corners(const Call *call, Pixel corner);
 void twin_embed(const Call *call, Pixel pixel);
 void twin_convolve(const Call *call, Pixel pixel);
+void twin_convolve_tiles(const Call *call, Pixel pixel);
 void twin_descend(const Call *call, Pixel pixel);
 void twin_ascend(const Call *call, Pixel pixel);
 void twin_observe(const Call *call, Pixel pixel);

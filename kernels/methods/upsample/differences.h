@@ -27,6 +27,20 @@ typedef struct LargePixel {
     vf3 across, down;  /* the taps' weights by distance */
 } LargePixel;
 
+/* Or a GPU would wait for one row after another. The pixels beside it ask for the other columns. */
+INLINE void ask_for_taps(const Args *args, const Parents *parents)
+{
+#ifdef IN_FOURS
+    const Grid *small = &args->params.small;
+    for (int dy = -1; dy <= 1; dy++)
+        for (int four = 0; four < DESCRIPTOR_FOURS; four++)
+            ask_for((global const float4 *)args->descriptors + plane_start(small, four) +
+                    place_at(small, parents, 0, dy).at);
+#else
+    (void)args, (void)parents;
+#endif
+}
+
 INLINE LargePixel read_large_pixel(const Args *args, int x, int y, vi *bad)
 {
     const Params *params = &args->params;
@@ -34,8 +48,9 @@ INLINE LargePixel read_large_pixel(const Args *args, int x, int y, vi *bad)
     read_ahead(RAW(args, depth), x, y);
     read_ahead(RAW(args, roughness), x, y);
     LargePixel own;
-    own.descriptor = read_descriptor(args, x, y, bad);
     own.parents = parents_of(&params->scaling, &args->grid, x, y);
+    ask_for_taps(args, &own.parents);
+    own.descriptor = read_descriptor(args, x, y, bad);
     own.x = offset_from(&params->scaling, 0, own.parents.columns, LANE_INDEX + x);
     own.y = offset_from(&params->scaling, 1, own.parents.row, y);
     own.across = distance_weights(own.x, params->spline_x);

@@ -182,10 +182,10 @@ INLINE Taps weigh_taps(const Args *args, const LargePixel *own, const vf *steeri
     const Weighing weighing = weighing_of(args, own, steering);
     /* The parent's weight is at least 2^-62. */
     Taps taps = {.total = 1e-30f};
-    /* Unrolled, a GPU's compiler would hold all nine taps in registers at once. */
+    /* Unrolled, a GPU's compiler would hold several taps in registers at once. */
 #pragma unroll 1
     for (int row = 0; row < 3; row++) {
-        UNROLLED_IF_SCALAR
+#pragma unroll 1
         for (int column = 0; column < 3; column++)
             weigh_tap(args, own, &weighing, column, row, &taps);
     }
