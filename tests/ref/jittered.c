@@ -82,6 +82,27 @@ static Finding compare(const Call *call, const Pass *pass, const Sample *sample)
     return finding;
 }
 
+/* The greatest squared difference between an error and those of the frames before, which counts
+ * less as their places part, and not at all from a tenth of a pixel. */
+static Estimate disagreement(const Call *call, int samples, Pixel pixel, const double offset[2],
+                             const Finding *light)
+{
+    Estimate most = {0, 0};
+    for (int first = 0; first < PARAMS_OF(call, SampleParams)->first_plane;
+         first += SAMPLE_PLANES) {
+        double apart = 0, difference = 0;
+        for (int i = 0; i < 2; i++)
+            apart += squared(plane_at(call, samples, first + SAMPLE_X + i, pixel) - offset[i]);
+        for (int i = 0; i < 3; i++)
+            difference += squared(light->found[i] - light->expected[i] -
+                                  plane_at(call, samples, first + SAMPLE_ERROR + i, pixel));
+        if (plane_at(call, samples, first + SAMPLE_WEIGHT, pixel) > 0 && apart < 0.011)
+            most = (Estimate){fmax(most.value, difference * (1 - 100 * apart)),
+                              fmax(most.doubt, 1e-3 * difference)};
+    }
+    return most;
+}
+
 void twin_sample(const Call *call, Pixel pixel)
 {
     enum { LIGHT, ALBEDO, NORMAL, MOTION, ESTIMATE, LARGE_ALBEDO, LARGE_NORMAL, SAMPLES };
@@ -90,7 +111,7 @@ void twin_sample(const Call *call, Pixel pixel)
     const int first = params->first_plane, own[2] = {pixel.x, pixel.y};
     Reader reader = {call, pixel, false};
     int other[2];
-    double place[2];
+    double place[2], offset[2];
     bool is_found = true;
     for (int axis = 0; axis < 2; axis++) {
         const double back =
@@ -103,14 +124,16 @@ void twin_sample(const Call *call, Pixel pixel)
         const double centre = own[axis] + 0.5 + jitter_of(scaling, axis);
         other[axis] = (int)floor(centre + travel - params->jitter[axis]);
         const double sampled = other[axis] + 0.5 + params->jitter[axis] - travel;
-        expect_plane(call, SAMPLES, first + SAMPLE_X + axis, pixel,
-                     (Estimate){sampled - centre, 1e-5});
+        offset[axis] = sampled - centre;
+        expect_plane(call, SAMPLES, first + SAMPLE_X + axis, pixel, (Estimate){offset[axis], 1e-5});
         place[axis] = sampled * factor_of(scaling, axis);
         is_found &= fabs(travel) < 22;
     }
     const Sample sample = {place[0], place[1], {other[0], other[1]}};
     Finding light = {0};
     double weight = 0, evenness = 0;
+    Estimate change =
+        exactly(first ? plane_at(call, SAMPLES, first - SAMPLE_PLANES + SAMPLE_CHANGE, pixel) : 0);
     if (is_found && is_inside(call, sample.pixel)) {
         light = compare(
             call, &(Pass){LIGHT, ESTIMATE, params->light, params->estimate, params->exposure, 1e6},
@@ -122,11 +145,16 @@ void twin_sample(const Call *call, Pixel pixel)
             compare(call, &(Pass){NORMAL, LARGE_NORMAL, params->normal, params->large_normal, 1, 1},
                     &sample);
         const double brightness = squared(length_of(vector_from(light.expected)));
-        const double explained = (params->width == 0 ? 30 : 1.5) * light.variance;
+        const double explained = (params->width == 0 ? 70 : 1.5) * light.variance;
         evenness = (brightness + 1e-4) / (brightness + 1e-4 + 100 * light.variance);
         weight = 1 / (1 + squared(light.squared_error / (explained + 0.02 * brightness + 1e-4) +
                                   albedo.squared_error / (0.3 * albedo.variance + 0.002) +
                                   normal.squared_error / (0.3 * normal.variance + 0.002)));
+        weight = params->time == 0 ? 1 : weight;
+        const Estimate own_change =
+            product(disagreement(call, SAMPLES, pixel, offset, &light),
+                    exactly(1 / (0.3 * light.variance + 0.02 * brightness + 1e-4)));
+        change = (Estimate){fmax(change.value, own_change.value), own_change.doubt + 1e-5};
     }
     const double doubt = 1e-4 * (sqrt(light.variance) + length_of(vector_from(light.found)));
     for (int i = 0; i < 3; i++) {
@@ -135,6 +163,7 @@ void twin_sample(const Call *call, Pixel pixel)
         expect_plane(call, SAMPLES, first + SAMPLE_EXPECTED + i, pixel,
                      (Estimate){light.expected[i], doubt});
     }
+    expect_plane(call, SAMPLES, first + SAMPLE_CHANGE, pixel, change);
     expect_plane(call, SAMPLES, first + SAMPLE_WEIGHT, pixel, (Estimate){weight, 8e-4});
     expect_plane(call, SAMPLES, first + SAMPLE_EVENNESS, pixel,
                  (Estimate){weight * evenness, 8e-4});
@@ -164,6 +193,10 @@ static Witness witness_of(const Call *call, Pixel pixel, int frame, int tap)
         planes[i] = plane_at(&small, REFINED_SAMPLES, frame * SAMPLE_PLANES + i, at);
     Witness witness = {
         .weight = planes[SAMPLE_WEIGHT], .evenness = planes[SAMPLE_EVENNESS], .coverage = 1};
+    if (frame > 0)
+        witness.weight /=
+            1 + squared(plane_at(&small, REFINED_SAMPLES,
+                                 (params->frames - 1) * SAMPLE_PLANES + SAMPLE_CHANGE, at));
     for (int i = 0; i < 3; i++) {
         witness.error[i] = planes[SAMPLE_ERROR + i];
         witness.expected[i] = planes[SAMPLE_EXPECTED + i];

@@ -87,12 +87,13 @@ static Estimate as_share(double value, double doubt)
                       clamped(value + doubt, 0, 1) - clamped(value - doubt, 0, 1)};
 }
 
-/* Both variations are differences of rounded values, relative to those values. */
+/* Both variations are differences of rounded values, relative to those values. Even a constant
+ * albedo varies by a rounding where a compiler fuses its square into one sum and not another. */
 static Estimate following_of(double light, double albedo)
 {
     const double least = 0.4 * albedo;
     const Estimate root = as_share(least < 1e-3 ? 1 + (light - least) / 1e-3 : light / least,
-                                   albedo > 0 ? ROUNDING / 2 / fmax(least, 1e-3) : 0);
+                                   ROUNDING / (albedo > 0 ? 2 : 10) / fmax(least, 1e-3));
     return product(root, root);
 }
 

@@ -74,8 +74,9 @@ INLINE vf3 correction_of(const Args *args, int x, int y, vf3 light)
     const vf own_x = offset_from(&params->scaling, 0, parents.columns, LANE_INDEX + x);
     const vf own_y = offset_from(&params->scaling, 1, parents.row, y);
     const vf sharpness = reciprocal(LIKE_LIGHT * dot3(light, light) + 1e-5f);
+    const int last = (params->frames - 1) * SAMPLE_PLANES;
     Errors covering = {all3(0.0f), 0.0f}, nearby = covering;
-    for (int first = 0; first < params->frames * SAMPLE_PLANES; first += SAMPLE_PLANES) {
+    for (int first = 0; first <= last; first += SAMPLE_PLANES) {
         /* The first frame is the one in hand. */
         vf3 change = all3(0.0f);
         if (first)
@@ -93,7 +94,10 @@ INLINE vf3 correction_of(const Args *args, int x, int y, vf3 light)
                 gather(small, args->samples, first + SAMPLE_X, place) + (float)column - own_x;
             const vf dy =
                 gather(small, args->samples, first + SAMPLE_Y, place) + (float)row - own_y;
-            const vf weight = trust * gather(small, args->samples, first + SAMPLE_WEIGHT, place);
+            vf weight = trust * gather(small, args->samples, first + SAMPLE_WEIGHT, place);
+            if (first)
+                weight *= reciprocal(
+                    1.0f + square(gather(small, args->samples, last + SAMPLE_CHANGE, place)));
             const vf likeness =
                 reciprocal(1.0f + square(sharpness * squared_distance3(expected, light)));
             add_error(&covering, error,

@@ -13,9 +13,10 @@ typedef SampleParams Params;
 
 /* The squared error that detail can explain, in variances of the estimate around the sample. Wide
  * pixels overlap the frame's own, so they can hold little that is new. */
-#define NARROW_TOLERANCE 30.0f
+#define NARROW_TOLERANCE 70.0f
 #define WIDE_TOLERANCE 1.5f
 #define EVEN_VARIANCE 0.01f /* as a share of the squared light */
+#define SAME_PLACE 0.1f     /* in small pixels */
 
 /* Where a sample lies along one axis, in the tile's pixels of each size. */
 typedef struct Span {
@@ -119,6 +120,23 @@ INLINE vf travel_of(const Args *args, int x, int y, int axis)
     return 0.5f * time * ((time + 1.0f) * forward + (time - 1.0f) * back);
 }
 
+/* A sliding shadow looks just like detail, except to two frames that sampled the same place. This
+ * gives the greatest squared difference from such a frame among those already compared. */
+INLINE vf disagreement_of(const Args *args, int at, vf3 error, vf x, vf y)
+{
+    const Grid *grid = &args->grid;
+    vf most = 0.0f;
+    for (int first = 0; first < args->params.first_plane; first += SAMPLE_PLANES) {
+        const vf apart = square(load(grid, args->samples, first + SAMPLE_X, at) - x) +
+                         square(load(grid, args->samples, first + SAMPLE_Y, at) - y);
+        const vf3 other = load3(grid, args->samples, first + SAMPLE_ERROR, at);
+        if (load(grid, args->samples, first + SAMPLE_WEIGHT, at) > 0.0f)
+            most = greater(most, positive_part(1.0f - apart * (1.0f / (SAME_PLACE * SAME_PLACE))) *
+                                     squared_distance3(error, other));
+    }
+    return most;
+}
+
 INLINE void process(const Args *args, int x, int y)
 {
     const Grid *grid = &args->grid;
@@ -129,27 +147,32 @@ INLINE void process(const Args *args, int x, int y)
                           (uint)across.pixel < (uint)grid->width &&
                           (uint)down.pixel < (uint)grid->height;
     Comparison light = {all3(0.0f), all3(0.0f), 0.0f};
+    const int at = y * grid->pitch + x, first = params->first_plane;
     vf weight = 0.0f, evenness = 0.0f;
+    vf change = first ? load(grid, args->samples, first - SAMPLE_PLANES + SAMPLE_CHANGE, at) : 0.0f;
     if (is_found) {
         light = compare(RAW(args, light), LARGE(args, estimate), &across, &down, params->exposure,
                         BRIGHTEST_SAMPLE);
         const vf squared = dot3(light.expected, light.expected);
+        const vf noise = 0.02f * squared + 1e-4f;
         const vf tolerance =
-            (params->width > 0.0f ? WIDE_TOLERANCE : NARROW_TOLERANCE) * light.variance +
-            0.02f * squared + 1e-4f;
+            (params->width > 0.0f ? WIDE_TOLERANCE : NARROW_TOLERANCE) * light.variance + noise;
         const vf mismatch =
             dot3(light.error, light.error) * reciprocal(tolerance) +
             guide_mismatch(RAW(args, albedo), LARGE(args, large_albedo), &across, &down) +
             guide_mismatch(RAW(args, normal), LARGE(args, large_normal), &across, &down);
-        weight = reciprocal(1.0f + square(mismatch));
+        weight = params->time ? reciprocal(1.0f + square(mismatch)) : 1.0f;
+        change =
+            greater(change, disagreement_of(args, at, light.error, across.offset, down.offset) *
+                                reciprocal(0.3f * light.variance + noise));
         evenness = reciprocal(1.0f + light.variance * reciprocal(EVEN_VARIANCE * squared + 1e-6f));
     }
-    const int at = y * grid->pitch + x, first = params->first_plane;
     store3(grid, args->samples, first + SAMPLE_ERROR, at, light.error);
     store(grid, args->samples, first + SAMPLE_X, at, across.offset);
     store(grid, args->samples, first + SAMPLE_Y, at, down.offset);
     store(grid, args->samples, first + SAMPLE_WEIGHT, at, weight);
     store(grid, args->samples, first + SAMPLE_EVENNESS, at, weight * evenness);
+    store(grid, args->samples, first + SAMPLE_CHANGE, at, change);
     store3(grid, args->samples, first + SAMPLE_EXPECTED, at, light.expected);
 }
 
