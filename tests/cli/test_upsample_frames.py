@@ -8,6 +8,7 @@ UPSAMPLE = ["upsample", "low.#.exr", "--guide", "high.#.exr", "-o", "out.#.exr"]
 NAMES = [*"RGB", "albedo.R", "albedo.G", "albedo.B", "N.X", "N.Y", "N.Z"]
 MOTION = ["motion.X", "motion.Y"]
 JITTERS = [(0.25, 0.25), (-0.25, -0.25), (0.25, -0.25), (-0.25, 0.25), (0.25, 0.25)]
+UNREPEATED = [(0.1, -0.17), (-0.25, 0.17), (0.25, -0.39), (-0.38, -0.06), (0.13, 0.28)]
 HEIGHT, WIDTH, MIDDLE = 96, 128, 2
 
 
@@ -79,6 +80,7 @@ class Frames(CommandCase):
     def test_frames_that_do_not_match_do_no_harm(self):
         lights = flash(1.25), shadows(1), shadows(4)
         changes = [{"width": 2, "pan": 1}, {"width": 2, "pan": 5}]
+        changes += [{"jitters": UNREPEATED, "light": shadows(1)}]
         changes += [{"width": width, "light": light} for light in lights for width in (1, 2)]
         for change in changes:
             with self.subTest(change):

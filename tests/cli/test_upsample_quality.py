@@ -201,7 +201,7 @@ class Quality(CommandCase):
             for name in ("auto", "distribution")
         ]
         print(f"the rim strays by {errors[0]:.4f}, and by {errors[1]:.4f} by hand")
-        self.assertLess(errors[0], 0.9 * errors[1])
+        self.assertLess(errors[0], 0.45 * errors[1])
 
 
 if __name__ == "__main__":

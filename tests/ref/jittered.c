@@ -2,6 +2,7 @@
 #include "ref/images.h"
 
 #include <methods/upsample/params.h>
+#include <stdlib.h>
 
 /* A place in a frame's picture, in large pixels, and the pixel that sampled it. */
 typedef struct Sample {
@@ -82,27 +83,6 @@ static Finding compare(const Call *call, const Pass *pass, const Sample *sample)
     return finding;
 }
 
-/* The greatest squared difference between an error and those of the frames before, which counts
- * less as their places part, and not at all from a tenth of a pixel. */
-static Estimate disagreement(const Call *call, int samples, Pixel pixel, const double offset[2],
-                             const Finding *light)
-{
-    Estimate most = {0, 0};
-    for (int first = 0; first < PARAMS_OF(call, SampleParams)->first_plane;
-         first += SAMPLE_PLANES) {
-        double apart = 0, difference = 0;
-        for (int i = 0; i < 2; i++)
-            apart += squared(plane_at(call, samples, first + SAMPLE_X + i, pixel) - offset[i]);
-        for (int i = 0; i < 3; i++)
-            difference += squared(light->found[i] - light->expected[i] -
-                                  plane_at(call, samples, first + SAMPLE_ERROR + i, pixel));
-        if (plane_at(call, samples, first + SAMPLE_WEIGHT, pixel) > 0 && apart < 0.011)
-            most = (Estimate){fmax(most.value, difference * (1 - 100 * apart)),
-                              fmax(most.doubt, 1e-3 * difference)};
-    }
-    return most;
-}
-
 void twin_sample(const Call *call, Pixel pixel)
 {
     enum { LIGHT, ALBEDO, NORMAL, MOTION, ESTIMATE, LARGE_ALBEDO, LARGE_NORMAL, SAMPLES };
@@ -111,7 +91,7 @@ void twin_sample(const Call *call, Pixel pixel)
     const int first = params->first_plane, own[2] = {pixel.x, pixel.y};
     Reader reader = {call, pixel, false};
     int other[2];
-    double place[2], offset[2];
+    double place[2];
     bool is_found = true;
     for (int axis = 0; axis < 2; axis++) {
         const double back =
@@ -124,16 +104,14 @@ void twin_sample(const Call *call, Pixel pixel)
         const double centre = own[axis] + 0.5 + jitter_of(scaling, axis);
         other[axis] = (int)floor(centre + travel - params->jitter[axis]);
         const double sampled = other[axis] + 0.5 + params->jitter[axis] - travel;
-        offset[axis] = sampled - centre;
-        expect_plane(call, SAMPLES, first + SAMPLE_X + axis, pixel, (Estimate){offset[axis], 1e-5});
+        expect_plane(call, SAMPLES, first + SAMPLE_X + axis, pixel,
+                     (Estimate){sampled - centre, 1e-5});
         place[axis] = sampled * factor_of(scaling, axis);
         is_found &= fabs(travel) < 22;
     }
     const Sample sample = {place[0], place[1], {other[0], other[1]}};
     Finding light = {0};
-    double weight = 0, evenness = 0;
-    Estimate change =
-        exactly(first ? plane_at(call, SAMPLES, first - SAMPLE_PLANES + SAMPLE_CHANGE, pixel) : 0);
+    double weight = 0, evenness = 0, surprise = 0;
     if (is_found && is_inside(call, sample.pixel)) {
         light = compare(
             call, &(Pass){LIGHT, ESTIMATE, params->light, params->estimate, params->exposure, 1e6},
@@ -147,14 +125,13 @@ void twin_sample(const Call *call, Pixel pixel)
         const double brightness = squared(length_of(vector_from(light.expected)));
         const double explained = (params->width == 0 ? 70 : 1.5) * light.variance;
         evenness = (brightness + 1e-4) / (brightness + 1e-4 + 100 * light.variance);
-        weight = 1 / (1 + squared(light.squared_error / (explained + 0.02 * brightness + 1e-4) +
-                                  albedo.squared_error / (0.3 * albedo.variance + 0.002) +
-                                  normal.squared_error / (0.3 * normal.variance + 0.002)));
-        weight = params->time == 0 ? 1 : weight;
-        const Estimate own_change =
-            product(disagreement(call, SAMPLES, pixel, offset, &light),
-                    exactly(1 / (0.3 * light.variance + 0.02 * brightness + 1e-4)));
-        change = (Estimate){fmax(change.value, own_change.value), own_change.doubt + 1e-5};
+        const double by_guides = albedo.squared_error / (0.3 * albedo.variance + 0.002) +
+                                 normal.squared_error / (0.3 * normal.variance + 0.002);
+        const double by_light = light.squared_error / (explained + 0.02 * brightness + 1e-4);
+        weight = params->time == 0 ? 1 : 1 / (1 + squared(by_light + by_guides));
+        surprise = light.squared_error / (light.variance + 0.005 * brightness + 2.5e-5) /
+                   (1 + squared(by_guides) + 100 * (albedo.variance + normal.variance));
+        surprise = abs(params->time) < 2 ? 0 : fmin(surprise, 30);
     }
     const double doubt = 1e-4 * (sqrt(light.variance) + length_of(vector_from(light.found)));
     for (int i = 0; i < 3; i++) {
@@ -163,7 +140,8 @@ void twin_sample(const Call *call, Pixel pixel)
         expect_plane(call, SAMPLES, first + SAMPLE_EXPECTED + i, pixel,
                      (Estimate){light.expected[i], doubt});
     }
-    expect_plane(call, SAMPLES, first + SAMPLE_CHANGE, pixel, change);
+    expect_plane(call, SAMPLES, first + SAMPLE_SURPRISE, pixel,
+                 (Estimate){surprise, 8e-4 + 3e-3 * surprise});
     expect_plane(call, SAMPLES, first + SAMPLE_WEIGHT, pixel, (Estimate){weight, 8e-4});
     expect_plane(call, SAMPLES, first + SAMPLE_EVENNESS, pixel,
                  (Estimate){weight * evenness, 8e-4});
@@ -173,7 +151,7 @@ enum { REFINED_ESTIMATE, REFINED_SAMPLES, REFINED_EMISSION, REFINED_RESULT };
 
 /* One of the nine samples of a frame around a large pixel. */
 typedef struct Witness {
-    double error[3], expected[3], weight, evenness;
+    double error[3], expected[3], weight, evenness, surprise;
     double coverage, squared_distance; /* the distance is in small pixels */
 } Witness;
 
@@ -191,12 +169,10 @@ static Witness witness_of(const Call *call, Pixel pixel, int frame, int tap)
     const Pixel at = beside(&small, (Pixel){(int)centre[0], (int)centre[1]}, steps[0], steps[1]);
     for (int i = 0; i < SAMPLE_PLANES; i++)
         planes[i] = plane_at(&small, REFINED_SAMPLES, frame * SAMPLE_PLANES + i, at);
-    Witness witness = {
-        .weight = planes[SAMPLE_WEIGHT], .evenness = planes[SAMPLE_EVENNESS], .coverage = 1};
-    if (frame > 0)
-        witness.weight /=
-            1 + squared(plane_at(&small, REFINED_SAMPLES,
-                                 (params->frames - 1) * SAMPLE_PLANES + SAMPLE_CHANGE, at));
+    Witness witness = {.weight = planes[SAMPLE_WEIGHT],
+                       .evenness = planes[SAMPLE_EVENNESS],
+                       .surprise = planes[SAMPLE_SURPRISE],
+                       .coverage = 1};
     for (int i = 0; i < 3; i++) {
         witness.error[i] = planes[SAMPLE_ERROR + i];
         witness.expected[i] = planes[SAMPLE_EXPECTED + i];
@@ -240,10 +216,14 @@ void twin_refine(const Call *call, Pixel pixel)
                                                  params->estimate.channels >= 3 ? i : 0),
                     -1e6, 1e6);
     const double alike = squared(length_of(vector_from(light))) / 50 + 1e-5;
+    double surprise = 0;
+    for (int i = 9; i < 9 * params->frames; i++)
+        surprise = fmax(surprise, witness_of(call, pixel, i / 9, i % 9).surprise);
     for (int frame = 0; frame < params->frames; frame++) {
         Witness nine[9];
         for (int tap = 0; tap < 9; tap++) {
             nine[tap] = witness_of(call, pixel, frame, tap);
+            nine[tap].weight /= frame > 0 ? 1 + squared(surprise) : 1;
             size += nine[tap].weight * length_of(vector_from(nine[tap].error));
         }
         if (frame > 0)

@@ -152,7 +152,7 @@ enum {
     SAMPLE_Y,
     SAMPLE_WEIGHT,   /* 0 to 1 */
     SAMPLE_EVENNESS, /* that weight, but less where the estimate has contrast */
-    SAMPLE_CHANGE,   /* the most that frames of one place disagree, of those so far; 1 is much */
+    SAMPLE_SURPRISE, /* the squared error that no guide explains; at 1, neighbours count half */
     SAMPLE_EXPECTED, /* the estimate's exposed light there */
     SAMPLE_PLANES = SAMPLE_EXPECTED + 3
 };

@@ -54,6 +54,22 @@ INLINE vf3 change_of(const Args *args, const Parents *parents, int first)
     return scale3(sum, reciprocal(total));
 }
 
+/* From 0 to 1. Each sample at the edge of a sliding shadow could pass for detail, but beside it
+ * some frame finds light that nothing in the estimate explains. */
+INLINE vf steadiness_of(const Args *args, const Parents *parents)
+{
+    const Grid *small = &args->params.small;
+    vf most = 0.0f;
+    for (int frame = 1; frame < args->params.frames; frame++) {
+        UNROLLED_IF_SCALAR
+        for (int tap = 0; tap < UPSAMPLE_TAPS; tap++)
+            most =
+                greater(most, gather(small, args->samples, frame * SAMPLE_PLANES + SAMPLE_SURPRISE,
+                                     place_of(small, parents, tap)));
+    }
+    return reciprocal(1.0f + square(most));
+}
+
 typedef struct Errors {
     vf3 sum;
     vf weight;
@@ -74,15 +90,15 @@ INLINE vf3 correction_of(const Args *args, int x, int y, vf3 light)
     const vf own_x = offset_from(&params->scaling, 0, parents.columns, LANE_INDEX + x);
     const vf own_y = offset_from(&params->scaling, 1, parents.row, y);
     const vf sharpness = reciprocal(LIKE_LIGHT * dot3(light, light) + 1e-5f);
-    const int last = (params->frames - 1) * SAMPLE_PLANES;
+    const vf steadiness = steadiness_of(args, &parents);
     Errors covering = {all3(0.0f), 0.0f}, nearby = covering;
-    for (int first = 0; first <= last; first += SAMPLE_PLANES) {
+    for (int first = 0; first < params->frames * SAMPLE_PLANES; first += SAMPLE_PLANES) {
         /* The first frame is the one in hand. */
         vf3 change = all3(0.0f);
         if (first)
             change = change_of(args, &parents, first);
         const vf doubt = dot3(change, change) * (1.0f / (3 * DOUBTED_CHANGE * DOUBTED_CHANGE));
-        const vf trust = reciprocal(1.0f + square(doubt));
+        const vf trust = first ? steadiness * reciprocal(1.0f + square(doubt)) : (vf)1.0f;
         UNROLLED_IF_SCALAR
         for (int tap = 0; tap < UPSAMPLE_TAPS; tap++) {
             const Place place = place_of(small, &parents, tap);
@@ -94,10 +110,7 @@ INLINE vf3 correction_of(const Args *args, int x, int y, vf3 light)
                 gather(small, args->samples, first + SAMPLE_X, place) + (float)column - own_x;
             const vf dy =
                 gather(small, args->samples, first + SAMPLE_Y, place) + (float)row - own_y;
-            vf weight = trust * gather(small, args->samples, first + SAMPLE_WEIGHT, place);
-            if (first)
-                weight *= reciprocal(
-                    1.0f + square(gather(small, args->samples, last + SAMPLE_CHANGE, place)));
+            const vf weight = trust * gather(small, args->samples, first + SAMPLE_WEIGHT, place);
             const vf likeness =
                 reciprocal(1.0f + square(sharpness * squared_distance3(expected, light)));
             add_error(&covering, error,

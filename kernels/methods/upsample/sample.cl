@@ -15,8 +15,9 @@ typedef SampleParams Params;
  * pixels overlap the frame's own, so they can hold little that is new. */
 #define NARROW_TOLERANCE 70.0f
 #define WIDE_TOLERANCE 1.5f
-#define EVEN_VARIANCE 0.01f /* as a share of the squared light */
-#define SAME_PLACE 0.1f     /* in small pixels */
+#define EVEN_VARIANCE 0.01f    /* as a share of the squared light */
+#define LARGEST_SURPRISE 30.0f /* which leaves neighbours no say */
+#define PLAIN_VARIANCE 0.01f   /* of the guides, beyond which they explain an error as detail */
 
 /* Where a sample lies along one axis, in the tile's pixels of each size. */
 typedef struct Span {
@@ -94,14 +95,18 @@ INLINE Comparison compare(Raw small, Raw large, const Span *across, const Span *
 
 #define LARGE(args, name) raw_image((args)->name, (args)->params.name, &(args)->params.large)
 
-/* About 1 where the sample's guide differs as much as a shift by a third of a pixel would make it.
- */
-INLINE vf guide_mismatch(Raw small, Raw large, const Span *across, const Span *down)
+typedef struct GuideMatch {
+    vf mismatch; /* about 1 where they differ as much as a shift by a third of a pixel makes them */
+    vf variance;
+} GuideMatch;
+
+INLINE void add_guide(Raw small, Raw large, const Span *across, const Span *down, GuideMatch *match)
 {
     if (!small.format.channels)
-        return 0.0f;
+        return;
     const Comparison guide = compare(small, large, across, down, 1.0f, 1.0f);
-    return dot3(guide.error, guide.error) * reciprocal(0.3f * guide.variance + 0.002f);
+    match->mismatch += dot3(guide.error, guide.error) * reciprocal(0.3f * guide.variance + 0.002f);
+    match->variance += guide.variance;
 }
 
 /* With vectors both ways the path is a parabola, and otherwise a line. */
@@ -120,23 +125,6 @@ INLINE vf travel_of(const Args *args, int x, int y, int axis)
     return 0.5f * time * ((time + 1.0f) * forward + (time - 1.0f) * back);
 }
 
-/* A sliding shadow looks just like detail, except to two frames that sampled the same place. This
- * gives the greatest squared difference from such a frame among those already compared. */
-INLINE vf disagreement_of(const Args *args, int at, vf3 error, vf x, vf y)
-{
-    const Grid *grid = &args->grid;
-    vf most = 0.0f;
-    for (int first = 0; first < args->params.first_plane; first += SAMPLE_PLANES) {
-        const vf apart = square(load(grid, args->samples, first + SAMPLE_X, at) - x) +
-                         square(load(grid, args->samples, first + SAMPLE_Y, at) - y);
-        const vf3 other = load3(grid, args->samples, first + SAMPLE_ERROR, at);
-        if (load(grid, args->samples, first + SAMPLE_WEIGHT, at) > 0.0f)
-            most = greater(most, positive_part(1.0f - apart * (1.0f / (SAME_PLACE * SAME_PLACE))) *
-                                     squared_distance3(error, other));
-    }
-    return most;
-}
-
 INLINE void process(const Args *args, int x, int y)
 {
     const Grid *grid = &args->grid;
@@ -147,32 +135,33 @@ INLINE void process(const Args *args, int x, int y)
                           (uint)across.pixel < (uint)grid->width &&
                           (uint)down.pixel < (uint)grid->height;
     Comparison light = {all3(0.0f), all3(0.0f), 0.0f};
-    const int at = y * grid->pitch + x, first = params->first_plane;
-    vf weight = 0.0f, evenness = 0.0f;
-    vf change = first ? load(grid, args->samples, first - SAMPLE_PLANES + SAMPLE_CHANGE, at) : 0.0f;
+    vf weight = 0.0f, evenness = 0.0f, surprise = 0.0f;
     if (is_found) {
         light = compare(RAW(args, light), LARGE(args, estimate), &across, &down, params->exposure,
                         BRIGHTEST_SAMPLE);
         const vf squared = dot3(light.expected, light.expected);
-        const vf noise = 0.02f * squared + 1e-4f;
+        const vf error = dot3(light.error, light.error), noise = 0.02f * squared + 1e-4f;
         const vf tolerance =
             (params->width > 0.0f ? WIDE_TOLERANCE : NARROW_TOLERANCE) * light.variance + noise;
-        const vf mismatch =
-            dot3(light.error, light.error) * reciprocal(tolerance) +
-            guide_mismatch(RAW(args, albedo), LARGE(args, large_albedo), &across, &down) +
-            guide_mismatch(RAW(args, normal), LARGE(args, large_normal), &across, &down);
+        GuideMatch guides = {0.0f, 0.0f};
+        add_guide(RAW(args, albedo), LARGE(args, large_albedo), &across, &down, &guides);
+        add_guide(RAW(args, normal), LARGE(args, large_normal), &across, &down, &guides);
+        const vf mismatch = error * reciprocal(tolerance) + guides.mismatch;
         weight = params->time ? reciprocal(1.0f + square(mismatch)) : 1.0f;
-        change =
-            greater(change, disagreement_of(args, at, light.error, across.offset, down.offset) *
-                                reciprocal(0.3f * light.variance + noise));
+        /* A slow shadow has hardly moved in the nearest frames. */
+        if (abs(params->time) > 1)
+            surprise = error * reciprocal(light.variance + 0.25f * noise) *
+                       reciprocal(1.0f + square(guides.mismatch) +
+                                  guides.variance * (1.0f / PLAIN_VARIANCE));
         evenness = reciprocal(1.0f + light.variance * reciprocal(EVEN_VARIANCE * squared + 1e-6f));
     }
+    const int at = y * grid->pitch + x, first = params->first_plane;
     store3(grid, args->samples, first + SAMPLE_ERROR, at, light.error);
     store(grid, args->samples, first + SAMPLE_X, at, across.offset);
     store(grid, args->samples, first + SAMPLE_Y, at, down.offset);
     store(grid, args->samples, first + SAMPLE_WEIGHT, at, weight);
     store(grid, args->samples, first + SAMPLE_EVENNESS, at, weight * evenness);
-    store(grid, args->samples, first + SAMPLE_CHANGE, at, change);
+    store(grid, args->samples, first + SAMPLE_SURPRISE, at, lesser(surprise, LARGEST_SURPRISE));
     store3(grid, args->samples, first + SAMPLE_EXPECTED, at, light.expected);
 }
 
