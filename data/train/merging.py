@@ -7,7 +7,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 import torch
-from features import feature_type
+from features import ALBEDO_OFFSET, feature_type
 from model_file import Operation
 from network import Network, fused
 from torch import Tensor
@@ -174,7 +174,7 @@ def weigh(head: Tensor, tracks: Tracks, distances: Tensor) -> tuple[Tensor, Tens
     shares = torch.cat([tracks.found[:, :1], shares * tracks.found[:, 1:]], 1)
     ridge = 0.005 + torch.exp2((2 * ridge - 2).clamp(-10, 10))
     shares = centred(shares / shares.sum(1, keepdim=True), tracks.offsets, ridge)
-    modulation = tracks.passes[..., ALBEDO].clamp(0, 1) + 0.04
+    modulation = tracks.passes[..., ALBEDO].clamp(0, 1) + ALBEDO_OFFSET
     ratio = modulation[:, 0] / (shares * modulation).sum(1)
     gain = 1 + (ratio - 1) * torch.sigmoid(2 * texture[:, 0] - 2)
     textured, others = (shares * tracks.passes).sum(1).tensor_split([NORMAL.start], 3)

@@ -95,10 +95,12 @@ INLINE vf3 correction_of(const Args *args, int x, int y, vf3 light)
     for (int first = 0; first < params->frames * SAMPLE_PLANES; first += SAMPLE_PLANES) {
         /* The first frame is the one in hand. */
         vf3 change = all3(0.0f);
-        if (first)
+        vf trust = 1.0f;
+        if (first) {
             change = change_of(args, &parents, first);
-        const vf doubt = dot3(change, change) * (1.0f / (3 * DOUBTED_CHANGE * DOUBTED_CHANGE));
-        const vf trust = first ? steadiness * reciprocal(1.0f + square(doubt)) : (vf)1.0f;
+            const vf doubt = dot3(change, change) * (1.0f / (3 * DOUBTED_CHANGE * DOUBTED_CHANGE));
+            trust = steadiness * reciprocal(1.0f + square(doubt));
+        }
         UNROLLED_IF_SCALAR
         for (int tap = 0; tap < UPSAMPLE_TAPS; tap++) {
             const Place place = place_of(small, &parents, tap);

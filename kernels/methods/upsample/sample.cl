@@ -109,6 +109,26 @@ INLINE void add_guide(Raw small, Raw large, const Span *across, const Span *down
     match->variance += guide.variance;
 }
 
+/* From 0 to 1, for a sample of another frame. One that is two or more away also sets `surprise`. */
+INLINE vf weigh_neighbour(const Args *args, const Span *across, const Span *down,
+                          const Comparison *light, vf *surprise)
+{
+    const Params *params = &args->params;
+    const vf error = dot3(light->error, light->error);
+    const vf noise = 0.02f * dot3(light->expected, light->expected) + 1e-4f;
+    const vf tolerance =
+        (params->width > 0.0f ? WIDE_TOLERANCE : NARROW_TOLERANCE) * light->variance + noise;
+    GuideMatch guides = {0.0f, 0.0f};
+    add_guide(RAW(args, albedo), LARGE(args, large_albedo), across, down, &guides);
+    add_guide(RAW(args, normal), LARGE(args, large_normal), across, down, &guides);
+    /* A slow shadow has hardly moved in the nearest frames. */
+    if (abs(params->time) > 1)
+        *surprise =
+            error * reciprocal(light->variance + 0.25f * noise) *
+            reciprocal(1.0f + square(guides.mismatch) + guides.variance * (1.0f / PLAIN_VARIANCE));
+    return reciprocal(1.0f + square(error * reciprocal(tolerance) + guides.mismatch));
+}
+
 /* With vectors both ways the path is a parabola, and otherwise a line. */
 INLINE vf travel_of(const Args *args, int x, int y, int axis)
 {
@@ -140,19 +160,7 @@ INLINE void process(const Args *args, int x, int y)
         light = compare(RAW(args, light), LARGE(args, estimate), &across, &down, params->exposure,
                         BRIGHTEST_SAMPLE);
         const vf squared = dot3(light.expected, light.expected);
-        const vf error = dot3(light.error, light.error), noise = 0.02f * squared + 1e-4f;
-        const vf tolerance =
-            (params->width > 0.0f ? WIDE_TOLERANCE : NARROW_TOLERANCE) * light.variance + noise;
-        GuideMatch guides = {0.0f, 0.0f};
-        add_guide(RAW(args, albedo), LARGE(args, large_albedo), &across, &down, &guides);
-        add_guide(RAW(args, normal), LARGE(args, large_normal), &across, &down, &guides);
-        const vf mismatch = error * reciprocal(tolerance) + guides.mismatch;
-        weight = params->time ? reciprocal(1.0f + square(mismatch)) : 1.0f;
-        /* A slow shadow has hardly moved in the nearest frames. */
-        if (abs(params->time) > 1)
-            surprise = error * reciprocal(light.variance + 0.25f * noise) *
-                       reciprocal(1.0f + square(guides.mismatch) +
-                                  guides.variance * (1.0f / PLAIN_VARIANCE));
+        weight = params->time ? weigh_neighbour(args, &across, &down, &light, &surprise) : 1.0f;
         evenness = reciprocal(1.0f + light.variance * reciprocal(EVEN_VARIANCE * squared + 1e-6f));
     }
     const int at = y * grid->pitch + x, first = params->first_plane;
